@@ -1,0 +1,131 @@
+// Package yamldoc reads YAML as Ansible does (YAML 1.1 scalars, merge keys), within fixed limits.
+package yamldoc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// The limits on one document, counted with its aliases expanded.
+const (
+	MaxDepth = 200
+	// MaxAliasGrowth is how many bytes aliases may add, a value counting as its text plus nodeCost.
+	MaxAliasGrowth = 16 << 20
+	nodeCost       = 16
+)
+
+// Parse returns the root of the only document in data, or nil if there is none.
+// The tree has no aliases and no merge keys left; a repeated key is still there twice.
+func Parse(data []byte) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		}
+		if len(document.Content) == 0 || IsNull(document.Content[0]) {
+			continue
+		}
+		if root != nil {
+			return nil, fmt.Errorf("line %d: a second YAML document starts here; keep only one", document.Line)
+		}
+		root = document.Content[0]
+	}
+	if root == nil {
+		return nil, nil
+	}
+	r := resolver{done: map[*yaml.Node]extent{}}
+	_, err := r.resolve(root, 1)
+	return root, err
+}
+
+type extent struct{ size, height int }
+
+type resolver struct {
+	done   map[*yaml.Node]extent // of anchored nodes
+	growth int
+}
+
+func (r *resolver) resolve(node *yaml.Node, depth int) (extent, error) {
+	total := extent{size: nodeCost + len(node.Value)}
+	if depth > MaxDepth {
+		return total, tooDeep(node)
+	}
+	for i, child := range node.Content {
+		var inner extent
+		var err error
+		if child.Kind == yaml.AliasNode {
+			inner, err = r.follow(child, depth)
+			node.Content[i] = child.Alias
+		} else {
+			inner, err = r.resolve(child, depth+1)
+		}
+		if err != nil {
+			return total, err
+		}
+		total = extent{total.size + inner.size, max(total.height, inner.height)}
+	}
+	total.height++
+	if node.Anchor != "" {
+		r.done[node] = total
+	}
+	if node.Kind == yaml.MappingNode {
+		return total, merge(node)
+	}
+	return total, nil
+}
+
+func (r *resolver) follow(alias *yaml.Node, depth int) (extent, error) {
+	target, finished := r.done[alias.Alias]
+	r.growth += target.size
+	switch {
+	case !finished:
+		return target, fmt.Errorf("line %d: an alias refers to a value that contains it", alias.Line)
+	case r.growth > MaxAliasGrowth:
+		return target, fmt.Errorf("line %d: aliases expand to more than the limit of %d MiB", alias.Line, MaxAliasGrowth>>20)
+	case depth+target.height > MaxDepth:
+		return target, tooDeep(alias)
+	}
+	return target, nil
+}
+
+func tooDeep(node *yaml.Node) error {
+	return fmt.Errorf("line %d: nested deeper than the limit of %d levels", node.Line, MaxDepth)
+}
+
+// merge replaces `<<` entries with the entries that they bring and the map does not have itself.
+func merge(node *yaml.Node) error {
+	var own, sources []*yaml.Node
+	taken := map[string]bool{}
+	for i := 0; i < len(node.Content); i += 2 {
+		switch key, value := node.Content[i], node.Content[i+1]; {
+		case key.Tag != "!!merge":
+			own, taken[key.Value] = append(own, key, value), true
+		case value.Kind == yaml.SequenceNode:
+			sources = append(sources, value.Content...)
+		default:
+			sources = append(sources, value)
+		}
+	}
+	var merged []*yaml.Node
+	for _, source := range sources {
+		if source.Kind != yaml.MappingNode {
+			return fmt.Errorf("line %d: << merges only maps", source.Line)
+		}
+		for i := 0; i < len(source.Content); i += 2 {
+			if key := source.Content[i]; !taken[key.Value] {
+				merged, taken[key.Value] = append(merged, key, source.Content[i+1]), true
+			}
+		}
+	}
+	node.Content = append(merged, own...)
+	return nil
+}
