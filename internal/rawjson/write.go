@@ -1,0 +1,78 @@
+package rawjson
+
+import "unicode/utf8"
+
+// AppendString appends text as a JSON string. Control characters are escaped, so that the result is safe on a
+// terminal, and invalid UTF-8 is replaced.
+func AppendString(out []byte, text string) []byte {
+	const hex = "0123456789abcdef"
+	out = append(out, '"')
+	plain := 0
+	for plain < len(text) && text[plain]-' ' < 0x7f-' ' && text[plain] != '"' && text[plain] != '\\' {
+		plain++
+	}
+	out = append(out, text[:plain]...)
+	for _, r := range text[plain:] {
+		switch {
+		case r == '"' || r == '\\':
+			out = append(out, '\\', byte(r))
+		case r == '\n':
+			out = append(out, '\\', 'n')
+		case r < ' ', r >= 0x7f && r < 0xa0, r >= 0x2028 && r <= 0x202e, r >= 0x2066 && r <= 0x2069, r == 0xfeff, r == 0xfffe, r == 0xffff:
+			out = append(out, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+		default:
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return append(out, '"')
+}
+
+// Quote returns text as a JSON string.
+func Quote(text string) string {
+	var buffer [64]byte
+	return string(AppendString(buffer[:0], text))
+}
+
+// AppendComma appends the comma that the next item needs, unless it is the first of its array or object.
+func AppendComma(out []byte) []byte {
+	if last := out[len(out)-1]; last == '{' || last == '[' {
+		return out
+	}
+	return append(out, ',')
+}
+
+// AppendKey starts the next member of the object that out ends in.
+func AppendKey(out []byte, key string) []byte {
+	return append(AppendString(AppendComma(out), key), ':')
+}
+
+// AppendMember adds a member to the object that out ends in.
+func AppendMember(out []byte, key, raw string) []byte {
+	return append(AppendKey(out, key), raw...)
+}
+
+// AppendStrings appends a list of strings.
+func AppendStrings(out []byte, list []string) []byte {
+	out = append(out, '[')
+	for _, text := range list {
+		out = AppendString(AppendComma(out), text)
+	}
+	return append(out, ']')
+}
+
+// AppendCompact appends a value without white space, with its strings spelled as AppendString spells them.
+func AppendCompact(out []byte, raw string) []byte {
+	for i := skipSpace(raw, 0); i < len(raw); i = skipSpace(raw, i) {
+		if raw[i] != '"' {
+			out = append(out, raw[i])
+			i++
+			continue
+		}
+		end, _ := skipString(raw, i)
+		out, i = AppendString(out, Unquote(raw[i:end])), end
+	}
+	return out
+}
+
+// Compact is AppendCompact for a value on its own.
+func Compact(raw string) string { return string(AppendCompact(nil, raw)) }

@@ -1,0 +1,153 @@
+package state
+
+import (
+	"strconv"
+
+	"tf-inventory/internal/rawjson"
+)
+
+// mask is the tree of an instance's sensitive paths. List positions are keys too, in decimal.
+type mask struct {
+	whole bool
+	parts map[string]*mask
+}
+
+// markedOriginal names the attribute of which a provider keeps an unmarked copy under the given name.
+func markedOriginal(name string) string {
+	switch name {
+	case "output":
+		return "input"
+	case "tags_all", "all_tags":
+		return "tags"
+	case "effective_labels", "terraform_labels":
+		return "labels"
+	case "all_metadata":
+		return "metadata"
+	}
+	return ""
+}
+
+// Redacted returns the attributes without the values that Terraform marks sensitive, and without the unmarked copies
+// that providers make of them. A sensitive list element is replaced by placeholder, which is JSON text, so that the
+// other elements keep their positions.
+func (i *Instance) Redacted(placeholder string) string {
+	switch {
+	case i.sensitive == nil:
+		return i.Attributes
+	case i.sensitive.whole:
+		return "{}"
+	}
+	out := []byte{'{'}
+	for name, value := range rawjson.Members(i.Attributes) {
+		masks := []*mask{i.sensitive.parts[name]}
+		if original := markedOriginal(name); original != "" {
+			masks = append(masks, i.sensitive.parts[original])
+		}
+		for _, m := range masks {
+			value = m.redact(value, placeholder)
+		}
+		if value != "" {
+			out = rawjson.AppendMember(out, name, value)
+		}
+	}
+	return string(append(out, '}'))
+}
+
+// redact returns what may be seen of a value, or "". A mask that does not fit the value hides all of it.
+func (m *mask) redact(value, placeholder string) string {
+	switch {
+	case m == nil || value == "":
+		return value
+	case m.whole:
+		return ""
+	case rawjson.IsObject(value):
+		out := []byte{'{'}
+		for key, member := range rawjson.Members(value) {
+			if member = m.parts[key].redact(member, placeholder); member != "" {
+				out = rawjson.AppendMember(out, key, member)
+			}
+		}
+		return string(append(out, '}'))
+	case rawjson.IsArray(value) && m.hasOnlyPositions():
+		out, position := []byte{'['}, 0
+		for element := range rawjson.Elements(value) {
+			if element = m.parts[strconv.Itoa(position)].redact(element, placeholder); element == "" {
+				element = placeholder
+			}
+			out = append(rawjson.AppendComma(out), element...)
+			position++
+		}
+		return string(append(out, ']'))
+	case value == "null":
+		return value
+	}
+	return ""
+}
+
+func (m *mask) hasOnlyPositions() bool {
+	for key := range m.parts {
+		if n, err := strconv.Atoi(key); err != nil || strconv.Itoa(n) != key {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *mask) set(key string, part *mask) {
+	if m.parts == nil {
+		m.parts = map[string]*mask{}
+	}
+	m.parts[key] = part
+}
+
+// maskFromPaths reads the `sensitive_attributes` of a version 4 state.
+func maskFromPaths(paths string) (*mask, bool) {
+	if rawjson.IsEmpty(paths) {
+		return nil, true
+	}
+	root := &mask{}
+	for path := range rawjson.Elements(paths) {
+		if !rawjson.IsArray(path) {
+			return nil, false
+		}
+		m := root
+		for step := range rawjson.Elements(path) {
+			key := rawjson.Get(step, "value")
+			if rawjson.IsObject(key) {
+				key = rawjson.Get(key, "value")
+			}
+			// The element of a set is named by its whole value; then all of the set is hidden.
+			if key = rawjson.Text(key); key == "" {
+				break
+			}
+			if m.parts[key] == nil {
+				m.set(key, &mask{})
+			}
+			m = m.parts[key]
+		}
+		m.whole = true
+	}
+	return root, rawjson.IsArray(paths)
+}
+
+// maskFromMirror reads the `sensitive_values` of `show -json`, which has the value's shape with true at each secret.
+func maskFromMirror(mirror string) *mask {
+	m := &mask{whole: mirror == "true"}
+	add := func(key, inner string) {
+		if part := maskFromMirror(inner); part != nil {
+			m.set(key, part)
+		}
+	}
+	for key, inner := range rawjson.Members(mirror) {
+		add(key, inner)
+	}
+	position := 0
+	for inner := range rawjson.Elements(mirror) {
+		add(strconv.Itoa(position), inner)
+		position++
+	}
+	if !m.whole && m.parts == nil {
+		return nil
+	}
+	return m
+}

@@ -1,0 +1,157 @@
+package state
+
+import (
+	"fmt"
+	"strings"
+
+	"tf-inventory/internal/rawjson"
+)
+
+func (d *document) readV4() (*State, error) {
+	s := &State{Outputs: readOutputs(d.members["outputs"])}
+	switch resources, outputs := d.members["resources"], d.members["outputs"]; {
+	case d.v4 != nil && d.v4.fault != "":
+		return nil, damaged(d.v4.fault)
+	case !rawjson.IsObject(outputs) && !rawjson.IsEmpty(outputs):
+		return nil, damaged("`outputs` is not an object")
+	case d.v4 != nil:
+		s.Resources = d.v4.resources
+	case resources != "" && resources != "null":
+		return nil, damaged("`resources` is not a list")
+	case resources == "" && len(s.Outputs) == 0:
+		return nil, damaged("it has no `resources` list")
+	}
+	if d.members["lineage"] == `""` && d.members["serial"] == "0" && len(s.Resources)+len(s.Outputs) == 0 {
+		return nil, fmt.Errorf("%w: it is the blank that `state pull` prints when the backend has none\ncheck the backend's address and the workspace, or run terraform apply", ErrEmpty)
+	}
+	return s, nil
+}
+
+type v4Reader struct {
+	scanner   *rawjson.Scanner
+	resources []Resource
+	fault     string // the first thing that is valid JSON but not a valid state
+}
+
+func readV4Resources(scanner *rawjson.Scanner) *v4Reader {
+	v := &v4Reader{scanner: scanner}
+	scanner.Array(v.readResource)
+	return v
+}
+
+func (v *v4Reader) require(ok bool, otherwise string) {
+	if !ok && v.fault == "" {
+		v.fault = fmt.Sprintf("resources[%d] %s", len(v.resources), otherwise)
+	}
+}
+
+func (v *v4Reader) readResource() {
+	var r Resource
+	var mode string
+	var hasInstances bool
+	v.scanner.Object(func(key string) {
+		if key == "instances" {
+			isNull := v.scanner.Peek() == 'n'
+			hasInstances = v.scanner.Array(func() { v.readInstance(&r) }) || isNull
+			return
+		}
+		switch raw := v.scanner.Raw(); key {
+		case "mode":
+			mode = rawjson.Unquote(raw)
+		case "type":
+			r.Type = rawjson.Unquote(raw)
+		case "name":
+			r.Name = rawjson.Unquote(raw)
+		case "module":
+			var ok bool
+			r.Module, ok = parseModule(rawjson.Unquote(raw))
+			v.require(ok && (rawjson.IsString(raw) || raw == "null"), "has an invalid `module`")
+		}
+	})
+	r.Data = mode == "data"
+	v.require(r.Type != "" && r.Name != "", "has no `type` or no `name`")
+	v.require(r.Data || mode == "managed" || mode == "ephemeral", "has no valid `mode`")
+	v.require(hasInstances, "has no `instances` list")
+	if r.Type == "terraform_data" {
+		for i := range r.Instances {
+			r.Instances[i].Attributes = unwrapDynamic(r.Instances[i].Attributes, true)
+		}
+	}
+	if v.fault == "" && mode != "ephemeral" {
+		v.resources = append(v.resources, r)
+	}
+}
+
+func (v *v4Reader) readInstance(r *Resource) {
+	var instance Instance
+	v.scanner.Object(func(key string) {
+		if key == "attributes" && v.scanner.Peek() == '{' {
+			instance.Attributes = v.readAttributes()
+			return
+		}
+		ok := true
+		switch raw := v.scanner.Raw(); key {
+		case "index_key":
+			instance.Index, ok = indexFromJSON(raw)
+		case "status":
+			instance.Tainted = raw == `"tainted"`
+		case "deposed":
+			instance.Deposed = !rawjson.IsEmpty(raw)
+		case "attributes":
+			if ok = raw == "null"; instance.Attributes == "" {
+				instance.Attributes = "{}"
+			}
+		case "attributes_flat":
+			if raw != "null" {
+				instance.Attributes, ok = unflatten(raw)
+			}
+		case "sensitive_attributes":
+			instance.sensitive, ok = maskFromPaths(raw)
+		}
+		if !ok {
+			v.require(false, "has an instance with an invalid `"+key+"`")
+		}
+	})
+	v.require(instance.Attributes != "", "has an instance with no `attributes`")
+	if v.fault == "" {
+		r.Instances = append(r.Instances, instance)
+	}
+}
+
+func (v *v4Reader) readAttributes() string {
+	hasDynamic := false
+	attributes := v.scanner.Span(func() {
+		v.scanner.Object(func(string) { hasDynamic = startsAsWrapper(v.scanner.Raw()) || hasDynamic })
+	})
+	if hasDynamic {
+		return unwrapDynamic(attributes, false)
+	}
+	return attributes
+}
+
+// startsAsWrapper spots {"value":…,"type":…}. Terraform sorts the keys of real objects, so none starts that way.
+func startsAsWrapper(raw string) bool {
+	return rawjson.IsObject(raw) && strings.HasPrefix(strings.TrimLeft(raw[1:], " \t\r\n"), `"value"`)
+}
+
+// unwrapDynamic replaces attributes of dynamic type by their values, which is how every other format shows them.
+// With sortedToo it also takes wrappers whose keys another program has sorted.
+func unwrapDynamic(attributes string, sortedToo bool) string {
+	out := []byte{'{'}
+	for name, raw := range rawjson.Members(attributes) {
+		var keys []string
+		for key := range rawjson.Members(raw) {
+			keys = append(keys, key)
+		}
+		shape := strings.Join(keys, " ")
+		if (sortedToo && shape == "type value" || !sortedToo && shape == "value type") && isTypeName(rawjson.Get(raw, "type")) {
+			raw = rawjson.Get(raw, "value")
+		}
+		out = rawjson.AppendMember(out, name, raw)
+	}
+	return string(append(out, '}'))
+}
+
+func isTypeName(raw string) bool {
+	return rawjson.IsArray(raw) || raw == `"string"` || raw == `"number"` || raw == `"bool"`
+}
