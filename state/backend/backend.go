@@ -1,0 +1,171 @@
+// Package backend finds and fetches Terraform and OpenTofu states.
+//
+// Describe where each state is with a [Source] and call [Read]. Files, S3, HTTP and HCP Terraform are read directly,
+// with no Terraform binary and whether or not the project was initialised. Other backends and Terragrunt units are
+// read through `state pull`. Nothing here takes a lock, changes a project or puts a state on disk.
+package backend
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"tf-inventory/state"
+)
+
+// Source says where to find a state, or several if it holds a pattern. The zero Source is the project in the working
+// directory.
+//
+// ProjectPath, StateFile and Workspace may be patterns with *, ? and [...], and in paths ** for any depth. A path
+// that exists is never a pattern.
+type Source struct {
+	// Name names the snapshot. The matches of a pattern are called Name_<match>. By default it is derived.
+	Name string
+	// ProjectPath is a Terraform directory or a Terragrunt unit.
+	ProjectPath string
+	// StateFile is a path, "-" for standard input, or an s3, http or https URL. A path starts at ProjectPath if
+	// that is set.
+	StateFile string
+	// Workspace outranks TF_WORKSPACE and the workspace that is selected in the project.
+	Workspace string
+	// BackendType replaces the project's backend if that is of another type. It needs no project.
+	BackendType string
+	// BinaryPath is the program that runs `state pull`, where one is needed.
+	BinaryPath string
+	// BackendConfig outranks all other backend settings, and completes a URL too. A string may stand for a boolean
+	// or a number.
+	BackendConfig map[string]json.RawMessage
+	// BackendConfigFiles are files as `terraform init -backend-config` takes them. A later one outranks an earlier.
+	BackendConfigFiles []string
+	// Dir is where relative paths start. By default it is the working directory.
+	Dir string
+}
+
+// LockPolicy says what to do with a state that an apply is changing.
+type LockPolicy int
+
+const (
+	// WarnOnLock reads the state as it is and sets [Snapshot.Applying].
+	WarnOnLock LockPolicy = iota
+	// WaitOnLock reads the state when the apply has ended, and fails if [Options.Timeout] runs out first.
+	WaitOnLock
+	// FailOnLock returns an error.
+	FailOnLock
+	// IgnoreLock does not look for a lock.
+	IgnoreLock
+)
+
+// Options apply to every source. The zero value is ready to use.
+type Options struct {
+	// Timeout bounds the reading of each state. Zero means 30 seconds.
+	Timeout time.Duration
+	// MaxSize is the largest state in bytes. Zero means [state.DefaultMaxSize].
+	MaxSize int64
+	// OnLock says what to do while an apply is running.
+	OnLock LockPolicy
+	// Stdin is read for the StateFile "-". Nil means [os.Stdin].
+	Stdin io.Reader
+	// AllowAbsent takes a state that does not exist yet, or has zero bytes, for an empty one. It is for callers that
+	// run inside a first apply. Denials and other faults stay errors.
+	AllowAbsent bool
+}
+
+// Snapshot is a state as it was read.
+type Snapshot struct {
+	// Name is unique among the snapshots of one call, and does not depend on the order of the sources.
+	Name string
+	// Location says where the state is, for messages. It holds no credentials and no query string.
+	Location string
+	// Workspace is "" when it is unknown, as for a plain file.
+	Workspace string
+	// State is never nil.
+	State *state.State
+	// Applying is "", or a sentence to show as a warning: an apply is running, so the state may be a halfway picture.
+	Applying string
+}
+
+const (
+	defaultTimeout = 30 * time.Second
+	maxConcurrent  = 64
+)
+
+// Read fetches and parses the states of all sources concurrently. Snapshots come in the order of the sources, with
+// the matches of a pattern sorted and a state that is named twice given once. If any source fails, Read returns only
+// an error, which starts with the location.
+func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, error) {
+	opts.Timeout = cmp.Or(opts.Timeout, defaultTimeout)
+	opts.MaxSize = cmp.Or(opts.MaxSize, state.DefaultMaxSize)
+	if opts.Stdin == nil {
+		opts.Stdin = os.Stdin
+	}
+	r := &reader{Options: opts}
+	defer r.close()
+
+	places, err := expandPaths(sources)
+	if err != nil {
+		return nil, err
+	}
+	found, err := concurrently(ctx, places, r.find)
+	if err != nil {
+		return nil, err
+	}
+	targets := distinct(slices.Concat(found...))
+	if err := assignNames(targets); err != nil {
+		return nil, err
+	}
+	snapshots, err := concurrently(ctx, targets, r.read)
+	if err != nil {
+		return nil, err
+	}
+	return snapshots, nil
+}
+
+// concurrently maps items in order. The first error cancels the rest.
+func concurrently[In, Out any](ctx context.Context, items []In, do func(context.Context, In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(items))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxConcurrent)
+	for i, item := range items {
+		group.Go(func() (err error) {
+			if err = ctx.Err(); err == nil {
+				results[i], err = do(ctx, item)
+			}
+			return err
+		})
+	}
+	return results, group.Wait()
+}
+
+// reader holds what the sources of one call share.
+type reader struct {
+	Options
+}
+
+func (r *reader) close() {}
+
+// explain puts the location first, and words the end of the context for people.
+func (r *reader) explain(ctx context.Context, location string, err error) error {
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		err = ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil:
+		err = timeoutError(r.Timeout)
+	}
+	return fmt.Errorf("%s: %w", location, err)
+}
+
+type timeoutError time.Duration
+
+func (e timeoutError) Error() string {
+	return fmt.Sprintf("timed out after %s\ncheck that the source can be reached, or raise --timeout", time.Duration(e))
+}
+
+func (timeoutError) Unwrap() error { return context.DeadlineExceeded }

@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"time"
+
+	"tf-inventory/state/backend/internal/redact"
+)
+
+// describeLock reads the JSON that Terraform keeps with a lock. The sentence is "" unless the lock is an apply's.
+func describeLock(body []byte) (sentence string, understood bool) {
+	var lock struct{ Operation, Who, Created string }
+	if json.Unmarshal(body, &lock) != nil || lock.Operation == "" {
+		return "", false
+	}
+	if lock.Operation != "OperationTypeApply" {
+		return "", true
+	}
+	sentence = "an apply is running"
+	if lock.Who != "" {
+		sentence += ", started by " + redact.Printable(lock.Who)
+	}
+	if created, err := time.Parse(time.RFC3339, lock.Created); err == nil {
+		sentence += " at " + created.UTC().Format("2006-01-02 15:04:05 MST")
+	}
+	return sentence, true
+}
+
+// localApply trusts only the kernel's lock, since a killed Terraform leaves its lock-info file behind.
+func localApply(ctx context.Context, path string) string {
+	// The info file is written just after the lock is taken, and removed just before it is released.
+	for range 5 {
+		if !isWriteLocked(path) {
+			return ""
+		}
+		for _, name := range []string{path, physicalPath(path)} {
+			body, _ := os.ReadFile(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".lock.info"))
+			if sentence, understood := describeLock(body); understood {
+				return sentence
+			}
+		}
+		if Sleep(ctx, 10*time.Millisecond) != nil {
+			break
+		}
+	}
+	return "an apply may be running: another process has locked the state, and its lock-info file cannot be read"
+}

@@ -1,0 +1,109 @@
+// Package store fetches the bytes of a state from wherever it is kept. It never writes or locks.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	"tf-inventory/state"
+	"tf-inventory/state/backend/internal/redact"
+)
+
+// DefaultWorkspace is the workspace that every backend starts in.
+const DefaultWorkspace = "default"
+
+// ErrAbsent marks the errors which mean that there is no state yet, as opposed to one that cannot be read.
+var ErrAbsent = errors.New("no state")
+
+type absentError struct{ error }
+
+func (absentError) Is(target error) bool { return target == ErrAbsent }
+
+func absent(format string, args ...any) error { return absentError{fmt.Errorf(format, args...)} }
+
+// Backend keeps one state for each workspace.
+type Backend interface {
+	// Workspaces lists the workspaces that may have a state.
+	Workspaces(ctx context.Context) ([]string, error)
+	// Object names the state of a workspace, without any I/O over the network.
+	Object(workspace string) (*Object, error)
+}
+
+// Object is one stored state.
+type Object struct {
+	// Location is safe to show.
+	Location string
+	// ID is equal for two objects that are the same state. It may hold secrets.
+	ID string
+	// Workspace is set when the backend knows better than the caller which workspace this is.
+	Workspace string
+	// InPlace is set when a writer truncates and rewrites the state, so that a reader may see a part.
+	InPlace bool
+	// ViaProgram is set when Fetch runs a program, which makes up an empty state when it finds none.
+	ViaProgram bool
+	// Fetch returns at most limit bytes, in a buffer of their own.
+	Fetch func(ctx context.Context, limit int64) ([]byte, error)
+	// Applying describes the apply that is running, or returns "". It is nil where no lock can be seen.
+	Applying func(ctx context.Context) string
+}
+
+func tooLarge(limit int64) error {
+	return fmt.Errorf("%w: over %d bytes\nif that is expected, raise --max-state-size", state.ErrTooLarge, limit)
+}
+
+// readAll reads to the end. When size is not negative it is the expected length, and the buffer is made to fit.
+func readAll(r io.Reader, size, limit int64) ([]byte, error) {
+	if size > limit {
+		return nil, tooLarge(limit)
+	}
+	r = io.LimitReader(r, min(limit, math.MaxInt64-1)+1)
+	// The spare byte lets the last read report the end.
+	data := make([]byte, 0, max(size+1, 0))
+	for len(data) < cap(data) {
+		n, err := r.Read(data[len(data):cap(data)])
+		data = data[:len(data)+n]
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if len(data) == cap(data) {
+		rest, err := io.ReadAll(r)
+		if err != nil {
+			return nil, err
+		}
+		if len(data) == 0 {
+			data = rest
+		} else {
+			data = append(data, rest...)
+		}
+	}
+	if int64(len(data)) > limit {
+		return nil, tooLarge(limit)
+	}
+	return data, nil
+}
+
+// Sleep waits for d, or returns the context's error sooner.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func noWorkspace(workspace string, others []string) error {
+	if len(others) == 0 {
+		return absent("no state in workspace %q\nrun `terraform apply` first, or name the state with --state", workspace)
+	}
+	return absent("no state in workspace %q\nrun `terraform apply` first, or choose with --workspace from: %s",
+		workspace, redact.Printable(strings.Join(others, ", ")))
+}

@@ -1,0 +1,131 @@
+package backend
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tf-inventory/state/backend/internal/store"
+)
+
+// distinct keeps one target for each state, at the place of its first mention. Which mention names it does not
+// depend on their order: the user's name wins, then a plain mention over a pattern, then one that knows its workspace.
+func distinct(targets []*target) []*target {
+	var kept []*target
+	index := map[string]int{}
+	for _, t := range targets {
+		if i, seen := index[t.ID]; !seen {
+			index[t.ID] = len(kept)
+			kept = append(kept, t)
+		} else if slices.Compare(t.rank(), kept[i].rank()) < 0 {
+			kept[i] = t
+		}
+	}
+	return kept
+}
+
+func (t *target) rank() []string {
+	return append([]string{fmt.Sprint(t.given == "", len(t.match) > 0 || t.workspaceMatched, t.workspace == "")}, t.candidateNames()...)
+}
+
+// assignNames gives each target the first of its candidates that no other target wants.
+func assignNames(targets []*target) error {
+	candidates := map[*target][]string{}
+	for _, t := range targets {
+		candidates[t] = t.candidateNames()
+	}
+	for {
+		wanting := map[string][]*target{}
+		for _, t := range targets {
+			t.name = candidates[t][0]
+			wanting[t.name] = append(wanting[t.name], t)
+		}
+		moved := false
+		var clash []*target
+		for _, t := range targets {
+			if len(wanting[t.name]) == 1 {
+				continue
+			}
+			clash = wanting[t.name]
+			if len(candidates[t]) > 1 {
+				candidates[t], moved = candidates[t][1:], true
+			}
+		}
+		if clash == nil {
+			return nil
+		}
+		if !moved {
+			return fmt.Errorf("%s: the name %q is also that of %s\ngive each source a name of its own", clash[1].Location, clash[0].name, clash[0].Location)
+		}
+	}
+}
+
+// candidateNames lists the names that a target could have, shortest first.
+func (t *target) candidateNames() []string {
+	var workspace []string
+	if t.workspace != "" && t.workspace != store.DefaultWorkspace {
+		workspace = []string{t.workspace}
+	}
+	match, path := telling(t.match), telling(t.path)
+	if t.given != "" {
+		if t.workspaceMatched {
+			workspace = []string{t.workspace}
+		} else {
+			workspace = nil
+		}
+		given := []string{t.given}
+		return slices.Compact([]string{joinName(given, match, workspace), joinName(given, t.match, workspace)})
+	}
+	var names []string
+	if len(match) > 0 {
+		names = append(names, joinName(match, workspace))
+	}
+	for i := len(path) - 1; i >= 0; i-- {
+		names = append(names, joinName(path[i:], workspace))
+	}
+	if len(path) == 0 {
+		names = append(names, joinName(workspace))
+	}
+	// The checksum tells apart a/b from a_b, and two URLs that differ only in their query.
+	whole := joinName(t.path, workspace)
+	checksum := func(text string) string { return fmt.Sprintf("%s_%08x", names[0], crc32.ChecksumIEEE([]byte(text))) }
+	return append(names, whole, checksum(fmt.Sprint(t.path, workspace)), checksum(t.ID))
+}
+
+func joinName(parts ...[]string) string {
+	return cmp.Or(strings.Join(slices.Concat(parts...), "_"), store.DefaultWorkspace)
+}
+
+// telling drops the extensions and path elements that most states have in common.
+func telling(elements []string) []string {
+	var kept []string
+	for _, element := range elements {
+		for _, extension := range []string{".gz", ".json", ".tfstate"} {
+			element = strings.TrimSuffix(element, extension)
+		}
+		switch element {
+		case "", "terraform.tfstate.d", "env:":
+		default:
+			kept = append(kept, element)
+		}
+	}
+	if n := len(elements); n > 0 && len(kept) > 0 && strings.HasPrefix(elements[n-1], "terraform.tfstate") && kept[len(kept)-1] == "terraform" {
+		kept = kept[:len(kept)-1]
+	}
+	return kept
+}
+
+// pathElements splits a local path as seen from dir, so that names do not depend on where the checkout is.
+func pathElements(dir, path string) []string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return splitPath(filepath.ToSlash(path))
+}
+
+func splitPath(path string) []string {
+	return slices.DeleteFunc(strings.Split(path, "/"), func(e string) bool { return e == "" || e == "." || e == ".." })
+}

@@ -1,0 +1,90 @@
+package backend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"tf-inventory/state"
+	"tf-inventory/state/backend/internal/store"
+)
+
+const (
+	// Terraform empties a local state before each write, for up to half a second at a time.
+	rewritePatience = 2 * time.Second
+	rewritePoll     = 5 * time.Millisecond
+	lockPoll        = 250 * time.Millisecond
+)
+
+// read returns the state of a target, obeying the lock policy and outlasting a rewrite.
+func (r *reader) read(ctx context.Context, t *target) (Snapshot, error) {
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	snapshot := Snapshot{Name: t.name, Location: t.Location, Workspace: t.workspace}
+	for {
+		var err error
+		snapshot.State, snapshot.Applying, err = r.readWhole(ctx, t)
+		switch {
+		case snapshot.Applying != "" && r.OnLock == WaitOnLock:
+			if err = r.awaitApply(ctx, t, snapshot.Applying); err == nil {
+				continue
+			}
+		case snapshot.Applying != "" && r.OnLock == FailOnLock:
+			err = fmt.Errorf("%s\ntry again when it has ended, or set on_lock to wait or warn", snapshot.Applying)
+		case snapshot.Applying != "" && err != nil:
+			err = fmt.Errorf("%w\n%s; try again when it has ended, or set on_lock to wait", err, snapshot.Applying)
+		}
+		if err != nil {
+			return Snapshot{}, r.explain(ctx, t.Location, err)
+		}
+		return snapshot, nil
+	}
+}
+
+func (r *reader) awaitApply(ctx context.Context, t *target, applying string) error {
+	for store.Sleep(ctx, lockPoll) == nil {
+		if r.applying(ctx, t) == "" && ctx.Err() == nil {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s, and it has not ended after %s\nto wait longer, raise --timeout", applying, r.Timeout)
+}
+
+func (r *reader) applying(ctx context.Context, t *target) string {
+	if r.OnLock == IgnoreLock || t.Applying == nil {
+		return ""
+	}
+	return t.Applying(ctx)
+}
+
+// readWhole retries a file that is being rewritten. It stops at an apply unless the policy is to warn.
+func (r *reader) readWhole(ctx context.Context, t *target) (*state.State, string, error) {
+	giveUp := time.Now().Add(rewritePatience)
+	for {
+		// The lock comes first: an apply that ends between the two looks leaves a finished state.
+		applying := r.applying(ctx, t)
+		if applying != "" && r.OnLock != WarnOnLock {
+			return nil, applying, nil
+		}
+		data, err := t.Fetch(ctx, r.MaxSize)
+		if t.InPlace && applying == "" {
+			applying = r.applying(ctx, t)
+		}
+		var parsed *state.State
+		if err == nil {
+			parsed, err = r.parse(ctx, t, data)
+		}
+		if r.AllowAbsent && (errors.Is(err, store.ErrAbsent) || errors.Is(err, state.ErrEmpty) && len(data) == 0) {
+			return &state.State{}, applying, nil
+		}
+		partial := errors.Is(err, state.ErrEmpty) || errors.Is(err, state.ErrTruncated)
+		if !partial || !t.InPlace || time.Now().After(giveUp) || store.Sleep(ctx, rewritePoll) != nil {
+			return parsed, applying, err
+		}
+	}
+}
+
+func (r *reader) parse(_ context.Context, _ *target, data []byte) (*state.State, error) {
+	return state.Parse(data, state.Options{MaxSize: r.MaxSize})
+}
