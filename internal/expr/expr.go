@@ -1,0 +1,158 @@
+// Package expr evaluates Jinja expressions as ansible-core 2.20 does, over variables held as JSON text.
+//
+// The parser builds a tree of nodes that evaluate themselves. Filters, tests, methods and global functions are
+// entries of the tables in filters_*.go, tests_*.go, methods_*.go and globals.go.
+//
+// Inside the package a failure travels as a panic with an *evalError or a *syntaxError, as in text/template.
+// The functions in this file turn it into an ordinary error.
+package expr
+
+import (
+	"strings"
+	"sync"
+	"time"
+)
+
+// Vars gives an expression its variables, each as valid JSON text.
+type Vars interface {
+	Lookup(name string) (json string, ok bool)
+}
+
+// Hidden stands in a variable's JSON, spelled exactly so, for an element that expressions must find undefined.
+const Hidden = `{"__tf_inventory_hidden":true}`
+
+// Program is a compiled expression or template. It is safe for concurrent use.
+type Program struct {
+	root node
+}
+
+// Compile parses an expression. An error has the reason, then lines that point into the source.
+func Compile(source string) (*Program, error) {
+	return compile(source, (*parser).wholeExpression)
+}
+
+// CompileCondition parses an expression as Ansible reads a condition: it may be wrapped in {{ }},
+// and its string literals may hold {{ }}.
+func CompileCondition(source string) (*Program, error) {
+	if text := strings.TrimSpace(source); strings.HasPrefix(text, "{{") && strings.HasSuffix(text, "}}") {
+		return compile(text, (*parser).wrappedCondition)
+	}
+	return compile(source, func(p *parser) node {
+		p.templatesInStrings = true
+		return p.wholeExpression()
+	})
+}
+
+// CompileTemplate parses text with {{ }} expressions, {% if %} blocks and {# #} comments.
+func CompileTemplate(source string) (*Program, error) {
+	return compile(source, (*parser).wholeTemplate)
+}
+
+func compile(source string, parse func(*parser) node) (program *Program, err error) {
+	defer func() {
+		switch problem := recover().(type) {
+		case nil:
+		case *syntaxError:
+			problem.source = source
+			err = problem
+		default:
+			panic(problem)
+		}
+	}()
+	if len(source) > maxSourceBytes {
+		panic(syntaxErrorf(maxSourceBytes, "the expression is longer than the limit of %d KiB", maxSourceBytes>>10))
+	}
+	return &Program{parse(&parser{lexer: lexer{source: source}})}, nil
+}
+
+// JSON returns the result as compact JSON.
+func (p *Program) JSON(vars Vars) (json string, err error) {
+	err = p.run(vars, func(result value) { json = resultJSON(result) })
+	return json, err
+}
+
+// Bool returns whether the result is true by Python's rules.
+func (p *Program) Bool(vars Vars) (isTrue bool, err error) {
+	err = p.run(vars, func(result value) { isTrue = finished(result).truth() })
+	return isTrue, err
+}
+
+// Shape is the outer form of a result.
+type Shape int
+
+// The shapes. A Scalar is a string, a number or true.
+const (
+	Scalar Shape = iota
+	False
+	List
+	Map
+)
+
+// Part is a scalar result, an item of a list or an entry of a map, in Python's spelling.
+type Part struct {
+	Key, Text string
+	// Empty is set for null and "".
+	Empty bool
+}
+
+// Parts appends the parts of the result to parts.
+func (p *Program) Parts(vars Vars, parts []Part) (Shape, []Part, error) {
+	shape := Scalar
+	part := func(key string, v value) Part {
+		return Part{key, v.text(), v.kind == kindNone || v.kind == kindString && v.str == ""}
+	}
+	err := p.run(vars, func(result value) {
+		switch result = finished(result); {
+		case result.kind == kindMap:
+			shape = Map
+			entries := result.open()
+			for i, key := range entries.keys {
+				parts = append(parts, part(key.text(), entries.items[i]))
+			}
+		case result.isSequence():
+			shape = List
+			for _, item := range result.open().items {
+				parts = append(parts, part("", item))
+			}
+		case result.kind == kindBool && result.num == 0:
+			shape = False
+		default:
+			parts = append(parts, part("", result))
+		}
+	})
+	return shape, parts, err
+}
+
+// env is the state of one evaluation.
+type env struct {
+	vars      Vars
+	stack     []value // the arguments of the calls in progress
+	work      int
+	regexTime time.Duration
+}
+
+var envs = sync.Pool{New: func() any { return new(env) }}
+
+func (p *Program) run(vars Vars, use func(result value)) (err error) {
+	e := envs.Get().(*env)
+	*e = env{vars: vars, stack: e.stack[:0]}
+	defer func() {
+		envs.Put(e)
+		switch problem := recover().(type) {
+		case nil:
+		case *evalError:
+			err = problem
+		default:
+			panic(problem)
+		}
+	}()
+	switch result := p.root.eval(e); result.kind {
+	case kindUndefined, kindBlank:
+		return result.reason()
+	case kindOmit:
+		return errOmitted
+	default:
+		use(result)
+		return nil
+	}
+}

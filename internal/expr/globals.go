@@ -1,0 +1,63 @@
+package expr
+
+func globalFunctions() []function {
+	return []function{
+		{name: "range", signature: "a b=null step=1 /", run: makeRange},
+		{name: "dict", signature: "pairs=[] / **", run: makeDict},
+		{name: "undef", signature: "hint=null", run: func(c call) value { return undefined(c.missing) }},
+	}
+}
+
+func makeRange(c call) value {
+	start, stop, step := c.args[0], c.args[1], c.args[2]
+	if stop.kind == kindNone {
+		start, stop = integer(0), start
+	}
+	spelling := "range(" + start.text() + ", " + stop.text()
+	if step.int() != 1 {
+		spelling += ", " + step.text()
+	}
+	length := rangeLength(start, stop, step).int()
+	checkItems(length)
+	items := make([]value, 0, length)
+	for next := positive(start); len(items) < length; next = add(next, step) {
+		items = append(items, next)
+	}
+	result := (&collection{items: items}).seal(kindRange)
+	result.str = spelling + ")"
+	return result
+}
+
+func rangeLength(start, stop, step value) value {
+	for _, bound := range [...]value{start, stop, step} {
+		if !bound.isInteger() {
+			panic(bound.wrongType("an integer"))
+		}
+	}
+	if !step.truth() {
+		panic(errorf("the step cannot be zero"))
+	}
+	if length := negate(floorDivide(subtract(start, stop), step)); length.int() > 0 {
+		return length
+	}
+	return integer(0)
+}
+
+func makeDict(c call) value {
+	result := &collection{}
+	if source := c.args[0]; source.kind == kindMap {
+		result.update(source.entries())
+	} else {
+		for _, pair := range source.items() {
+			parts := pair.items()
+			if len(parts) != 2 {
+				panic(errorf("needs pairs of a key and a value"))
+			}
+			result.set(parts[0], parts[1])
+		}
+	}
+	if c.named != nil {
+		result.update(c.named)
+	}
+	return result.seal(kindMap)
+}

@@ -1,0 +1,95 @@
+package expr
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// The limits, as docs/rules.md states them.
+const (
+	maxSourceBytes = 64 << 10
+	maxNesting     = 200 // of an expression, and of a value
+	maxItems       = 1_000_000
+	maxValueBytes  = 16 << 20 // of a string, or of a list or map with all that is in it
+	maxIntDigits   = 4300
+	maxIntBits     = maxIntDigits * 3322 / 1000
+	maxWorkBytes   = 256 << 20 // that the operators and calls of one evaluation read and make
+	maxRegexTime   = time.Second
+
+	itemCost = 8  // what an item adds to the size of a list, besides its text
+	callCost = 64 // what a call adds to the work, besides its arguments and result
+)
+
+func limitError(format string, args ...any) *evalError {
+	return &evalError{class: classLimit, message: fmt.Sprintf(format, args...)}
+}
+
+func checkBytes(size int) {
+	if size > maxValueBytes {
+		panic(limitError("a value is larger than the limit of %d MiB", maxValueBytes>>20))
+	}
+}
+
+func checkItems(count int) {
+	if count > maxItems {
+		panic(limitError("a list is longer than the limit of %d items", maxItems))
+	}
+}
+
+func checkDepth(depth int) {
+	if depth > maxNesting {
+		panic(limitError("a value is nested deeper than the limit of %d levels", maxNesting))
+	}
+}
+
+func checkBits(bits int) {
+	if bits > maxIntBits {
+		panic(limitError("an integer is longer than the limit of %d digits", maxIntDigits))
+	}
+}
+
+// times multiplies two sizes. It stops at a product that is past every limit, so it cannot overflow.
+func times(a, b int) int {
+	const beyond = maxWorkBytes + 1
+	switch {
+	case a <= 0 || b <= 0:
+		return 0
+	case a > beyond/b:
+		return beyond
+	}
+	return a * b
+}
+
+// spend counts work, so that many steps that are each within the limits cannot add up to a hang.
+func (e *env) spend(bytes int) {
+	if e.work += bytes; e.work > maxWorkBytes {
+		panic(limitError("the expression handles more than the limit of %d MiB of data", maxWorkBytes>>20))
+	}
+}
+
+func repeat(s string, count int) string {
+	checkBytes(times(len(s), count))
+	return strings.Repeat(s, max(count, 0))
+}
+
+// buffer builds a string within the size limit.
+type buffer struct {
+	strings.Builder
+}
+
+func (b *buffer) add(pieces ...string) {
+	for _, piece := range pieces {
+		checkBytes(b.Len() + len(piece))
+		b.WriteString(piece)
+	}
+}
+
+func join(pieces []string, separator string) string {
+	size := times(len(separator), len(pieces)-1)
+	for _, piece := range pieces {
+		size += len(piece)
+	}
+	checkBytes(size)
+	return strings.Join(pieces, separator)
+}

@@ -1,0 +1,211 @@
+package expr
+
+// node is a compiled piece of an expression.
+type node interface {
+	eval(e *env) value
+}
+
+type constant struct{ value value }
+
+func (n *constant) eval(*env) value { return n.value }
+
+type variable struct {
+	name     string
+	fallback value // when there is no such variable
+}
+
+func (n *variable) eval(e *env) value {
+	if raw, ok := e.vars.Lookup(n.name); ok {
+		return fromJSON(raw)
+	}
+	return n.fallback
+}
+
+// dotted is owner.name: an attribute, or else an item.
+type dotted struct {
+	owner       node
+	name        string
+	isAttribute bool // of some type
+	missing     *evalError
+}
+
+func (n *dotted) eval(e *env) value {
+	owner := n.owner.eval(e)
+	if n.isAttribute {
+		if found, ok := attribute(owner, n.name); ok {
+			return found
+		}
+	}
+	return subscript(owner, str(n.name), n.missing)
+}
+
+type indexed struct {
+	owner, key node
+	missing    *evalError
+}
+
+func (n *indexed) eval(e *env) value { return subscript(n.owner.eval(e), n.key.eval(e), n.missing) }
+
+type sliced struct{ owner, start, stop, step node }
+
+func (n *sliced) eval(e *env) value {
+	owner := n.owner.eval(e)
+	e.spend(owner.size())
+	return slice(owner, n.start.eval(e), n.stop.eval(e), n.step.eval(e))
+}
+
+// literal is a list, tuple or map that is written out.
+type literal struct {
+	kind        kind
+	keys, items []node
+}
+
+func (n *literal) eval(e *env) value {
+	built := &collection{items: make([]value, 0, len(n.items))}
+	for i, item := range n.items {
+		if n.kind == kindMap {
+			built.set(n.keys[i].eval(e), item.eval(e))
+		} else {
+			built.items = append(built.items, item.eval(e))
+		}
+	}
+	return built.seal(n.kind)
+}
+
+type unary struct {
+	apply   func(value) value
+	operand node
+}
+
+func (n *unary) eval(e *env) value { return n.apply(n.operand.eval(e)) }
+
+func not(v value) value { return boolean(!v.truth()) }
+
+type binary struct {
+	apply       func(a, b value) value
+	left, right node
+}
+
+func (n *binary) eval(e *env) value {
+	result := n.apply(n.left.eval(e), n.right.eval(e))
+	e.spend(result.size())
+	return result
+}
+
+// logical is `or` if stopAt is true, and `and` otherwise.
+type logical struct {
+	stopAt      bool
+	left, right node
+}
+
+func (n *logical) eval(e *env) value {
+	if left := n.left.eval(e); left.truth() == n.stopAt {
+		return left
+	}
+	return n.right.eval(e)
+}
+
+// chain is one or more comparisons, as in a < b <= c.
+type chain struct {
+	first node
+	links []link
+}
+
+type link struct {
+	holds func(a, b value) bool
+	right node
+}
+
+func (n *chain) eval(e *env) value {
+	left := n.first.eval(e)
+	for _, link := range n.links {
+		right := link.right.eval(e)
+		e.spend(right.size())
+		if !link.holds(left, right) {
+			return boolean(false)
+		}
+		left = right
+	}
+	return boolean(true)
+}
+
+type conditional struct{ condition, then, otherwise node }
+
+func (n *conditional) eval(e *env) value {
+	if n.condition.eval(e).truth() {
+		return n.then.eval(e)
+	}
+	return n.otherwise.eval(e)
+}
+
+// arguments are those of a call as they are written.
+type arguments struct {
+	positional []node
+	names      []string
+	named      []node
+	// spread and spreadNamed are *list and **map, or nil.
+	spread, spreadNamed node
+}
+
+// push evaluates the arguments, leaving the positional ones on the stack.
+func (a *arguments) push(e *env) (named *collection) {
+	for _, argument := range a.positional {
+		v := argument.eval(e)
+		e.stack = append(e.stack, v)
+	}
+	if a.spread != nil {
+		items := a.spread.eval(e).elements()
+		e.stack = append(e.stack, items...)
+	}
+	if a.named == nil && a.spreadNamed == nil {
+		return nil
+	}
+	named = &collection{}
+	for i, argument := range a.named {
+		named.set(str(a.names[i]), argument.eval(e))
+	}
+	if a.spreadNamed != nil {
+		named.update(a.spreadNamed.eval(e).entries())
+	}
+	return named
+}
+
+// applied is a filter, a test or a global function. The subject of a filter or test is its first argument.
+type applied struct {
+	function *function
+	arguments
+	missing *evalError
+}
+
+func (n *applied) eval(e *env) value {
+	base := len(e.stack)
+	named := n.push(e)
+	return e.invoke(n.function, base, named, n.missing)
+}
+
+type boundMethod struct {
+	function *function
+	owner    value
+}
+
+// called is a call of a method.
+type called struct {
+	callee node
+	arguments
+	missing *evalError
+}
+
+func (n *called) eval(e *env) value {
+	callee := n.callee.eval(e)
+	if callee.kind == kindUndefined {
+		return callee
+	}
+	method, ok := callee.ref.(*boundMethod)
+	if !ok {
+		panic(&evalError{subject: n.missing.subject, message: "cannot call " + callee.describe()})
+	}
+	base := len(e.stack)
+	e.stack = append(e.stack, method.owner)
+	named := n.push(e)
+	return e.invoke(method.function, base, named, n.missing)
+}

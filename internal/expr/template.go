@@ -1,0 +1,154 @@
+package expr
+
+import (
+	"slices"
+	"strings"
+)
+
+// rendered is text and expressions in a row. If only one of them gives anything, its value keeps its type.
+type rendered struct{ pieces []node }
+
+func (n *rendered) eval(e *env) value {
+	if len(n.pieces) == 1 {
+		return n.pieces[0].eval(e)
+	}
+	var b buffer
+	for _, piece := range n.pieces {
+		if v := piece.eval(e); v.kind != kindNone {
+			b.add(finished(v).text())
+		}
+	}
+	return str(b.String())
+}
+
+func indexTemplateTag(text string) int {
+	for i := 0; i+1 < len(text); i++ {
+		if text[i] == '{' && strings.IndexByte("{%#", text[i+1]) >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func hasTemplateTag(text string) bool { return indexTemplateTag(text) >= 0 }
+
+// embeddedTemplate parses the content of a string literal that starts at offset.
+func embeddedTemplate(text string, offset int) node {
+	defer func() {
+		if problem := recover(); problem != nil {
+			if inner, ok := problem.(*syntaxError); ok {
+				inner.offset += offset
+			}
+			panic(problem)
+		}
+	}()
+	return (&parser{lexer: lexer{source: text}}).wholeTemplate()
+}
+
+// wrappedCondition reads a condition that is all inside one {{ }}.
+func (p *parser) wrappedCondition() node {
+	p.openTag()
+	condition := p.output()
+	if p.offset < len(p.source) {
+		panic(syntaxErrorf(p.offset, "unexpected text after }}").withHint(bracesHint))
+	}
+	return condition
+}
+
+func (p *parser) wholeTemplate() node {
+	body, _ := p.templateBody()
+	return body
+}
+
+// templateBody reads up to the end of the source, or through the keyword of a {% tag %} that is one of enders.
+func (p *parser) templateBody(enders ...string) (body node, ender string) {
+	defer p.descend()()
+	result := &rendered{}
+	for {
+		if text := p.templateText(); text != "" {
+			result.pieces = append(result.pieces, &constant{str(text)})
+		}
+		switch start := p.offset; {
+		case start == len(p.source) && enders == nil:
+			return result, ""
+		case start == len(p.source):
+			panic(syntaxErrorf(start, "expected {%% endif %%}"))
+		case p.source[start+1] == '#':
+			_, after, closed := strings.Cut(p.source[start+2:], "#}")
+			if !closed {
+				panic(syntaxErrorf(start, "the comment has no closing #}"))
+			}
+			p.offset = len(p.source) - len(after)
+		case p.openTag() == "}}":
+			result.pieces = append(result.pieces, p.output())
+		case p.accept("if"):
+			result.pieces = append(result.pieces, p.ifBlock())
+		case slices.Contains(enders, p.token.text):
+			return result, p.advance().text
+		default:
+			panic(syntaxErrorf(p.token.start, "unexpected %s", p.token.describe()).
+				withHint("the only block is {% if %} ... {% elif %} ... {% else %} ... {% endif %}"))
+		}
+	}
+}
+
+// templateText reads up to the next tag.
+func (p *parser) templateText() string {
+	text := p.source[p.offset:]
+	at := indexTemplateTag(text)
+	if at < 0 {
+		p.offset = len(p.source)
+		return text
+	}
+	p.offset += at
+	if strings.HasPrefix(text[at+2:], "-") {
+		return strings.TrimRightFunc(text[:at], isSpace)
+	}
+	return text[:at]
+}
+
+// openTag steps into a {{ or {% and returns what will close it.
+func (p *parser) openTag() string {
+	p.closer, p.keepBackslashes = "%}", false
+	if p.source[p.offset+1] == '{' {
+		p.closer, p.keepBackslashes = "}}", true
+	}
+	p.offset += 2 + len(leading(p.source[p.offset+2:], "-+", 1))
+	p.advance()
+	return p.closer
+}
+
+func (p *parser) closeTag() {
+	if p.token.kind != tokenEnd || p.token.text == "" {
+		panic(p.unexpected(`"` + p.closer + `"`))
+	}
+	rest := p.source[p.offset:]
+	if p.token.text[0] == '-' {
+		rest = strings.TrimLeftFunc(rest, isSpace)
+	} else if p.closer == "%}" {
+		rest = strings.TrimPrefix(rest, "\n")
+	}
+	p.offset = len(p.source) - len(rest)
+}
+
+func (p *parser) output() node {
+	result := p.expression()
+	p.closeTag()
+	return result
+}
+
+func (p *parser) ifBlock() node {
+	block := &conditional{condition: p.output(), otherwise: &constant{none}}
+	var ender string
+	block.then, ender = p.templateBody("elif", "else", "endif")
+	switch ender {
+	case "elif":
+		block.otherwise = p.ifBlock()
+		return block
+	case "else":
+		p.closeTag()
+		block.otherwise, _ = p.templateBody("endif")
+	}
+	p.closeTag()
+	return block
+}

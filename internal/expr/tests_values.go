@@ -1,0 +1,88 @@
+package expr
+
+import (
+	"math"
+	"slices"
+)
+
+// predicate makes a test that looks only at its subject.
+func predicate(name string, holds func(value) bool) function {
+	return function{name: name, signature: "value", run: func(c call) value { return boolean(holds(c.subject())) }}
+}
+
+// relation makes a test of its subject and one argument.
+func relation(name, signature string, holds func(a, b value) bool) function {
+	return function{name: name, signature: signature, run: func(c call) value { return boolean(holds(c.args[0], c.args[1])) }}
+}
+
+func isKind(k kind) func(value) bool { return func(v value) bool { return v.kind == k } }
+
+func isUndefined(v value) bool { return v.kind == kindUndefined || v.kind == kindBlank }
+
+func valueTests() []function {
+	return []function{
+		{name: "defined", signature: "value", seesUndefined: true, run: func(c call) value { return boolean(!isUndefined(c.subject())) }},
+		{name: "undefined", signature: "value", seesUndefined: true, run: func(c call) value { return boolean(isUndefined(c.subject())) }},
+		predicate("none", isKind(kindNone)),
+		predicate("boolean", isKind(kindBool)),
+		predicate("integer", isKind(kindInt)),
+		predicate("float", isKind(kindFloat)),
+		predicate("string", isKind(kindString)),
+		predicate("mapping", isKind(kindMap)),
+		predicate("number", value.isNumber),
+		predicate("iterable", value.isIterable),
+		predicate("sequence", value.isIterable),
+		predicate("callable", func(v value) bool { return v.kind == kindMethod || v.kind == kindBlank }),
+		predicate("true", func(v value) bool { return v.kind == kindBool && v.truth() }),
+		predicate("false", func(v value) bool { return v.kind == kindBool && !v.truth() }),
+		predicate("escaped", func(v value) bool { return v.flavor == markup }),
+		predicate("lower", func(v value) bool { return isLower(v.text()) }),
+		predicate("upper", func(v value) bool { return isUpper(v.text()) }),
+		predicate("even", func(v value) bool { return equal(modulo(v, integer(2)), integer(0)) }),
+		predicate("odd", func(v value) bool { return equal(modulo(v, integer(2)), integer(1)) }),
+		predicate("nan isnan", func(v value) bool { return v.kind == kindFloat && math.IsNaN(v.float()) }),
+		predicate("any", func(v value) bool { return slices.ContainsFunc(v.elements(), value.truth) }),
+		predicate("all", func(v value) bool {
+			return !slices.ContainsFunc(v.elements(), func(item value) bool { return !item.truth() })
+		}),
+		predicate("filter", func(v value) bool { return tables().filters.byName[shortName(v.text())] != nil }),
+		predicate("test", func(v value) bool { return tables().tests.byName[shortName(v.text())] != nil }),
+		relation("truthy", "value convert_bool=false", isTruthy),
+		relation("falsy", "value convert_bool=false", func(v, convert value) bool { return !isTruthy(v, convert) }),
+		relation("divisibleby", "value num", func(a, b value) bool { return equal(modulo(a, b), integer(0)) }),
+		relation("eq equalto ==", "a b /", equal),
+		relation("ne !=", "a b /", comparison("!=")),
+		relation("lt lessthan <", "a b /", comparison("<")),
+		relation("le <=", "a b /", comparison("<=")),
+		relation("gt greaterthan >", "a b /", comparison(">")),
+		relation("ge >=", "a b /", comparison(">=")),
+		relation("in", "value seq", comparison("in")),
+		relation("contains", "seq value", contains),
+		relation("subset issubset", "a b", isSubset),
+		relation("superset issuperset", "a b", func(a, b value) bool { return isSubset(b, a) }),
+		relation("sameas", "value other", func(a, b value) bool { return a.kind == b.kind && equal(a, b) }),
+	}
+}
+
+func isTruthy(v, convertBool value) bool {
+	if convertBool.truth() && v.kind == kindString {
+		if word := lower(trimSpace(v.str)); slices.Contains([]string{"n", "no", "off", "0", "false", "f"}, word) {
+			return false
+		}
+	}
+	return v.truth()
+}
+
+func isSubset(a, b value) bool {
+	all := &collection{}
+	for _, item := range b.items() {
+		all.set(item, none)
+	}
+	missing := 0
+	for _, item := range a.items() {
+		if all.find(item.hashable()) < 0 {
+			missing++
+		}
+	}
+	return missing == 0
+}
