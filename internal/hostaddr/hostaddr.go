@@ -1,0 +1,35 @@
+// Package hostaddr tells which text is safe to connect to.
+package hostaddr
+
+import (
+	"net/netip"
+	"strings"
+)
+
+// Valid reports whether text is an IP address or a host name, and so means nothing else to ssh or a shell.
+func Valid(text string) bool {
+	if ip, err := netip.ParseAddr(text); err == nil {
+		return ip.Zone() == "" && !ip.IsUnspecified()
+	}
+	return IsName(text)
+}
+
+// IsName reports whether text is a host name. Underscores are allowed, as in containers' names and ssh aliases.
+func IsName(text string) bool {
+	if len(text) > 253 {
+		return false
+	}
+	last := ""
+	for label := range strings.SplitSeq(strings.TrimSuffix(text, "."), ".") {
+		if label == "" || label[0] == '-' || strings.ContainsFunc(label, isNotNameChar) {
+			return false
+		}
+		last = label
+	}
+	// Resolvers read "10.1" or "7" as an address; "300.1.1.1" is a broken one.
+	return strings.Trim(last, "0123456789") != ""
+}
+
+func isNotNameChar(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_'
+}

@@ -1,0 +1,49 @@
+package rawjson
+
+import "strings"
+
+// Index is an object with the places of its members, so that a lookup does not scan the text again.
+type Index struct {
+	raw     string
+	members []place
+}
+
+// place holds offsets, not strings: that halves an index and gives the collector nothing to trace.
+type place struct{ keyStart, keyEnd, start, end uint32 }
+
+// NewIndex indexes an object. Any other value has no members.
+func NewIndex(raw string) Index {
+	if !IsObject(raw) {
+		return Index{raw: "{}"}
+	}
+	var buffer [128]place
+	found := buffer[:0]
+	s := Scanner{src: raw}
+	for i := skipSpace(raw, 1); ; i = afterComma(raw, s.pos) {
+		keyEnd, start, ok := skipKey(raw, i)
+		if !ok {
+			return Index{raw, append([]place(nil), found...)}
+		}
+		s.pos = start
+		s.Raw()
+		found = append(found, place{uint32(i), uint32(keyEnd), uint32(start), uint32(s.pos)})
+	}
+}
+
+// Raw returns the object's text.
+func (x *Index) Raw() string { return x.raw }
+
+// Lookup returns the value of a key.
+func (x *Index) Lookup(key string) (string, bool) {
+	for _, m := range x.members {
+		if int(m.keyEnd-m.keyStart) == len(key)+2 && x.raw[m.keyStart+1:m.keyEnd-1] == key {
+			return x.raw[m.start:m.end], true
+		}
+	}
+	for _, m := range x.members {
+		if quoted := x.raw[m.keyStart:m.keyEnd]; len(quoted) > len(key)+2 && strings.IndexByte(quoted, '\\') >= 0 && Unquote(quoted) == key {
+			return x.raw[m.start:m.end], true
+		}
+	}
+	return "", false
+}

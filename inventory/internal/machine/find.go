@@ -1,0 +1,128 @@
+package machine
+
+import (
+	"tf-inventory/internal/expr"
+	"tf-inventory/internal/parallel"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/state"
+)
+
+// Machine is one machine with its facts. An unknown fact is empty.
+type Machine struct {
+	Resource *state.Resource
+	Instance *state.Instance
+	// Member names a machine within its group.
+	Member string
+	// Attributes are what rules see.
+	Attributes rawjson.Index
+	// Excuse says why this is no machine after all, such as being a template.
+	Excuse string
+
+	ID, Name, Zone            string
+	PublicIP, PrivateIP, IPv6 string
+	Status, User              string
+	Labels                    []Label
+	Tags                      []string
+
+	kind *kind
+	// origins has the path or join that gave Name, PublicIP, PrivateIP and IPv6.
+	origins [IPv6 + 1]string
+	// exempt is the unredacted text that the name and the addresses come from, if it differs from Attributes.
+	exempt string
+}
+
+// Label is one entry of a machine's labels.
+type Label struct{ Key, Value string }
+
+// Origin says where the name or an address was found.
+func (m *Machine) Origin(fact Fact) string { return m.origins[fact] }
+
+// NameLabel returns the key of the label that holds the machine's name, or "".
+func (m *Machine) NameLabel() string {
+	if m.kind == nil {
+		return ""
+	}
+	return m.kind.nameLabel
+}
+
+// CanBePublic reports whether the machine's type tells public addresses from private ones.
+func (m *Machine) CanBePublic() bool {
+	return m.kind != nil && (len(m.kind.facts[PublicIP]) > 0 || m.kind.hasJoin(PublicIP))
+}
+
+// Visible returns the attributes that rules may see.
+func Visible(instance *state.Instance, includeSensitive bool) string {
+	if includeSensitive {
+		return instance.Attributes
+	}
+	return instance.Redacted(expr.Hidden)
+}
+
+// Find returns the machines of a state, in its order.
+func (c *Catalog) Find(s *state.State, includeSensitive bool) []Machine {
+	kinds, count := make([]*kind, len(s.Resources)), 0
+	for i := range s.Resources {
+		if kinds[i] = c.kindOf(&s.Resources[i]); kinds[i] != nil {
+			count += len(s.Resources[i].Instances)
+		}
+	}
+	machines := make([]Machine, 0, count)
+	joins := joinIndex{}
+	for i, k := range kinds {
+		if k == nil {
+			continue
+		}
+		joins.add(s, k.joins)
+		r := &s.Resources[i]
+		for j := range r.Instances {
+			switch m := (Machine{Resource: r, Instance: &r.Instances[j], kind: k}); {
+			case m.Instance.Deposed:
+			case k.members != nil:
+				machines = k.members.appendEach(machines, m, includeSensitive)
+			default:
+				machines = append(machines, m)
+			}
+		}
+	}
+	_ = parallel.Each(len(machines), func(i int) error {
+		m := &machines[i]
+		if m.kind.members == nil {
+			m.setAttributes(m.Instance.Attributes, Visible(m.Instance, includeSensitive))
+		}
+		m.readFacts(joins, &c.logins)
+		return nil
+	})
+	excuseRepeats(machines)
+	return machines
+}
+
+func (m *Machine) setAttributes(all, visible string) {
+	if m.Attributes = rawjson.NewIndex(visible); all != visible {
+		m.exempt = all
+	}
+}
+
+// excuseRepeats keeps a data source from making a second host of a machine that the state has already.
+func excuseRepeats(machines []Machine) {
+	type identity struct{ id, privateIP string }
+	var seen map[identity]*Machine
+	for i := range machines {
+		m := &machines[i]
+		if !m.Resource.Data || m.ID == "" || m.ID == state.Unknown {
+			continue
+		}
+		if seen == nil {
+			seen = map[identity]*Machine{}
+			for j := range machines {
+				if managed := &machines[j]; !managed.Resource.Data && managed.Excuse == "" {
+					seen[identity{managed.ID, managed.PrivateIP}] = managed
+				}
+			}
+		}
+		if first := seen[identity{m.ID, m.PrivateIP}]; first != nil {
+			m.Excuse = "the same machine as " + first.Resource.Address(first.Instance.Index)
+		} else {
+			seen[identity{m.ID, m.PrivateIP}] = m
+		}
+	}
+}

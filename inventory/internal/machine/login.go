@@ -1,0 +1,94 @@
+package machine
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"tf-inventory/internal/yamldoc"
+)
+
+// loginCache finds the login that a text suggests. A fleet repeats one cloud-config, so each is parsed once.
+type loginCache struct{ byUsersBlock sync.Map }
+
+// find takes cloud-config or `login:key` lines.
+func (c *loginCache) find(text string) string {
+	if block := usersBlock(text); block != "" {
+		login, known := c.byUsersBlock.Load(block)
+		if !known {
+			login, _ = c.byUsersBlock.LoadOrStore(block, firstUser(block))
+		}
+		return login.(string)
+	}
+	for line := range strings.Lines(text) {
+		login, key, _ := strings.Cut(strings.TrimSpace(line), ":")
+		key = strings.TrimSpace(key)
+		if isLogin(login) && (strings.HasPrefix(key, "ssh-") || strings.HasPrefix(key, "ecdsa-") || strings.HasPrefix(key, "sk-")) {
+			return login
+		}
+	}
+	return ""
+}
+
+func plainLogin(text string) string {
+	if text = strings.TrimSpace(text); isLogin(text) {
+		return text
+	}
+	return ""
+}
+
+func isLogin(text string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789-_.@ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return text != "" && len(text) <= 64 && text[0] != '-' && strings.Trim(text, allowed) == ""
+}
+
+// usersBlock cuts the `users` entry out of cloud-config, whose other parts may be templates and so not YAML.
+// Without the header line cloud-init ignores the text, and so does this.
+func usersBlock(text string) string {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "## template:") {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	start := strings.Index(text, "\nusers:") + 1
+	if start == 0 || !strings.HasPrefix(text, "#cloud-config") {
+		return ""
+	}
+	end := start
+	for line := range strings.Lines(text[start:]) {
+		if end > start && !strings.Contains(" \t\r\n-#]", line[:1]) {
+			break
+		}
+		end += len(line)
+	}
+	return text[start:end]
+}
+
+// firstUser returns the first user that has a key, else the first one.
+func firstUser(block string) string {
+	root, err := yamldoc.Parse([]byte(block))
+	if err != nil || root == nil || root.Kind != yaml.MappingNode {
+		return ""
+	}
+	first := ""
+	for _, user := range root.Content[1].Content {
+		name, hasKey := "", false
+		for i := 0; user.Kind == yaml.MappingNode && i < len(user.Content); i += 2 {
+			switch user.Content[i].Value {
+			case "name":
+				name = plainLogin(user.Content[i+1].Value)
+			case "ssh_authorized_keys", "ssh-authorized-keys":
+				hasKey = true
+			}
+		}
+		if name == "default" { // the image's own user, whose name the state does not have
+			continue
+		}
+		if name != "" && hasKey {
+			return name
+		}
+		first = cmp.Or(first, name)
+	}
+	return first
+}

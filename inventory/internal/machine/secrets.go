@@ -1,0 +1,67 @@
+package machine
+
+import (
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/expr"
+	"tf-inventory/internal/rawjson"
+)
+
+// Providers keep secrets under names like these without marking them.
+var (
+	secretParts = []string{
+		"password", "passwd", "passphrase", "secret", "token", "credential", "privatekey", "apikey", "accesskey", "authkey",
+		"encryptionkey", "rawkey", "productkey", "metadata", "userdata", "customdata", "vendordata", "cloudinit", "cloudconfig",
+		"script", "ignition", "sysprep", "unattend", "extraconfig", "guestcustomization", "personality", "connectionstring",
+	}
+	secretWords = []string{"pass", "pwd", "pw", "kvm", "vapp"}
+	// Only as a resource's own attribute: nested, they are harmless words.
+	secretAttributes = []string{"env", "environment", "environment_variables", "command", "entrypoint", "upload", "cmdline"}
+	labelAttributes  = []string{"labels", "effective_labels", "terraform_labels", "tags", "tags_all", "freeform_tags"}
+)
+
+// carriesSecrets reports whether an attribute's name suggests that it may hold a secret.
+func carriesSecrets(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '-' || r == '.' || r == ' ' })
+	joined := strings.ReplaceAll(strings.Join(words, ""), "descript", "")
+	return joined != "metadataoptions" && slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) }) ||
+		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(secretWords, word) })
+}
+
+// AppendAttributes appends an object of the named attributes. With all, it also has every other attribute
+// except those that may carry a secret.
+func (m *Machine) AppendAttributes(out []byte, names []string, all bool) []byte {
+	out = append(out, '{')
+	for name, value := range rawjson.Members(m.Attributes.Raw()) {
+		switch {
+		case slices.Contains(names, name), all && slices.Contains(labelAttributes, name):
+			out = appendValue(rawjson.AppendKey(out, name), value, false)
+		case all && !carriesSecrets(name) && !slices.Contains(secretAttributes, name):
+			out = appendValue(rawjson.AppendKey(out, name), value, true)
+		}
+	}
+	return append(out, '}')
+}
+
+func appendValue(out []byte, raw string, dropCarriers bool) []byte {
+	switch {
+	case raw == expr.Hidden:
+		return append(out, "null"...)
+	case rawjson.IsObject(raw):
+		out = append(out, '{')
+		for key, value := range rawjson.Members(raw) {
+			if !dropCarriers || !carriesSecrets(key) {
+				out = appendValue(rawjson.AppendKey(out, key), value, dropCarriers)
+			}
+		}
+		return append(out, '}')
+	case rawjson.IsArray(raw):
+		out = append(out, '[')
+		for element := range rawjson.Elements(raw) {
+			out = appendValue(rawjson.AppendComma(out), element, dropCarriers)
+		}
+		return append(out, ']')
+	}
+	return rawjson.AppendCompact(out, raw)
+}

@@ -1,0 +1,106 @@
+package inventory
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/shellwords"
+)
+
+// route is a Jump with the ssh option that makes it.
+type route struct {
+	Jump
+	option argText
+}
+
+// argText collects a value of ansible_ssh_common_args from literal text and the user's templates.
+type argText struct {
+	text                  string
+	hasTemplate, hasBrace bool
+}
+
+func (a *argText) addLiteral(text string) {
+	a.text, a.hasBrace = a.text+text, a.hasBrace || strings.ContainsAny(text, "{}")
+}
+
+// addTemplate adds the user's text as it is: Ansible fills it in before it splits the arguments.
+func (a *argText) addTemplate(text string) {
+	a.text, a.hasTemplate = a.text+text, true
+}
+
+// newRoute quotes each word three times over: for the shell that ssh starts, for ssh's % tokens,
+// and for the double quotes in which Ansible finds the option.
+func newRoute(host, address string, user, port, keyFile, args Var) (*route, error) {
+	r := &route{Jump: Jump{Host: host, Address: address, User: literalText(user), Port: literalText(port), KeyFile: literalText(keyFile)}}
+	var err error
+	if r.Args, err = shellwords.Split(literalText(args), false); err != nil {
+		return nil, fmt.Errorf("the %s of %s: %w", commonArgsVar, host, err)
+	}
+	if strings.ContainsFunc(r.User+r.Port+r.KeyFile+strings.Join(r.Args, ""), unicode.IsControl) {
+		return nil, errors.New("its user, port, key file or ssh arguments hold a control character")
+	}
+	escape := strings.NewReplacer("%", "%%", `\`, `\\`, `"`, `\"`)
+	words := func(list ...string) {
+		for _, word := range list {
+			r.option.addLiteral(" " + escape.Replace(shellwords.Quote(word)))
+		}
+	}
+	r.option.addLiteral(`-o ProxyCommand="ssh -W '[%h]:%p'`)
+	words(r.Options()...)
+	for _, setting := range []struct {
+		flag string
+		Var
+	}{{"-p", port}, {"-i", keyFile}, {"-l", user}} {
+		if setting.IsTemplate() && setting.Text() != "" {
+			r.option.addTemplate(" " + setting.flag + " '" + setting.Text() + "'")
+		}
+	}
+	if args.IsTemplate() {
+		r.option.addTemplate(" " + args.Text())
+	}
+	words("--", r.Destination())
+	r.option.addLiteral(`"`)
+	return r, nil
+}
+
+// Options returns the ssh arguments for the bastion, which go before its [Jump.Destination].
+func (j *Jump) Options() []string {
+	var options []string
+	if j.Port != "" {
+		options = append(options, "-p", j.Port)
+	}
+	if strings.Contains(j.KeyFile, "%") { // -i checks the path as written and then expands tokens in it
+		options = append(options, "-o", `IdentityFile="`+strings.NewReplacer("%", "%%", `\`, `\\`, `"`, `\"`).Replace(j.KeyFile)+`"`)
+	} else if j.KeyFile != "" {
+		options = append(options, "-i", j.KeyFile)
+	}
+	return append(options, j.Args...)
+}
+
+// Destination returns the bastion as ssh's last argument.
+func (j *Jump) Destination() string {
+	if j.User == "" {
+		return j.Address
+	}
+	return j.User + "@" + j.Address
+}
+
+// commonArgs puts the route before a host's own arguments.
+func (r *route) commonArgs(own Var) (Var, error) {
+	args := r.option
+	switch text := own.Text(); {
+	case own.JSON != "" && !rawjson.IsString(own.JSON):
+		return Var{}, fmt.Errorf("its %s is not a plain string, so the bastion cannot be added to it", commonArgsVar)
+	case own.IsTemplate():
+		args.addTemplate(" " + text)
+	case text != "":
+		args.addLiteral(" " + text)
+	}
+	if args.hasTemplate && args.hasBrace {
+		return Var{}, errors.New("its ssh settings mix a template with other text in braces, which Ansible would evaluate too\nset user, port and key_file under `bastion`")
+	}
+	return Var{Name: commonArgsVar, JSON: rawjson.Quote(args.text), Trusted: args.hasTemplate}, nil
+}

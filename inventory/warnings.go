@@ -1,0 +1,155 @@
+package inventory
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tf-inventory/groups"
+	"tf-inventory/internal/suggest"
+	"tf-inventory/inventory/internal/machine"
+)
+
+func (b *build) warnings() []Finding {
+	findings := slices.Concat(b.warnOfEmptySources(), b.warnOfFailingRules(), b.warnOfFailingFilters())
+	var refused []*Host
+	for _, c := range b.hosts {
+		if c.badAddress {
+			refused = append(refused, &c.host)
+		}
+	}
+	if len(refused) > 0 {
+		findings = append(findings, Finding{Code: "bad_address", Subject: refused[0].Name, Message: fmt.Sprintf(
+			"the ansible_host given for %s is neither an IP address nor a host name, and is not used\nsee --explain=%s", listHosts(refused), refused[0].Name)})
+	}
+	return findings
+}
+
+func (b *build) warnOfFailingRules() []Finding {
+	var findings []Finding
+	for i, rule := range b.ruleList {
+		if rule.Kind != groups.Compose || !b.ruleUse[i].alwaysFailed() {
+			continue
+		}
+		outcomes, _ := b.rerun(b.hosts[0])
+		problem := fmt.Errorf("%s fails on every host: %w", rule, outcomes[i].Err)
+		if _, exists := b.hosts[0].Lookup(rule.Expr); !exists && looksConstant(rule.Expr, b.hosts[0]) {
+			problem = fmt.Errorf("%w\na rule is an expression: for a fixed value write %s: \"'%s'\", or put it under `vars`", problem, rule.Name, rule.Expr)
+		}
+		findings = append(findings, Finding{Code: "rule_fails", Subject: rule.String(), Message: at(rule.Origin, problem).Error()})
+	}
+	return findings
+}
+
+// looksConstant reports whether an expression is more likely a value that lacks its quotes.
+func looksConstant(source string, c *candidate) bool {
+	root, _, _ := strings.Cut(source, ".")
+	_, isAttribute := c.Lookup(root)
+	return source != "" && !isAttribute && !strings.ContainsFunc(source, breaksPatterns)
+}
+
+func (b *build) warnOfFailingFilters() []Finding {
+	var findings []Finding
+	for i := range b.filters {
+		f, use := &b.filters[i], &b.filterUse[i]
+		if !use.alwaysFailed() && !use.broke.Load() {
+			continue
+		}
+		for _, c := range b.candidates {
+			if _, err := f.program.Bool(c); err != nil {
+				problem := fmt.Errorf("%s fails and counts as false, as for %s: %w\nmend it, or give it a default as in `labels.env | default('')`", f, c.title(), err)
+				findings = append(findings, Finding{Code: "rule_fails", Subject: f.String(), Message: at(f.Origin, problem).Error()})
+				break
+			}
+		}
+	}
+	return findings
+}
+
+// warnOfEmptySources speaks of the states that hold something but gave no host. Beside other sources with hosts,
+// a state is let be if nothing in it looks like a machine: that is the usual network or DNS state.
+func (b *build) warnOfEmptySources() []Finding {
+	hasMachines := make([]bool, len(b.sources))
+	for _, c := range b.candidates {
+		hasMachines[c.source] = true
+	}
+	for _, d := range b.declared.hosts {
+		hasMachines[d.source] = true
+	}
+	var findings []Finding
+	for i, source := range b.sources {
+		types := b.unknownTypes(source)
+		hasNothing := len(source.State.Resources)+len(source.State.Outputs) == 0
+		if !hasMachines[i] && !hasNothing && (len(b.candidates) == 0 || slices.ContainsFunc(types, looksLikeMachines)) {
+			findings = append(findings, Finding{Code: "no_machines", Subject: source.Name, Message: explainNoMachines(source, types)})
+		}
+	}
+	if len(b.candidates) > 0 && len(b.hosts) == 0 {
+		first := b.candidates[0]
+		findings = append(findings, Finding{Code: "no_machines", Subject: "all", Message: fmt.Sprintf(
+			"no machine became a host; %s: %s\n--explain gives the reason for each", first.title(), first.Excuse)})
+	}
+	return findings
+}
+
+func (b *build) unknownTypes(source Source) []string {
+	var types []string
+	for i := range source.State.Resources {
+		if r := &source.State.Resources[i]; !b.catalog.Knows(r) && !isDeclaration(r.Type) {
+			types = append(types, machine.TypeOf(r))
+		}
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
+
+func looksLikeMachines(resourceType string) bool {
+	name := strings.TrimRight(resourceType, "0123456789")
+	if name != resourceType {
+		name = strings.TrimSuffix(name, "_v")
+	}
+	hasWord := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name+"_", "_"+word+"_") })
+	}
+	isMachine := slices.Contains([]string{"instance", "server", "vm", "machine", "droplet", "device", "vps"}, name[strings.LastIndexByte(name, '_')+1:])
+	return machine.IsScalingGroup(resourceType) || machine.IsBuiltIn(resourceType) ||
+		isMachine && !strings.HasPrefix(name, "data.") && !hasWord("db", "rds", "sql", "mssql", "mysql", "postgresql", "database", "redis", "cluster", "filestore")
+}
+
+func explainNoMachines(source Source, types []string) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s has no machines", source.Location)
+	if len(types) > 0 {
+		fmt.Fprintf(&text, " of a known type; it holds %s", listSome(types, 40))
+	}
+	scaling := slices.IndexFunc(types, machine.IsScalingGroup)
+	if scaling >= 0 {
+		fmt.Fprintf(&text, "\nthe members of an autoscaling group (%s) are not in the state: read them with a data source, or use the cloud's own inventory plugin", types[scaling])
+	}
+	if others := slices.DeleteFunc(slices.Clone(types), machine.IsScalingGroup); len(others) > 0 {
+		sample := others[max(0, slices.IndexFunc(others, looksLikeMachines))]
+		fmt.Fprintf(&text, "\nif one of them is a machine, say in the config where it keeps its facts:\n"+
+			"  resource_types:\n    %s: {name: name, public_ip: public_ip, private_ip: private_ip, labels: tags}", sample)
+	}
+	if outputs := source.State.Outputs; len(outputs) > 0 {
+		fmt.Fprintf(&text, "\nif an output holds addresses, make hosts of it:\n  output_hosts:\n    - {output: %s}", outputs[0].Name)
+	}
+	return text.String()
+}
+
+func (b *build) unmet() []Finding {
+	var findings []Finding
+	for _, e := range b.config.Expect {
+		count, hint := 0, ""
+		if g := b.inv.Group(b.groupName(e.Group)); g != nil {
+			count = len(g.AllHosts())
+		} else {
+			hint = suggest.Hint(e.Group, b.inv.names()[:len(b.inv.Groups)])
+		}
+		if count < e.AtLeast {
+			problem := fmt.Errorf("expect: group %s should have at least %d of the hosts, and has %d%s\n--explain shows why each machine is or is not a host", e.Group, e.AtLeast, count, hint)
+			findings = append(findings, Finding{Code: "expect", Subject: e.Group, Message: at(e.Origin, problem).Error()})
+		}
+	}
+	return findings
+}
