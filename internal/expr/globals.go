@@ -49,15 +49,19 @@ func makeDict(c call) value {
 		result.update(source.entries())
 	} else {
 		for _, pair := range source.items() {
-			parts := pair.items()
-			if len(parts) != 2 {
-				panic(errorf("needs pairs of a key and a value"))
-			}
-			result.set(parts[0], parts[1])
+			result.set(splitPair(pair))
 		}
 	}
 	if c.named != nil {
 		result.update(c.named)
 	}
 	return result.seal(kindMap)
+}
+
+func splitPair(pair value) (key, item value) {
+	parts := pair.items()
+	if len(parts) != 2 {
+		panic(errorf("needs pairs of a key and a value"))
+	}
+	return parts[0], parts[1]
 }

@@ -3,7 +3,6 @@ package expr
 import (
 	"fmt"
 	"strings"
-	"time"
 )
 
 // The limits, as docs/rules.md states them.
@@ -15,7 +14,6 @@ const (
 	maxIntDigits   = 4300
 	maxIntBits     = maxIntDigits * 3322 / 1000
 	maxWorkBytes   = 256 << 20 // that the operators and calls of one evaluation read and make
-	maxRegexTime   = time.Second
 
 	itemCost = 8  // what an item adds to the size of a list, besides its text
 	callCost = 64 // what a call adds to the work, besides its arguments and result

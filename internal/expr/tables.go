@@ -35,10 +35,20 @@ var (
 func tables() *registry {
 	fillRegistry.Do(func() {
 		r := &theRegistry
-		r.filters = newTable("filter", generalFilters(), textFilters())
-		r.tests = newTable("test", valueTests())
+		r.filters = newTable("filter", generalFilters(), textFilters(), layoutFilters(), htmlFilters(), numberFilters(),
+			sizeFilters(), listFilters(), selectionFilters(), setFilters(), combinationFilters(), mapFilters(), regexFilters(),
+			jsonFilters(), yamlFilters(), encodingFilters(), urlFilters(), pathFilters(), timeFilters(), randomFilters(), ipFilters())
+		r.tests = newTable("test", valueTests(), regexTests(), versionTests(), urlTests(), pathTests())
 		r.globals = newTable("function", globalFunctions())
 		r.methods, r.attributeNames = map[methodKey]*function{}, map[string]bool{}
+		r.addMethods([]kind{kindString}, stringMethods(), stringPredicates())
+		r.addMethods([]kind{kindList, kindTuple, kindRange}, sequenceMethods())
+		r.addMethods([]kind{kindList}, listMethods())
+		r.addMethods([]kind{kindTuple}, groupProperties())
+		r.addMethods([]kind{kindMap}, mapMethods())
+		r.addMethods([]kind{kindInt, kindBool, kindFloat}, numberMethods())
+		r.addMethods([]kind{kindTime}, timeMethods())
+		r.addMethods([]kind{kindDuration}, durationMethods())
 	})
 	return &theRegistry
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// rendered is text and expressions in a row. If only one of them gives anything, its value keeps its type.
+// rendered is text and expressions in a row. A lone expression keeps its type.
 type rendered struct{ pieces []node }
 
 func (n *rendered) eval(e *env) value {
@@ -14,7 +14,7 @@ func (n *rendered) eval(e *env) value {
 	}
 	var b buffer
 	for _, piece := range n.pieces {
-		if v := piece.eval(e); v.kind != kindNone {
+		if v := piece.eval(e); v.kind != kindNone && v.kind != kindBlank && v.kind != kindOmit {
 			b.add(finished(v).text())
 		}
 	}

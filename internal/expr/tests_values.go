@@ -5,16 +5,6 @@ import (
 	"slices"
 )
 
-// predicate makes a test that looks only at its subject.
-func predicate(name string, holds func(value) bool) function {
-	return function{name: name, signature: "value", run: func(c call) value { return boolean(holds(c.subject())) }}
-}
-
-// relation makes a test of its subject and one argument.
-func relation(name, signature string, holds func(a, b value) bool) function {
-	return function{name: name, signature: signature, run: func(c call) value { return boolean(holds(c.args[0], c.args[1])) }}
-}
-
 func isKind(k kind) func(value) bool { return func(v value) bool { return v.kind == k } }
 
 func isUndefined(v value) bool { return v.kind == kindUndefined || v.kind == kindBlank }
@@ -74,15 +64,6 @@ func isTruthy(v, convertBool value) bool {
 }
 
 func isSubset(a, b value) bool {
-	all := &collection{}
-	for _, item := range b.items() {
-		all.set(item, none)
-	}
-	missing := 0
-	for _, item := range a.items() {
-		if all.find(item.hashable()) < 0 {
-			missing++
-		}
-	}
-	return missing == 0
+	members, all := each(a.items(), value.hashable), setOf(each(b.items(), value.hashable))
+	return !slices.ContainsFunc(members, func(member value) bool { return !all.has(member) })
 }

@@ -201,7 +201,7 @@ func (v value) typeName() string {
 	case markup:
 		return "Markup"
 	case group:
-		return "_GroupTuple"
+		return "GroupTuple"
 	case date:
 		return "date"
 	}

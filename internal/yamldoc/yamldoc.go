@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -22,29 +23,54 @@ const (
 // Parse returns the root of the only document in data, or nil if there is none.
 // The tree has no aliases and no merge keys left; a repeated key is still there twice.
 func Parse(data []byte) (*yaml.Node, error) {
+	documents, err := decode(data)
+	documents = slices.DeleteFunc(documents, func(document *yaml.Node) bool { return IsNull(document.Content[0]) })
+	switch {
+	case len(documents) > 1:
+		return nil, fmt.Errorf("line %d: a second YAML document starts here; keep only one", documents[1].Line)
+	case err != nil || len(documents) == 0:
+		return nil, err
+	}
+	roots, err := resolveAll(documents)
+	return roots[0], err
+}
+
+// ParseAll is Parse for any number of documents, null ones included. They share the limit on aliases.
+func ParseAll(data []byte) ([]*yaml.Node, error) {
+	documents, err := decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return resolveAll(documents)
+}
+
+// decode returns the documents before the first fault, if there is one.
+func decode(data []byte) ([]*yaml.Node, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	var root *yaml.Node
+	var documents []*yaml.Node
 	for {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			break
+		document := new(yaml.Node)
+		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
+			return documents, nil
 		} else if err != nil {
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+			return documents, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 		}
-		if len(document.Content) == 0 || IsNull(document.Content[0]) {
-			continue
+		if len(document.Content) > 0 {
+			documents = append(documents, document)
 		}
-		if root != nil {
-			return nil, fmt.Errorf("line %d: a second YAML document starts here; keep only one", document.Line)
-		}
-		root = document.Content[0]
 	}
-	if root == nil {
-		return nil, nil
-	}
+}
+
+func resolveAll(documents []*yaml.Node) ([]*yaml.Node, error) {
 	r := resolver{done: map[*yaml.Node]extent{}}
-	_, err := r.resolve(root, 1)
-	return root, err
+	roots := make([]*yaml.Node, len(documents))
+	for i, document := range documents {
+		roots[i] = document.Content[0]
+		if _, err := r.resolve(roots[i], 1); err != nil {
+			return roots, err
+		}
+	}
+	return roots, nil
 }
 
 type extent struct{ size, height int }

@@ -1,0 +1,106 @@
+package expr
+
+import "strings"
+
+// braceFormatter carries out Python's str.format.
+type braceFormatter struct {
+	positional []value
+	named      *collection
+	// counted is how many {} have been filled, and numbered whether a {0} has. A format cannot have both.
+	counted  int
+	numbered bool
+}
+
+func braceFormat(format string, positional []value, named *collection) string {
+	if named == nil {
+		named = &collection{}
+	}
+	return (&braceFormatter{positional: positional, named: named}).expand(format, 0)
+}
+
+func (f *braceFormatter) expand(format string, depth int) string {
+	var b buffer
+	for {
+		at := strings.IndexAny(format, "{}")
+		if at < 0 {
+			b.add(format)
+			return b.String()
+		}
+		b.add(format[:at])
+		if format = format[at:]; len(format) > 1 && format[1] == format[0] {
+			b.add(format[:1])
+			format = format[2:]
+			continue
+		}
+		end := closingBrace(format)
+		if end <= 0 || depth > 1 {
+			panic(errorf("the braces of the format do not match, or nest too deeply"))
+		}
+		b.add(f.field(format[1:end], depth))
+		format = format[end+1:]
+	}
+}
+
+// closingBrace returns the position of the brace that closes the one that s starts with, or at most 0.
+func closingBrace(s string) int {
+	open := 0
+	return strings.IndexFunc(s, func(r rune) bool {
+		switch r {
+		case '{':
+			open++
+		case '}':
+			open--
+		}
+		return open <= 0
+	})
+}
+
+// cutAny splits s before the first of the given characters, or at its end.
+func cutAny(s, characters string) (before, rest string) {
+	if at := strings.IndexAny(s, characters); at >= 0 {
+		return s[:at], s[at:]
+	}
+	return s, ""
+}
+
+// field fills in name[key].attribute!conversion:spec.
+func (f *braceFormatter) field(text string, depth int) string {
+	name, rest := cutAny(text, ".[!:")
+	v, ok := f.argument(name)
+	for ok && leading(rest, ".[", 1) != "" {
+		if rest[0] == '.' {
+			name, rest = cutAny(rest[1:], ".[!:")
+			v, ok = attribute(v, name)
+		} else if name, rest, ok = strings.Cut(rest[1:], "]"); ok {
+			v, ok = item(v, numberOrWord(name))
+		}
+	}
+	if !ok {
+		panic(errorf("the format has a place that no argument fills"))
+	}
+	if len(rest) > 1 && rest[0] == '!' && strings.Contains("sra", rest[1:2]) {
+		v, rest = str(converted(v, rest[1])), rest[2:]
+	}
+	spec, hasSpec := strings.CutPrefix(rest, ":")
+	if !hasSpec && rest != "" {
+		panic(badFormat())
+	}
+	return formatValue(v, f.expand(spec, depth+1))
+}
+
+func (f *braceFormatter) argument(name string) (value, bool) {
+	key := numberOrWord(name)
+	switch {
+	case name == "":
+		key = integer(f.counted)
+		f.counted++
+	case key.isInteger():
+		f.numbered = true
+	default:
+		return f.named.get(key)
+	}
+	if f.numbered && f.counted > 0 {
+		panic(errorf("the format mixes {} with numbered places"))
+	}
+	return nth(f.positional, key.int())
+}
