@@ -10,6 +10,7 @@ import (
 
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/suggest"
 )
 
@@ -36,20 +37,30 @@ type SSH struct {
 	// Used is false for a host with another kind of connection, such as winrm or local.
 	Used                bool
 	User, Port, KeyFile string
+	// Args are the host's own ssh arguments, without the route through a bastion.
+	Args []string
+	// Templates names the variables among these whose values only Ansible can tell.
+	Templates []string
 }
 
 // SSH returns a host's connection settings.
 func (inv *Inventory) SSH(h *Host) SSH {
+	var ssh SSH
 	literal := func(names ...string) string {
 		v, _ := inv.Lookup(h, names...)
+		if v.IsTemplate() {
+			ssh.Templates = append(ssh.Templates, v.Name)
+		}
 		return literalText(v)
 	}
 	connection := literal("ansible_connection")
-	connection = connection[strings.LastIndexByte(connection, '.')+1:]
-	return SSH{
-		Used: slices.Contains([]string{"", "ssh", "smart", "paramiko", "paramiko_ssh"}, connection),
-		User: literal(userVars...), Port: literal(portVars...), KeyFile: literal(keyVars...),
+	ssh.Used = slices.Contains([]string{"", "ssh", "smart", "paramiko", "paramiko_ssh"}, connection[strings.LastIndexByte(connection, '.')+1:])
+	ssh.User, ssh.Port, ssh.KeyFile = literal(userVars...), literal(portVars...), literal(keyVars...)
+	words, _ := shellwords.Split(literal(commonArgsVar), false)
+	if ssh.Args = words; h.Jump != nil && len(words) >= 2 {
+		ssh.Args = words[2:] // after the bastion's -o ProxyCommand
 	}
+	return ssh
 }
 
 func literalText(v Var) string {

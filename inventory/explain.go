@@ -161,9 +161,9 @@ func explainRule(rule groups.Info, outcome groups.Outcome) Cause {
 	case rule.Kind == groups.Conditional:
 		cause.Value, cause.Because = "true", rule.Expr
 	case len(names) == 0:
-		cause.Because, cause.Failed = "an empty key makes no group", true
+		cause.Value, cause.Because, cause.Failed = "no group", "the key is empty", true
 	default:
-		cause.Because = "in " + strings.Join(names, ", ")
+		cause.Value = strings.Join(names, " ")
 	}
 	return cause
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -127,6 +128,9 @@ func (p *shownPlan) read(plannedOutputs string) (*State, error) {
 		return nil, err
 	}
 	planned := &State{Outputs: readOutputs(plannedOutputs)}
+	for i := range planned.Outputs {
+		planned.Outputs[i].Value = cmp.Or(planned.Outputs[i].Value, rawjson.Quote(Unknown))
+	}
 	changed := map[string]bool{}
 	for _, c := range p.ResourceChanges {
 		if c.DeposedKey != "" {

@@ -1,12 +1,24 @@
-// Package textenc undoes what editors, shells and CI wrappers do to a text file.
+// Package textenc reads text files and undoes what editors, shells and CI wrappers do to them.
 package textenc
 
 import (
 	"bytes"
 	"encoding/binary"
+	"io"
+	"os"
 	"unicode/utf16"
 	"unicode/utf8"
 )
+
+// ReadAtMost returns the first limit bytes of a file, as they are.
+func ReadAtMost(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
 
 // UTF8 returns data as UTF-8 with no byte-order mark. It converts UTF-16, which PowerShell's `>` writes.
 func UTF8(data []byte) []byte {

@@ -1,0 +1,104 @@
+// Package config reads the config file into the settings of the backend and inventory packages.
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/yamldoc"
+	"tf-inventory/inventory"
+	"tf-inventory/state/backend"
+)
+
+// DefaultName is the file that is looked for when no config is named.
+const DefaultName = "inventory.terraform.yml"
+
+// MaxSize is the largest config, in bytes.
+const MaxSize = 4 << 20
+
+// Config is a config file's content. The zero Config stands for having none.
+type Config struct {
+	Path string
+	// Source is what the top-level keys say. Sources is the `sources` list, completed by them.
+	Source    backend.Source
+	Sources   []backend.Source
+	OnLock    backend.LockPolicy
+	Inventory inventory.Config
+	FirstLine FirstLine
+}
+
+// FirstLine describes the `#!` line, by which the system runs a config.
+type FirstLine struct {
+	// Shebang is the line, or "" if there is none.
+	Shebang string
+	// CRLF and Encoded (a byte-order mark, or UTF-16) each keep the system from following it.
+	CRLF, Encoded bool
+}
+
+// Is reports whether a command-line argument names a config.
+func Is(path string) bool {
+	if strings.Contains(path, "://") {
+		return false
+	}
+	info, err := os.Stat(path)
+	if ext := strings.ToLower(filepath.Ext(path)); ext == ".yml" || ext == ".yaml" {
+		return err != nil || !info.IsDir()
+	}
+	if err != nil || !info.Mode().IsRegular() { // a look into a pipe would use up its data
+		return false
+	}
+	start, _ := textenc.ReadAtMost(path, 8)
+	return bytes.HasPrefix(textenc.UTF8(start), []byte("#!"))
+}
+
+// Load reads a config file.
+func Load(path string) (*Config, error) {
+	data, err := textenc.ReadAtMost(path, MaxSize+1)
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		return nil, fmt.Errorf("%s: cannot read the config: %w\ncheck the path, or write a config with --init", path, pathErr.Err)
+	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("%s: the config is larger than the limit of %d MiB\nif this is a state, name it with --state", path, MaxSize>>20)
+	}
+	return Parse(path, data)
+}
+
+// Parse reads the content of the config at path.
+func Parse(path string, data []byte) (*Config, error) {
+	text := textenc.UTF8(data)
+	c := &Config{Path: path, Source: backend.Source{Dir: filepath.Dir(path)}}
+	if line, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasPrefix(line, []byte("#!")) {
+		c.FirstLine = FirstLine{
+			Shebang: strings.TrimSpace(string(line)), CRLF: bytes.HasSuffix(line, []byte("\r")), Encoded: !bytes.HasPrefix(data, []byte("#!")),
+		}
+	}
+	root, err := yamldoc.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: invalid YAML: %w\nindent with spaces, and put an expression in quotes if it starts with one of {[\"'*&! or holds \": \"", path, err)
+	}
+	r := &reader{config: c}
+	if root != nil {
+		r.fields(value{root, ""}, r.topLevel())
+	}
+	r.combineSources()
+	if c.FirstLine.Shebang != "" && !r.hasPlugin {
+		r.faults = append(r.faults, fmt.Errorf("%s:1: a config with a #! line needs the line `plugin: tf-inventory`\n"+
+			"without it, Ansible hides this program's errors and carries on with no hosts", path))
+	}
+	if len(r.faults) > 0 {
+		return nil, errors.Join(r.faults...)
+	}
+	return c, nil
+}
+
+// NamesSource reports whether the config says where the state is.
+func (c *Config) NamesSource() bool {
+	s := c.Source
+	return len(c.Sources) > 0 || s.ProjectPath+s.StateFile+s.BackendType != "" || len(s.BackendConfig)+len(s.BackendConfigFiles) > 0
+}

@@ -1,0 +1,91 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/yamldoc"
+	"tf-inventory/state/backend"
+)
+
+// sourceFields are the keys that the top level shares with an entry of `sources`, except project_path.
+func (r *reader) sourceFields(s *backend.Source) []field {
+	return []field{
+		{"state_file", r.setName(&s.StateFile)},
+		{"workspace", r.setName(&s.Workspace)},
+		{"backend_type", r.setName(&s.BackendType)},
+		{"backend_config", func(v value) {
+			s.BackendConfig = map[string]json.RawMessage{}
+			r.entries(v, func(key, item value) { s.BackendConfig[key.Value] = json.RawMessage(r.setting(item)) })
+		}},
+		{"backend_config_files", func(v value) { s.BackendConfigFiles = r.names(v) }},
+		{"binary_path", r.setName(&s.BinaryPath)},
+	}
+}
+
+// setting keeps a number as it is written: a key or password such as 0123 is not octal.
+func (r *reader) setting(v value) string {
+	if kind, text := yamldoc.Scalar(v.Node); (kind == yamldoc.Int || kind == yamldoc.Float) && text != v.Value {
+		return rawjson.Quote(v.Value)
+	}
+	if v.Tag == "!vault" {
+		r.fail(v, "only Ansible can decrypt a vault value; pass the setting in its environment variable")
+	}
+	return r.json(v)
+}
+
+func (r *reader) entryFields(s *backend.Source) []field {
+	return append([]field{{"name", r.setName(&s.Name)}, {"project_path", r.setName(&s.ProjectPath)}}, r.sourceFields(s)...)
+}
+
+func (r *reader) sources(v value) {
+	r.sourcesAt = v
+	if v.Kind == yaml.SequenceNode && len(v.Content) == 0 {
+		r.fail(v, "the list is empty; name a project or a state, or remove the key")
+	}
+	r.items(v, func(item value) {
+		var s backend.Source
+		if item.Kind != yaml.MappingNode || len(item.Content) == 0 {
+			r.wrongType(item, "a map such as {project_path: ../network}")
+			return
+		}
+		r.fields(item, r.entryFields(&s))
+		if s.Name != "" && slices.ContainsFunc(r.config.Sources, func(other backend.Source) bool { return other.Name == s.Name }) {
+			r.fail(item, "an earlier source has the same name; give each its own")
+		}
+		r.config.Sources = append(r.config.Sources, s)
+	})
+}
+
+// combineSources makes the top-level keys the defaults of each source. cloud.terraform's list of projects is a list of sources.
+func (r *reader) combineSources() {
+	c := r.config
+	if len(c.Sources) > 0 && (len(r.projects) > 0 || c.Source.StateFile != "") {
+		r.fail(r.sourcesAt, "it cannot stand beside project_path or state_file; move that into the list")
+	}
+	if len(r.projects) == 1 {
+		c.Source.ProjectPath = r.projects[0]
+	} else {
+		for _, project := range r.projects {
+			c.Sources = append(c.Sources, backend.Source{ProjectPath: project, StateFile: c.Source.StateFile})
+		}
+	}
+	for i := range c.Sources {
+		s := &c.Sources[i]
+		s.Dir, s.BinaryPath = c.Source.Dir, cmp.Or(s.BinaryPath, c.Source.BinaryPath)
+		if s.StateFile == "" {
+			s.Workspace, s.BackendType = cmp.Or(s.Workspace, c.Source.Workspace), cmp.Or(s.BackendType, c.Source.BackendType)
+		}
+		s.BackendConfigFiles = slices.Concat(c.Source.BackendConfigFiles, s.BackendConfigFiles)
+		if len(c.Source.BackendConfig) > 0 {
+			own := s.BackendConfig
+			s.BackendConfig = maps.Clone(c.Source.BackendConfig)
+			maps.Copy(s.BackendConfig, own)
+		}
+	}
+}

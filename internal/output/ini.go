@@ -1,0 +1,113 @@
+package output
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/shellwords"
+	"tf-inventory/internal/terminal"
+	"tf-inventory/inventory"
+)
+
+// INI writes a static inventory and returns the values that it had to leave out: INI cannot mark a string as text.
+func INI(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
+	fmt.Fprint(w, exportHeader, "\n[all]\n")
+	for _, h := range inv.Hosts {
+		line := h.Name
+		for _, v := range h.Vars {
+			if name, literal := iniVar(h.Name, v, &leftOut); literal != "" {
+				line += " " + name + "=" + shellwords.Quote(literal)
+			}
+		}
+		fmt.Fprintln(w, line)
+	}
+	writeVars := func(group string, vars []inventory.Var) {
+		if len(vars) > 0 {
+			fmt.Fprintf(w, "\n[%s:vars]\n", group)
+		}
+		for _, v := range vars {
+			if name, literal := iniVar(group, v, &leftOut); literal != "" {
+				fmt.Fprintln(w, name+"="+literal)
+			}
+		}
+	}
+	writeVars("all", inv.Vars)
+	for _, g := range inv.Groups {
+		if len(g.Hosts) > 0 || len(g.Children) == 0 {
+			fmt.Fprintf(w, "\n[%s]\n", g.Name)
+		}
+		for _, h := range g.Hosts {
+			fmt.Fprintln(w, h.Name)
+		}
+		if len(g.Children) > 0 {
+			fmt.Fprintf(w, "\n[%s:children]\n%s\n", g.Name, strings.Join(groupNames(g.Children), "\n"))
+		}
+		writeVars(g.Name, g.Vars)
+	}
+	for _, what := range leftOut {
+		fmt.Fprintln(w, "# Left out, because INI cannot hold it safely:", terminal.Safe(what))
+	}
+	return leftOut
+}
+
+// iniVar returns a variable as the Python literal that Ansible reads in an INI file, or "".
+func iniVar(owner string, v inventory.Var, leftOut *[]string) (name, literal string) {
+	name = keyOf(v.Name, v.Trusted)
+	p := pythonWriter{trusted: v.Trusted, leftOut: leftOut}
+	path := owner + ": " + name
+	if text := rawjson.Unquote(v.JSON); isBareWord(name + "_") {
+		if isBareWord(text) {
+			return name, text
+		}
+		if out, ok := p.append(nil, v.JSON, path); ok {
+			return name, string(out)
+		}
+	}
+	*leftOut = append(*leftOut, path)
+	return name, ""
+}
+
+type pythonWriter struct {
+	trusted bool
+	leftOut *[]string
+}
+
+// append reports whether the value is safe. A map loses just its unsafe entries; a list is all or nothing,
+// since its other elements would move.
+func (p pythonWriter) append(out []byte, raw, path string) ([]byte, bool) {
+	switch tag, text := ansibleTag(raw, p.trusted); {
+	case tag == "!vault" || tag != "" && (isTemplate(text) || strings.HasSuffix(text, "{")):
+		return out, false
+	case tag != "":
+		return rawjson.AppendString(out, text), true
+	case rawjson.IsObject(raw):
+		out = append(out, '{')
+		for key, member := range rawjson.Members(raw) {
+			key = keyOf(key, p.trusted)
+			if longer, ok := p.append(rawjson.AppendKey(out, key), member, path+"."+key); ok {
+				out = longer
+			} else {
+				*p.leftOut = append(*p.leftOut, path+"."+key)
+			}
+		}
+		return append(out, '}'), true
+	case rawjson.IsArray(raw):
+		out = append(out, '[')
+		for element := range rawjson.Elements(raw) {
+			var ok bool
+			if out, ok = p.append(rawjson.AppendComma(out), element, path+"[]"); !ok {
+				return out, false
+			}
+		}
+		return append(out, ']'), true
+	case raw == "true":
+		return append(out, "True"...), true
+	case raw == "false":
+		return append(out, "False"...), true
+	case raw == "null":
+		return append(out, "None"...), true
+	}
+	return rawjson.AppendCompact(out, raw), true
+}

@@ -1,0 +1,136 @@
+package output
+
+import (
+	"bufio"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory"
+)
+
+// YAML writes a static inventory that holds everything.
+func YAML(w *bufio.Writer, inv *inventory.Inventory) {
+	y := yamlWriter{w, map[*inventory.Group]bool{}}
+	fmt.Fprint(w, exportHeader, "all:\n")
+	y.vars("  ", "vars", inv.Vars)
+	if len(inv.Hosts) > 0 {
+		fmt.Fprintln(w, "  hosts:")
+	}
+	for _, h := range inv.Hosts {
+		y.vars("    ", h.Name, h.Vars)
+	}
+	y.children("  ", topGroups(inv))
+}
+
+type yamlWriter struct {
+	*bufio.Writer
+	written map[*inventory.Group]bool
+}
+
+// children describes each group once, where it first appears.
+func (y yamlWriter) children(indent string, groups []*inventory.Group) {
+	if len(groups) > 0 {
+		fmt.Fprintln(y, indent+"children:")
+	}
+	inner := indent + "    "
+	for _, g := range groups {
+		fmt.Fprintln(y, yamlKey(indent+"  ", g.Name))
+		if y.written[g] {
+			continue
+		}
+		y.written[g] = true
+		y.vars(inner, "vars", g.Vars)
+		if len(g.Hosts) > 0 {
+			fmt.Fprintln(y, inner+"hosts:")
+		}
+		for _, h := range g.Hosts {
+			fmt.Fprintln(y, yamlKey(inner+"  ", h.Name))
+		}
+		y.children(inner, g.Children)
+	}
+}
+
+func (y yamlWriter) vars(indent, key string, vars []inventory.Var) {
+	if len(vars) > 0 {
+		fmt.Fprintln(y, yamlKey(indent, key))
+	}
+	for _, v := range vars {
+		y.value(yamlKey(indent+"  ", keyOf(v.Name, v.Trusted)), indent+"    ", v.JSON, v.Trusted)
+	}
+}
+
+// value writes a value after lead, which is a key or a dash. Its members go on further lines, at indent.
+func (y yamlWriter) value(lead, indent, raw string, trusted bool) {
+	switch tag, text := ansibleTag(raw, trusted); {
+	case tag != "":
+		fmt.Fprintln(y, lead, tag, rawjson.Quote(text))
+	case rawjson.IsString(raw):
+		fmt.Fprintln(y, lead, yamlString(rawjson.Unquote(raw)))
+	case rawjson.IsEmpty(raw) || !rawjson.IsObject(raw) && !rawjson.IsArray(raw):
+		fmt.Fprintln(y, lead, yamlNumber(raw))
+	default:
+		fmt.Fprintln(y, lead)
+		for key, member := range rawjson.Members(raw) {
+			y.value(yamlKey(indent, keyOf(key, trusted)), indent+"  ", member, trusted)
+		}
+		for element := range rawjson.Elements(raw) {
+			y.value(indent+"-", indent+"  ", element, trusted)
+		}
+	}
+}
+
+// ansibleTag returns the YAML tag and the text of a string that needs one.
+func ansibleTag(raw string, trusted bool) (tag, text string) {
+	if text = rawjson.Unquote(raw); !trusted && mayBeTemplate(text) {
+		return "!unsafe", text
+	}
+	for _, name := range []string{"unsafe", "vault"} {
+		if marked := rawjson.Get(raw, "__ansible_"+name); trusted && marked != "" {
+			return "!" + name, rawjson.Unquote(marked)
+		}
+	}
+	return "", ""
+}
+
+func yamlKey(indent, key string) string {
+	text := yamlString(key)
+	if len(text) > 1000 { // YAML allows no longer key without the question mark
+		return indent + "? " + text + "\n" + indent + ":"
+	}
+	return indent + text + ":"
+}
+
+func yamlString(text string) string {
+	if isBareWord(text) {
+		return text
+	}
+	return rawjson.Quote(text)
+}
+
+// isBareWord reports whether both YAML and an INI inventory read a text without quotes as that same string.
+func isBareWord(text string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+	if ip, err := netip.ParseAddr(text); err == nil {
+		return ip.Is4()
+	}
+	return text != "" && strings.Contains(letters, text[:1]) && strings.Trim(text, letters+"0123456789-./") == "" &&
+		!slices.Contains([]string{"y", "n", "yes", "no", "true", "false", "on", "off", "null", "none"}, strings.ToLower(text))
+}
+
+// yamlNumber respells an exponent, since YAML 1.1 takes 1e3 for a string. Other values pass unchanged.
+func yamlNumber(raw string) string {
+	mantissa, exponent, found := strings.Cut(strings.ToLower(raw), "e")
+	if !found || raw == "true" || raw == "false" {
+		return raw
+	}
+	if !strings.Contains(mantissa, ".") {
+		mantissa += ".0"
+	}
+	if exponent[0] != '-' && exponent[0] != '+' {
+		exponent = "+" + exponent
+	}
+	return mantissa + "e" + exponent
+}
