@@ -37,7 +37,7 @@ type Catalog struct {
 
 // kind is a compiled row.
 type kind struct {
-	*row
+	row
 	facts     [factCount][]probe
 	userData  []probe
 	joins     []join
@@ -66,16 +66,31 @@ func NewCatalog(overrides []Override) (*Catalog, error) {
 }
 
 func compileRow(r *row) *kind {
-	k := &kind{row: r, userData: compilePaths(r.userData), joins: slices.Clone(r.joins)}
+	k := &kind{row: *r, userData: compilePaths(r.userData), joins: slices.Clone(r.joins)}
 	for fact, list := range r.factPaths() {
 		k.facts[fact] = compilePaths(list)
 	}
+	if r.guestReported {
+		for _, fact := range []Fact{PublicIP, PrivateIP, IPv6} {
+			accepting(remoteIPOnly, k.facts[fact])
+		}
+	}
+	k.facts[PublicIP] = append(k.facts[PublicIP], accepting(publicRangeOnly, compilePaths(r.eitherIP))...)
+	k.facts[PrivateIP] = append(k.facts[PrivateIP], accepting(privateRangeOnly, compilePaths(r.eitherIP))...)
 	if r.unless != "" {
 		k.isExcused = mustCompile(r.unless)
 	}
 	return k
 }
 
+func accepting(filter addressFilter, probes []probe) []probe {
+	for i := range probes {
+		probes[i].accepts = filter
+	}
+	return probes
+}
+
+// amend replaces whole facts: nothing of the row's way to find them is left.
 func (k *kind) amend(what string, rules []FactRule) error {
 	for _, rule := range rules {
 		fact := Fact(slices.Index(FactNames, rule.Fact))
@@ -88,6 +103,12 @@ func (k *kind) amend(what string, rules []FactRule) error {
 		}
 		k.facts[fact] = []probe{{source: rule.Expr, program: program}}
 		k.joins = slices.DeleteFunc(k.joins, func(j join) bool { return j.gives == fact })
+		switch fact {
+		case User:
+			k.userData = nil
+		case Labels:
+			k.labelsAreMetadata = false
+		}
 	}
 	return nil
 }

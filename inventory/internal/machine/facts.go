@@ -81,7 +81,7 @@ func (k *kind) readLabels(raw string) []Label {
 }
 
 func readTags(raw string) []string {
-	if rawjson.IsString(raw) {
+	if rawjson.IsString(raw) && raw != unknownJSON {
 		return strings.FieldsFunc(rawjson.Unquote(raw), func(r rune) bool { return r == ',' || r == ';' || r <= ' ' })
 	}
 	var tags []string

@@ -27,6 +27,8 @@ type Machine struct {
 	kind *kind
 	// origins has the path or join that gave Name, PublicIP, PrivateIP and IPv6.
 	origins [IPv6 + 1]string
+	// attached is set when a winning join gave or confirmed PublicIP.
+	attached bool
 	// exempt is the unredacted text that the name and the addresses come from, if it differs from Attributes.
 	exempt string
 }
@@ -72,7 +74,7 @@ func (c *Catalog) Find(s *state.State, includeSensitive bool) []Machine {
 		if k == nil {
 			continue
 		}
-		joins.add(s, k.joins)
+		joins.add(s, k)
 		r := &s.Resources[i]
 		for j := range r.Instances {
 			switch m := (Machine{Resource: r, Instance: &r.Instances[j], kind: k}); {
@@ -92,6 +94,7 @@ func (c *Catalog) Find(s *state.State, includeSensitive bool) []Machine {
 		m.readFacts(joins, &c.logins)
 		return nil
 	})
+	dropMovedAddresses(machines)
 	excuseRepeats(machines)
 	return machines
 }

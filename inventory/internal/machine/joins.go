@@ -9,8 +9,8 @@ import (
 	"tf-inventory/state"
 )
 
-// joinIndex holds, for the first hop of each join in use, the compiled join. Building it takes one pass over the
-// joined resources, so that the cost stays linear.
+// joinIndex holds the joins in use for one state. Building it takes one pass over the joined resources,
+// so that the cost stays linear.
 type joinIndex map[joinID]*indexedJoin
 
 // joinID tells joins apart that share their hops but start from different attributes.
@@ -22,7 +22,7 @@ type joinID struct {
 type indexedJoin struct {
 	from []probe
 	// values has one map from keys to values for each hop.
-	values []map[string][]string
+	values []map[string][]finding
 }
 
 // maxJoined bounds the values kept for one key, so that machines sharing a key cannot make the work quadratic.
@@ -30,14 +30,12 @@ const maxJoined = 64
 
 func (j *join) id() joinID { return joinID{&j.from[0], &j.hops[0]} }
 
-func (j *join) describe() string { return j.hops[len(j.hops)-1].types[0] }
-
 func (k *kind) hasJoin(fact Fact) bool {
 	return slices.ContainsFunc(k.joins, func(j join) bool { return j.gives == fact })
 }
 
-func (x joinIndex) add(s *state.State, joins []join) {
-	for _, j := range joins {
+func (x joinIndex) add(s *state.State, k *kind) {
+	for _, j := range k.joins {
 		if x[j.id()] != nil {
 			continue
 		}
@@ -45,34 +43,67 @@ func (x joinIndex) add(s *state.State, joins []join) {
 		for _, h := range j.hops {
 			indexed.values = append(indexed.values, h.index(s))
 		}
+		if j.byName && len(indexed.values[0]) > 0 {
+			indexed.dropSharedKeys(s, k.types)
+		}
 		x[j.id()] = indexed
 	}
 }
 
-func (h *hop) index(s *state.State) map[string][]string {
-	var instances []*state.Instance
-	for _, name := range h.types {
-		name, data := strings.CutPrefix(name, "data.")
-		for _, r := range s.Resources {
-			for i := 0; r.Type == name && r.Data == data && i < len(r.Instances); i++ {
-				if !r.Instances[i].Deposed {
-					instances = append(instances, &r.Instances[i])
+// dropSharedKeys forgets the keys that several machines have: better no address than another machine's.
+func (j *indexedJoin) dropSharedKeys(s *state.State, machineTypes []string) {
+	holders := map[string]*state.Instance{}
+	for _, name := range machineTypes {
+		for _, instance := range instancesOf(s, name) {
+			attributes := rawjson.NewIndex(instance.Attributes)
+			for _, key := range allTexts(j.from, &attributes) {
+				if holder := holders[key]; holder != nil && holder != instance {
+					delete(j.values[0], key)
 				}
+				holders[key] = instance
 			}
 		}
 	}
+}
+
+func instancesOf(s *state.State, resourceType string) []*state.Instance {
+	var instances []*state.Instance
+	name, data := strings.CutPrefix(resourceType, "data.")
+	for i := range s.Resources {
+		r := &s.Resources[i]
+		for j := 0; r.Type == name && r.Data == data && j < len(r.Instances); j++ {
+			if !r.Instances[j].Deposed {
+				instances = append(instances, &r.Instances[j])
+			}
+		}
+	}
+	return instances
+}
+
+func (h *hop) index(s *state.State) map[string][]finding {
 	keyProbes, valueProbes := compilePaths(h.key), compilePaths(h.value)
-	keys, values := make([][]string, len(instances)), make([][]string, len(instances))
-	_ = parallel.Each(len(instances), func(i int) error {
-		attributes := rawjson.NewIndex(instances[i].Attributes)
-		keys[i], values[i] = allTexts(keyProbes, &attributes), allTexts(valueProbes, &attributes)
-		return nil
-	})
-	index := make(map[string][]string, len(instances))
-	for i := range instances {
-		for _, key := range keys[i] {
-			if key = h.fold(key); key != state.Unknown && len(index[key]) < maxJoined {
-				index[key] = append(index[key], values[i]...)
+	index, claimedBy := map[string][]finding{}, map[string]string{}
+	for _, name := range h.types {
+		instances := instancesOf(s, name)
+		keys, values := make([][]string, len(instances)), make([][]string, len(instances))
+		_ = parallel.Each(len(instances), func(i int) error {
+			attributes := rawjson.NewIndex(instances[i].Attributes)
+			keys[i], values[i] = allTexts(keyProbes, &attributes), allTexts(valueProbes, &attributes)
+			return nil
+		})
+		for i := range instances {
+			for _, value := range values[i][:min(len(values[i]), maxJoined)] {
+				if claimant := claimedBy[value]; claimant != "" && claimant != name {
+					continue
+				}
+				if h.movable && len(keys[i]) > 0 && value != state.Unknown {
+					claimedBy[value] = name
+				}
+				for _, key := range keys[i] {
+					if key = h.fold(key); key != state.Unknown && len(index[key]) < maxJoined {
+						index[key] = append(index[key], finding{value, name})
+					}
+				}
 			}
 		}
 	}
@@ -86,18 +117,23 @@ func (h *hop) fold(key string) string {
 	return key
 }
 
-func (x joinIndex) follow(j *join, attributes *rawjson.Index) []string {
+func (x joinIndex) follow(j *join, attributes *rawjson.Index) []finding {
 	indexed := x[j.id()]
 	if indexed == nil || len(indexed.values[0]) == 0 {
 		return nil
 	}
-	keys := allTexts(indexed.from, attributes)
-	for i := range j.hops {
-		var next []string
-		for _, key := range keys {
-			next = append(next, indexed.values[i][j.hops[i].fold(key)]...)
-		}
-		keys = next
+	var found []finding
+	for _, key := range allTexts(indexed.from, attributes) {
+		found = append(found, finding{text: key})
 	}
-	return keys
+	for i := range j.hops {
+		var next []finding
+		for _, key := range found {
+			if len(next) < maxJoined {
+				next = append(next, indexed.values[i][j.hops[i].fold(key.text)]...)
+			}
+		}
+		found = next
+	}
+	return found
 }

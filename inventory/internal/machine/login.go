@@ -15,6 +15,7 @@ type loginCache struct{ byUsersBlock sync.Map }
 
 // find takes cloud-config or `login:key` lines.
 func (c *loginCache) find(text string) string {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	if block := usersBlock(text); block != "" {
 		login, known := c.byUsersBlock.Load(block)
 		if !known {
@@ -22,9 +23,19 @@ func (c *loginCache) find(text string) string {
 		}
 		return login.(string)
 	}
+	return keyOwner(text)
+}
+
+// keyOwner returns the login of the first `login:key` line. Scripts and YAML can have lines of that form too.
+func keyOwner(text string) string {
+	if strings.HasPrefix(text, "#") {
+		return ""
+	}
 	for line := range strings.Lines(text) {
-		login, key, _ := strings.Cut(strings.TrimSpace(line), ":")
-		key = strings.TrimSpace(key)
+		login, key, hasColon := strings.Cut(strings.TrimSpace(line), ":")
+		if key = strings.TrimSpace(key); hasColon && login == "users" || strings.HasSuffix(login, "keys") {
+			return ""
+		}
 		if isLogin(login) && (strings.HasPrefix(key, "ssh-") || strings.HasPrefix(key, "ecdsa-") || strings.HasPrefix(key, "sk-")) {
 			return login
 		}
@@ -47,7 +58,6 @@ func isLogin(text string) bool {
 // usersBlock cuts the `users` entry out of cloud-config, whose other parts may be templates and so not YAML.
 // Without the header line cloud-init ignores the text, and so does this.
 func usersBlock(text string) string {
-	text = strings.TrimSpace(text)
 	if strings.HasPrefix(text, "## template:") {
 		_, text, _ = strings.Cut(text, "\n")
 	}

@@ -21,6 +21,7 @@ func (g *members) appendEach(machines []Machine, group Machine, includeSensitive
 	if visible != all {
 		visibleBase, visibleOwn = g.inherited(visible), g.listed(visible)
 	}
+	taken := make(map[string]bool, len(own))
 	for i, member := range own {
 		whole := g.overlay(base, member)
 		shown := whole
@@ -32,6 +33,10 @@ func (g *members) appendEach(machines []Machine, group Machine, includeSensitive
 		m := group
 		m.setAttributes(whole, shown)
 		m.Member = cmp.Or(rawjson.Text(rawjson.Get(member, "name")), rawjson.Text(rawjson.Get(shown, "id")), strconv.Itoa(i))
+		for taken[m.Member] {
+			m.Member += "-" + strconv.Itoa(i)
+		}
+		taken[m.Member] = true
 		machines = append(machines, m)
 	}
 	return machines

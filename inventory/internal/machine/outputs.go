@@ -18,8 +18,8 @@ const OutputType = "output"
 var outputRow = row{
 	name:      paths{"name", "hostname", "inventory_hostname"},
 	zone:      paths{"zone"},
-	publicIP:  paths{"public_ip", "external_ip", "nat_ip_address", "network_interface.#.nat_ip_address"},
-	privateIP: paths{"private_ip", "internal_ip", "network_interface.#.ip_address"},
+	publicIP:  paths{"public_ip", "public_ip_address", "external_ip", "external_ip_address", "nat_ip_address", "network_interface.#.nat_ip_address"},
+	privateIP: paths{"private_ip", "private_ip_address", "internal_ip", "internal_ip_address", "network_interface.#.ip_address"},
 	ipv6:      paths{"ipv6", "ipv6_address"},
 	labels:    paths{"labels", "tags"},
 	tags:      paths{"tags"},
@@ -43,7 +43,7 @@ func NewOutputReader(output, name string, rules []FactRule) (*OutputReader, erro
 	return r, r.kind.amend("output_hosts."+output, rules)
 }
 
-// Read takes one address or object, or a list or map of them.
+// Read takes one address or object, or a list or map of them. Lists may be nested in either.
 func (r *OutputReader) Read(output state.Output, includeSensitive bool) []Machine {
 	resource := &state.Resource{Type: OutputType, Name: output.Name}
 	var machines []Machine
@@ -62,46 +62,63 @@ func (r *OutputReader) Read(output state.Output, includeSensitive bool) []Machin
 		}
 		machines = append(machines, m)
 	}
-	base := cmp.Or(r.name, output.Name)
-	switch {
-	case rawjson.IsArray(output.Value):
-		for value := range rawjson.Elements(output.Value) {
-			position := strconv.Itoa(len(machines))
-			add(value, position, base+"-"+position)
+	addEach := func(value, member, name string) {
+		if !rawjson.IsArray(value) {
+			add(value, member, name)
+			return
 		}
-	case rawjson.IsObject(output.Value) && !r.isOneMachine(output.Value):
+		for i, element := range appendFlattened(nil, value) {
+			add(element, dashed(member, strconv.Itoa(i)), dashed(name, strconv.Itoa(i)))
+		}
+	}
+	if rawjson.IsObject(output.Value) && !r.isOneMachine(output.Value) {
 		for key, value := range rawjson.Members(output.Value) {
-			if r.name == "" {
-				add(value, key, key)
-			} else {
-				add(value, key, r.name+"-"+key)
-			}
+			addEach(value, key, dashed(r.name, key))
 		}
-	default:
-		add(output.Value, "", base)
-		if r.name != "" {
-			machines[0].Name, machines[0].origins[Name] = r.name, "output_hosts"
-		}
+		return machines
+	}
+	addEach(output.Value, "", cmp.Or(r.name, output.Name))
+	if r.name != "" && !rawjson.IsArray(output.Value) {
+		machines[0].Name, machines[0].origins[Name] = r.name, "output_hosts"
 	}
 	return machines
 }
 
-// isOneMachine tells an object with an address attribute from a map of names.
+func dashed(stem, last string) string {
+	if stem == "" {
+		return last
+	}
+	return stem + "-" + last
+}
+
+func appendFlattened(values []string, raw string) []string {
+	if !rawjson.IsArray(raw) {
+		return append(values, raw)
+	}
+	for element := range rawjson.Elements(raw) {
+		values = appendFlattened(values, element)
+	}
+	return values
+}
+
+// isOneMachine tells an object with an address attribute, even an empty one, from a map of names.
 func (r *OutputReader) isOneMachine(object string) bool {
 	attributes := rawjson.NewIndex(object)
-	usable := func(text string) string {
-		address, _ := r.kind.usableAddress(text)
-		return address
-	}
-	found, _ := firstText(slices.Concat(r.address, r.kind.facts[PublicIP], r.kind.facts[PrivateIP], r.kind.facts[IPv6]), &attributes, usable)
-	return found != ""
+	probes := slices.Concat(r.address, r.kind.facts[PublicIP], r.kind.facts[PrivateIP], r.kind.facts[IPv6])
+	return slices.ContainsFunc(probes, func(p probe) bool {
+		raw := p.read(&attributes)
+		if p.program != nil { // an expression can give something for any map
+			return !eachText(raw, func(string) bool { return false })
+		}
+		return raw != "" && !rawjson.IsObject(raw)
+	})
 }
 
 // placeAddress files a plain address as public or private: by the output's name if that tells, else by its range.
 func (r *OutputReader) placeAddress(m *Machine, value string) {
 	attributes, isIPv6 := rawjson.NewIndex(value), false
 	address, _ := firstText(r.address, &attributes, func(text string) (address string) {
-		address, isIPv6 = r.kind.usableAddress(text)
+		address, isIPv6 = anyAddress.usable(text)
 		return address
 	})
 	named := func(words ...string) bool {
@@ -112,9 +129,11 @@ func (r *OutputReader) placeAddress(m *Machine, value string) {
 	switch {
 	case address == "" || address == m.PublicIP || address == m.PrivateIP:
 		return
+	case !ip.IsValid() && m.PublicIP+m.PrivateIP != "": // the name may resolve only inside the cloud
+		return
 	case isIPv6:
 		fact, field = IPv6, &m.IPv6
-	case named("private", "internal") || ip.IsPrivate() && !named("public", "external"):
+	case named("private", "internal") || isPrivate(ip) && !named("public", "external"):
 		fact, field = PrivateIP, &m.PrivateIP
 	}
 	if *field == "" {

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -15,6 +16,9 @@ type probe struct {
 	source     string
 	head, rest string
 	program    *expr.Program
+	// interfaceNames finds the list that is parallel to the probe's own.
+	interfaceNames *probe
+	accepts        addressFilter
 }
 
 const unknownJSON = `"` + state.Unknown + `"`
@@ -26,8 +30,12 @@ func compilePaths(list paths) []probe {
 		if inner, ok := strings.CutPrefix(path, "{{"); ok {
 			probes[i].source = strings.TrimSpace(strings.TrimSuffix(inner, "}}"))
 			probes[i].program = mustCompile(probes[i].source)
-		} else {
-			probes[i].head, probes[i].rest, _ = strings.Cut(path, ".")
+			continue
+		}
+		path, names, byInterface := strings.Cut(path, " by ")
+		probes[i].head, probes[i].rest, _ = strings.Cut(path, ".")
+		if byInterface {
+			probes[i].source, probes[i].interfaceNames = path, &compilePaths(paths{names})[0]
 		}
 	}
 	return probes
@@ -49,10 +57,33 @@ func (p *probe) read(attributes *rawjson.Index) string {
 		return raw
 	}
 	raw, _ := attributes.Lookup(p.head)
-	if p.rest == "" || raw == "" || raw == unknownJSON {
-		return raw
+	if p.rest != "" && raw != unknownJSON {
+		raw = getPath(raw, p.rest)
 	}
-	return gjson.Get(raw, p.rest).Raw
+	if p.interfaceNames != nil && rawjson.IsArray(raw) {
+		return withoutInnerInterfaces(raw, p.interfaceNames.read(attributes))
+	}
+	return raw
+}
+
+// getPath keeps gjson from looking for JSON inside a string.
+func getPath(raw, path string) string {
+	if !rawjson.IsObject(raw) && !rawjson.IsArray(raw) {
+		return ""
+	}
+	return gjson.Get(raw, path).Raw
+}
+
+func withoutInnerInterfaces(addressList, nameList string) string {
+	names, position := slices.Collect(rawjson.Elements(nameList)), 0
+	out := []byte{'['}
+	for addresses := range rawjson.Elements(addressList) {
+		if position >= len(names) || !isInnerInterface(rawjson.Text(names[position])) {
+			out = append(rawjson.AppendComma(out), addresses...)
+		}
+		position++
+	}
+	return string(append(out, ']'))
 }
 
 // eachText calls visit with each non-empty scalar in raw, at any depth of lists, until it returns false.

@@ -5,6 +5,7 @@ import "slices"
 // paths lists where a fact may be, best first. Each entry is a gjson path into the attributes
 // (`network_interface.#.ip_address`) or, in double braces, an expression of the rule language.
 // Lists in the result are flattened, and the first usable value is taken.
+// `ADDRESSES by NAMES` takes two parallel lists, and leaves out the interfaces that lead inside the machine.
 type paths []string
 
 // row says where one kind of machine keeps its facts.
@@ -25,6 +26,8 @@ type row struct {
 	zone      paths
 	// An IPv6 address among publicIP or privateIP is a candidate for ipv6.
 	publicIP, privateIP, ipv6 paths
+	// eitherIP is tried after publicIP and privateIP. Only the range of its addresses tells which they are.
+	eitherIP paths
 	// guestReported lists hold loopback addresses and words such as "dhcp", which are passed over.
 	guestReported bool
 	// labels is a map, or a list of objects with `key`, `label` or `name`, and `value`. The first non-empty one is used.
@@ -55,6 +58,8 @@ type join struct {
 	gives Fact
 	// wins over the machine's own attribute, which may be stale.
 	wins bool
+	// byName joins have keys that are unique only within a region or a hypervisor.
+	byName bool
 	// from holds the machine's keys for the first hop. The values of each hop are the keys of the next.
 	from paths
 	hops []hop
@@ -67,6 +72,8 @@ type hop struct {
 	key, value paths
 	// anyCase compares keys without regard to case.
 	anyCase bool
+	// movable values belong to the first of the types that attaches them; what later types say may be stale.
+	movable bool
 }
 
 // Fact is one thing that is known about a machine.

@@ -3,6 +3,7 @@ package machine
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
@@ -14,19 +15,37 @@ var (
 		"password", "passwd", "passphrase", "secret", "token", "credential", "privatekey", "apikey", "accesskey", "authkey",
 		"encryptionkey", "rawkey", "productkey", "metadata", "userdata", "customdata", "vendordata", "cloudinit", "cloudconfig",
 		"script", "ignition", "sysprep", "unattend", "extraconfig", "guestcustomization", "personality", "connectionstring",
+		"encryptedkey", "licensekey", "consoleurl", "consolews", "kubeconfig", "runonce", "commandline",
 	}
-	secretWords = []string{"pass", "pwd", "pw", "kvm", "vapp"}
+	secretWords = []string{"pass", "pwd", "pw", "psk", "kvm", "vapp"}
 	// Only as a resource's own attribute: nested, they are harmless words.
-	secretAttributes = []string{"env", "environment", "environment_variables", "command", "entrypoint", "upload", "cmdline"}
-	labelAttributes  = []string{"labels", "effective_labels", "terraform_labels", "tags", "tags_all", "freeform_tags"}
+	secretAttributes = []string{
+		"env", "environment", "environment_variables", "command", "entrypoint", "upload", "cmdline", "args", "xml",
+		"healthcheck", "container_logs",
+	}
+	labelAttributes = []string{"labels", "effective_labels", "terraform_labels", "tags", "tags_all", "freeform_tags"}
 )
 
 // carriesSecrets reports whether an attribute's name suggests that it may hold a secret.
 func carriesSecrets(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '-' || r == '.' || r == ' ' })
-	joined := strings.ReplaceAll(strings.Join(words, ""), "descript", "")
+	words := wordsOf(name)
+	joined := strings.ReplaceAll(strings.ReplaceAll(strings.Join(words, ""), "descript", ""), "subscript", "")
 	return joined != "metadataoptions" && slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) }) ||
 		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(secretWords, word) })
+}
+
+// wordsOf splits at punctuation and at the humps of camel case, and gives lower case.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // AppendAttributes appends an object of the named attributes. With all, it also has every other attribute
