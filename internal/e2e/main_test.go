@@ -1,0 +1,39 @@
+// Package e2e tests the built binary together with the real Ansible, OpenTofu, MinIO and OpenSSH.
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"tf-inventory/internal/testenv"
+)
+
+// binary is the program under test, built once.
+var binary string
+
+func TestMain(m *testing.M) {
+	testenv.Isolate()
+	if err := buildAndRun(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func buildAndRun(m *testing.M) error {
+	dir, err := os.MkdirTemp("", "tf-inventory-e2e")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	binary = filepath.Join(dir, "tf-inventory")
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", binary, ".")
+	build.Dir = testenv.Root()
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("building the binary: %w\n%s", err, output)
+	}
+	m.Run()
+	return nil
+}

@@ -1,0 +1,171 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"tf-inventory/internal/testenv"
+)
+
+// sandbox is one user's machine: a project folder, an empty home, and a PATH with only the programs that a test asks for.
+type sandbox struct {
+	*testing.T
+	dir, home, bin string
+	env            []string
+}
+
+func newSandbox(t *testing.T) *sandbox {
+	t.Helper()
+	t.Parallel()
+	root := t.TempDir()
+	s := &sandbox{T: t, dir: filepath.Join(root, "project"), home: filepath.Join(root, "home"), bin: filepath.Join(root, "bin")}
+	for _, dir := range []string{s.dir, s.home, s.bin} {
+		s.must(os.Mkdir(dir, 0o755))
+	}
+	s.setenv("HOME="+s.home, "PATH="+s.bin, "TERM=xterm", "ANSIBLE_HOME="+filepath.Join(s.home, ".ansible"))
+	s.link("tf-inventory", binary)
+	return s
+}
+
+// eachAnsible runs a test under the Ansible that `make test` installs and under the system's, which is older on Debian.
+func eachAnsible(t *testing.T, test func(s *sandbox)) {
+	t.Helper()
+	t.Parallel()
+	programs := map[string]string{"current": testenv.Tool(t, "ansible-playbook")}
+	if system, err := exec.LookPath("/usr/bin/ansible-playbook"); err == nil && system != programs["current"] {
+		programs["system"] = system
+	}
+	for name, program := range programs {
+		t.Run(name, func(t *testing.T) {
+			s := newSandbox(t)
+			s.installAnsibleFrom(filepath.Dir(program))
+			test(s)
+		})
+	}
+}
+
+func (s *sandbox) installAnsibleFrom(dir string) {
+	for _, name := range []string{"ansible", "ansible-inventory", "ansible-playbook"} {
+		s.link(name, filepath.Join(dir, name))
+	}
+}
+
+// install puts programs on the sandbox's PATH, or skips the test for lack of one.
+func (s *sandbox) install(names ...string) {
+	s.Helper()
+	for _, name := range names {
+		s.link(name, testenv.Tool(s, name))
+	}
+}
+
+func (s *sandbox) link(name, program string) {
+	s.Helper()
+	_ = os.Remove(filepath.Join(s.bin, name))
+	s.must(os.Symlink(program, filepath.Join(s.bin, name)))
+}
+
+func (s *sandbox) must(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s *sandbox) setenv(entries ...string) { s.env = append(s.env, entries...) }
+
+// in returns the same sandbox with another working directory.
+func (s *sandbox) in(dir string) *sandbox {
+	inner := s.with()
+	inner.dir = s.path(dir)
+	return inner
+}
+
+// with returns the same sandbox with further environment entries.
+func (s *sandbox) with(entries ...string) *sandbox {
+	inner := *s
+	inner.env = append(append([]string{}, s.env...), entries...)
+	return &inner
+}
+
+func (s *sandbox) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.dir, name)
+}
+
+// try runs a program from the sandbox's PATH, whatever its exit code.
+func (s *sandbox) try(program string, args ...string) testenv.Result {
+	s.Helper()
+	return testenv.Try(s, s.dir, s.env, filepath.Join(s.bin, program), args...)
+}
+
+// exits runs a program that must end with a certain code, and returns both of its streams.
+func (s *sandbox) exits(code int, program string, args ...string) string {
+	s.Helper()
+	result := s.try(program, args...)
+	if result.Exit != code {
+		s.Fatalf("%s %q: exit %d, want %d\n%s%s", program, args, result.Exit, code, result.Stdout, result.Stderr)
+	}
+	return result.Stdout + result.Stderr
+}
+
+// run returns the output of a program that must succeed with nothing on standard error, where warnings go.
+func (s *sandbox) run(program string, args ...string) string {
+	s.Helper()
+	result := s.try(program, args...)
+	if result.Exit != 0 || result.Stderr != "" {
+		s.Fatalf("%s %q: exit %d\n%s\nstandard error:\n%s", program, args, result.Exit, result.Stdout, result.Stderr)
+	}
+	return result.Stdout
+}
+
+// copyExample lays a folder of examples/ over the working directory.
+func (s *sandbox) copyExample(name string) {
+	s.Helper()
+	_ = os.Remove(s.path("README.md"))
+	s.must(os.CopyFS(s.dir, os.DirFS(filepath.Join(testenv.Root(), "examples", name))))
+}
+
+func (s *sandbox) read(name string) string {
+	s.Helper()
+	data, err := os.ReadFile(s.path(name))
+	s.must(err)
+	return string(data)
+}
+
+func (s *sandbox) write(name, content string) {
+	s.Helper()
+	testenv.WriteFiles(s, "/", map[string]string{s.path(name): content})
+}
+
+// replace edits a file, given pairs of old and new text. Each old text must be there.
+func (s *sandbox) replace(name string, pairs ...string) {
+	s.Helper()
+	content := s.read(name)
+	for i := 0; i < len(pairs); i += 2 {
+		s.contains(content, pairs[i])
+	}
+	s.write(name, strings.NewReplacer(pairs...).Replace(content))
+}
+
+func (s *sandbox) contains(text string, parts ...string) {
+	s.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			s.Fatalf("no %q in:\n%s", part, text)
+		}
+	}
+}
+
+func (s *sandbox) lacks(text string, parts ...string) {
+	s.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			s.Fatalf("unwanted %q in:\n%s", part, text)
+		}
+	}
+}
