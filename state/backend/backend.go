@@ -19,6 +19,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tf-inventory/state"
+	"tf-inventory/state/backend/internal/pull"
+	"tf-inventory/state/backend/internal/store"
 )
 
 // Source says where to find a state, or several if it holds a pattern. The zero Source is the project in the working
@@ -106,8 +108,9 @@ func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, erro
 	if opts.Stdin == nil {
 		opts.Stdin = os.Stdin
 	}
-	r := &reader{Options: opts}
-	defer r.close()
+	r := &reader{Options: opts, runner: pull.NewRunner()}
+	defer r.runner.Close()
+	defer r.s3Clients.Close()
 
 	places, err := expandPaths(sources)
 	if err != nil {
@@ -125,7 +128,16 @@ func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, erro
 	if err != nil {
 		return nil, err
 	}
-	return snapshots, nil
+	stateless := map[string]bool{}
+	for i, snapshot := range snapshots {
+		stateless[targets[i].ID] = snapshot.State == nil
+	}
+	for i, group := range found {
+		if !slices.ContainsFunc(group, func(t *target) bool { return !stateless[t.ID] }) {
+			return nil, fmt.Errorf("%s: %w", places[i].location(), noWorkspaceMatch(places[i].Workspace, nil))
+		}
+	}
+	return slices.DeleteFunc(snapshots, func(s Snapshot) bool { return s.State == nil }), nil
 }
 
 // concurrently maps items in order. The first error cancels the rest.
@@ -147,9 +159,9 @@ func concurrently[In, Out any](ctx context.Context, items []In, do func(context.
 // reader holds what the sources of one call share.
 type reader struct {
 	Options
+	runner    *pull.Runner
+	s3Clients store.S3Clients
 }
-
-func (r *reader) close() {}
 
 // explain puts the location first, and words the end of the context for people.
 func (r *reader) explain(ctx context.Context, location string, err error) error {

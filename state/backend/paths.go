@@ -50,11 +50,6 @@ func expandPaths(sources []Source) ([]place, error) {
 	return places, nil
 }
 
-func isURL(text string) bool {
-	scheme, _, found := strings.Cut(text, "://")
-	return found && !strings.Contains(scheme, "/")
-}
-
 func isPattern(text string) bool { return strings.ContainsAny(text, "*?[") }
 
 func isFile(path string) bool {

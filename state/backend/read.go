@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tf-inventory/state"
+	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/store"
 )
 
@@ -18,6 +19,7 @@ const (
 )
 
 // read returns the state of a target, obeying the lock policy and outlasting a rewrite.
+// The State is nil for a workspace that a pattern matched and that has none.
 func (r *reader) read(ctx context.Context, t *target) (Snapshot, error) {
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
 	defer cancel()
@@ -26,6 +28,8 @@ func (r *reader) read(ctx context.Context, t *target) (Snapshot, error) {
 		var err error
 		snapshot.State, snapshot.Applying, err = r.readWhole(ctx, t)
 		switch {
+		case snapshot.Applying == "" && t.workspaceMatched && errors.Is(err, store.ErrAbsent):
+			return Snapshot{}, nil
 		case snapshot.Applying != "" && r.OnLock == WaitOnLock:
 			if err = r.awaitApply(ctx, t, snapshot.Applying); err == nil {
 				continue
@@ -75,7 +79,7 @@ func (r *reader) readWhole(ctx context.Context, t *target) (*state.State, string
 		if err == nil {
 			parsed, err = r.parse(ctx, t, data)
 		}
-		if r.AllowAbsent && (errors.Is(err, store.ErrAbsent) || errors.Is(err, state.ErrEmpty) && len(data) == 0) {
+		if r.AllowAbsent && (errors.Is(err, store.ErrAbsent) || errors.Is(err, state.ErrEmpty)) {
 			return &state.State{}, applying, nil
 		}
 		partial := errors.Is(err, state.ErrEmpty) || errors.Is(err, state.ErrTruncated)
@@ -85,6 +89,57 @@ func (r *reader) readWhole(ctx context.Context, t *target) (*state.State, string
 	}
 }
 
-func (r *reader) parse(_ context.Context, _ *target, data []byte) (*state.State, error) {
-	return state.Parse(data, state.Options{MaxSize: r.MaxSize})
+func (r *reader) parse(ctx context.Context, t *target, data []byte) (*state.State, error) {
+	parsed, err := state.Parse(data, state.Options{MaxSize: r.MaxSize})
+	if errors.Is(err, state.ErrEncrypted) {
+		parsed, err = r.decrypt(ctx, t, data)
+	}
+	// Where there is no state, `state pull` prints a blank one or has the backend start one.
+	// A destroyed state has been saved at least twice.
+	unused := err == nil && len(parsed.Resources)+len(parsed.Outputs) == 0 && parsed.Serial < 2
+	if t.ViaProgram && (unused || errors.Is(err, state.ErrEmpty)) {
+		return nil, store.Absent("`state pull` found no state, or one that nothing was ever applied to\n" +
+			"check the backend's settings and the workspace, or run `terraform apply` first")
+	}
+	return parsed, err
+}
+
+// decrypt tries the passphrases that the project and the environment hold, and then OpenTofu itself.
+func (r *reader) decrypt(ctx context.Context, t *target, data []byte) (*state.State, error) {
+	proj, err := project.Load(t.keyDir)
+	if err != nil {
+		proj = &project.Project{} // TF_ENCRYPTION may be enough
+	}
+	encryption, err := proj.Encryption()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", state.ErrEncrypted, err)
+	}
+	parsed, err := store.Interruptible(ctx, func() (*state.State, error) {
+		return state.Parse(data, state.Options{MaxSize: r.MaxSize, Keys: encryption.Keys})
+	})
+	if !encryption.NeedsTofu || !errors.Is(err, state.ErrEncrypted) && !errors.Is(err, state.ErrWrongKey) {
+		return parsed, err
+	}
+	if t.viaTofu != nil {
+		if data, err = r.pullDecrypted(ctx, t); err == nil {
+			return state.Parse(data, state.Options{MaxSize: r.MaxSize})
+		}
+		err = fmt.Errorf("%w with a key that only OpenTofu can get: %w", state.ErrEncrypted, err)
+	}
+	if encryption.Unknown != "" && ctx.Err() == nil {
+		err = fmt.Errorf("%w, and its passphrase cannot be worked out: %s\nset that, or TF_ENCRYPTION, or pipe `tofu state pull` in", state.ErrEncrypted, encryption.Unknown)
+	}
+	return nil, err
+}
+
+func (r *reader) pullDecrypted(ctx context.Context, t *target) ([]byte, error) {
+	b, err := t.viaTofu()
+	if err != nil {
+		return nil, err
+	}
+	object, err := b.Object(t.workspace)
+	if err != nil {
+		return nil, err
+	}
+	return object.Fetch(ctx, r.MaxSize)
 }

@@ -3,26 +3,154 @@ package project
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tf-inventory/state/backend/internal/settings"
 )
 
-// Exists reports whether dir looks like a project.
-func Exists(dir string) bool {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".tf") || strings.HasPrefix(entry.Name(), "terraform.tfstate") {
-			return true
-		}
-	}
-	return false
+// Project is a directory in which Terraform or OpenTofu runs. It is safe for concurrent use.
+type Project struct {
+	Dir, DataDir string
+	// Terragrunt is set for a Terragrunt unit.
+	Terragrunt bool
+
+	// files are the configuration files in the order in which they take effect.
+	files   []string
+	record  *record
+	entries []fs.DirEntry
 }
 
-// SelectedWorkspace returns the workspace that Terraform would use in dir, or "" if none was chosen.
-func SelectedWorkspace(dir string) string {
-	text, _ := os.ReadFile(filepath.Join(settings.Path(dir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")), "environment"))
-	return cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(text)))
+// Load looks at a directory, which need not hold a project.
+func Load(dir string) (*Project, error) { return LoadWith(dir, dataDir(dir)) }
+
+// LoadWith is [Load] with a data directory that outranks TF_DATA_DIR.
+func LoadWith(dir, dataDir string) (*Project, error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("no such directory\ncheck the path; a path in a config starts at the config's directory")
+	} else if info, statErr := os.Stat(dir); err != nil && statErr == nil && !info.IsDir() {
+		return nil, errors.New("not a directory\nname a state file with state_file")
+	} else if err != nil {
+		return nil, fmt.Errorf("%w\ncheck that this user may read the directory", err)
+	}
+	p := &Project{Dir: dir, entries: entries, DataDir: dataDir}
+	p.Terragrunt = p.has("terragrunt.hcl") || p.has("terragrunt.hcl.json")
+	if p.record, err = readRecord(filepath.Join(p.DataDir, "terraform.tfstate")); err != nil {
+		return nil, err
+	}
+	p.files = p.configFiles()
+	return p, nil
+}
+
+func dataDir(dir string) string {
+	return settings.Path(dir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
+}
+
+func (p *Project) has(name string) bool {
+	_, found := slices.BinarySearchFunc(p.entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+	return found
+}
+
+// Exists reports whether a directory that a pattern matched is a project. One that cannot be read may be.
+func Exists(dir string) bool {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return false
+	}
+	p, err := Load(dir)
+	return err != nil || p.hasOwnFiles()
+}
+
+func (p *Project) hasOwnFiles() bool {
+	return len(p.files) > 0 || p.Terragrunt || p.has("terraform.tfstate") || p.has("terraform.tfstate.d") ||
+		p.record != nil && p.has(".terraform")
+}
+
+// Check returns an error unless the directory holds a project.
+func (p *Project) Check() error {
+	if p.hasOwnFiles() || p.record != nil {
+		return nil
+	}
+	hint := "name the project's directory or a state file, as the argument or with project_path or state_file"
+	for _, entry := range p.entries {
+		path := filepath.Join(p.Dir, entry.Name())
+		if strings.HasSuffix(path, ".tfstate") || entry.IsDir() && entry.Name()[0] != '.' && Exists(path) {
+			hint += fmt.Sprintf("; did you mean %q?", path)
+			break
+		}
+	}
+	return errors.New("not a Terraform project: it has no .tf files and no terraform.tfstate\n" + hint)
+}
+
+// SelectedWorkspace returns the workspace that `workspace select` chose, or "".
+func (p *Project) SelectedWorkspace() (string, error) {
+	path := filepath.Join(p.DataDir, "environment")
+	if cached := p.cachedSelection(); cached != "" {
+		path = cached
+	}
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("%w\nname the workspace with --workspace", err)
+	}
+	return strings.TrimSpace(string(text)), nil
+}
+
+// TerragruntCache returns the unit's own cache, or "" if it has none.
+func (p *Project) TerragruntCache() string {
+	cache := filepath.Join(p.Dir, ".terragrunt-cache")
+	if _, err := os.Stat(cache); err != nil || !p.Terragrunt {
+		return ""
+	}
+	return cache
+}
+
+// cachedSelection finds the newest workspace selection that was made through Terragrunt.
+func (p *Project) cachedSelection() (path string) {
+	var newest fs.FileInfo
+	for _, dir := range InitialisedBelow(p.TerragruntCache()) {
+		candidate := filepath.Join(dir, ".terraform", "environment")
+		if info, err := os.Stat(candidate); err == nil && (newest == nil || info.ModTime().After(newest.ModTime())) {
+			path, newest = candidate, info
+		}
+	}
+	return path
+}
+
+// InitialisedBelow lists the directories of a Terragrunt cache in which Terraform has run.
+func InitialisedBelow(cache string) []string {
+	var dirs []string
+	_ = filepath.WalkDir(cache, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return nil
+		}
+		if entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		if _, err := os.Stat(filepath.Join(path, ".terraform")); err == nil {
+			dirs = append(dirs, path)
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return dirs
+}
+
+// Tool returns "tofu" or "terraform" if the project shows which of them it is used with, else "".
+func (p *Project) Tool() string {
+	if p.record != nil {
+		return p.record.tool
+	}
+	if slices.ContainsFunc(p.files, isTofuFile) {
+		return "tofu"
+	}
+	lock, _ := os.ReadFile(filepath.Join(p.Dir, ".terraform.lock.hcl"))
+	if strings.Contains(string(lock), `"registry.opentofu.org/`) {
+		return "tofu"
+	}
+	return ""
 }

@@ -2,6 +2,10 @@
 package redact
 
 import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -34,4 +38,64 @@ func URL(address string) string {
 	}
 	rest = rest[at+1:]
 	return Printable(scheme + rest[:strings.IndexAny(rest+"?", "?#")])
+}
+
+const mask = "***"
+
+// IsSecretName reports whether a setting or an environment variable of this name may hold a credential.
+func IsSecretName(name string) bool {
+	name = strings.ToLower(name)
+	for _, word := range []string{"secret", "passw", "passphrase", "token", "conn_str", "credentials", "auth", "_key", "private"} {
+		if strings.Contains(name, word) {
+			return name != "workspace_key_prefix" && name != "secret_suffix" && !strings.HasPrefix(name, "skip_")
+		}
+	}
+	return false
+}
+
+// Text masks the given secrets, the passwords within them, and the credentials of any URL.
+func Text(text string, secrets []string) string {
+	var pieces []string
+	for _, secret := range secrets {
+		for _, piece := range append(innerSecrets(secret), secret) {
+			quoted := strconv.Quote(piece)
+			decoded, _ := url.PathUnescape(piece)
+			pieces = append(pieces, piece, quoted[1:len(quoted)-1], url.QueryEscape(piece), decoded)
+		}
+	}
+	slices.SortFunc(pieces, func(a, b string) int { return len(b) - len(a) })
+	for _, piece := range pieces {
+		// Programs wrap their messages, so any space may have become a line break.
+		words := strings.Fields(piece)
+		for i, word := range words {
+			words[i] = regexp.QuoteMeta(strings.ToValidUTF8(word, "\uFFFD"))
+		}
+		pattern := strings.Join(words, `\s+`)
+		if len(piece) < 6 {
+			pattern = `\b` + pattern + `\b`
+		}
+		if re, err := regexp.Compile(pattern); err == nil && len(words) > 0 {
+			text = re.ReplaceAllLiteralString(text, mask)
+		}
+	}
+	text = regexp.MustCompile(`[a-zA-Z][a-zA-Z0-9+.-]*://[^\s"]+`).ReplaceAllStringFunc(text, URL)
+	return regexp.MustCompile(`(?i)((?:password|secret|token|passphrase|_key|conn_str)\s*=\s*)("[^"]*"|'[^']*'|\S+)`).ReplaceAllString(text, "${1}"+mask)
+}
+
+// innerSecrets finds what a program might repeat out of a connection string, a "user:password" or a key file.
+func innerSecrets(secret string) (pieces []string) {
+	for _, pattern := range []string{
+		`://[^:]*:(.+)@`,
+		`^[^:/\s]+:([^/].*)$`,
+		`(?i)(?:password|sig)\s*=\s*(?:'([^']*)'|([^\s&]+))`,
+		`(?i)(?:key|secret|token|passphrase)"?\s*[:=]\s*"((?:[^"\\]|\\.)+)"`,
+		`(?m)^([A-Za-z0-9+/=]{40,})$`,
+	} {
+		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(secret, -1) {
+			pieces = append(pieces, match[1:]...)
+			// A parser that stops at one of these repeats what came before it.
+			pieces = append(pieces, strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune("/?#@", r) })...)
+		}
+	}
+	return pieces
 }

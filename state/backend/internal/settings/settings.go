@@ -128,6 +128,9 @@ func (s *Settings) Err() error { return s.err }
 
 // Fail records that a setting is unusable. The problem must not quote a value that may be secret.
 func (s *Settings) Fail(name, problem string) {
+	if !strings.Contains(problem, "\n") {
+		problem += "\nmend it in the backend block, backend_config or the environment"
+	}
 	if s.err == nil {
 		s.err = fmt.Errorf("the %s backend's setting %q %s", s.Type, name, problem)
 	}

@@ -19,7 +19,7 @@ const stateFileName = "terraform.tfstate"
 // Stream is a state that can be read once, such as standard input.
 func Stream(location string, r io.Reader) *Object {
 	return &Object{Location: location, ID: location, Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
-		return interruptible(ctx, func() ([]byte, error) {
+		return Interruptible(ctx, func() ([]byte, error) {
 			if file, ok := r.(*os.File); ok {
 				return readOpenFile(file, limit)
 			}
@@ -32,9 +32,9 @@ func Stream(location string, r io.Reader) *Object {
 func File(path string) *Object {
 	info, err := os.Stat(path)
 	regular := err != nil || info.Mode().IsRegular()
-	object := &Object{Location: path, ID: physicalPath(path), InPlace: regular}
+	object := &Object{Location: path, ID: PhysicalPath(path), InPlace: regular}
 	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
-		return interruptible(ctx, func() ([]byte, error) { return readFile(path, limit) })
+		return Interruptible(ctx, func() ([]byte, error) { return readFile(path, limit) })
 	}
 	if regular {
 		object.Applying = func(ctx context.Context) string { return localApply(ctx, path) }
@@ -42,9 +42,18 @@ func File(path string) *Object {
 	return object
 }
 
-func physicalPath(path string) string {
+// AbsolutePath returns path as it is if the working directory is unknown.
+func AbsolutePath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
+		return absolute
+	}
+	return path
+}
+
+// PhysicalPath is [AbsolutePath] with links resolved, if the path exists.
+func PhysicalPath(path string) string {
+	if physical, err := filepath.EvalSymlinks(AbsolutePath(".")); err == nil && !filepath.IsAbs(path) {
+		path = filepath.Join(physical, path)
 	}
 	if physical, err := filepath.EvalSymlinks(path); err == nil {
 		return physical
@@ -52,20 +61,20 @@ func physicalPath(path string) string {
 	return path
 }
 
-// interruptible abandons a read when the context ends, since opening or reading a pipe cannot be cancelled.
-func interruptible(ctx context.Context, read func() ([]byte, error)) ([]byte, error) {
-	var data []byte
+// Interruptible abandons work that cannot be cancelled, such as reading a pipe, when the context ends.
+func Interruptible[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		data, err = read()
+		result, err = work()
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return data, err
+		return result, err
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return none, ctx.Err()
 	}
 }
 
@@ -75,7 +84,7 @@ func readFile(path string, limit int64) ([]byte, error) {
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
 			return nil, fmt.Errorf("no such file, nor a directory %s\ncheck the path", filepath.Dir(path))
 		}
-		return nil, absent("no such file\ncheck the path, or run `terraform apply` to create the state")
+		return nil, Absent("no such file\ncheck the path, or run `terraform apply` to create the state")
 	} else if err != nil {
 		return nil, fileError(err)
 	}
@@ -116,10 +125,14 @@ type local struct{ defaultPath, workspaceDir string }
 
 // Local is the backend that keeps states in files.
 func Local(s *settings.Settings) (Backend, error) {
-	return local{
-		defaultPath:  settings.Path(s.Dir, cmp.Or(s.String("path"), stateFileName)),
-		workspaceDir: settings.Path(s.Dir, cmp.Or(s.String("workspace_dir"), stateFileName+".d")),
-	}, s.Err()
+	defaultPath, workspaceDir := LocalPaths(s)
+	return local{defaultPath, workspaceDir}, s.Err()
+}
+
+// LocalPaths returns the local backend's file for the default workspace, and its directory for the others.
+func LocalPaths(s *settings.Settings) (defaultPath, workspaceDir string) {
+	return settings.Path(s.Dir, cmp.Or(s.String("path"), stateFileName)),
+		settings.Path(s.Dir, cmp.Or(s.String("workspace_dir"), stateFileName+".d"))
 }
 
 func (l local) path(workspace string) string {
@@ -155,7 +168,7 @@ func (l local) Object(workspace string) (*Object, error) {
 	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
 		if _, err := os.Stat(object.Location); errors.Is(err, fs.ErrNotExist) {
 			others, _ := l.Workspaces(ctx)
-			return nil, noWorkspace(workspace, others)
+			return nil, NoWorkspace(workspace, others)
 		}
 		return fetch(ctx, limit)
 	}

@@ -36,7 +36,7 @@ func localApply(ctx context.Context, path string) string {
 		if !isWriteLocked(path) {
 			return ""
 		}
-		for _, name := range []string{path, physicalPath(path)} {
+		for _, name := range []string{path, PhysicalPath(path)} {
 			body, _ := os.ReadFile(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".lock.info"))
 			if sentence, understood := describeLock(body); understood {
 				return sentence

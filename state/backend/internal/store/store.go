@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"net/url"
 	"strings"
 	"time"
 
@@ -24,7 +25,13 @@ type absentError struct{ error }
 
 func (absentError) Is(target error) bool { return target == ErrAbsent }
 
-func absent(format string, args ...any) error { return absentError{fmt.Errorf(format, args...)} }
+// Absent formats an error that matches [ErrAbsent].
+func Absent(format string, args ...any) error { return absentError{fmt.Errorf(format, args...)} }
+
+// IsWorkspaceName reports whether Terraform would accept the name.
+func IsWorkspaceName(name string) bool {
+	return strings.Trim(name, ".") != "" && url.PathEscape(name) == name
+}
 
 // Backend keeps one state for each workspace.
 type Backend interface {
@@ -52,14 +59,15 @@ type Object struct {
 	Applying func(ctx context.Context) string
 }
 
-func tooLarge(limit int64) error {
+// TooLarge is the error for a state that is over the limit.
+func TooLarge(limit int64) error {
 	return fmt.Errorf("%w: over %d bytes\nif that is expected, raise --max-state-size", state.ErrTooLarge, limit)
 }
 
 // readAll reads to the end. When size is not negative it is the expected length, and the buffer is made to fit.
 func readAll(r io.Reader, size, limit int64) ([]byte, error) {
 	if size > limit {
-		return nil, tooLarge(limit)
+		return nil, TooLarge(limit)
 	}
 	r = io.LimitReader(r, min(limit, math.MaxInt64-1)+1)
 	// The spare byte lets the last read report the end.
@@ -85,7 +93,7 @@ func readAll(r io.Reader, size, limit int64) ([]byte, error) {
 		}
 	}
 	if int64(len(data)) > limit {
-		return nil, tooLarge(limit)
+		return nil, TooLarge(limit)
 	}
 	return data, nil
 }
@@ -100,10 +108,11 @@ func Sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func noWorkspace(workspace string, others []string) error {
+// NoWorkspace is the error for a workspace that has no state.
+func NoWorkspace(workspace string, others []string) error {
 	if len(others) == 0 {
-		return absent("no state in workspace %q\nrun `terraform apply` first, or name the state with --state", workspace)
+		return Absent("no state in workspace %q\nrun `terraform apply` first, or name the state with --state", workspace)
 	}
-	return absent("no state in workspace %q\nrun `terraform apply` first, or choose with --workspace from: %s",
+	return Absent("no state in workspace %q\nrun `terraform apply` first, or choose with --workspace from: %s",
 		workspace, redact.Printable(strings.Join(others, ", ")))
 }

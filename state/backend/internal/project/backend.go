@@ -1,0 +1,168 @@
+package project
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"tf-inventory/state/backend/internal/redact"
+	"tf-inventory/state/backend/internal/settings"
+)
+
+// The backend types that a project has without a backend block.
+const (
+	Local      = "local"
+	StateStore = "state_store"
+)
+
+// Backend is a project's backend as it is in force.
+type Backend struct {
+	*settings.Settings
+	// Own is false if the user's type has replaced the project's backend.
+	Own bool
+	// Ready is set when Terraform, run in the project as it is, would use just these settings.
+	Ready bool
+}
+
+// Backend combines the backend block, the record of the last init and the user's values, which outrank both.
+// If wantedType is set and the project's backend is of another type, only the user's values count.
+func (p *Project) Backend(wantedType string, user settings.Values) (*Backend, error) {
+	b := &Backend{Settings: &settings.Settings{Type: Local, Dir: p.Dir, Values: settings.Values{}}, Own: true}
+	declared, err := p.backendBlock()
+	switch {
+	case err != nil:
+		return nil, err
+	case declared != nil:
+		b.Type = declared.Type
+		if b.Type == "backend" {
+			b.Type = redact.Printable(declared.Labels[0])
+		}
+		b.Values, b.Reasons = p.newScope().body(declared.Body)
+	case p.record != nil && len(p.files) == 0:
+		b.Type, b.Values = p.record.backendType, maps.Clone(p.record.values)
+	}
+	switch {
+	case wantedType != "" && wantedType != b.Type:
+		b = &Backend{Settings: &settings.Settings{Type: wantedType, Dir: p.Dir, Values: settings.Values{}}}
+	case p.record != nil:
+		err = p.applyRecord(b, declared != nil, user)
+	case declared != nil:
+		err = p.applyInitArguments(b.Values)
+	default:
+		b.Ready = true
+	}
+	b.Ready = b.Ready && len(user) == 0
+	b.Values.Overlay(user)
+	return b, err
+}
+
+func (p *Project) backendBlock() (*hcl.Block, error) {
+	blocks, err := p.blocks("terraform",
+		hcl.BlockHeaderSchema{Type: "backend", LabelNames: []string{"type"}},
+		hcl.BlockHeaderSchema{Type: "cloud"},
+		hcl.BlockHeaderSchema{Type: StateStore, LabelNames: []string{"type"}})
+	var last *hcl.Block
+	for _, b := range blocks {
+		if last != nil && !isOverride(b.DefRange.Filename) {
+			return nil, fmt.Errorf("two backends, at %s and %s\nremove one", position(last.DefRange), position(b.DefRange))
+		}
+		last = b.Block
+	}
+	return last, err
+}
+
+func (p *Project) applyRecord(b *Backend, declared bool, user settings.Values) error {
+	const hint = "run `terraform init`, with -migrate-state to move the state or -reconfigure to leave it"
+	if b.Type != p.record.backendType {
+		return fmt.Errorf("the project now has the %s backend, but it was initialised with %s\n%s",
+			b.Type, redact.Printable(p.record.backendType), hint)
+	}
+	unchanged, moved := p.record.outdated(b.Values, user)
+	if !declared && len(p.files) > 0 && !p.record.values.Get("path").IsNull() && user.Get("path").IsNull() {
+		moved = "path"
+	}
+	if moved != "" {
+		return fmt.Errorf("the %s backend's setting %q has changed since the project was initialised\n%s", b.Type, moved, hint)
+	}
+	edited := settings.Values{}
+	for name, value := range b.Values {
+		if !unchanged && value.IsWhollyKnown() && !value.IsNull() && !value.RawEquals(cty.StringVal("")) {
+			edited[name] = value
+		}
+	}
+	b.Values, b.Ready = maps.Clone(p.record.values), true
+	maps.Copy(b.Values, edited)
+	return nil
+}
+
+// applyInitArguments adds the -backend-config arguments that init would take from the environment.
+func (p *Project) applyInitArguments(values settings.Values) error {
+	words := splitWords(os.Getenv("TF_CLI_ARGS_init"))
+	for i, word := range words {
+		flag, argument, joined := strings.Cut(word, "=")
+		if flag != "-backend-config" && flag != "--backend-config" {
+			continue
+		}
+		if !joined && i+1 < len(words) {
+			argument = words[i+1]
+		}
+		if name, value, isPair := strings.Cut(argument, "="); isPair {
+			values[strings.TrimSpace(name)] = cty.StringVal(value)
+		} else if argument != "" {
+			more, err := ReadBackendFile(settings.Path(p.Dir, argument))
+			if err != nil {
+				return fmt.Errorf("TF_CLI_ARGS_init: %w", err)
+			}
+			maps.Copy(values, more)
+		}
+	}
+	return nil
+}
+
+// splitWords splits as a shell does, with quotes and backslashes but no expansion.
+func splitWords(line string) (words []string) {
+	var word strings.Builder
+	var quote rune
+	escaped := false
+	for _, r := range line + " " {
+		switch {
+		case escaped:
+			escaped = false
+			word.WriteRune(r)
+		case r == '\\' && quote != '\'':
+			escaped = true
+		case quote != 0 && r == quote:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\''):
+			quote = r
+		case quote != 0 || !strings.ContainsRune(" \t\r\n", r):
+			word.WriteRune(r)
+		case word.Len() > 0:
+			words = append(words, word.String())
+			word.Reset()
+		}
+	}
+	return words
+}
+
+// ReadBackendFile reads a file as `init -backend-config=FILE` does.
+func ReadBackendFile(path string) (settings.Values, error) {
+	body, err := parseFile(path)
+	if err != nil {
+		return nil, err
+	}
+	for name, attr := range attributes(body) {
+		if literal(attr.Expr) == nil {
+			return nil, fmt.Errorf("%s: the value of %q is not a literal\nput a string in double quotes", position(attr.Range), name)
+		}
+	}
+	values, _ := new(scope).body(body)
+	if !values.Get("terraform").IsNull() {
+		return nil, fmt.Errorf("%s: a backend config file has no terraform block\nkeep only the `name = value` lines", path)
+	}
+	return values, nil
+}

@@ -1,0 +1,177 @@
+package project
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"tf-inventory/internal/textenc"
+	"tf-inventory/state/backend/internal/redact"
+)
+
+func (p *Project) configFiles() []string {
+	var primary, overrides []string
+	onlyTerraform := p.record != nil && p.record.tool == "terraform"
+	for _, entry := range p.entries {
+		name := entry.Name()
+		plain := strings.TrimSuffix(name, ".json")
+		stem, extension := strings.TrimSuffix(plain, filepath.Ext(plain)), filepath.Ext(plain)
+		switch {
+		case entry.IsDir() || name[0] == '.' || extension != ".tf" && extension != ".tofu":
+		case extension == ".tofu" && onlyTerraform:
+		case extension == ".tf" && !onlyTerraform && p.has(stem+".tofu"+name[len(plain):]):
+		case isOverride(name):
+			overrides = append(overrides, filepath.Join(p.Dir, name))
+		default:
+			primary = append(primary, filepath.Join(p.Dir, name))
+		}
+	}
+	return append(primary, overrides...)
+}
+
+func isTofuFile(path string) bool { return filepath.Ext(strings.TrimSuffix(path, ".json")) == ".tofu" }
+
+func isOverride(path string) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".json")
+	return strings.HasSuffix("_"+strings.TrimSuffix(name, filepath.Ext(name)), "_override")
+}
+
+func readText(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w\ncheck the path, and that this user may read it", err)
+	}
+	return textenc.UTF8(text), nil
+}
+
+func isJSON(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) }
+
+// maxNesting keeps the recursive parsers within their stack.
+const maxNesting = 1000
+
+// parse reads HCL in either syntax.
+func parse(text []byte, name string) (hcl.Body, error) {
+	depth := 0
+	for _, c := range text {
+		switch c {
+		case '(', '[', '{':
+			if depth++; depth > maxNesting {
+				return nil, fmt.Errorf("%s: brackets are nested too deeply\nmend the file", name)
+			}
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	if isJSON(text) {
+		file, diags := hcljson.Parse(text, name)
+		return file.Body, syntaxError(diags)
+	}
+	file, diags := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
+	return file.Body, syntaxError(diags)
+}
+
+// syntaxError leaves out the details and all that is quoted, since HCL repeats the text, which may be a secret.
+func syntaxError(diags hcl.Diagnostics) error {
+	for _, diag := range diags {
+		if diag.Severity != hcl.DiagError {
+			continue
+		}
+		summary, _, _ := strings.Cut(diag.Summary, `"`)
+		summary = strings.ToLower(redact.Printable(strings.TrimSpace(summary)))
+		if diag.Subject != nil {
+			summary = position(*diag.Subject) + ": " + summary
+		}
+		return fmt.Errorf("%s\nmend the syntax, or name the state itself with --state", summary)
+	}
+	return nil
+}
+
+// firstLine leaves out an error's hints.
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
+}
+
+func position(r hcl.Range) string { return fmt.Sprintf("%s:%d", r.Filename, r.Start.Line) }
+
+// mayHold tells cheaply whether text can have a block of the given type. It errs only towards yes.
+func mayHold(text []byte, blockType string, labelled bool) bool {
+	if isJSON(text) {
+		return bytes.Contains(text, []byte(`"`+blockType+`"`)) || bytes.Contains(text, []byte(`\u00`))
+	}
+	for offset := 0; ; {
+		i := bytes.Index(text[offset:], []byte(blockType))
+		if i < 0 {
+			return false
+		}
+		before := bytes.TrimRight(text[:offset+i], " \t\r")
+		offset += i + len(blockType)
+		after := bytes.TrimLeft(text[offset:], " \t")
+		spaced := len(after) < len(text)-offset
+		startsItem := len(before) == 0 || strings.IndexByte("\n{/", before[len(before)-1]) >= 0
+		if startsItem && len(after) > 0 &&
+			(after[0] == '{' || bytes.HasPrefix(after, []byte("/*")) || labelled && (after[0] == '"' || spaced && after[0] != '=')) {
+			return true
+		}
+	}
+}
+
+// block is a block with the text of its file.
+type block struct {
+	*hcl.Block
+	text []byte
+}
+
+// blocks returns the blocks of the given types, at the top level or inside the blocks of type parent.
+// It parses only the files that can hold one, which is quicker and passes over faults that do not matter.
+func (p *Project) blocks(parent string, schemas ...hcl.BlockHeaderSchema) ([]block, error) {
+	var found []block
+	for _, path := range p.files {
+		text, err := readText(path)
+		if err != nil {
+			return nil, err
+		}
+		holds := func(s hcl.BlockHeaderSchema) bool { return mayHold(text, s.Type, len(s.LabelNames) > 0) }
+		if parent != "" && !mayHold(text, parent, false) || !slices.ContainsFunc(schemas, holds) {
+			continue
+		}
+		body, err := parse(text, path)
+		if err != nil {
+			return nil, err
+		}
+		parents := hcl.Blocks{{Body: body}}
+		if parent != "" {
+			if parents, err = blocksIn(body, hcl.BlockHeaderSchema{Type: parent}); err != nil {
+				return nil, err
+			}
+		}
+		for _, outer := range parents {
+			inner, err := blocksIn(outer.Body, schemas...)
+			if err != nil {
+				return nil, err
+			}
+			for _, b := range inner {
+				found = append(found, block{b, text})
+			}
+		}
+	}
+	return found, nil
+}
+
+func blocksIn(body hcl.Body, schemas ...hcl.BlockHeaderSchema) (hcl.Blocks, error) {
+	content, _, diags := body.PartialContent(&hcl.BodySchema{Blocks: schemas})
+	return content.Blocks, syntaxError(diags)
+}
+
+// attributes returns the arguments of a body, passing over its blocks.
+func attributes(body hcl.Body) hcl.Attributes {
+	attrs, _ := body.JustAttributes()
+	return attrs
+}

@@ -1,0 +1,10 @@
+//go:build !unix
+
+package pull
+
+import (
+	"context"
+	"os/exec"
+)
+
+func runInterruptibly(_ context.Context, cmd *exec.Cmd) error { return cmd.Run() }
