@@ -67,6 +67,8 @@ func add(a, b value) value {
 
 func subtract(a, b value) value {
 	switch {
+	case a.kind == kindFloat && b.isNumber():
+		return float(a.float() - b.float())
 	case a.isNumber() && b.isNumber(), b.kind == kindDuration && (a.kind == kindTime || a.kind == kindDuration):
 		return add(a, negate(b))
 	case a.kind == kindTime && b.kind == kindTime && a.flavor == b.flavor:
@@ -123,7 +125,7 @@ func divide(a, b value) value {
 	checkDivision("/", a, b)
 	if a.isInteger() && b.isInteger() && (!a.fitsFloat() || !b.fitsFloat()) {
 		quotient, _ := new(big.Rat).SetFrac(a.big(), b.big()).Float64()
-		return finiteFloat(quotient)
+		return finiteFloat(math.Copysign(quotient, float64(a.big().Sign())/float64(b.big().Sign())))
 	}
 	return float(a.float() / b.float())
 }
@@ -166,10 +168,11 @@ func divMod(a, b value) (quotient, remainder value) {
 	if r != 0 && (r < 0) != (y < 0) {
 		q, r = q-1, r+y
 	}
-	if q == 0 {
-		q = math.Copysign(0, x/y)
+	whole := math.Floor(q)
+	if q-whole > 0.5 {
+		whole++
 	}
-	return float(math.Round(q)), float(math.Copysign(r, y))
+	return float(math.Copysign(whole, x/y)), float(math.Copysign(r, y))
 }
 
 func power(a, b value) value {

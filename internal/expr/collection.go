@@ -156,6 +156,16 @@ func (v value) items() []value {
 	return items
 }
 
+// definedThroughout returns v, and fails if anything in it is undefined.
+func (v value) definedThroughout() value {
+	if content, ok := v.defined().ref.(*collection); ok {
+		for _, item := range content.items {
+			item.definedThroughout()
+		}
+	}
+	return v
+}
+
 // entries returns the content of a value that must be a map with nothing undefined in it.
 func (v value) entries() *collection {
 	if v.kind != kindMap {

@@ -13,7 +13,7 @@ type errorClass uint8
 const (
 	classInvalid errorClass = iota
 	classUndefined
-	// classBlank is the use of an inline if that chose nothing. No filter turns it back into an undefined value.
+	// classBlank is the use of an inline if that chose nothing. `default` does not catch it.
 	classBlank
 	classOmitted
 	classLimit

@@ -24,14 +24,14 @@ func generalFilters() []function {
 }
 
 func defaultFilter(c call) value {
-	if subject := c.subject(); subject.kind != kindUndefined && (!c.args[2].truth() || subject.truth()) {
+	if subject := c.subject(); !subject.isAbsent() && (!c.args[2].truth() || subject.truth()) {
 		return subject
 	}
 	return c.args[1]
 }
 
 func mandatory(c call) value {
-	if subject := c.subject(); subject.kind == kindUndefined {
+	if subject := c.subject(); subject.isAbsent() {
 		// The message argument is left out: it may be built from data.
 		panic(errorf("%v", subject.reason()))
 	}
@@ -51,7 +51,7 @@ func ternary(c call) value {
 func toBool(c call) value {
 	subject := c.subject()
 	if subject.kind != kindString {
-		return boolean(equal(subject, integer(1)))
+		return boolean(equal(subject.definedThroughout(), integer(1)))
 	}
 	word := lower(subject.str)
 	return boolean(word == "yes" || word == "on" || word == "true" || word == "1")

@@ -97,7 +97,7 @@ func wrap(chunks [][]rune, width int, breakLongWords, atHyphens bool) []string {
 		}
 		switch {
 		case len(chunks) == 0 || len(chunks[0]) <= width:
-		case breakLongWords:
+		case breakLongWords && room > 0:
 			head := string(chunks[0][:room])
 			if at := strings.LastIndexByte(head, '-'); atHyphens && at > 0 && strings.Trim(head[:at], "-") != "" {
 				room = utf8.RuneCountInString(head[:at+1])

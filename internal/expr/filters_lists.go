@@ -59,7 +59,7 @@ func (c call) picker(attribute, fallback value) func(value) value {
 	return func(item value) value {
 		c.spend(itemCost * len(path))
 		for _, step := range path {
-			if item = subscript(item, step, c.missing); isUndefined(item) && fallback.kind != kindNone {
+			if item = subscript(item, step, c.missing); item.isAbsent() && fallback.kind != kindNone {
 				item = fallback
 			}
 		}
@@ -72,13 +72,11 @@ func (c call) picked(attribute value) []value {
 	return each(c.subject().items(), c.picker(attribute, none))
 }
 
-// ignoringCase makes a key function lower the case of strings, unless caseSensitive is true.
-func ignoringCase(key func(value) value, caseSensitive value) func(value) value {
-	if caseSensitive.truth() {
-		return key
-	}
+// sortKey makes a key function fail on an undefined key, and lower the case of a string unless caseSensitive is true.
+func sortKey(key func(value) value, caseSensitive value) func(value) value {
+	ignoreCase := !caseSensitive.truth()
 	return func(item value) value {
-		if item = key(item); item.kind == kindString {
+		if item = key(item).defined(); ignoreCase && item.kind == kindString {
 			return str(lower(item.str))
 		}
 		return item
@@ -115,7 +113,7 @@ func extreme(c call, side int) value {
 	if len(items) == 0 {
 		return undefined(c.missing)
 	}
-	keys, best := each(items, ignoringCase(c.picker(c.args[2], none), c.args[1])), 0
+	keys, best := each(items, sortKey(c.picker(c.args[2], none), c.args[1])), 0
 	for i := 1; i < len(keys); i++ {
 		if compare(keys[i], keys[best]) == side {
 			best = i
@@ -129,7 +127,7 @@ func sortFilter(c call) value {
 	if c.args[3].kind == kindString {
 		attributes = each(strings.Split(c.args[3].str, ","), str)
 	}
-	keys := each(attributes, func(attribute value) func(value) value { return ignoringCase(c.picker(attribute, none), c.args[2]) })
+	keys := each(attributes, func(attribute value) func(value) value { return sortKey(c.picker(attribute, none), c.args[2]) })
 	return list(sortedBy(c.subject().items(), func(item value) value {
 		return tuple(each(keys, func(key func(value) value) value { return key(item) })...)
 	}, c.args[1].truth()))
@@ -137,7 +135,7 @@ func sortFilter(c call) value {
 
 func groupBy(c call) value {
 	pick := c.picker(c.args[1], c.args[2])
-	key := ignoringCase(pick, c.args[3])
+	key := sortKey(pick, c.args[3])
 	var groups []value
 	for rest := sortedBy(c.subject().items(), key, false); len(rest) > 0; {
 		first, size := key(rest[0]), 1

@@ -10,7 +10,7 @@ func mapFilters() []function {
 		onValue("items", func(v value) value { return list(v.entries().pairs()) }),
 		{name: "dictsort", signature: `value case_sensitive=false by="key" reverse=false`, run: func(c call) value {
 			key := c.picker(integer(choice(c.args[2], "by", "key", "value")), none)
-			return list(sortedBy(c.subject().entries().pairs(), ignoringCase(key, c.args[1]), c.args[3].truth()))
+			return list(sortedBy(c.subject().entries().pairs(), sortKey(key, c.args[1]), c.args[3].truth()))
 		}},
 		{name: "dict2items", signature: `mydict key_name="key" value_name="value"`, run: dictToItems},
 		{name: "items2dict", signature: `mylist key_name="key" value_name="value"`, run: itemsToDict},
@@ -62,7 +62,7 @@ func combine(c call) value {
 		return (&collection{}).seal(kindMap)
 	}
 	// An undefined value counts even where a later map replaces it.
-	list(maps).identity()
+	list(maps).definedThroughout()
 	merged := maps[len(maps)-1]
 	for _, weaker := range slices.Backward(maps[:len(maps)-1]) {
 		choice(options[1], "list_merge", "replace", "keep", "append", "prepend", "append_rp", "prepend_rp")

@@ -43,7 +43,7 @@ func numberMethods() []function {
 }
 
 // numberText prepares a string as Python's int and float do: no outer spaces, ASCII digits, no underscores between digits.
-func numberText(s string) (text string, ok bool) {
+func numberText(s, digits string) (text string, ok bool) {
 	text = strings.Map(func(r rune) rune {
 		if r <= unicode.MaxASCII || !unicode.IsDigit(r) {
 			return r
@@ -54,8 +54,9 @@ func numberText(s string) (text string, ok bool) {
 		}
 		return '0' + (r-zero)%10
 	}, trimSpace(s))
+	isDigitAt := func(i int) bool { return 0 <= i && i < len(text) && strings.IndexByte(digits, text[i]|0x20) >= 0 }
 	for i, c := range []byte(text) {
-		if c == '_' && (i == 0 || i == len(text)-1 || !isAlphanumeric(rune(text[i-1])) || !isAlphanumeric(rune(text[i+1]))) {
+		if c == '_' && (!isDigitAt(i-1) || !isDigitAt(i+1)) {
 			return "", false
 		}
 	}
@@ -63,7 +64,7 @@ func numberText(s string) (text string, ok bool) {
 }
 
 func parseInt(s string, base int) (value, bool) {
-	text, ok := numberText(s)
+	text, ok := numberText(s, decimalDigits+"abcdefghijklmnopqrstuvwxyz")
 	sign := leading(text, "+-", 1)
 	digits := text[len(sign):]
 	if named, _ := prefixBase(digits); named != 10 && (base == 0 || base == named) {
@@ -86,7 +87,7 @@ func toFloat(v value) (float64, bool) {
 	case v.kind != kindString:
 		return 0, false
 	}
-	text, ok := numberText(v.str)
+	text, ok := numberText(v.str, decimalDigits)
 	f, err := strconv.ParseFloat(text, 64)
 	return f, ok && !strings.ContainsAny(text, "xX") && (err == nil || errors.Is(err, strconv.ErrRange))
 }

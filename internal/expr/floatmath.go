@@ -7,7 +7,7 @@ import (
 
 // Go's math.Pow and math.Log can be off in the last digit, where the C library under Python rounds correctly.
 // That digit decides results such as `1000 | log(10) | int`, so these versions work with more bits.
-const extendedBits = 128
+const extendedBits, certainBits = 128, 85
 
 func extended(f float64) *big.Float { return new(big.Float).SetPrec(extendedBits).SetFloat64(f) }
 
@@ -42,7 +42,8 @@ func floatPower(x, y float64) float64 {
 		return rough
 	}
 	exponent := extendedLog(math.Abs(x))
-	exact, _ := extendedExp(exponent.Mul(exponent, extended(y))).Float64()
+	// Dropping the uncertain bits first lets a power that lies exactly between two floats round to the even one.
+	exact, _ := extendedExp(exponent.Mul(exponent, extended(y))).SetPrec(certainBits).Float64()
 	return math.Copysign(exact, rough)
 }
 

@@ -99,7 +99,7 @@ func (c call) option(name string) (value, bool) {
 }
 
 // invoke calls f with the positional arguments that are on the stack from base on, and takes them off.
-// As in Ansible, a function that trips over an undefined value returns that value.
+// As in Ansible, a failure becomes the result, so that it only counts if the result is used.
 func (e *env) invoke(f *function, base int, named *collection, missing *evalError) (result value) {
 	defer func() {
 		e.stack = e.stack[:base]
@@ -125,13 +125,16 @@ func (e *env) invoke(f *function, base int, named *collection, missing *evalErro
 
 func absorb(problem any, f *function) value {
 	failure, ok := problem.(*evalError)
-	switch {
-	case ok && failure.class == classUndefined:
-		return undefined(failure)
-	case ok && failure.subject == "":
-		panic(&evalError{failure.class, f.name, failure.message})
+	if !ok {
+		panic(problem)
 	}
-	panic(problem)
+	if failure.subject == "" && failure.class != classUndefined {
+		failure = &evalError{failure.class, f.name, failure.message}
+	}
+	if failure.class == classLimit {
+		panic(failure)
+	}
+	return undefined(failure)
 }
 
 // bind completes the arguments on the stack with defaults and named arguments.

@@ -83,7 +83,7 @@ func (l *lexer) read(rest string, start int) token {
 	case first == '&' || first == '!' || strings.HasPrefix(rest, "||"):
 		panic(syntaxErrorf(start, "unexpected character %q", first).withHint("the logical operators are `and`, `or` and `not`"))
 	case !strings.ContainsRune("+-*/%~<>=.,:|", first):
-		panic(syntaxErrorf(start, "unexpected character %q", first))
+		panic(syntaxErrorf(start, "unexpected character %q", first).withHint(quotesHint))
 	}
 	return token{kind: tokenOperator, text: rest[:1], start: start}
 }

@@ -56,7 +56,7 @@ func mapMethods() []function {
 		onValue("keys", func(m value) value { return list(m.open().keys) }),
 		onValue("values", func(m value) value { return list(m.open().items) }),
 		onValue("items", func(m value) value { return list(m.open().pairs()) }),
-		function{name: "get setdefault", signature: "map key default=null /", run: func(c call) value {
+		function{name: "get setdefault", signature: "map / key default=null", run: func(c call) value {
 			if found, ok := entry(c.subject(), c.args[1].hashable()); ok {
 				return found
 			}

@@ -48,6 +48,9 @@ func stringMethods() []function {
 			sign := leading(s.str, "+-", 1)
 			return str(sign + padding(s.str, width.int(), "0") + s.str[len(sign):])
 		}),
+		onPair("translate", "s table /", translate),
+		{name: "maketrans", signature: `s from to deleted="" /`, run: makeTranslation},
+		{name: "encode", signature: "s * **", run: func(call) value { panic(errorf("rules have no bytes; filters take the string itself")) }},
 		onPair("expandtabs", "s / tabsize=8", expandTabs),
 		{name: "format", signature: "s / * **", run: func(c call) value { return str(braceFormat(c.subject().str, c.rest, c.named)) }},
 		onPair("format_map", "s mapping /", func(s, names value) value { return str(braceFormat(s.str, nil, names.entries())) }),
@@ -119,99 +122,6 @@ func replace(s, old, replacement string, limit int) string {
 	return strings.Replace(s, old, replacement, count)
 }
 
-func separatorOf(v value) string {
-	if v.string() == "" {
-		panic(errorf("the separator is empty"))
-	}
-	return v.str
-}
-
-func split(c call) value {
-	return stringList(splitText(c.subject().string(), c.args[1], c.args[2].int()))
-}
-
-func splitText(s string, separator value, cuts int) []string {
-	if cuts < 0 || cuts > maxItems {
-		cuts = maxItems
-	}
-	if separator.kind != kindNone {
-		return strings.SplitN(s, separator.str, min(cuts, strings.Count(s, separatorOf(separator)))+1)
-	}
-	var words []string
-	for s = strings.TrimLeftFunc(s, isSpace); s != ""; s = strings.TrimLeftFunc(s, isSpace) {
-		end := strings.IndexFunc(s, isSpace)
-		if end < 0 || len(words) == cuts {
-			end = len(s)
-		}
-		words, s = append(words, s[:end]), s[end:]
-	}
-	return words
-}
-
-// splitFromRight splits the mirror image.
-func splitFromRight(c call) value {
-	separator := c.args[1]
-	if separator.kind == kindString {
-		separator = reverse(separator)
-	}
-	pieces := splitText(reverse(c.subject()).str, separator, c.args[2].int())
-	return reverse(list(each(pieces, func(piece string) value { return reverse(str(piece)) })))
-}
-
-func partitionMethod(name string, fromRight bool) function {
-	return onPair(name, "s sep /", func(s, separator value) value {
-		at := strings.Index(s.str, separatorOf(separator))
-		switch {
-		case at < 0 && fromRight:
-			return tuple(str(""), str(""), s)
-		case at < 0:
-			return tuple(s, str(""), str(""))
-		case fromRight:
-			at = strings.LastIndex(s.str, separator.str)
-		}
-		return tuple(str(s.str[:at]), separator, str(s.str[at+len(separator.str):]))
-	})
-}
-
-const windowSignature = "s sub start=null end=null /"
-
-// window returns the part of the subject between the start and end arguments, and its offset in characters.
-// It is not ok if the start lies past the end, where not even "" is found.
-func window(c call) (part string, offset int, ok bool) {
-	s, start, end := c.subject(), c.args[2], c.args[3]
-	if start.kind == kindNone && end.kind == kindNone {
-		return s.str, 0, true
-	}
-	length := s.length()
-	offset, _ = span(length, start, none, 1)
-	_, stop := span(length, none, end, 1)
-	return slice(s, start, end, none).str, offset, offset <= stop && start.intOr(0) <= length
-}
-
-func affixMethod(name string, has func(s, affix string) bool) function {
-	return function{name: name, signature: windowSignature, run: func(c call) value {
-		part, _, ok := window(c)
-		affixes := c.args[1:2]
-		if c.args[1].kind == kindTuple {
-			affixes = c.args[1].items()
-		}
-		return boolean(slices.ContainsFunc(affixes, func(affix value) bool { return has(part, affix.string()) && ok }))
-	}}
-}
-
-func findMethod(name string, index func(s, sub string) int, mustFind bool) function {
-	return function{name: name, signature: windowSignature, run: func(c call) value {
-		part, offset, ok := window(c)
-		if at := index(part, c.args[1].string()); ok && at >= 0 {
-			return integer(offset + utf8.RuneCountInString(part[:at]))
-		}
-		if mustFind {
-			panic(errorf("the substring is not there"))
-		}
-		return integer(-1)
-	}}
-}
-
 // padding returns what s lacks to be width characters long.
 func padding(s string, width int, fill string) string {
 	return repeat(fill, width-utf8.RuneCountInString(s))
@@ -248,4 +158,34 @@ func expandTabs(s, tabSize value) value {
 		}
 	}
 	return str(b.String())
+}
+
+func translate(s, table value) value {
+	var b buffer
+	entries := table.entries()
+	for _, r := range s.str {
+		switch replacement, ok := entries.get(integer(int(r))); {
+		case !ok:
+			b.WriteRune(r)
+		case replacement.kind == kindString:
+			b.add(replacement.str)
+		case replacement.kind != kindNone:
+			b.add(character(replacement))
+		}
+	}
+	return str(b.String())
+}
+
+func makeTranslation(c call) value {
+	from, to, table := []rune(c.args[1].string()), []rune(c.args[2].string()), &collection{}
+	if len(from) != len(to) {
+		panic(errorf("needs two strings of the same length"))
+	}
+	for i, r := range from {
+		table.set(integer(int(r)), integer(int(to[i])))
+	}
+	for _, r := range c.args[3].string() {
+		table.set(integer(int(r)), none)
+	}
+	return table.seal(kindMap)
 }

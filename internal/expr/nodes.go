@@ -202,7 +202,7 @@ func (n *called) eval(e *env) value {
 	}
 	method, ok := callee.ref.(*boundMethod)
 	if !ok {
-		panic(&evalError{subject: n.missing.subject, message: "cannot call " + callee.describe()})
+		return undefined(&evalError{subject: n.missing.subject, message: "cannot call " + callee.describe()})
 	}
 	base := len(e.stack)
 	e.stack = append(e.stack, method.owner)

@@ -17,7 +17,8 @@ type parser struct {
 
 func (p *parser) advance() token {
 	current := p.token
-	p.previousEnd, p.token = p.offset, p.scan()
+	p.previousEnd = p.offset
+	p.token = p.scan()
 	return current
 }
 
@@ -53,14 +54,15 @@ func (p *parser) unexpected(wanted string) *syntaxError {
 		return problem.withHint("write == to compare")
 	case p.at(".", "[") && strings.Contains(p.source[:p.token.start], "|"):
 		return problem.withHint(parenthesesHint)
-	case p.at("/", ":", "-") || p.token.kind == tokenLiteral && strings.HasSuffix(p.source[:p.token.start], "."), p.at("~") && p.previousEnd == 0:
-		return problem.withHint(`fixed text needs quotes of its own inside the YAML string, as in "'text'"`)
+	case p.token.kind != tokenEnd && !strings.ContainsAny(p.source, `'"([|`):
+		return problem.withHint(quotesHint)
 	}
 	return problem
 }
 
 const (
 	bracesHint      = "a rule is already an expression: leave out the {{ }}, and join pieces with ~"
+	quotesHint      = `fixed text needs quotes of its own inside the YAML string, as in "'text'"`
 	parenthesesHint = "to look into the result of a filter, put it in parentheses: (items | first).name"
 )
 

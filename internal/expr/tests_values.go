@@ -7,7 +7,7 @@ import (
 
 func isKind(k kind) func(value) bool { return func(v value) bool { return v.kind == k } }
 
-func isUndefined(v value) bool { return v.kind == kindUndefined || v.kind == kindBlank }
+func isUndefined(v value) bool { return v.isAbsent() || v.defined().kind == kindBlank }
 
 func valueTests() []function {
 	return []function{
@@ -25,6 +25,7 @@ func valueTests() []function {
 		predicate("callable", func(v value) bool { return v.kind == kindMethod || v.kind == kindBlank }),
 		predicate("true", func(v value) bool { return v.kind == kindBool && v.truth() }),
 		predicate("false", func(v value) bool { return v.kind == kindBool && !v.truth() }),
+		predicate("vault_encrypted", func(value) bool { return false }), // JSON has no such values
 		predicate("escaped", func(v value) bool { return v.flavor == markup }),
 		predicate("lower", func(v value) bool { return isLower(v.text()) }),
 		predicate("upper", func(v value) bool { return isUpper(v.text()) }),

@@ -137,7 +137,6 @@ func timeFields(text, format string) map[byte]string {
 	if len(format) > maxTimeFormat {
 		panic(errorf("the format is too long"))
 	}
-	format = strings.NewReplacer("%%", "%%", "%F", "%Y-%m-%d", "%T", "%H:%M:%S", "%R", "%H:%M", "%D", "%m/%d/%y").Replace(format)
 	pattern, letters := "^", []byte(nil)
 	for more := true; more; {
 		var fixed string

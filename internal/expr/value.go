@@ -12,6 +12,7 @@ type kind uint8
 const (
 	kindNone kind = iota
 	// kindUndefined is Ansible's undefined: it passes through lookups, filters and tests, and fails any other use.
+	// The failure of a call travels the same way, except that `default` and `is defined` do not catch it.
 	kindUndefined
 	// kindBlank is what an inline if without else gives: Jinja's lenient undefined, which is empty and false.
 	kindBlank
@@ -75,6 +76,9 @@ func str(s string) value { return value{kind: kindString, str: s} }
 func undefined(reason *evalError) value { return value{kind: kindUndefined, ref: reason} }
 
 func (v value) reason() *evalError { return v.ref.(*evalError) }
+
+// isAbsent reports whether v is undefined for lack of a value, not because a call failed.
+func (v value) isAbsent() bool { return v.kind == kindUndefined && v.reason().class == classUndefined }
 
 // defined returns v, and fails if it is undefined.
 func (v value) defined() value {
@@ -197,6 +201,9 @@ func (v value) size() int {
 
 // typeName is the name of the Python type.
 func (v value) typeName() string {
+	if v.kind == kindUndefined && !v.isAbsent() {
+		return "CapturedExceptionMarker"
+	}
 	switch v.flavor {
 	case markup:
 		return "Markup"

@@ -1,0 +1,45 @@
+package expr
+
+import (
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// documentedNames returns the code spans in the last column of the table under a heading of docs/rules.md.
+func documentedNames(t *testing.T, heading string) []string {
+	page, err := os.ReadFile("../../docs/rules.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(page), "\n### "+heading+"\n")
+	section, _, _ = strings.Cut(section, "\n#")
+	var names []string
+	for _, row := range regexp.MustCompile(`(?m)([^|]*)\|\r?$`).FindAllStringSubmatch(section, -1) {
+		for _, span := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(row[1], -1) {
+			names = append(names, span[1])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func TestDocsListEveryName(t *testing.T) {
+	for heading, known := range map[string][]string{
+		"Filters":           slices.Sorted(maps.Keys(tables().filters.byName)),
+		"Tests":             slices.Sorted(maps.Keys(tables().tests.byName)),
+		"Functions":         slices.Sorted(maps.Keys(tables().globals.byName)),
+		"Methods":           slices.Sorted(maps.Keys(tables().attributeNames)),
+		"Queries of ipaddr": slices.Sorted(maps.Keys(ipQueries()))[1:], // without the empty query
+	} {
+		documented := documentedNames(t, heading)
+		for _, name := range slices.Concat(known, documented) {
+			if !slices.Contains(known, name) || !slices.Contains(documented, name) {
+				t.Errorf("%s: %s is not in both the tables and the docs", heading, name)
+			}
+		}
+	}
+}
