@@ -105,27 +105,40 @@ func (m *Machine) setAttributes(all, visible string) {
 	}
 }
 
+// identity has the address too, because an id can be unique only within one cluster.
+type identity struct{ id, privateIP string }
+
+// identity looks at a sensitive id as well; it is compared and never shown.
+func (m *Machine) identity() identity {
+	id := m.ID
+	if m.exempt != "" {
+		whole := rawjson.NewIndex(m.exempt)
+		id, _ = firstText(m.kind.facts[ID], &whole, unlessBlank)
+	}
+	return identity{id, m.PrivateIP}
+}
+
 // excuseRepeats keeps a data source from making a second host of a machine that the state has already.
 func excuseRepeats(machines []Machine) {
-	type identity struct{ id, privateIP string }
-	var seen map[identity]*Machine
+	seen := map[identity]*Machine{}
+	var fromData []*Machine
 	for i := range machines {
-		m := &machines[i]
-		if !m.Resource.Data || m.ID == "" || m.ID == state.Unknown {
-			continue
+		if m := &machines[i]; m.Resource.Data && m.Excuse == "" {
+			fromData = append(fromData, m)
 		}
-		if seen == nil {
-			seen = map[identity]*Machine{}
-			for j := range machines {
-				if managed := &machines[j]; !managed.Resource.Data && managed.Excuse == "" {
-					seen[identity{managed.ID, managed.PrivateIP}] = managed
-				}
-			}
+	}
+	for i := 0; len(fromData) > 0 && i < len(machines); i++ {
+		if m := &machines[i]; !m.Resource.Data && m.Excuse == "" {
+			seen[m.identity()] = m
 		}
-		if first := seen[identity{m.ID, m.PrivateIP}]; first != nil {
-			m.Excuse = "the same machine as " + first.Resource.Address(first.Instance.Index)
-		} else {
-			seen[identity{m.ID, m.PrivateIP}] = m
+	}
+	for _, m := range fromData {
+		switch key := m.identity(); {
+		case key.id == "" || key.id == state.Unknown:
+		case seen[key] != nil:
+			m.Excuse = "the same machine as " + seen[key].Resource.Address(seen[key].Instance.Index)
+		default:
+			seen[key] = m
 		}
 	}
 }
