@@ -29,7 +29,7 @@ func TestChildren(t *testing.T) {
 
 	wantStates(t, "pulled", fakeTool(t, `[ -z "$TF_LOG$TF_CLI_ARGS_init" ] && grep -q '"/.*/key.json"' settings.tfbackend || exit 1; `+
 		ifPull+"echo '"+stateOf("pulled")+"'"))
-	err := wantError(t, options{}, fakeTool(t, ifPull+`echo "state-content"; cat >&2 <<-END
+	err := checkedError(t, options{}, fakeTool(t, ifPull+`echo "state-content"; cat >&2 <<-END
 		Error: token `+secret+` and from-env were refused by https://me:in-url@host/path?in-query
 
 		  on main.tf line 3:

@@ -116,7 +116,7 @@ func TestStreams(t *testing.T) {
 
 	blocked, writer := io.Pipe()
 	defer writer.Close()
-	err := wantError(t, options{Stdin: blocked, Timeout: 20 * time.Millisecond}, source{StateFile: "-"}, "timed out after 20ms", "--timeout")
+	err := checkedError(t, options{Stdin: blocked, Timeout: 20 * time.Millisecond}, source{StateFile: "-"}, "timed out after 20ms", "--timeout")
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
@@ -143,7 +143,7 @@ func TestStateIsHeldOnce(t *testing.T) {
 			t.Errorf("%s: allocated %d bytes for a state of %d", name, used, size)
 		}
 	}
-	if err := wantError(t, options{MaxSize: size}, source{StateFile: server.URL}); !errors.Is(err, state.ErrTooLarge) {
+	if err := checkedError(t, options{MaxSize: size}, source{StateFile: server.URL}); !errors.Is(err, state.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// startHCP serves the part of the HCP Terraform API that reading a state needs, as its documentation describes it.
+// startHCP serves the part of the HCP Terraform API that reading a state needs.
 func startHCP(t *testing.T) (host string, archive *recorder) {
 	if runtime.GOOS != "linux" {
 		t.Skip("SSL_CERT_FILE has no effect here")

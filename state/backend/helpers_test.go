@@ -121,7 +121,12 @@ func wantStates(t testing.TB, want string, sources ...source) []backend.Snapshot
 }
 
 // wantError checks that reading fails with a next step, with all of the wanted texts, and without the secret.
-func wantError(t testing.TB, opts options, s source, wanted ...string) error {
+func wantError(t testing.TB, opts options, s source, wanted ...string) {
+	t.Helper()
+	t.Log(checkedError(t, opts, s, wanted...))
+}
+
+func checkedError(t testing.TB, opts options, s source, wanted ...string) error {
 	t.Helper()
 	snapshots, err := backend.Read(t.Context(), []source{s}, opts)
 	if err == nil || snapshots != nil {
@@ -135,7 +140,6 @@ func wantError(t testing.TB, opts options, s source, wanted ...string) error {
 	if strings.Contains(err.Error(), secret) {
 		t.Errorf("the error shows the secret:\n%v", err)
 	}
-	t.Log(err)
 	return err
 }
 

@@ -38,7 +38,11 @@ func expandPaths(sources []Source) ([]place, error) {
 		for _, dir := range dirs {
 			files := []pathMatch{{}}
 			if hasFile {
-				if files, err = glob(dir.path, source.StateFile, "file", isFile); err != nil {
+				pattern := source.StateFile
+				if filepath.Base(pattern) == "**" {
+					pattern += "/*"
+				}
+				if files, err = glob(dir.path, pattern, "file", isFile); err != nil {
 					return nil, err
 				}
 			}

@@ -1,6 +1,7 @@
 package backend_test
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"strings"
@@ -109,7 +110,7 @@ func TestBadProjects(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.source.Dir = projectWith(t, c.files)
-			if err := wantError(t, options{AllowAbsent: true}, c.source, c.want); !strings.HasPrefix(err.Error(), c.source.Dir) {
+			if err := checkedError(t, options{AllowAbsent: true}, c.source, c.want); !strings.HasPrefix(err.Error(), c.source.Dir) {
 				t.Errorf("the error does not start with the location: %v", err)
 			}
 		})
@@ -145,4 +146,16 @@ func TestPassphrases(t *testing.T) {
 	wantDecrypted(plain)
 	t.Setenv("TF_ENCRYPTION", secret)
 	wantError(t, options{}, plain, "not a bare passphrase")
+}
+
+// BenchmarkLocalProject finds and reads a small state among 30 files of 16 kB that have no backend block.
+func BenchmarkLocalProject(b *testing.B) {
+	content := files{"terraform.tfstate": stateOf("s"), "versions.tf": "terraform {\n required_version = \">= 1.0\"\n}\n"}
+	for i := range 30 {
+		content[fmt.Sprint(i, ".tf")] = strings.Repeat("resource \"terraform_data\" \"x\" {\n  input = var.cloud_id_of_backend\n}\n", 240)
+	}
+	dir := tree(b, content)
+	for b.Loop() {
+		mustRead(b, options{}, source{Dir: dir})
+	}
 }

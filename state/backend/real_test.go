@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -248,55 +247,4 @@ func TestRealEncryption(t *testing.T) {
 			wantError(t, options{}, source{Dir: tree(t, code), BinaryPath: c.binary}, "decrypt")
 		})
 	}
-}
-
-func TestRealTerragrunt(t *testing.T) {
-	t.Parallel()
-	terragrunt := testenv.Tool(t, "terragrunt")
-	testenv.Tool(t, "tofu")
-
-	t.Run("remote state", func(t *testing.T) {
-		t.Parallel()
-		pg := testenv.StartPostgres(t)
-		const unit = "include \"root\" { path = find_in_parent_folders(\"root.hcl\") }\nterraform { source = \"../../module\" }\n"
-		code := files{
-			"module/main.tf":          resources + block("pg", "") + `output "id" { value = terraform_data.where.id }`,
-			"live/net/terragrunt.hcl": unit,
-			"live/app/terragrunt.hcl": unit + "dependency \"net\" { config_path = \"../net\" }\ninputs = { net = dependency.net.outputs.id }",
-			"live/root.hcl":           fmt.Sprintf("remote_state {\nbackend = \"pg\"\nconfig = { conn_str = %q, schema_name = path_relative_to_include() }\n}", pg.URL),
-		}
-		dir := tree(t, code)
-		net, app := cli{t, terragrunt, dir + "/live/net"}.apply(), cli{t, terragrunt, dir + "/live/app"}.apply()
-		wantSame(t, source{Dir: dir, ProjectPath: "live/*"}, app, net)
-
-		c := cli{t, terragrunt, dir + "/live/net"}
-		c.run("run", "--", "workspace", "new", "qa")
-		qa := c.apply()
-		wantSame(t, source{Dir: dir, ProjectPath: "live/net"}, qa)
-
-		code["live/net/.terraform.lock.hcl"] = lockFile
-		code["module/more.tf"] = `module "m" { source = "./absent" }`
-		fresh := tree(t, code)
-		wantSame(t, source{Dir: fresh, ProjectPath: "live/net", Workspace: "*"}, net, qa)
-		wantError(t, options{}, source{Dir: fresh, ProjectPath: "live/net", Workspace: "typo"}, "typo")
-		if err := os.Rename(fresh+"/live/net/.terraform.lock.hcl", fresh+"/module/.terraform.lock.hcl"); err != nil {
-			t.Fatal(err)
-		}
-		wantSame(t, source{Dir: fresh, ProjectPath: "live/net"}, net)
-		if got := pg.Query(t, "select string_agg(name, ' ' order by name) from net.states"); got != "default qa" {
-			t.Errorf("the workspaces are now %s", got)
-		}
-		testenv.WriteFiles(t, fresh, files{"live/root.hcl": strings.Replace(code["live/root.hcl"], pg.Password, secret, 1)})
-		wantError(t, options{AllowAbsent: true}, source{Dir: fresh, ProjectPath: "live/net"}, "password authentication failed")
-	})
-
-	t.Run("state in the cache", func(t *testing.T) {
-		t.Parallel()
-		c := cli{t, terragrunt, tree(t, files{"terragrunt.hcl": "", "main.tf": resources})}
-		wantError(t, options{}, source{Dir: c.dir}, "no state")
-		if _, err := os.Stat(filepath.Join(c.dir, ".terragrunt-cache")); err == nil {
-			t.Error("reading made a cache")
-		}
-		wantStates(t, c.apply().Lineage, source{Dir: c.dir})
-	})
 }

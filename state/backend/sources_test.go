@@ -28,6 +28,7 @@ func TestPatternsAndNames(t *testing.T) {
 		"projects":             {[]source{{ProjectPath: "envs/*"}}, "dev prod", "[dev prod]"},
 		"files":                {[]source{{StateFile: "envs/*/terraform.tfstate"}, {StateFile: "saved/*.tfstate"}}, "dev prod a b", "[dev prod a b]"},
 		"any depth":            {[]source{{ProjectPath: "live/**"}}, "eu-net us-db us-net", "[eu_net us_db us_net]"},
+		"every file below":     {[]source{{StateFile: "live/us/**"}}, "us-db us-net", "[db net]"},
 		"wildcard in between":  {[]source{{ProjectPath: "live/*/net"}}, "eu-net us-net", "[eu us]"},
 		"named pattern":        {[]source{{Name: "e", ProjectPath: "envs/[dp]*"}}, "dev prod", "[e_dev e_prod]"},
 		"workspaces":           {[]source{{ProjectPath: "app", Workspace: "*"}}, "app qa uat", "[app app_qa app_uat]"},

@@ -76,7 +76,7 @@ func (t *terragrunt) inScratchCache(ctx context.Context, workspace string) (comm
 		return command{}, err
 	}
 	c := t.with("TG_DOWNLOAD_DIR="+cache, "TF_DATA_DIR=.terraform")
-	t.initErr = t.initBackend(ctx, c.with("TF_WORKSPACE="+workspace), noPlugins)
+	t.initErr = t.initBackend(ctx, c.with("TF_WORKSPACE="+workspace), cache, noPlugins)
 	// The units that this one depends on are in the cache too, but only this one was given -plugin-dir.
 	dirs := slices.DeleteFunc(project.InitialisedBelow(cache), func(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, ".terraform", "plugin_path"))
@@ -96,11 +96,16 @@ func (t *terragrunt) inScratchCache(ctx context.Context, workspace string) (comm
 
 // initBackend undoes the one thing that Terragrunt cannot be told to leave: after any init it copies the lock file
 // from the cache into the unit. The file is read-only to init, so its content is the same.
-func (t *terragrunt) initBackend(ctx context.Context, c command, noPlugins string) error {
-	lockFile := filepath.Join(t.unit.Dir, ".terraform.lock.hcl")
+func (t *terragrunt) initBackend(ctx context.Context, c command, cache, noPlugins string) error {
+	const name = ".terraform.lock.hcl"
+	lockFile := filepath.Join(t.unit.Dir, name)
 	before, statErr := os.Lstat(lockFile)
 	_, err := c.run(ctx, maxChatter, append([]string{"init", "-lockfile=readonly"}, backendOnly(noPlugins)...)...)
-	if errors.Is(statErr, fs.ErrNotExist) {
+	cameWithSource := func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	}
+	if errors.Is(statErr, fs.ErrNotExist) && slices.ContainsFunc(project.InitialisedBelow(cache), cameWithSource) {
 		_ = os.Remove(lockFile)
 	} else if statErr == nil && before.Mode().IsRegular() {
 		_ = os.Chtimes(lockFile, time.Time{}, before.ModTime())

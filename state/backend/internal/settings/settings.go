@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,33 +33,35 @@ type Settings struct {
 	err error
 }
 
-// displaced lists the settings that would contradict or outrank a newer one.
-func displaced(name string) []string {
-	switch name {
-	case "endpoint":
-		return []string{"endpoints"}
-	case "endpoints":
-		return []string{"endpoint"}
-	case "use_path_style":
-		return []string{"force_path_style"}
-	case "force_path_style":
-		return []string{"use_path_style"}
-	case "profile":
-		return []string{"access_key", "secret_key", "token"}
-	case "access_key":
-		return []string{"token"}
-	}
-	return nil
-}
-
 // Overlay puts newer values over the present ones. As in Terraform, an object is replaced whole.
+// It also drops the S3 settings that would contradict or outrank a newer one of another name.
 func (v Values) Overlay(newer Values) {
-	for name := range newer {
-		for _, old := range displaced(name) {
-			delete(v, old)
+	for name, outranking := range map[string][]string{
+		"endpoint":         {"endpoints.s3"},
+		"endpoints.s3":     {"endpoint"},
+		"use_path_style":   {"force_path_style"},
+		"force_path_style": {"use_path_style"},
+		"profile":          {"access_key", "secret_key", "token"},
+		"access_key":       {"token"},
+	} {
+		if value := newer.Get(name); !value.IsNull() && !value.RawEquals(cty.StringVal("")) {
+			for _, old := range outranking {
+				v.unset(old)
+			}
 		}
 	}
 	maps.Copy(v, newer)
+}
+
+func (v Values) unset(name string) {
+	first, rest, nested := strings.Cut(name, ".")
+	if !nested {
+		delete(v, first)
+	} else if object := structured(v.Get(first)); object.IsKnown() && isMap(object) {
+		members := object.AsValueMap()
+		delete(members, rest)
+		v[first] = cty.ObjectVal(members)
+	}
 }
 
 // Get returns a value as it is, or a null one.
@@ -257,23 +258,4 @@ func (s *Settings) Map(name string) map[string]string {
 		members[key] = s.text(name, member)
 	}
 	return members
-}
-
-// Path resolves a path that starts at dir or at "~". It leaves "" as it is.
-func Path(dir, path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, path[1:])
-		}
-	}
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	// Joining removes "dir/.." as text, which names another place when dir is a link.
-	if strings.HasPrefix(path, "..") {
-		if physical, err := filepath.EvalSymlinks(dir); err == nil {
-			dir = physical
-		}
-	}
-	return filepath.Join(dir, path)
 }

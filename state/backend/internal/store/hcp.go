@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -20,6 +21,8 @@ import (
 const (
 	maxAPIResponse = 32 << 20
 	maxAPIPages    = 1000
+	// The API allows 30 requests a second, which a pattern over many workspaces exceeds.
+	apiRetries = 7
 )
 
 type hcp struct {
@@ -31,6 +34,10 @@ type hcp struct {
 	// filter selects the workspaces that have the block's tags.
 	filter url.Values
 	token  func(ctx context.Context) (string, error)
+
+	once       sync.Once
+	api        *hcpAPI
+	connectErr error
 }
 
 // HCP is the remote backend and the cloud block: HCP Terraform, Terraform Enterprise and their likes.
@@ -85,11 +92,16 @@ type hcpAPI struct {
 }
 
 func (h *hcp) connect(ctx context.Context) (*hcpAPI, error) {
+	h.once.Do(func() { h.api, h.connectErr = h.discover(ctx) })
+	return h.api, h.connectErr
+}
+
+func (h *hcp) discover(ctx context.Context) (*hcpAPI, error) {
 	token, err := h.token(ctx)
 	if err != nil {
 		return nil, err
 	}
-	api := &hcpAPI{webClient{origin: h.origin, header: http.Header{"Authorization": {"Bearer " + token}}, retries: defaultRetries}, h.origin}
+	api := &hcpAPI{webClient{origin: h.origin, header: http.Header{"Authorization": {"Bearer " + token}}, retries: apiRetries}, h.origin}
 	services, err := api.document(ctx, nil, ".well-known", "terraform.json")
 	if err != nil && statusOf(err) != http.StatusNotFound {
 		return nil, err
@@ -104,7 +116,7 @@ func (h *hcp) connect(ctx context.Context) (*hcpAPI, error) {
 func (a *hcpAPI) document(ctx context.Context, query url.Values, path ...string) (gjson.Result, error) {
 	address := a.base
 	for _, element := range path {
-		address = address.ResolveReference(&url.URL{}).JoinPath("/", url.PathEscape(element))
+		address = address.JoinPath(url.PathEscape(element))
 	}
 	address.Path, address.RawQuery = "/"+strings.TrimPrefix(address.Path, "/"), query.Encode()
 	body, err := a.get(ctx, address, maxAPIResponse)

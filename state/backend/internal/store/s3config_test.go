@@ -28,7 +28,12 @@ func TestEndpointOrder(t *testing.T) {
 	if got := readS3Config(s).endpoint; got != "http://newer.invalid" || s.Err() != nil {
 		t.Errorf("got %s, %v", got, s.Err())
 	}
-	s.Values["endpoint"] = cty.StringVal("other.invalid")
+	s.Values.Overlay(settings.Values{"endpoints": cty.StringVal(`{s3 = "a.invalid", sts = "sts.invalid"}`)})
+	s.Values.Overlay(settings.Values{"endpoint": cty.StringVal("b.invalid")})
+	if c := readS3Config(s); c.endpoint != "https://b.invalid" || c.stsEndpoint != "https://sts.invalid" || s.Err() != nil {
+		t.Errorf("got %s and %s, %v", c.endpoint, c.stsEndpoint, s.Err())
+	}
+	s.Values["endpoints"] = cty.StringVal(`{s3 = "other.invalid"}`)
 	if readS3Config(s); s.Err() == nil {
 		t.Error("two endpoints were accepted")
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/url"
@@ -43,7 +44,7 @@ func retry[T any](ctx context.Context, retries int, attempt func() (T, error)) (
 		if !ok {
 			return result, err
 		}
-		wait := max(backoff, transient.wait)
+		wait := max(backoff+rand.N(backoff/2), transient.wait) // the jitter keeps concurrent reads from returning together
 		// The fault says more than a timeout would.
 		if deadline, ok := ctx.Deadline(); n > retries || ok && time.Until(deadline) < wait {
 			if n > 1 {
