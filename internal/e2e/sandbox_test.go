@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -25,7 +26,7 @@ func newSandbox(t *testing.T) *sandbox {
 	for _, dir := range []string{s.dir, s.home, s.bin} {
 		s.must(os.Mkdir(dir, 0o755))
 	}
-	s.setenv("HOME="+s.home, "PATH="+s.bin, "TERM=xterm", "ANSIBLE_HOME="+filepath.Join(s.home, ".ansible"))
+	s.setenv("HOME="+s.home, "PATH="+s.bin, "TERM=xterm", "SHELL=/bin/sh", "ANSIBLE_HOME="+filepath.Join(s.home, ".ansible"))
 	s.link("tf-inventory", binary)
 	return s
 }
@@ -51,6 +52,17 @@ func (s *sandbox) installAnsibleFrom(dir string) {
 	for _, name := range []string{"ansible", "ansible-inventory", "ansible-playbook"} {
 		s.link(name, filepath.Join(dir, name))
 	}
+	// Each Ansible's modules run on its own Python.
+	python, err := exec.LookPath(filepath.Join(dir, "python3"))
+	if err != nil {
+		python = testenv.Tool(s, "python3")
+	}
+	s.setenv("ANSIBLE_PYTHON_INTERPRETER="+python, "ANSIBLE_REMOTE_TMP="+filepath.Join(s.home, "remote"), "ANSIBLE_PIPELINING=true",
+		"ANSIBLE_SSH_ARGS=-o ControlMaster=no") // no ssh outlives the test
+}
+
+func (s *sandbox) installAnsible() {
+	s.installAnsibleFrom(filepath.Dir(testenv.Tool(s, "ansible-playbook")))
 }
 
 // install puts programs on the sandbox's PATH, or skips the test for lack of one.
@@ -167,5 +179,12 @@ func (s *sandbox) lacks(text string, parts ...string) {
 		if strings.Contains(text, part) {
 			s.Fatalf("unwanted %q in:\n%s", part, text)
 		}
+	}
+}
+
+func equal[T any](s *sandbox, what string, got, want T) {
+	s.Helper()
+	if !reflect.DeepEqual(got, want) {
+		s.Fatalf("%s:\n got %#v\nwant %#v", what, got, want)
 	}
 }

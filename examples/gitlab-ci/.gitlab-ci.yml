@@ -1,0 +1,77 @@
+variables:
+  # The build folder is writable by anyone, so Ansible ignores the ansible.cfg in it.
+  ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED: "true"
+
+.install-tf-inventory: &install-tf-inventory |
+  bin=$(mktemp -d)
+  curl -fsSL -o "$bin/archive.tar.gz" "${TF_INVENTORY_URL:?set this CI/CD variable}"
+  echo "$TF_INVENTORY_SHA256  $bin/archive.tar.gz" | sha256sum -c -
+  tar -xzf "$bin/archive.tar.gz" -C "$bin" --strip-components=1
+  export PATH="$bin:$PATH"
+
+.ansible: &ansible
+  image: python:3.13
+  before_script:
+    - pip install 'ansible-core==2.20.*'
+    - *install-tf-inventory
+    - cd ansible
+
+.terraform: &terraform
+  image:
+    name: hashicorp/terraform:1.9
+    entrypoint: [""]
+  before_script:
+    - apk add --no-cache curl
+    - *install-tf-inventory
+    - cd terraform
+
+check-terraform:
+  <<: *terraform
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    - terraform fmt -check -recursive
+    - terraform init -backend=false -input=false
+    - terraform validate
+
+check-ansible:
+  <<: *ansible
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    # An empty state needs no keys, and is enough to check the inventory's rules.
+    - |
+      echo '{"version": 4, "resources": []}' | ./inventory.terraform.yml --state - --graph
+    - ansible-playbook -i localhost, --syntax-check site.yml
+
+deploy:
+  <<: *ansible
+  stage: deploy
+  resource_group: deploy
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  variables:
+    AWS_ACCESS_KEY_ID: $STATE_READER_KEY_ID
+    AWS_SECRET_ACCESS_KEY: $STATE_READER_SECRET
+  script:
+    - install -D -m 600 "$SSH_PRIVATE_KEY" ~/.ssh/id_ed25519
+    - tf-inventory --check
+    - tf-inventory --wait=5m
+    - ansible-playbook -i inventory.terraform.yml site.yml
+
+drift:
+  <<: *terraform
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule"
+  variables:
+    AWS_ACCESS_KEY_ID: $STATE_READER_KEY_ID
+    AWS_SECRET_ACCESS_KEY: $STATE_READER_SECRET
+    YC_SERVICE_ACCOUNT_KEY_FILE: $YC_VIEWER_KEY
+    TF_VAR_ssh_public_key: $SSH_PUBLIC_KEY
+  script:
+    - terraform init -input=false
+    - status=0
+    - terraform plan -input=false -lock=false -detailed-exitcode -out=drift.tfplan || status=$?
+    - test "$status" != 1
+    - terraform show -json drift.tfplan | tf-inventory ../ansible/inventory.terraform.yml --diff -
+    - exit "$status"
