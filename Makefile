@@ -1,6 +1,10 @@
 export PATH := $(CURDIR)/.tools/env/bin:$(PATH)
 
-.PHONY: build test lint
+VERSION ?= $(shell git describe --tags --match 'v[0-9]*' 2>/dev/null || echo 0.0.0+$$(git rev-parse --short HEAD))
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+FUZZTIME ?= 30s
+
+.PHONY: build test lint fuzz bench dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o tf-inventory .
@@ -13,4 +17,15 @@ lint:
 	@unformatted=$$(git ls-files '*.go' | xargs gofmt -l); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...
 	golangci-lint run ./...
-	shellcheck .ci/run $$(grep -l '^#!/usr/bin/env bash' scripts/*)
+	shellcheck .ci/run scripts/*
+
+fuzz:
+	scripts/fuzz $(FUZZTIME)
+
+# PEER is the path of adammck/terraform-inventory's binary, to measure it too.
+bench: build
+	scripts/install-tools
+	go run ./internal/bench -peer '$(PEER)'
+
+dist:
+	go run ./internal/dist -version '$(VERSION)' -platforms '$(PLATFORMS)'

@@ -151,9 +151,11 @@ func (b *build) readOutputHosts() ([]*declaredHost, error) {
 				}
 				found = true
 				for _, m := range b.outputs[i].Read(output, b.config.IncludeSensitive) {
-					hosts = append(hosts, &declaredHost{
-						machine: m, source: source, groups: wanted.Groups, address: connectAddress(&m, "auto"), cause: "output_hosts",
-					})
+					d := &declaredHost{machine: m, source: source, groups: wanted.Groups, address: connectAddress(&m, "auto"), cause: "output_hosts"}
+					if m.Address != "" {
+						d.vars = []rankedVar{{Var: Var{Name: hostVar, JSON: rawjson.Quote(m.Address)}}}
+					}
+					hosts = append(hosts, d)
 				}
 			}
 		}

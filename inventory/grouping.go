@@ -11,6 +11,7 @@ import (
 
 // group returns the group of that name, making it if need be. Ansible makes `all` and `ungrouped` itself: they give nil.
 func (b *build) group(name string) *Group {
+	name = withoutMarker(name)
 	g := b.groups[name]
 	if g == nil && name != "all" && name != "ungrouped" && name != "" {
 		g = &Group{Name: name}

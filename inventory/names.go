@@ -137,5 +137,13 @@ func cleanHostName(name string) string {
 	if strings.Contains(name, "..") && slices.Contains(strings.Split(name, "/"), "..") {
 		name = strings.ReplaceAll(name, "/", "-")
 	}
-	return strings.TrimLeft(name, "-./")
+	return withoutMarker(strings.TrimLeft(name, "-./"))
+}
+
+// withoutMarker keeps a name, which is a key in Ansible's JSON, from being one of the keys that mark a value's type.
+func withoutMarker(name string) string {
+	if strings.HasPrefix(name, "__ansible_") {
+		return name[2:]
+	}
+	return name
 }

@@ -20,13 +20,18 @@ type SyntaxError struct {
 }
 
 func (e *SyntaxError) Error() string {
+	// A state is either one long line or many short ones.
+	place := fmt.Sprintf("line %d", e.Line)
+	if e.Line == 1 {
+		place = fmt.Sprintf("column %d", e.Column)
+	}
 	switch {
 	case e.CutOff:
-		return fmt.Sprintf("the JSON ends too early, at line %d, column %d", e.Line, e.Column)
+		return "the JSON ends too early, at " + place
 	case e.TooDeep:
-		return fmt.Sprintf("the JSON is nested deeper than the limit of %d levels, at line %d, column %d", MaxDepth, e.Line, e.Column)
+		return fmt.Sprintf("the JSON is nested deeper than the limit of %d levels, at %s", MaxDepth, place)
 	}
-	return fmt.Sprintf("invalid JSON at line %d, column %d", e.Line, e.Column)
+	return "invalid JSON at " + place
 }
 
 // Scanner reads one document from start to end, checking every byte once.

@@ -52,6 +52,8 @@ func decode(data []byte) ([]*yaml.Node, error) {
 		document := new(yaml.Node)
 		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
 			return documents, nil
+		} else if err != nil && strings.Contains(err.Error(), "unknown anchor") { // its name may be a password that starts with *
+			return documents, errors.New("a value starts with *, but there is no anchor of that name")
 		} else if err != nil {
 			return documents, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 		}

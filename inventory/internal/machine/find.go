@@ -17,6 +17,8 @@ type Machine struct {
 	Attributes rawjson.Index
 	// Excuse says why this is no machine after all, such as being a template.
 	Excuse string
+	// Address is the ansible_host that an object in an output has, if any.
+	Address string
 
 	ID, Name, Zone            string
 	PublicIP, PrivateIP, IPv6 string

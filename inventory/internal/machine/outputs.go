@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"bytes"
 	"cmp"
 	"net/netip"
 	"slices"
@@ -57,6 +58,7 @@ func (r *OutputReader) Read(output state.Output, includeSensitive bool) []Machin
 		}
 		m.readFacts(nil, nil)
 		r.placeAddress(&m, value)
+		m.Address, _ = anyAddress.usable(rawjson.Text(rawjson.Get(value, "ansible_host")))
 		if m.Name == "" {
 			m.Name, m.origins[Name] = fallbackName, "output_hosts"
 		}
@@ -71,6 +73,7 @@ func (r *OutputReader) Read(output state.Output, includeSensitive bool) []Machin
 			add(element, dashed(member, strconv.Itoa(i)), dashed(name, strconv.Itoa(i)))
 		}
 	}
+	output.Value = r.zipParallelLists(output.Value)
 	if rawjson.IsObject(output.Value) && !r.isOneMachine(output.Value) {
 		for key, value := range rawjson.Members(output.Value) {
 			addEach(value, key, dashed(r.name, key))
@@ -82,6 +85,38 @@ func (r *OutputReader) Read(output state.Output, includeSensitive bool) []Machin
 		machines[0].Name, machines[0].origins[Name] = r.name, "output_hosts"
 	}
 	return machines
+}
+
+// zipParallelLists turns {public_ip: [a, b], name: [c, d]}, which splats give, into a list of two objects.
+func (r *OutputReader) zipParallelLists(raw string) string {
+	attributes, count := rawjson.NewIndex(raw), 0
+	for _, p := range r.addressProbes() {
+		if p.rest == "" && p.program == nil {
+			count = max(count, len(slices.Collect(rawjson.Elements(p.read(&attributes)))))
+		}
+	}
+	if count < 2 {
+		return raw
+	}
+	objects := make([][]byte, count)
+	for i := range objects {
+		objects[i] = []byte{'{'}
+	}
+	for key, value := range rawjson.Members(raw) {
+		column := slices.Collect(rawjson.Elements(value))
+		for i := range objects {
+			if len(column) == count {
+				objects[i] = rawjson.AppendMember(objects[i], key, column[i])
+			} else if len(column) == 0 { // a shorter list does not say whose its values are
+				objects[i] = rawjson.AppendMember(objects[i], key, value)
+			}
+		}
+	}
+	return "[" + string(bytes.Join(objects, []byte("},"))) + "}]"
+}
+
+func (r *OutputReader) addressProbes() []probe {
+	return slices.Concat(r.address, r.kind.facts[PublicIP], r.kind.facts[PrivateIP], r.kind.facts[IPv6])
 }
 
 func dashed(stem, last string) string {
@@ -104,8 +139,7 @@ func appendFlattened(values []string, raw string) []string {
 // isOneMachine tells an object with an address attribute, even an empty one, from a map of names.
 func (r *OutputReader) isOneMachine(object string) bool {
 	attributes := rawjson.NewIndex(object)
-	probes := slices.Concat(r.address, r.kind.facts[PublicIP], r.kind.facts[PrivateIP], r.kind.facts[IPv6])
-	return slices.ContainsFunc(probes, func(p probe) bool {
+	return slices.ContainsFunc(r.addressProbes(), func(p probe) bool {
 		raw := p.read(&attributes)
 		if p.program != nil { // an expression can give something for any map
 			return !eachText(raw, func(string) bool { return false })

@@ -1,0 +1,72 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+type command struct {
+	dir  string
+	args []string
+}
+
+type result struct {
+	elapsed time.Duration
+	// memory is the highest resident size of any run, in bytes.
+	memory int64
+}
+
+func (r result) String() string {
+	if r.elapsed < 100*time.Millisecond {
+		return fmt.Sprintf("%.1f ms", r.elapsed.Seconds()*1000)
+	}
+	return fmt.Sprintf("%d ms", r.elapsed.Milliseconds())
+}
+
+func (r result) over(other result) float64 { return r.elapsed.Seconds() / other.elapsed.Seconds() }
+
+// compare runs the commands in turn, again and again, so that a busy moment hits them all alike.
+// The first round only warms the caches.
+func (b *bench) compare(commands ...command) ([]result, error) {
+	results, times := make([]result, len(commands)), make([][]time.Duration, len(commands))
+	for range b.runs + 1 {
+		for i, c := range commands {
+			once, err := c.measure(b.dir)
+			if err != nil {
+				return nil, err
+			}
+			times[i], results[i].memory = append(times[i], once.elapsed), max(results[i].memory, once.memory)
+		}
+	}
+	for i := range results {
+		results[i].elapsed = slices.Sorted(slices.Values(times[i][1:]))[b.runs/2]
+	}
+	return results, nil
+}
+
+func (c command) measure(home string) (result, error) {
+	cmd := exec.Command(c.args[0], c.args[1:]...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Stderr = c.dir, &stderr
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LC_ALL=C.UTF-8",
+		"CHECKPOINT_DISABLE=1", "AWS_EC2_METADATA_DISABLED=true", "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true",
+	}
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return result{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+	}
+	r := result{elapsed: time.Since(start), memory: cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}
+	if runtime.GOOS != "darwin" { // the others count in KiB
+		r.memory <<= 10
+	}
+	return r, nil
+}

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"tf-inventory/internal/fleet"
+	"tf-inventory/internal/testenv"
+)
+
+func BenchmarkList10000(b *testing.B) {
+	for name, shape := range map[string]fleet.Shape{"plain": fleet.Plain, "one-name": fleet.OneName, "joined": fleet.Joined} {
+		b.Run(name, func(b *testing.B) {
+			dir, state := b.TempDir(), fleet.State(10_000, shape)
+			testenv.WriteFiles(b, dir, map[string]string{"terraform.tfstate": string(state), "rules.yml": fleet.Config})
+			b.SetBytes(int64(len(state)))
+			b.ReportAllocs()
+			for b.Loop() {
+				args := []string{"tf-inventory", filepath.Join(dir, "rules.yml"), "--list"}
+				if exit := Run(b.Context(), Process{Args: args, Stdout: io.Discard, Stderr: os.Stderr}); exit != 0 {
+					b.Fatalf("exit %d", exit)
+				}
+			}
+		})
+	}
+}

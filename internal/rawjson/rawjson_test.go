@@ -1,0 +1,101 @@
+package rawjson
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+var samples = []string{
+	`{}`, `[]`, ` { "a" : [ 1 , -2.5e+3 , true , null ] ,"b":{"c":"d"} } `, `"a long string that spans several words \" \\ \u00e9 é"`,
+	"{\r\n\t\"a\":\n                    1\n}", `{"\u003ckey":1,"key":2}`, `0`, `-0`, `01`, `1.`, `.5`, `1e`, `-`, `tru`, `nul`, `[1,]`,
+	`{"a":1,}`, `{,}`, `{"a" 1}`, `{"a":}`, `[1 2]`, `[1}`, `{"a":1]`, `"\x"`, `"\u12"`, "\"a\tb\"", "\"twelve bytes\nhere\"", `{} {}`, ``, `{1:2}`,
+}
+
+func decode(t *testing.T, raw string) (value any) {
+	t.Helper()
+	decoder := json.NewDecoder(strings.NewReader(raw))
+	decoder.UseNumber()
+	if err := decoder.Decode(&value); err != nil {
+		t.Fatalf("%q: %v", raw, err)
+	}
+	return value
+}
+
+// walk consumes a value through the callbacks, which are a second path through the grammar.
+func walk(s *Scanner, depth int) {
+	switch {
+	case depth < 5 && s.Peek() == '{':
+		s.Object(func(string) { walk(s, depth+1) })
+	case depth < 5:
+		s.Array(func() { walk(s, depth+1) })
+	default:
+		s.Raw()
+	}
+}
+
+func FuzzAgreesWithTheStandardLibrary(f *testing.F) {
+	for _, sample := range samples {
+		f.Add(sample)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.Count(text, "[")+strings.Count(text, "{") > MaxDepth {
+			t.Skip()
+		}
+		valid, s := json.Valid([]byte(text)), NewScanner(text)
+		walk(s, 0)
+		if (Validate(text) == nil) != valid || (s.Finish() == nil) != valid {
+			t.Fatalf("%q: Validate gives %v and walking %v, but valid is %v", text, Validate(text), s.Finish(), valid)
+		}
+		if !valid || !utf8.ValidString(text) || strings.Contains(strings.ToLower(text), `\ud`) {
+			return
+		}
+		raw, want := strings.TrimSpace(text), decode(t, text)
+		if got := decode(t, Compact(raw)); !reflect.DeepEqual(got, want) {
+			t.Fatalf("Compact(%q) = %s", raw, Compact(raw))
+		}
+		if list, ok := want.([]any); ok && len(slices.Collect(Elements(raw))) != len(list) {
+			t.Fatalf("Elements(%q) = %q", raw, slices.Collect(Elements(raw)))
+		}
+		object, _ := want.(map[string]any)
+		members, index := maps.Collect(Members(raw)), NewIndex(raw)
+		for key, value := range object {
+			if _, indexed := index.Lookup(key); !indexed || !reflect.DeepEqual(decode(t, members[key]), value) {
+				t.Fatalf("%q: member %q is %q, indexed: %v", raw, key, members[key], indexed)
+			}
+		}
+	})
+}
+
+func TestEveryPrefixIsCutOff(t *testing.T) {
+	const text = `{"a": [1.5e3, true, null, "x\u00e9\n"], "b": {"c": false}}`
+	for end := 1; end < len(text); end++ {
+		var fault *SyntaxError
+		if !errors.As(Validate(text[:end]), &fault) || !fault.CutOff {
+			t.Errorf("%q: got %v", text[:end], fault)
+		}
+	}
+}
+
+func TestFaultsHaveAPlaceAndNoText(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\n\"a\": secret}":         "invalid JSON at line 2",
+		`{"a": secret}`:             "invalid JSON at column 7",
+		strings.Repeat("[", 10_000): "the JSON is nested deeper than the limit of 500 levels, at column 501",
+	} {
+		if err := Validate(text); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestQuoteIsSafeOnATerminal(t *testing.T) {
+	if got, want := Quote("é\x1b[2J\u009b\u202e\xff\"\n"), `"é\u001b[2J\u009b\u202e`+"\ufffd"+`\"\n"`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
