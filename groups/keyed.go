@@ -63,6 +63,7 @@ func (k *keyedNaming) appendGroups(groups []Group, key *expr.Program, vars expr.
 		return groups, fmt.Errorf("parent_group: %w", err)
 	}
 	first := len(groups)
+	groups = slices.Grow(groups, len(parts))
 	for _, part := range parts {
 		group := Group{CleanName(k.name(shape, part), k.keepDashes), parent}
 		if group.Name == parent {
@@ -112,7 +113,7 @@ func withoutRepeats(groups []Group) []Group {
 	if len(groups) < 2 {
 		return groups
 	}
-	seen := map[string]bool{}
+	seen := make(map[string]bool, len(groups))
 	return slices.DeleteFunc(groups, func(group Group) bool {
 		repeated := seen[group.Name]
 		seen[group.Name] = true

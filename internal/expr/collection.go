@@ -1,6 +1,9 @@
 package expr
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // collection holds the items of a sequence, or the entries of a map in their order.
 type collection struct {
@@ -57,9 +60,13 @@ func push(items []value, more ...value) []value {
 // find returns the position of a key in a map, or -1.
 func (c *collection) find(key value) int {
 	if c.index == nil {
-		return slices.IndexFunc(c.keys, func(other value) bool { return equal(key, other) })
-	}
-	if at, ok := c.index[key.identity()]; ok {
+		for at := range c.keys {
+			// Most keys are strings that differ, which is quick to see.
+			if other := &c.keys[at]; (key.kind != kindString || key.str == other.str) && equal(key, *other) {
+				return at
+			}
+		}
+	} else if at, ok := c.index[key.identity()]; ok {
 		return at
 	}
 	return -1
@@ -158,6 +165,9 @@ func (v value) items() []value {
 
 // definedThroughout returns v, and fails if anything in it is undefined.
 func (v value) definedThroughout() value {
+	if v.isRaw() && strings.Contains(v.str, Hidden) {
+		panic(errHidden)
+	}
 	if content, ok := v.defined().ref.(*collection); ok {
 		for _, item := range content.items {
 			item.definedThroughout()

@@ -8,6 +8,7 @@
 package expr
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -106,6 +107,7 @@ func (p *Program) Parts(vars Vars, parts []Part) (Shape, []Part, error) {
 		case result.kind == kindMap:
 			shape = Map
 			entries := result.open()
+			parts = slices.Grow(parts, len(entries.keys))
 			for i, key := range entries.keys {
 				parts = append(parts, part(key.text(), entries.items[i]))
 			}
@@ -125,9 +127,9 @@ func (p *Program) Parts(vars Vars, parts []Part) (Shape, []Part, error) {
 
 // env is the state of one evaluation.
 type env struct {
+	work
 	vars      Vars
 	stack     []value // the arguments of the calls in progress
-	work      int
 	regexTime time.Duration
 }
 

@@ -20,8 +20,14 @@ func combinationFilters() []function {
 	}
 }
 
-// columns returns the items of the subject and of each further argument.
-func (c call) columns() [][]value { return each(slices.Concat(c.args, c.rest), value.items) }
+// columns returns the items of the subject and of each further argument. Some may be undefined.
+func (c call) columns() [][]value {
+	return each(slices.Concat(c.args, c.rest), func(column value) []value {
+		items := column.elements()
+		c.spend(itemCost * len(items))
+		return items
+	})
+}
 
 func lengths(columns [][]value) []int {
 	return each(columns, func(column []value) int { return len(column) })
@@ -33,6 +39,10 @@ func zipShortest(c call) value {
 	if c.onlyOption("strict", none).truth() && shortest != slices.Max(lengths(columns)) {
 		panic(errorf("the lists differ in length"))
 	}
+	// Python reads one more item from each list before the one that runs out.
+	for _, column := range columns[:slices.Index(lengths(columns), shortest)] {
+		column[shortest].defined()
+	}
 	return zip(columns, shortest, none)
 }
 
@@ -42,7 +52,7 @@ func zip(columns [][]value, length int, filler value) value {
 	for i := range rows {
 		rows[i] = tuple(each(columns, func(column []value) value {
 			if i < len(column) {
-				return column[i]
+				return column[i].defined()
 			}
 			return filler
 		})...)
@@ -66,7 +76,7 @@ func product(c call) value {
 	for i := range rows {
 		row, rest := make([]value, len(columns)), i
 		for at, column := range slices.Backward(columns) {
-			row[at], rest = column[rest%len(column)], rest/len(column)
+			row[at], rest = column[rest%len(column)].defined(), rest/len(column)
 		}
 		rows[i] = tuple(row...)
 	}

@@ -4,6 +4,7 @@ import "strings"
 
 // braceFormatter carries out Python's str.format.
 type braceFormatter struct {
+	work
 	positional []value
 	named      *collection
 	// counted is how many {} have been filled, and numbered whether a {0} has. A format cannot have both.
@@ -67,6 +68,7 @@ func cutAny(s, characters string) (before, rest string) {
 func (f *braceFormatter) field(text string, depth int) string {
 	name, rest := cutAny(text, ".[!:")
 	v, ok := f.argument(name)
+	f.spend(v.size())
 	for ok && leading(rest, ".[", 1) != "" {
 		if rest[0] == '.' {
 			name, rest = cutAny(rest[1:], ".[!:")
@@ -85,7 +87,7 @@ func (f *braceFormatter) field(text string, depth int) string {
 	if !hasSpec && rest != "" {
 		panic(badFormat())
 	}
-	return formatValue(v, f.expand(spec, depth+1))
+	return formatValue(v, f.expand(spec, depth+1), &f.work)
 }
 
 func (f *braceFormatter) argument(name string) (value, bool) {

@@ -7,13 +7,14 @@ import (
 
 // percentFormatter carries out Python's `format % arguments`.
 type percentFormatter struct {
+	work
 	rest      string
 	arguments value
 	unused    []value
 }
 
 func percentFormat(format string, arguments value) string {
-	f := percentFormatter{format, arguments, []value{arguments.defined()}}
+	f := percentFormatter{rest: format, arguments: arguments, unused: []value{arguments.defined()}}
 	if arguments.kind == kindTuple {
 		f.unused = arguments.elements()
 	}
@@ -65,6 +66,7 @@ func (f *percentFormatter) directive() string {
 	}
 	if f.take("(", 1) != "" {
 		name, rest, _ := strings.Cut(f.rest, ")")
+		f.spend(len(f.arguments.str))
 		argument, ok := item(f.arguments, str(name))
 		if !ok {
 			panic(errorf("the format has a name that the arguments lack"))
@@ -93,7 +95,9 @@ func (f *percentFormatter) directive() string {
 	} else if has(" ") {
 		spec.sign = " "
 	}
-	return spec.percent(f.next())
+	argument := f.next()
+	f.spend(argument.size() + spec.precision)
+	return spec.percent(argument)
 }
 
 func (s formatSpec) percent(v value) string {

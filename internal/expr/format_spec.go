@@ -63,7 +63,7 @@ func parseFormatSpec(text string, isNumber bool) formatSpec {
 }
 
 // formatValue is Python's format(v, text).
-func formatValue(v value, text string) string {
+func formatValue(v value, text string, w *work) string {
 	switch {
 	case text == "":
 		return v.text()
@@ -71,6 +71,7 @@ func formatValue(v value, text string) string {
 		return formatTime(v, text)
 	}
 	spec := parseFormatSpec(text, v.isNumber())
+	w.spend(spec.precision)
 	switch {
 	case v.kind == kindString && (spec.verb == 0 || spec.verb == 's') && spec.sign+spec.grouping == "" && !spec.alternate && spec.align != '=':
 		return spec.string(v.str)

@@ -109,14 +109,14 @@ func (e *env) invoke(f *function, base int, named *collection, missing *evalErro
 	}()
 	c := e.bind(f, base, named)
 	c.missing = missing
-	work := callCost
+	cost := callCost
 	for _, argument := range e.stack[base:] {
 		if !f.seesUndefined && argument.kind == kindUndefined {
 			return argument
 		}
-		work += argument.size()
+		cost += argument.size()
 	}
-	e.spend(work)
+	e.spend(cost)
 	result = f.run(c)
 	checkBytes(len(result.str))
 	e.spend(result.size())

@@ -67,7 +67,12 @@ func isEmptyJSON(container string) bool {
 
 // decodeLevel decodes the outermost level of a raw list or map.
 func decodeLevel(v value) *collection {
-	c := &collection{size: len(v.str), depth: 1}
+	// Commas inside the items make this too many, so it is only trusted for short ones.
+	expected := min(strings.Count(v.str[:min(len(v.str), 1024)], ",")+1, searchableKeys)
+	c := &collection{items: make([]value, 0, expected), size: len(v.str), depth: 1}
+	if v.kind == kindMap {
+		c.keys = make([]value, 0, expected)
+	}
 	gjson.Result{Type: gjson.JSON, Raw: v.str}.ForEach(func(key, item gjson.Result) bool {
 		if v.kind == kindMap {
 			c.set(str(key.Str), fromResult(item))

@@ -12,10 +12,10 @@ const (
 	maxItems       = 1_000_000
 	maxValueBytes  = 16 << 20 // of a string, or of a list or map with all that is in it
 	maxIntDigits   = 4300
-	maxIntBits     = maxIntDigits * 3322 / 1000
-	maxWorkBytes   = 256 << 20 // that the operators and calls of one evaluation read and make
+	maxIntBits     = maxIntDigits*3322/1000 + 1
+	maxWorkBytes   = 128 << 20 // that the operators and calls of one evaluation read and make
 
-	itemCost = 8  // what an item adds to the size of a list, besides its text
+	itemCost = 16 // what an item adds to the size of a list, besides its text
 	callCost = 64 // what a call adds to the work, besides its arguments and result
 )
 
@@ -59,9 +59,11 @@ func times(a, b int) int {
 	return a * b
 }
 
-// spend counts work, so that many steps that are each within the limits cannot add up to a hang.
-func (e *env) spend(bytes int) {
-	if e.work += bytes; e.work > maxWorkBytes {
+// work counts the bytes handled, so that many steps that are each within the limits cannot add up to a hang.
+type work int
+
+func (w *work) spend(bytes int) {
+	if *w += work(bytes); *w > maxWorkBytes {
 		panic(limitError("the expression handles more than the limit of %d MiB of data", maxWorkBytes>>20))
 	}
 }

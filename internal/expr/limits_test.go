@@ -35,7 +35,7 @@ func TestEvaluationLimits(t *testing.T) {
 		many + " | product(" + many + ")", "[1, 2] | product(repeat=99)", "range(20) | permutations", many + " | combinations(2500)",
 		"[1] | batch(10 ** 10, 0)", "[1] | slice(10 ** 10)", "'\\t'.expandtabs(10 ** 10)",
 		many + " | map('center', 10000000)", "range(99999) | select('in', range(99999))", "([[1]] * 99999) | sum(start=[])",
-		long + strings.Repeat(" | upper", 200),
+		long + strings.Repeat(" | upper", 200), "('{0:.0}' * 9999).format(" + long + ")", "('%(a).0s' * 9999) % {'a': " + long + "}",
 		"('a' * 40 ~ 'b') is match('(a+)+$')",
 		// Nothing hides a limit.
 		"name | default(name | center(10 ** 10))",
@@ -54,6 +54,7 @@ func TestLargeValuesWithinTheLimits(t *testing.T) {
 		"range(50000) | map('string') | unique | sort | length":   "50000",
 		"dict(range(50000) | zip(range(50000)))[49999]":           "49999",
 		"(10 ** 4000) | string | length":                          "4001",
+		"('9' * 4300) | int | string | length":                    "4300",
 		"[] * 10 ** 30":                                           "[]",
 	})
 }

@@ -33,7 +33,7 @@ func TestSyntaxErrors(t *testing.T) {
 		{"name is match('(a')", "bad regular expression: missing )", "        ^"},
 		{"tags | select('match', '*')", "bad regular expression: nothing to repeat", "       ^"},
 		{`name | regex_replace('a', '\\1')`, "bad replacement: a reference to a group that is not there", "       ^"},
-		{"ip | ipaddr('adress')", `unknown ipaddr query "adress"; did you mean "address"?`, "     ^"},
+		{"ip | ipaddr('addrss')", `unknown ipaddr query "addrss"; did you mean "address"?`, "     ^"},
 	} {
 		want := strings.TrimSpace(c[1] + "\n  " + c[0] + "\n  " + c[2] + "\n" + c[3])
 		if _, err := Compile(c[0]); err == nil || err.Error() != want {

@@ -1,7 +1,5 @@
 package expr
 
-import "strings"
-
 // finished returns what Ansible keeps of a result: omit is dropped from lists and maps,
 // and anything that a variable cannot hold is a failure.
 func finished(v value) value {
@@ -17,10 +15,7 @@ func finished(v value) value {
 		panic(errorf("the result is a duration; use its .days or .total_seconds()"))
 	case kindList, kindTuple, kindMap:
 		if v.isRaw() {
-			if strings.Contains(v.str, Hidden) {
-				panic(errHidden)
-			}
-			return v
+			return v.definedThroughout()
 		}
 		from, kept := v.open(), &collection{}
 		for i, item := range from.items {

@@ -41,18 +41,23 @@ func valueTests() []function {
 		relation("truthy", "value convert_bool=false", isTruthy),
 		relation("falsy", "value convert_bool=false", func(v, convert value) bool { return !isTruthy(v, convert) }),
 		relation("divisibleby", "value num", func(a, b value) bool { return equal(modulo(a, b), integer(0)) }),
-		relation("eq equalto ==", "a b /", equal),
-		relation("ne !=", "a b /", comparison("!=")),
-		relation("lt lessthan <", "a b /", comparison("<")),
-		relation("le <=", "a b /", comparison("<=")),
-		relation("gt greaterthan >", "a b /", comparison(">")),
-		relation("ge >=", "a b /", comparison(">=")),
-		relation("in", "value seq", comparison("in")),
-		relation("contains", "seq value", contains),
+		comparing("eq equalto ==", "a b /", equal),
+		comparing("ne !=", "a b /", comparison("!=")),
+		comparing("lt lessthan <", "a b /", comparison("<")),
+		comparing("le <=", "a b /", comparison("<=")),
+		comparing("gt greaterthan >", "a b /", comparison(">")),
+		comparing("ge >=", "a b /", comparison(">=")),
+		comparing("in", "value seq", comparison("in")),
+		comparing("contains", "seq value", contains),
 		relation("subset issubset", "a b", isSubset),
 		relation("superset issuperset", "a b", func(a, b value) bool { return isSubset(b, a) }),
 		relation("sameas", "value other", func(a, b value) bool { return a.kind == b.kind && equal(a, b) }),
 	}
+}
+
+// comparing makes the test of an operator. Unlike the operator, it fails on an undefined item that the answer does not depend on.
+func comparing(name, signature string, holds func(a, b value) bool) function {
+	return relation(name, signature, func(a, b value) bool { return holds(a.definedThroughout(), b.definedThroughout()) })
 }
 
 func isTruthy(v, convertBool value) bool {
