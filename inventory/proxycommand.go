@@ -51,19 +51,27 @@ func newRoute(host, address string, user, port, keyFile, args Var) (*route, erro
 	r.option.addLiteral(`-o ProxyCommand="ssh -W '[%h]:%p'`)
 	words(r.Options()...)
 	for _, setting := range []struct {
-		flag string
 		Var
-	}{{"-p", port}, {"-i", keyFile}, {"-l", user}} {
+		words string
+	}{
+		{port, `' -p ' ~ (_tf | quote)`},
+		{user, `' -l ' ~ (_tf | quote)`},
+		{keyFile, `' -o IdentityFile=' ~ (_tf | replace('%', '%%') | to_json(ensure_ascii=False) | quote)`},
+		{args, `' ' ~ _tf`},
+	} {
 		if setting.IsTemplate() && setting.Text() != "" {
-			r.option.addTemplate(" " + setting.flag + " '" + setting.Text() + "'")
+			r.option.addTemplate(quotedByAnsible(setting.Text(), setting.words))
 		}
-	}
-	if args.IsTemplate() {
-		r.option.addTemplate(" " + args.Text())
 	}
 	words("--", r.Destination())
 	r.option.addLiteral(`"`)
 	return r, nil
+}
+
+// quotedByAnsible leaves the quoting of a template's value to Ansible, which alone knows it. words makes shell words
+// of that value, _tf. The text steps out of the option's double quotes, as Ansible's versions read backslashes differently.
+func quotedByAnsible(template, words string) string {
+	return `"{% set _tf %}` + template + `{% endset %}{% if _tf %}{{ (` + words + `) | replace('%', '%%') | quote }}{% endif %}"`
 }
 
 // Options returns the ssh arguments for the bastion, which go before its [Jump.Destination].

@@ -68,7 +68,8 @@ func readBanner(r io.Reader) bool {
 func probeThroughJump(ctx context.Context, t *Target, extraOptions []string) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	args := slices.Concat([]string{"-o", "BatchMode=yes", "-o", "ControlMaster=no", "-W", "[" + t.Address + "]:" + t.Port},
+	// At a quieter LogLevel, which users often set, ssh does not say why the bastion could not connect.
+	args := slices.Concat([]string{"-o", "BatchMode=yes", "-o", "ControlMaster=no", "-o", "LogLevel=INFO", "-W", "[" + t.Address + "]:" + t.Port},
 		t.Jump.Options(), extraOptions, []string{"--", t.Jump.Destination()})
 	cmd := exec.CommandContext(ctx, "ssh", args...)
 	var stderr bytes.Buffer
