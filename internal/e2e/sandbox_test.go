@@ -188,3 +188,6 @@ func equal[T any](s *sandbox, what string, got, want T) {
 		s.Fatalf("%s:\n got %#v\nwant %#v", what, got, want)
 	}
 }
+
+// oneLine undoes the wrapping of Ansible's messages.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

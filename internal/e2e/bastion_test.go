@@ -1,0 +1,103 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"tf-inventory/internal/testenv"
+)
+
+// awkwardKey has what a shell, ssh's tokens and Ansible's splitting of arguments each act on.
+const awkwardKey = "my keys/it's \"a\" $KEY `x` 100%h;#/id"
+
+// twoHops starts a bastion that takes only the given key, and a machine behind it that takes only the default one.
+func (s *sandbox) twoHops(bastionKey string) site {
+	defaultKey := s.installSSH()
+	return site{testenv.NewSSHD(s, s.newKey(bastionKey)).Start(s), testenv.NewSSHD(s, defaultKey, onlyThroughBastion).Start(s)}
+}
+
+func (s *sandbox) writeSite(servers site, config string) {
+	s.writeMachines(config, publicMachine("gate", servers.bastion), privateMachine("app", servers.app))
+}
+
+// reachesApp has Ansible ask the private machine for its HOME, which no other server has.
+func (s *sandbox) reachesApp(servers site, args ...string) {
+	s.Helper()
+	s.contains(s.run("ansible", append(args, "-i", configName, "app", "-m", "raw", "-a", "echo $HOME")...), servers.app.Home)
+}
+
+func TestAwkwardKeyPaths(t *testing.T) {
+	for name, key := range map[string]string{"with a percent sign": awkwardKey, "without": `my keys/it's "a" $KEY \ ключ/id`} {
+		t.Run(name, func(t *testing.T) {
+			eachAnsible(t, func(s *sandbox) {
+				servers := s.twoHops(key)
+				s.writeSite(servers, "bastion: {host: gate, key_file: "+s.json(key)+"}\n"+acceptNewKeys)
+				s.reachesApp(servers)
+				// Files go by sftp, which hands the option on to ssh.
+				s.run("ansible", "-i", configName, "app", "-m", "copy", "-a", "content=hello dest=$HOME/copied")
+				equal(s, "the copy", s.read(servers.app.Home+"/copied"), "hello")
+				s.contains(s.run("tf-inventory", "--wait=2m", "--limit", "app"), "SSH answers on 1 host")
+
+				s.run("tf-inventory", "--export", "ssh-config", "--output", "ssh_config")
+				s.write("ssh_config", s.read("ssh_config")+"\nHost *\n"+s.read(s.home+"/.ssh/config"))
+				equal(s, "ssh -F", s.run("ssh", "-F", "ssh_config", "app", "echo $HOME"), servers.app.Home+"\n")
+			})
+		})
+	}
+}
+
+func TestOwnSSHArgumentsAreKept(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		servers := s.twoHops("key")
+		const bastion = "bastion: {host: gate, key_file: key}\n"
+		arguments := func(file string) string {
+			return fmt.Sprintf(`-o StrictHostKeyChecking=accept-new -o 'UserKnownHostsFile="%s"'`, s.path(file))
+		}
+		bothHopsUsed := func(file string) {
+			s.Helper()
+			s.reachesApp(servers)
+			s.contains(s.read(file), servers.bastion.Address, servers.app.Address)
+		}
+		s.writeSite(servers, bastion)
+		s.contains(s.exits(4, "ansible", "-i", configName, "app", "-m", "raw", "-a", "true"), "Host key verification failed")
+
+		s.writeSite(servers, bastion+"vars:\n  ansible_ssh_common_args: "+s.json(arguments("from vars"))+"\n")
+		bothHopsUsed("from vars")
+
+		s.writeSite(servers, bastion)
+		s.write("ansible.cfg", "[ssh_connection]\nssh_common_args = "+arguments("from ansible.cfg")+"\n")
+		bothHopsUsed("from ansible.cfg")
+	})
+}
+
+func TestTemplatedBastionSettings(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		const key = awkwardKey + ` \ ключ`
+		servers := s.twoHops(key)
+		s.writeSite(servers, `bastion: {host: gate, user: "{{ login }}", key_file: "{{ key }}"}
+vars:
+  ansible_ssh_common_args: >-
+    -o StrictHostKeyChecking={{ checking | default("accept-new") }} -o 'UserKnownHostsFile="{{ inventory_dir }}/known %p"'
+`)
+		s.write("group_vars/all.json", s.json(object{"login": s.login(), "key": s.path(key)}))
+		s.reachesApp(servers)
+		s.contains(s.read(fmt.Sprint("known ", servers.bastion.Port)), servers.bastion.Address)
+		s.contains(s.read(fmt.Sprint("known ", servers.app.Port)), servers.app.Address)
+	})
+}
+
+func TestLabelInATemplateStaysText(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		key := s.installSSH()
+		servers := site{testenv.NewSSHD(s, key).Start(s), testenv.NewSSHD(s, key, onlyThroughBastion).Start(s)}
+		app := privateMachine("app", servers.app)
+		app.labels = object{"port": servers.app.Port, "key": `'$(:>marker)'"{{ 1 / 0 }}`}
+		s.writeMachines(`bastion: {host: gate, key_file: "{{ tf.labels.key }}", user: "{{ lookup('env', 'UNSET') }}"}`+"\n"+acceptNewKeys,
+			publicMachine("gate", servers.bastion), app)
+		s.reachesApp(servers) // with the default key and user
+		if _, err := os.Stat(s.path("marker")); err == nil {
+			s.Error("a label ran as a command")
+		}
+	})
+}

@@ -1,0 +1,125 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"tf-inventory/internal/testenv"
+)
+
+func TestWaitForLateServers(t *testing.T) {
+	for name, config := range map[string]string{"direct": "", "through the bastion": "bastion: gate\n" + acceptNewKeys} {
+		t.Run(name, func(t *testing.T) {
+			s := newSandbox(t)
+			key := s.installSSH()
+			servers := site{testenv.NewSSHD(t, key), testenv.NewSSHD(t, key)}
+			s.writeSite(servers, config)
+			wait := s.start("tf-inventory", "--wait")
+			wait.await("waiting for 2 of 2")
+			servers.bastion.Start(t)
+			wait.await("ready gate")
+			s.lacks(wait.output(), "ready app")
+			servers.app.Start(t)
+			output := wait.exits(0)
+			s.contains(output, "ready app", "SSH answers on 2 hosts\n")
+			s.lacks(output, "\x1b", "\r")
+			s.leftNoChild()
+		})
+	}
+}
+
+func TestWaitSaysWhoDidNotAnswer(t *testing.T) {
+	for name, c := range map[string]struct{ config, refused, silent string }{
+		"direct":              {"", "connection refused", "timed out: the port is open, but no SSH server answers"},
+		"through the bastion": {"bastion: gate\n" + acceptNewKeys, "connection refused, behind the bastion", "timed out, through the bastion"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSandbox(t)
+			key := s.installSSH()
+			closed, mute := privateMachine("closed", testenv.NewSSHD(t, key)), s.silentMachine("mute")
+			stopped := closed
+			stopped.name, stopped.status = "asleep", "stopped"
+			s.writeMachines(c.config, publicMachine("gate", testenv.NewSSHD(t, key).Start(t)), closed, mute, stopped, machine{name: "nowhere", port: 22})
+
+			s.contains(s.exits(2, "tf-inventory", "--wait=8s"), "skipped asleep: it is stopped\n", "ready gate", "no answer from 3 of 4 hosts",
+				fmt.Sprintf("closed\t%s:%d\t%s\n", closed.private, closed.port, c.refused),
+				fmt.Sprintf("mute\t%s:%d\t%s\n", mute.private, mute.port, c.silent), "nowhere\t-\tno address\n")
+			s.leftNoChild()
+			s.contains(s.run("tf-inventory", "--wait", "--limit", "gate,status_stopped"), "skipped asleep", "SSH answers on 1 host\n")
+			s.contains(s.exits(2, "tf-inventory", "--wait", "--limit", "all:!closed:!mute"), "no answer from 1 of 2 hosts")
+		})
+	}
+}
+
+func TestWaitNamesABastionThatRefusesTheKey(t *testing.T) {
+	s := newSandbox(t)
+	s.writeSite(s.twoHops("a key that the config does not name"), "bastion: gate\n"+acceptNewKeys)
+	s.contains(s.exits(2, "tf-inventory", "--wait=8s", "--limit", "app"), "the bastion: ", "Permission denied")
+}
+
+// children returns the ids that the sandbox's ssh and other stand-ins have noted.
+func (s *sandbox) children() []string {
+	noted, _ := os.ReadFile(s.home + "/pids")
+	return strings.Fields(string(noted))
+}
+
+func (s *sandbox) leftNoChild() {
+	s.Helper()
+	for _, text := range s.children() {
+		pid, err := strconv.Atoi(text)
+		s.must(err)
+		if syscall.Kill(pid, 0) == nil {
+			s.Errorf("process %d is still there", pid)
+		}
+	}
+}
+
+// interrupt signals the program alone, so that its children end only if it ends them.
+// What it was busy with would take an hour, far longer than the test waits.
+func (p *process) interrupt() {
+	p.s.Helper()
+	p.s.must(p.cmd.Process.Signal(os.Interrupt))
+	p.s.contains(p.exits(1), "tf-inventory: error: interrupted\n")
+	p.s.leftNoChild()
+}
+
+func TestInterruptWhileWaiting(t *testing.T) {
+	s := newSandbox(t)
+	gate := testenv.NewSSHD(t, s.installSSH()).Start(t)
+	s.writeMachines("bastion: gate\n"+acceptNewKeys, publicMachine("gate", gate), s.silentMachine("mute"))
+	wait := s.start("tf-inventory", "--wait=1h")
+	wait.until("ssh runs", func() bool { return len(s.children()) > 0 })
+	wait.interrupt()
+}
+
+func TestInterruptWhileReading(t *testing.T) {
+	t.Run("from a server", func(t *testing.T) {
+		s := newSandbox(t)
+		var asked atomic.Bool
+		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			asked.Store(true)
+			<-r.Context().Done()
+		}))
+		t.Cleanup(server.Close)
+		read := s.start("tf-inventory", server.URL, "--list", "--timeout=1h")
+		read.until("it asks the server", asked.Load)
+		read.interrupt()
+	})
+	t.Run("from state pull", func(t *testing.T) {
+		s := newSandbox(t)
+		s.install("sleep")
+		s.write(s.bin+"/terraform", fmt.Sprintf("#!/bin/sh\necho $$ >>\"$HOME/pids\"\nexec sleep %d\n", int(time.Hour.Seconds())))
+		s.write(".terraform/terraform.tfstate", `{"version": 3, "backend": {"type": "made_up", "config": {}}}`)
+		read := s.start("tf-inventory", "--list", "--timeout=1h")
+		read.until("it runs terraform", func() bool { return len(s.children()) > 0 })
+		read.interrupt()
+	})
+}
