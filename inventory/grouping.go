@@ -20,19 +20,17 @@ func (b *build) group(name string) *Group {
 	return g
 }
 
-func (b *build) join(h *Host, memberships []groups.Group) {
-	h.Groups = make([]*Group, 0, len(memberships))
-	for _, m := range memberships {
-		g := b.group(m.Name)
-		if g == nil {
-			continue
-		}
-		if last := len(g.Hosts) - 1; last < 0 || g.Hosts[last] != h {
-			g.Hosts, h.Groups = append(g.Hosts, h), append(h.Groups, g)
-		}
-		if m.Parent != "" {
-			b.link(b.group(m.Parent), g)
-		}
+// join must get all of one host's groups before the next host's.
+func (b *build) join(h *Host, membership groups.Group) {
+	g := b.group(membership.Name)
+	if g == nil {
+		return
+	}
+	if last := len(g.Hosts) - 1; last < 0 || g.Hosts[last] != h {
+		g.Hosts, h.Groups = append(g.Hosts, h), append(h.Groups, g)
+	}
+	if membership.Parent != "" {
+		b.link(b.group(membership.Parent), g)
 	}
 }
 

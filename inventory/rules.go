@@ -10,33 +10,32 @@ import (
 
 // applyRules gives every host its variables and groups.
 func (b *build) applyRules() error {
-	memberships := make([][]groups.Group, len(b.hosts))
-	err := parallel.Each(len(b.hosts), func(i int) error {
+	given, outcomes := make([][]string, len(b.hosts)), make([][]groups.Outcome, len(b.hosts))
+	err := parallel.Each(len(b.hosts), func(i int) (err error) {
 		c := b.hosts[i]
-		given := make([]string, 0, len(c.Labels)+len(c.Tags)+4)
-		b.eachGivenGroup(c, func(name, _, _ string) { given = append(given, name) })
-		outcomes, err := b.rules.Apply(groups.Host{Name: c.host.Name, Groups: given, Vars: c})
-		if err != nil {
-			return err
-		}
-		memberships[i] = make([]groups.Group, len(given), len(given)+len(b.ruleList)-len(b.config.Rules.Compose))
-		for j, name := range given {
-			memberships[i][j].Name = name
-		}
-		for j, outcome := range outcomes {
-			memberships[i] = append(memberships[i], outcome.Groups...)
-			b.takeOutcome(c, j, outcome)
+		given[i] = make([]string, 0, len(c.Labels)+len(c.Tags)+3)
+		b.eachGivenGroup(c, func(name, _, _ string) { given[i] = append(given[i], name) })
+		outcomes[i], err = b.rules.Apply(groups.Host{Name: c.host.Name, Groups: given[i], Vars: c})
+		for rule, outcome := range outcomes[i] {
+			b.takeOutcome(c, rule, outcome)
 		}
 		c.host.Vars = append(c.host.Vars, Var{Name: tfVar, JSON: c.tf})
-		return nil
+		return err
 	})
 	if err != nil {
 		return err
 	}
 	b.inv.Hosts = make([]*Host, len(b.hosts))
 	for i, c := range b.hosts {
-		b.inv.Hosts[i] = &c.host
-		b.join(&c.host, memberships[i])
+		b.inv.Hosts[i], c.host.Groups = &c.host, make([]*Group, 0, len(given[i]))
+		for _, name := range given[i] {
+			b.join(&c.host, groups.Group{Name: name})
+		}
+		for _, outcome := range outcomes[i] {
+			for _, g := range outcome.Groups {
+				b.join(&c.host, g)
+			}
+		}
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tf-inventory/internal/rawjson"
@@ -30,7 +31,8 @@ func (d *document) readV4() (*State, error) {
 type v4Reader struct {
 	scanner   *rawjson.Scanner
 	resources []Resource
-	fault     string // the first thing that is valid JSON but not a valid state
+	instances []Instance // of the current resource; reused, so that a long list grows only once
+	fault     string     // the first thing that is valid JSON but not a valid state
 }
 
 func readV4Resources(scanner *rawjson.Scanner) *v4Reader {
@@ -52,7 +54,7 @@ func (v *v4Reader) readResource() {
 	v.scanner.Object(func(key string) {
 		if key == "instances" {
 			isNull := v.scanner.Peek() == 'n'
-			hasInstances = v.scanner.Array(func() { v.readInstance(&r) }) || isNull
+			hasInstances = v.scanner.Array(v.readInstance) || isNull
 			return
 		}
 		switch raw := v.scanner.Raw(); key {
@@ -68,7 +70,7 @@ func (v *v4Reader) readResource() {
 			v.require(ok && (rawjson.IsString(raw) || raw == "null"), "has an invalid `module`")
 		}
 	})
-	r.Data = mode == "data"
+	r.Data, r.Instances, v.instances = mode == "data", slices.Clone(v.instances), v.instances[:0]
 	v.require(r.Type != "" && r.Name != "", "has no `type` or no `name`")
 	v.require(r.Data || mode == "managed" || mode == "ephemeral", "has no valid `mode`")
 	v.require(hasInstances, "has no `instances` list")
@@ -82,7 +84,7 @@ func (v *v4Reader) readResource() {
 	}
 }
 
-func (v *v4Reader) readInstance(r *Resource) {
+func (v *v4Reader) readInstance() {
 	var instance Instance
 	v.scanner.Object(func(key string) {
 		if key == "attributes" && v.scanner.Peek() == '{' {
@@ -114,7 +116,7 @@ func (v *v4Reader) readInstance(r *Resource) {
 	})
 	v.require(instance.Attributes != "", "has an instance with no `attributes`")
 	if v.fault == "" {
-		r.Instances = append(r.Instances, instance)
+		v.instances = append(v.instances, instance)
 	}
 }
 

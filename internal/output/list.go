@@ -72,17 +72,30 @@ func appendVars(out []byte, vars []inventory.Var) []byte {
 
 // isInert is the quick test that lets nearly every value through unchanged.
 func isInert(raw string) bool {
-	inString := false
-	for i := range len(raw) {
-		switch c := raw[i]; {
-		case c == '"':
-			inString = !inString
-		case c == '\\' || c == '#' || c > '~' || c == '{' && inString:
+	for i, quotes := 0, 0; i < len(raw); i++ {
+		switch class := byteClasses[raw[i]]; {
+		case class <= quoteByte:
+			quotes += int(class)
+		case class == suspectByte || quotes%2 == 1:
 			return false
 		}
 	}
-	return !strings.Contains(raw, `"__ansible_`)
+	return !strings.Contains(raw, "__ansible_")
 }
+
+const (
+	quoteByte = 1 + iota
+	braceByte
+	suspectByte
+)
+
+var byteClasses = func() [256]uint8 {
+	classes := [256]uint8{'"': quoteByte, '{': braceByte, '\\': suspectByte, '#': suspectByte}
+	for c := '~' + 1; c < 256; c++ {
+		classes[c] = suspectByte
+	}
+	return classes
+}()
 
 // appendAsText marks each string that Ansible might evaluate. Only single strings may be marked.
 func appendAsText(out []byte, raw string) []byte {

@@ -3,6 +3,7 @@ package rawjson
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -59,6 +60,9 @@ func FuzzAgreesWithTheStandardLibrary(f *testing.F) {
 		if got := decode(t, Compact(raw)); !reflect.DeepEqual(got, want) {
 			t.Fatalf("Compact(%q) = %s", raw, Compact(raw))
 		}
+		if cut := len(raw) / 2; !reflect.DeepEqual(decode(t, string(Dedent([]byte(raw[:cut]), true))+string(Dedent([]byte(raw[cut:]), cut > 0 && raw[cut-1] == '\n'))), want) {
+			t.Fatalf("Dedent changes %q", raw)
+		}
 		if list, ok := want.([]any); ok && len(slices.Collect(Elements(raw))) != len(list) {
 			t.Fatalf("Elements(%q) = %q", raw, slices.Collect(Elements(raw)))
 		}
@@ -97,5 +101,27 @@ func TestFaultsHaveAPlaceAndNoText(t *testing.T) {
 func TestQuoteIsSafeOnATerminal(t *testing.T) {
 	if got, want := Quote("é\x1b[2J\u009b\u202e\xff\"\n"), `"é\u001b[2J\u009b\u202e`+"\ufffd"+`\"\n"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestDedent(t *testing.T) {
+	line := `"a": "  kept  ` + strings.Repeat("x", 50)
+	text, want := "", ""
+	for i := range 40 {
+		text += strings.Repeat(" ", i) + line[:i+20] + "\r\n"
+		want += line[:i+20] + "\r\n"
+	}
+	if got := string(Dedent([]byte(text), true)); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFollow(t *testing.T) {
+	var got []string
+	Follow(`[{"a": [1, 2], "b": 0}, {"a": "?"}, {"a": [3, [4]]}, {}]`, []string{"#", "a", "1"}, func(raw string, early bool) {
+		got = append(got, fmt.Sprint(raw, " ", early))
+	})
+	if want := []string{"2 false", `"?" true`, "[4] false"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,6 +1,9 @@
 package rawjson
 
-import "iter"
+import (
+	"iter"
+	"strconv"
+)
 
 // IsObject reports whether a value is an object.
 func IsObject(raw string) bool { return raw != "" && raw[0] == '{' }
@@ -65,6 +68,38 @@ func Get(raw, key string) string {
 		}
 	}
 	return ""
+}
+
+// Follow visits the values at the end of a path, in one pass. A step is a key, a position, or "#" for every element.
+// A plain value that stands where the path should go on is visited too, with early set.
+func Follow(raw string, path []string, visit func(raw string, early bool)) {
+	if len(path) == 0 {
+		visit(raw, false)
+	} else {
+		s := Scanner{src: raw}
+		s.follow(path, visit)
+	}
+}
+
+func (s *Scanner) follow(path []string, visit func(raw string, early bool)) {
+	step := func(matches bool) {
+		if matches {
+			s.follow(path[1:], visit)
+		} else {
+			s.Raw()
+		}
+	}
+	switch position := 0; {
+	case len(path) > 0 && s.Peek() == '{':
+		s.Object(func(key string) { step(key == path[0]) })
+	case len(path) > 0 && s.Peek() == '[':
+		s.Array(func() {
+			step(path[0] == "#" || path[0] == strconv.Itoa(position))
+			position++
+		})
+	default:
+		visit(s.Raw(), len(path) > 0)
+	}
 }
 
 // IsEmpty reports whether a value is absent, null, "", or an empty array or object.

@@ -2,13 +2,21 @@ package rawjson
 
 import "unicode/utf8"
 
+// isPlain has the bytes that stand for themselves in a string.
+var isPlain = func() (table [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
+
 // AppendString appends text as a JSON string. Control characters are escaped, so that the result is safe on a
 // terminal, and invalid UTF-8 is replaced.
 func AppendString(out []byte, text string) []byte {
 	const hex = "0123456789abcdef"
 	out = append(out, '"')
 	plain := 0
-	for plain < len(text) && text[plain]-' ' < 0x7f-' ' && text[plain] != '"' && text[plain] != '\\' {
+	for plain < len(text) && isPlain[text[plain]] {
 		plain++
 	}
 	out = append(out, text[:plain]...)

@@ -61,14 +61,13 @@ func (s *addressSearch) own(fact Fact) finding {
 	probes := s.kind.facts[fact]
 	for i := 0; i < len(probes) && found.text == ""; i++ {
 		p := &probes[i]
-		eachText(p.read(s.attributes), func(text string) bool {
+		p.eachText(s.attributes, func(text string) {
 			// In a plan, the configured address tells more than the report that is still to come.
 			if address := s.take(fact, finding{text, p.source}, p.accepts); address.text == state.Unknown && p.accepts != anyAddress {
 				unknown = cmp.Or(unknown, address)
 			} else {
 				found = cmp.Or(found, address)
 			}
-			return true
 		})
 	}
 	return cmp.Or(found, unknown)

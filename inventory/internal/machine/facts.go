@@ -26,8 +26,9 @@ func (m *Machine) readFacts(joins joinIndex, logins *loginCache) {
 	m.ID, _ = firstText(k.facts[ID], visible, unlessBlank)
 	m.Zone, _ = firstText(k.facts[Zone], visible, unlessBlank)
 	m.Status, _ = firstText(k.facts[Status], visible, k.commonStatus)
-	if m.User, _ = firstText(k.facts[User], visible, plainLogin); m.User == "" {
-		m.User, _ = firstText(k.userData, visible, logins.find)
+	m.User, _ = firstText(k.facts[User], visible, plainLogin)
+	for i := 0; i < len(k.userData) && m.User == ""; i++ {
+		k.userData[i].each(visible, func(raw string) { m.User = cmp.Or(m.User, logins.findIn(raw)) })
 	}
 	for i := 0; i < len(k.facts[Labels]) && len(m.Labels) == 0; i++ {
 		m.Labels = k.readLabels(k.facts[Labels][i].read(visible))
@@ -86,10 +87,7 @@ func readTags(raw string) []string {
 	}
 	var tags []string
 	if rawjson.IsArray(raw) {
-		eachText(raw, func(tag string) bool {
-			tags = append(tags, tag)
-			return true
-		})
+		eachText(raw, func(tag string) { tags = append(tags, tag) })
 	}
 	return tags
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"go.yaml.in/yaml/v3"
 
@@ -11,7 +12,24 @@ import (
 )
 
 // loginCache finds the login that a text suggests. A fleet repeats one cloud-config, so each is parsed once.
-type loginCache struct{ byUsersBlock sync.Map }
+type loginCache struct {
+	byUsersBlock sync.Map
+	// last spares even the unquoting while neighbours have the same text.
+	last atomic.Pointer[foundLogin]
+}
+
+type foundLogin struct{ raw, login string }
+
+// findIn is find for a JSON string, or a list of them.
+func (c *loginCache) findIn(raw string) (login string) {
+	if last := c.last.Load(); last != nil && last.raw == raw {
+		return last.login
+	}
+	if eachText(raw, func(text string) { login = cmp.Or(login, c.find(text)) }); login != "" {
+		c.last.Store(&foundLogin{raw, login})
+	}
+	return login
+}
 
 // find takes cloud-config or `login:key` lines.
 func (c *loginCache) find(text string) string {

@@ -140,10 +140,10 @@ func appendFlattened(values []string, raw string) []string {
 func (r *OutputReader) isOneMachine(object string) bool {
 	attributes := rawjson.NewIndex(object)
 	return slices.ContainsFunc(r.addressProbes(), func(p probe) bool {
-		raw := p.read(&attributes)
 		if p.program != nil { // an expression can give something for any map
-			return !eachText(raw, func(string) bool { return false })
+			return len(allTexts([]probe{p}, &attributes)) > 0
 		}
+		raw := p.read(&attributes)
 		return raw != "" && !rawjson.IsObject(raw)
 	})
 }

@@ -15,7 +15,10 @@ import (
 type probe struct {
 	source     string
 	head, rest string
-	program    *expr.Program
+	// steps are the parts of rest, and isPlain says that it needs none of gjson's queries.
+	steps   []string
+	isPlain bool
+	program *expr.Program
 	// interfaceNames finds the list that is parallel to the probe's own.
 	interfaceNames *probe
 	accepts        addressFilter
@@ -34,6 +37,7 @@ func compilePaths(list paths) []probe {
 		}
 		path, names, byInterface := strings.Cut(path, " by ")
 		probes[i].head, probes[i].rest, _ = strings.Cut(path, ".")
+		probes[i].steps, probes[i].isPlain = strings.Split(path, ".")[1:], !byInterface && !strings.ContainsAny(path, `(|@*?\`)
 		if byInterface {
 			probes[i].source, probes[i].interfaceNames = path, &compilePaths(paths{names})[0]
 		}
@@ -66,6 +70,26 @@ func (p *probe) read(attributes *rawjson.Index) string {
 	return raw
 }
 
+// each visits what read would give, in pieces. A plain path builds no list on the way, which saves much of the time
+// that a large state takes.
+func (p *probe) each(attributes *rawjson.Index, visit func(raw string)) {
+	if !p.isPlain {
+		visit(p.read(attributes))
+		return
+	}
+	raw, _ := attributes.Lookup(p.head)
+	rawjson.Follow(raw, p.steps, func(raw string, early bool) {
+		if !early || raw == unknownJSON {
+			visit(raw)
+		}
+	})
+}
+
+// eachText visits the texts in what the probe finds.
+func (p *probe) eachText(attributes *rawjson.Index, visit func(text string)) {
+	p.each(attributes, func(raw string) { eachText(raw, visit) })
+}
+
 // getPath keeps gjson from looking for JSON inside a string.
 func getPath(raw, path string) string {
 	if !rawjson.IsObject(raw) && !rawjson.IsArray(raw) {
@@ -86,26 +110,23 @@ func withoutInnerInterfaces(addressList, nameList string) string {
 	return string(append(out, ']'))
 }
 
-// eachText calls visit with each non-empty scalar in raw, at any depth of lists, until it returns false.
-func eachText(raw string, visit func(string) bool) bool {
-	if !rawjson.IsArray(raw) {
-		text := rawjson.Text(raw)
-		return text == "" || visit(text)
+// eachText calls visit with each non-empty scalar in raw, at any depth of lists.
+func eachText(raw string, visit func(string)) {
+	if text := rawjson.Text(raw); text != "" {
+		visit(text)
 	}
 	for element := range rawjson.Elements(raw) {
-		if !eachText(element, visit) {
-			return false
-		}
+		eachText(element, visit)
 	}
-	return true
 }
 
 // firstText returns the first value that clean leaves non-empty, and the probe that found it.
 func firstText(probes []probe, attributes *rawjson.Index, clean func(string) string) (found, source string) {
 	for i := range probes {
-		eachText(probes[i].read(attributes), func(text string) bool {
-			found = clean(text)
-			return found == ""
+		probes[i].eachText(attributes, func(text string) {
+			if found == "" {
+				found = clean(text)
+			}
 		})
 		if found != "" {
 			return found, probes[i].source
@@ -117,10 +138,7 @@ func firstText(probes []probe, attributes *rawjson.Index, clean func(string) str
 func allTexts(probes []probe, attributes *rawjson.Index) []string {
 	var texts []string
 	for i := range probes {
-		eachText(probes[i].read(attributes), func(text string) bool {
-			texts = append(texts, text)
-			return true
-		})
+		probes[i].eachText(attributes, func(text string) { texts = append(texts, text) })
 	}
 	return texts
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"math"
 	"net/url"
 	"strings"
 	"time"
@@ -62,40 +60,6 @@ type Object struct {
 // TooLarge is the error for a state that is over the limit.
 func TooLarge(limit int64) error {
 	return fmt.Errorf("%w: over %d bytes\nif that is expected, raise --max-state-size", state.ErrTooLarge, limit)
-}
-
-// readAll reads to the end. When size is not negative it is the expected length, and the buffer is made to fit.
-func readAll(r io.Reader, size, limit int64) ([]byte, error) {
-	if size > limit {
-		return nil, TooLarge(limit)
-	}
-	r = io.LimitReader(r, min(limit, math.MaxInt64-1)+1)
-	// The spare byte lets the last read report the end.
-	data := make([]byte, 0, max(size+1, 0))
-	for len(data) < cap(data) {
-		n, err := r.Read(data[len(data):cap(data)])
-		data = data[:len(data)+n]
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	if len(data) == cap(data) {
-		rest, err := io.ReadAll(r)
-		if err != nil {
-			return nil, err
-		}
-		if len(data) == 0 {
-			data = rest
-		} else {
-			data = append(data, rest...)
-		}
-	}
-	if int64(len(data)) > limit {
-		return nil, TooLarge(limit)
-	}
-	return data, nil
 }
 
 // Sleep waits for d, or returns the context's error sooner.
