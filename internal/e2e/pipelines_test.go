@@ -52,7 +52,8 @@ func (p *pipeline) publishRelease() {
 	const name = "tf-inventory_1.0.0_linux_amd64"
 	dist := p.in(p.TempDir())
 	dist.must(os.Mkdir(dist.path(name), 0o755))
-	dist.must(os.Link(binary, dist.path(name+"/tf-inventory")))
+	// A copy, since tar fails on a file that another test links to meanwhile.
+	dist.must(os.WriteFile(dist.path(name+"/tf-inventory"), []byte(dist.read(binary)), 0o755))
 	dist.run("tar", "--use-compress-program=gzip -1", "-cf", name+".tar.gz", name)
 	server := httptest.NewServer(http.FileServer(http.Dir(dist.dir)))
 	p.Cleanup(server.Close)

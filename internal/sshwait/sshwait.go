@@ -93,13 +93,19 @@ func (p *prober) keepTrying(ctx context.Context, t *Target, attempts chan<- atte
 	for first := true; ; first = false {
 		err := p.try(ctx, t)
 		// An attempt that the deadline cut short knows less than the one before it.
-		if err == nil || ctx.Err() == nil || first && !errors.Is(err, ctx.Err()) {
+		if err == nil || !isOver(ctx) || first && !errors.Is(err, ctx.Err()) {
 			attempts <- attempt{t, err}
 		}
 		if err == nil || !receive(ctx, time.After(pause)) {
 			return
 		}
 	}
+}
+
+// isOver does not rely on ctx.Err alone, since a dial can see the deadline a moment before the context does.
+func isOver(ctx context.Context) bool {
+	deadline, has := ctx.Deadline()
+	return ctx.Err() != nil || has && !time.Now().Before(deadline)
 }
 
 func (p *prober) try(ctx context.Context, t *Target) error {
