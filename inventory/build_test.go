@@ -253,3 +253,19 @@ func TestAStateWithNoMachinesBesideOthers(t *testing.T) {
 		t.Errorf("the check does not mention the unknown type: %v", inv.Check())
 	}
 }
+
+func TestAdviceOnARuleThatAlwaysFails(t *testing.T) {
+	aws := resources{"aws_instance.a": `{"id":"i-1","tags":{"role":"web"}}`}.state(t)
+	for rule, want := range map[string]string{
+		"ec2_user":                       `write x: "'ec2_user'"`,
+		"example.com":                    `write x: "'example.com'"`,
+		"labels.role":                    "tf.labels.role works on every cloud",
+		"network_interface.0.ip_address": "aws_instance has no such attribute",
+		"tags.team":                      "see --explain=a",
+	} {
+		inv, err := build(t, "compose: {x: "+rule+"}", aws)
+		if err != nil || len(inv.Warnings) != 1 || !strings.Contains(inv.Warnings[0].Message, want) {
+			t.Errorf("%s: got %v, %v; want %q", rule, inv.Warnings, err, want)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tf-inventory/groups"
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory/internal/machine"
 )
@@ -32,20 +33,25 @@ func (b *build) warnOfFailingRules() []Finding {
 			continue
 		}
 		outcomes, _ := b.rerun(b.hosts[0])
-		problem := fmt.Errorf("%s fails on every host: %w", rule, outcomes[i].Err)
-		if _, exists := b.hosts[0].Lookup(rule.Expr); !exists && looksConstant(rule.Expr, b.hosts[0]) {
-			problem = fmt.Errorf("%w\na rule is an expression: for a fixed value write %s: \"'%s'\", or put it under `vars`", problem, rule.Name, rule.Expr)
-		}
+		problem := fmt.Errorf("%s fails on every host: %w\n%s", rule, outcomes[i].Err, adviseOn(rule, b.hosts[0]))
 		findings = append(findings, Finding{Code: "rule_fails", Subject: rule.String(), Message: at(rule.Origin, problem).Error()})
 	}
 	return findings
 }
 
-// looksConstant reports whether an expression is more likely a value that lacks its quotes.
-func looksConstant(source string, c *candidate) bool {
-	root, _, _ := strings.Cut(source, ".")
+// adviseOn guesses why a rule fails: it may lack the quotes of a fixed value, or be meant for another cloud.
+func adviseOn(rule groups.Info, c *candidate) string {
+	root, _, isPath := strings.Cut(rule.Expr, ".")
 	_, isAttribute := c.Lookup(root)
-	return source != "" && !isAttribute && !strings.ContainsFunc(source, breaksPatterns)
+	switch {
+	case isAttribute || rule.Expr == "" || strings.ContainsFunc(rule.Expr, breaksPatterns):
+		return "see --explain=" + c.host.Name
+	case isPath && root == "labels" || strings.HasSuffix(root, "_ip") && rawjson.Get(c.tf, root) != "":
+		return fmt.Sprintf("%s has no such attribute; tf.%s works on every cloud", c.Resource.Type, rule.Expr)
+	case isPath && strings.Contains(root, "_"):
+		return c.Resource.Type + " has no such attribute; tf.public_ip, tf.private_ip and tf.labels work on every cloud"
+	}
+	return fmt.Sprintf("a rule is an expression: for a fixed value write %s: \"'%s'\", or put it under `vars`", rule.Name, rule.Expr)
 }
 
 func (b *build) warnOfFailingFilters() []Finding {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 
@@ -20,7 +19,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.binary, "binary", "./tf-inventory", "the program to measure")
 	flag.StringVar(&b.peer, "peer", "", "the binary of adammck/terraform-inventory, to measure too")
-	flag.IntVar(&b.runs, "runs", 9, "how often each command runs; the median counts")
+	flag.IntVar(&b.runs, "runs", 15, "how often each command runs; the median counts")
 	flag.Parse()
 	if err := b.run(); err != nil {
 		log.Fatal(err)
@@ -60,10 +59,7 @@ func (b *bench) project(machines int, shape fleet.Shape) (command, error) {
 	if os.Mkdir(dir, 0o755) != nil {
 		return list, nil // made for an earlier measure
 	}
-	config := "#!" + b.binary + "\nplugin: tf-inventory\n" + fleet.Config
-	if shape == fleet.Joined {
-		config = "keyed_groups: [{key: tf.labels.role, prefix: role}, {key: tf.labels.env, prefix: env}]\n"
-	}
+	config := "#!" + b.binary + "\nplugin: tf-inventory\n" + shape.Config()
 	if err := os.WriteFile(filepath.Join(dir, "inventory.terraform.yml"), []byte(config), 0o755); err != nil {
 		return list, err
 	}
@@ -102,32 +98,6 @@ func (b *bench) againstStatePull() error {
 }
 
 func megabytes(n int64) string { return fmt.Sprintf("%.0f MB", float64(n)/1e6) }
-
-func (b *bench) throughAnsible() error {
-	const machines = 1000
-	list, err := b.project(machines, fleet.Plain)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(list.dir, "hosts.ini"), fleet.HostsINI(machines), 0o644); err != nil {
-		return err
-	}
-	export := exec.Command(b.binary, "--export", "ini", "--output", "exported.ini")
-	if export.Dir = list.dir; export.Run() != nil {
-		return fmt.Errorf("%s failed", export)
-	}
-	graph := func(inventory string) command {
-		return command{dir: list.dir, args: []string{"ansible-inventory", "-i", inventory, "--graph"}}
-	}
-	results, err := b.compare(graph("inventory.terraform.yml"), graph("hosts.ini"), graph("exported.ini"))
-	if err != nil {
-		return err
-	}
-	for i, what := range []string{"a hosts.ini with two variables and two groups a host", "a hosts.ini with the same content"} {
-		row(fmt.Sprintf("`ansible-inventory --graph`, %d machines", machines), results[0].String(), what+": "+results[i+1].String(), fmt.Sprintf("%.2fx the time", results[0].over(results[i+1])))
-	}
-	return nil
-}
 
 func (b *bench) scaling() error {
 	for shape, name := range []string{fleet.Plain: "plain", fleet.OneName: "one name for all", fleet.Joined: "with joins"} {

@@ -52,14 +52,17 @@ func (b *bench) compare(commands ...command) ([]result, error) {
 	return results, nil
 }
 
-func (c command) measure(home string) (result, error) {
-	cmd := exec.Command(c.args[0], c.args[1:]...)
-	var stderr strings.Builder
-	cmd.Dir, cmd.Stderr = c.dir, &stderr
-	cmd.Env = []string{
+func environment(home string) []string {
+	return []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LC_ALL=C.UTF-8",
 		"CHECKPOINT_DISABLE=1", "AWS_EC2_METADATA_DISABLED=true", "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true",
 	}
+}
+
+func (c command) measure(home string) (result, error) {
+	cmd := exec.Command(c.args[0], c.args[1:]...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, environment(home), &stderr
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return result{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)

@@ -53,7 +53,7 @@ func nth[T any](items []T, at int) (found T, ok bool) {
 
 // attribute is Python's getattr: a method, or a property such as a date's year.
 func attribute(owner value, name string) (value, bool) {
-	f := tables().methods[methodKey{owner.kind, name}]
+	f := methods().byKey[methodKey{owner.kind, name}]
 	switch {
 	case f == nil, f.only != plain && f.only != owner.flavor:
 		return none, false

@@ -32,7 +32,7 @@ func TestDocsListEveryName(t *testing.T) {
 		"Filters":           slices.Sorted(maps.Keys(tables().filters.byName)),
 		"Tests":             slices.Sorted(maps.Keys(tables().tests.byName)),
 		"Functions":         slices.Sorted(maps.Keys(tables().globals.byName)),
-		"Methods":           slices.Sorted(maps.Keys(tables().attributeNames)),
+		"Methods":           slices.Sorted(maps.Keys(methods().names)),
 		"Queries of ipaddr": slices.Sorted(maps.Keys(ipQueries()))[1:], // without the empty query
 	} {
 		documented := documentedNames(t, heading)

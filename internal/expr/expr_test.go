@@ -121,7 +121,7 @@ func everyCall(operands ...string) []string {
 			}
 		}
 	}
-	for name := range tables().attributeNames {
+	for name := range methods().names {
 		addCalls("@." + name)
 	}
 	var calls []string

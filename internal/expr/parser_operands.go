@@ -117,7 +117,7 @@ func (p *parser) member(owner node, start int) node {
 	switch {
 	case p.token.kind == tokenName:
 		name := p.advance().text
-		return &dotted{owner, name, tables().attributeNames[name], p.missingSince(start)}
+		return &dotted{owner, name, methods().names[name], p.missingSince(start)}
 	case p.token.value.kind == kindInt:
 		return &indexed{owner, &constant{p.advance().value}, p.missingSince(start)}
 	}

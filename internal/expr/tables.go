@@ -22,16 +22,20 @@ type methodKey struct {
 
 type registry struct {
 	filters, tests, globals table
-	methods                 map[methodKey]*function
-	attributeNames          map[string]bool
 }
 
+type methodRegistry struct {
+	byKey map[methodKey]*function
+	names map[string]bool
+}
+
+// The tables are built on first use, to keep them out of start-up. A plain path needs only the methods.
 var (
-	fillRegistry sync.Once
-	theRegistry  registry
+	fillRegistry, fillMethods sync.Once
+	theRegistry               registry
+	theMethods                methodRegistry
 )
 
-// tables returns every function, and builds the tables on first use to keep them out of start-up.
 func tables() *registry {
 	fillRegistry.Do(func() {
 		r := &theRegistry
@@ -40,17 +44,24 @@ func tables() *registry {
 			jsonFilters(), yamlFilters(), encodingFilters(), urlFilters(), pathFilters(), timeFilters(), randomFilters(), ipFilters())
 		r.tests = newTable("test", valueTests(), regexTests(), versionTests(), urlTests(), pathTests())
 		r.globals = newTable("function", globalFunctions())
-		r.methods, r.attributeNames = map[methodKey]*function{}, map[string]bool{}
-		r.addMethods([]kind{kindString}, stringMethods(), stringPredicates())
-		r.addMethods([]kind{kindList, kindTuple, kindRange}, sequenceMethods())
-		r.addMethods([]kind{kindList}, listMethods())
-		r.addMethods([]kind{kindTuple}, groupProperties())
-		r.addMethods([]kind{kindMap}, mapMethods())
-		r.addMethods([]kind{kindInt, kindBool, kindFloat}, numberMethods())
-		r.addMethods([]kind{kindTime}, timeMethods())
-		r.addMethods([]kind{kindDuration}, durationMethods())
 	})
 	return &theRegistry
+}
+
+func methods() *methodRegistry {
+	fillMethods.Do(func() {
+		r := &theMethods
+		r.byKey, r.names = make(map[methodKey]*function, 128), make(map[string]bool, 128)
+		r.add([]kind{kindString}, stringMethods(), stringPredicates())
+		r.add([]kind{kindList, kindTuple, kindRange}, sequenceMethods())
+		r.add([]kind{kindList}, listMethods())
+		r.add([]kind{kindTuple}, groupProperties())
+		r.add([]kind{kindMap}, mapMethods())
+		r.add([]kind{kindInt, kindBool, kindFloat}, numberMethods())
+		r.add([]kind{kindTime}, timeMethods())
+		r.add([]kind{kindDuration}, durationMethods())
+	})
+	return &theMethods
 }
 
 func newTable(noun string, topics ...[]function) table {
@@ -69,11 +80,11 @@ func newTable(noun string, topics ...[]function) table {
 	return t
 }
 
-func (r *registry) addMethods(owners []kind, topics ...[]function) {
+func (r *methodRegistry) add(owners []kind, topics ...[]function) {
 	for name, f := range newTable("method", topics...).byName {
-		r.attributeNames[name] = true
+		r.names[name] = true
 		for _, owner := range owners {
-			r.methods[methodKey{owner, name}] = f
+			r.byKey[methodKey{owner, name}] = f
 		}
 	}
 }

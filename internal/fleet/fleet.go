@@ -10,15 +10,6 @@ import (
 	"strings"
 )
 
-// Config has the four rules that the benchmarks run.
-const Config = `compose:
-  ansible_host: network_interface.0.nat_ip_address
-  internal_ip: network_interface.0.ip_address
-keyed_groups:
-  - {key: labels.role, prefix: role}
-  - {key: labels.env, prefix: env}
-`
-
 // Shape is a kind of fleet.
 type Shape int
 
@@ -36,6 +27,21 @@ var (
 	roles = []string{"web", "database", "worker", "cache", "balancer"}
 	envs  = []string{"production", "staging", "dev"}
 )
+
+// Config returns the four rules that the benchmarks run.
+func (s Shape) Config() string {
+	public, private, labels := "network_interface.0.nat_ip_address", "network_interface.0.ip_address", "labels"
+	if s == Joined {
+		public, private, labels = "tf.public_ip", "private_ip", "tags"
+	}
+	return fmt.Sprintf(`compose:
+  ansible_host: %s
+  internal_ip: %s
+keyed_groups:
+  - {key: %s.role, prefix: role}
+  - {key: %[3]s.env, prefix: env}
+`, public, private, labels)
+}
 
 type resourceType struct {
 	name, provider string
