@@ -1,0 +1,104 @@
+package e2e
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"tf-inventory/internal/config"
+	"tf-inventory/internal/testenv"
+	"tf-inventory/inventory"
+)
+
+// pages returns the text of every Markdown file by its path.
+func pages(t *testing.T) map[string]string {
+	t.Helper()
+	found := map[string]string{}
+	err := filepath.WalkDir(testenv.Root(), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && slices.Contains([]string{".tools", ".git", ".terraform", "dist"}, entry.Name()) && entry.IsDir() {
+			return filepath.SkipDir
+		}
+		if err != nil || filepath.Ext(path) != ".md" {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		found[path] = string(data)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+func codeBlocks(page, language string) []string {
+	var blocks []string
+	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```").FindAllStringSubmatch(page, -1) {
+		blocks = append(blocks, match[1])
+	}
+	return blocks
+}
+
+func TestManualShowsRealOutput(t *testing.T) {
+	s := newSandbox(t)
+	s.copyExample("yandex")
+	// The manual has a terminal's alignment, and a pipe gets tabs.
+	gaps := regexp.MustCompile(`[ \t]+`)
+	count := 0
+	for path, page := range pages(t) {
+		for _, block := range codeBlocks(page, "console") {
+			command, want, _ := strings.Cut(block, "\n")
+			words := strings.Fields(strings.TrimPrefix(command, "$ "))
+			got := s.in("ansible").try(words[0], words[1:]...)
+			equal(s, path+": "+command, gaps.ReplaceAllString(got.Stdout+got.Stderr, " "), gaps.ReplaceAllString(want, " "))
+			count++
+		}
+	}
+	if count < 3 {
+		t.Errorf("only %d commands were found", count)
+	}
+}
+
+func TestManualConfigsCompile(t *testing.T) {
+	for path, page := range pages(t) {
+		for _, block := range codeBlocks(page, "yaml") {
+			if strings.HasPrefix(block, "additional_build_files:") { // ansible-builder's
+				continue
+			}
+			for text := range strings.SplitSeq(block, "\n# or\n") {
+				cfg, err := config.Parse(path, []byte(text))
+				if err == nil {
+					_, err = inventory.Compile(cfg.Inventory)
+				}
+				if err != nil {
+					t.Errorf("%v\nin:\n%s", err, text)
+				}
+			}
+		}
+	}
+}
+
+func TestManualLinksResolve(t *testing.T) {
+	all := pages(t)
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
+	for path, page := range all {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(page, -1) {
+			target := path
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(path), link[1])
+			}
+			_, err := os.Stat(target)
+			hasAnchor := link[2] == ""
+			for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(all[target], -1) {
+				hasAnchor = hasAnchor || link[2] == strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-")
+			}
+			if err != nil || !hasAnchor {
+				t.Errorf("%s: the link %s leads nowhere", path, link[0])
+			}
+		}
+	}
+}
