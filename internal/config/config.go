@@ -79,7 +79,9 @@ func Parse(path string, data []byte) (*Config, error) {
 		}
 	}
 	root, err := yamldoc.Parse(text)
-	if err != nil {
+	if errors.Is(err, yamldoc.ErrLimit) {
+		return nil, fmt.Errorf("%s: %w\nmove large values into group_vars", path, err)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: invalid YAML: %w\nindent with spaces, and put an expression in quotes if it starts with one of {[\"'*&! or holds \": \"", path, err)
 	}
 	r := &reader{config: c}

@@ -80,8 +80,5 @@ func (inv *Inventory) readHostLine(line, section string) error {
 			address = strings.Trim(value, `"'`)
 		}
 	}
-	if words[0] == "" || strings.ContainsRune(words[0], 0) {
-		return errors.New("expected a host's name")
-	}
 	return inv.addHosts(words[0], section, address)
 }

@@ -95,7 +95,10 @@ func (inv *Inventory) group(name string) *group {
 func isAddressVar(name string) bool { return name == "ansible_host" || name == "ansible_ssh_host" }
 
 func (inv *Inventory) addHosts(pattern, groupName, address string) error {
-	names, err := inv.expand(withoutPort(pattern))
+	if pattern = withoutPort(pattern); pattern == "" || strings.ContainsRune(pattern, 0) {
+		return errors.New("expected a host's name")
+	}
+	names, err := inv.expand(pattern)
 	if err != nil {
 		return err
 	}

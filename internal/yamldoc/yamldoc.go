@@ -20,6 +20,9 @@ const (
 	nodeCost       = 16
 )
 
+// ErrLimit is in the error for a document that is past a limit.
+var ErrLimit = errors.New("the limit")
+
 // Parse returns the root of the only document in data, or nil if there is none.
 // The tree has no aliases and no merge keys left; a repeated key is still there twice.
 func Parse(data []byte) (*yaml.Node, error) {
@@ -54,6 +57,8 @@ func decode(data []byte) ([]*yaml.Node, error) {
 			return documents, nil
 		} else if err != nil && strings.Contains(err.Error(), "unknown anchor") { // its name may be a password that starts with *
 			return documents, errors.New("a value starts with *, but there is no anchor of that name")
+		} else if err != nil && strings.Contains(err.Error(), "exceeded max depth") { // the library's own limit is higher
+			return documents, fmt.Errorf("nested deeper than %w of %d levels", ErrLimit, MaxDepth)
 		} else if err != nil {
 			return documents, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 		}
@@ -118,7 +123,7 @@ func (r *resolver) follow(alias *yaml.Node, depth int) (extent, error) {
 	case !finished:
 		return target, fmt.Errorf("line %d: an alias refers to a value that contains it", alias.Line)
 	case r.growth > MaxAliasGrowth:
-		return target, fmt.Errorf("line %d: aliases expand to more than the limit of %d MiB", alias.Line, MaxAliasGrowth>>20)
+		return target, fmt.Errorf("line %d: aliases expand to more than %w of %d MiB", alias.Line, ErrLimit, MaxAliasGrowth>>20)
 	case depth+target.height > MaxDepth:
 		return target, tooDeep(alias)
 	}
@@ -126,7 +131,7 @@ func (r *resolver) follow(alias *yaml.Node, depth int) (extent, error) {
 }
 
 func tooDeep(node *yaml.Node) error {
-	return fmt.Errorf("line %d: nested deeper than the limit of %d levels", node.Line, MaxDepth)
+	return fmt.Errorf("line %d: nested deeper than %w of %d levels", node.Line, ErrLimit, MaxDepth)
 }
 
 // merge replaces `<<` entries with the entries that they bring and the map does not have itself.
