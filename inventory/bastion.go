@@ -48,7 +48,7 @@ func (inv *Inventory) SSH(h *Host) SSH {
 	var ssh SSH
 	literal := func(names ...string) string {
 		v, _ := inv.Lookup(h, names...)
-		if v.IsTemplate() {
+		if v.isTemplate() {
 			ssh.Templates = append(ssh.Templates, v.Name)
 		}
 		return literalText(v)
@@ -64,7 +64,7 @@ func (inv *Inventory) SSH(h *Host) SSH {
 }
 
 func literalText(v Var) string {
-	if v.IsTemplate() {
+	if v.isTemplate() {
 		return ""
 	}
 	return v.Text()
@@ -79,23 +79,62 @@ func (b *build) routeThroughBastion() error {
 	if err != nil {
 		return at(b.config.Bastion.Origin, fmt.Errorf("bastion: %w", err))
 	}
-	guessed := map[int]bool{}
+	borrows := map[int]bool{}
 	for _, c := range b.hosts {
 		if isBastion[&c.host] || !b.inv.SSH(&c.host).Used {
 			continue
 		}
 		r := cmp.Or(routes[c.source], shared)
-		if routes[c.source] == nil && len(routes) > 1 && !guessed[c.source] {
-			guessed[c.source] = true
-			name := b.sources[c.source].Name
-			b.inv.Warnings = append(b.inv.Warnings, Finding{Code: "bastion_guessed", Subject: name, Advice: true, Message: fmt.Sprintf(
-				"source %s has no bastion and several others have one; its hosts go through %s\nput the source whose bastion it shares first", name, r.Host)})
+		if routes[c.source] == nil && !borrows[c.source] {
+			borrows[c.source] = true
+			if err := b.borrowBastion(c.source, r, len(routes)); err != nil {
+				return at(b.config.Bastion.Origin, fmt.Errorf("bastion: %w", err))
+			}
 		}
 		if err := b.route(c, r); err != nil {
 			return at(b.config.Bastion.Origin, fmt.Errorf("bastion: host %s: %w", c.host.Name, err))
 		}
 	}
 	return nil
+}
+
+// borrowBastion lets a source use a bastion that is not its own, unless it has one that was filtered out:
+// behind the other, its private addresses may be other machines.
+func (b *build) borrowBastion(source int, r *route, choices int) error {
+	name := b.sources[source].Name
+	for _, c := range b.candidates {
+		if c.source == source && c.filteredOut && b.wouldBeBastion(*c) {
+			return fmt.Errorf("%s, the bastion of source %s, is no host: %s\ninclude and exclude must keep it, or leave out the hosts behind it too", c.title(), name, c.Excuse)
+		}
+	}
+	finding := Finding{Code: "bastion_guessed", Subject: name, Advice: true}
+	if choices > 1 {
+		finding.Message = fmt.Sprintf("source %s has no bastion and several others have one; its hosts go through %s\nput the source whose bastion it shares first", name, r.Host)
+		b.inv.Warnings = append(b.inv.Warnings, finding)
+	} else if choices == 1 {
+		finding.Message = fmt.Sprintf("source %s has no bastion; its hosts go through %s, which is right if they share its network", name, r.Host)
+		b.borrowedBastions = append(b.borrowedBastions, finding)
+	}
+	return nil
+}
+
+// wouldBeBastion names and groups a copy of a machine that was filtered out.
+func (b *build) wouldBeBastion(c candidate) bool {
+	name := b.config.Bastion.Host
+	if b.nextName(&c) == nil && c.host.Name == name {
+		return true
+	}
+	outcomes, explanation := b.rerun(&c)
+	var memberships []string
+	for _, given := range explanation.Groups {
+		memberships = append(memberships, given.Subject)
+	}
+	for _, outcome := range outcomes {
+		for _, g := range outcome.Groups {
+			memberships = append(memberships, g.Name, g.Parent)
+		}
+	}
+	return slices.Contains(memberships, b.groupName(name))
 }
 
 // findBastions takes the name for a group's or a host's. Where each source has a machine of that name,

@@ -35,6 +35,8 @@ type build struct {
 	ruleUse           []usage
 	hostnameUse       []usage
 	filterUse         []usage
+	// borrowedBastions is advice for Check, on the sources that go through the one bastion of another.
+	borrowedBastions []Finding
 }
 
 // Build makes the inventory of some states. Equal input gives an equal result.
@@ -61,7 +63,16 @@ func (b *build) findMachines() error {
 	for i := range b.sources {
 		b.addCandidates(i, b.catalog.Find(b.sources[i].State, b.config.IncludeSensitive))
 	}
+	machine.ExcuseRepeats(b.machines())
 	return b.admit(b.candidates)
+}
+
+func (b *build) machines() []*machine.Machine {
+	machines := make([]*machine.Machine, len(b.candidates))
+	for i, c := range b.candidates {
+		machines[i] = c.Machine
+	}
+	return machines
 }
 
 func (b *build) addCandidates(source int, machines []machine.Machine) []*candidate {
@@ -106,7 +117,7 @@ func (b *build) addDeclaredHosts() error {
 	if err != nil {
 		return err
 	}
-	declared := slices.Concat(b.declared.hosts, fromOutputs)
+	declared := slices.Concat(fromOutputs, b.declared.hosts) // an ansible_host may name a host from an output
 	if len(declared) == 0 {
 		return nil
 	}
@@ -116,6 +127,8 @@ func (b *build) addDeclaredHosts() error {
 		if !b.attach(d, machines) {
 			c := b.addCandidates(d.source, []machine.Machine{d.machine})[0]
 			c.declared, c.fixedName, d.target = []*declaredHost{d}, true, c
+			// Not for other sources: two networks can each have a host of one name at one address.
+			machines.add(c, []int{c.source}, d.address)
 		}
 	}
 	if err := b.admit(b.candidates[start:]); err != nil {
@@ -150,6 +163,11 @@ func (b *build) readOutputHosts() ([]*declaredHost, error) {
 					continue
 				}
 				found = true
+				if keys := b.outputs[i].PassedOver(output); len(keys) > 0 {
+					b.inv.Warnings = append(b.inv.Warnings, Finding{Code: "ambiguous_output", Subject: output.Name, Message: at(wanted.Origin, fmt.Errorf(
+						"output_hosts: %s is read as one machine, so the addresses at %s are no hosts\n"+
+							"if they are, make each value an object such as {ip = ...}; if not, name the address with public_ip or private_ip", output.Name, listSome(keys, 5))).Error()})
+				}
 				for _, m := range b.outputs[i].Read(output, b.config.IncludeSensitive) {
 					d := &declaredHost{machine: m, source: source, groups: wanted.Groups, address: connectAddress(&m, "auto"), cause: "output_hosts"}
 					if m.Address != "" {

@@ -7,6 +7,7 @@ import (
 
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine"
+	"tf-inventory/state"
 )
 
 // candidate is a machine on its way to being a host. One with an Excuse does not become one.
@@ -22,6 +23,8 @@ type candidate struct {
 	// wanted is the first name that the host had; it differs from the final one after a clash.
 	wanted    string
 	fixedName bool
+	// filteredOut is set when include or exclude gave the Excuse.
+	filteredOut bool
 	// ownAddress is set when a rule or a declaration gave ansible_host, not connect.
 	ownAddress, badAddress bool
 }
@@ -98,11 +101,8 @@ func (b *build) describe(c *candidate) {
 	out = appendFact(out, "public_ip", c.PublicIP)
 	out = appendFact(out, "private_ip", c.PrivateIP)
 	out = appendFact(out, "ipv6", c.IPv6)
-	out = append(out, `,"labels":{`...)
-	for _, label := range c.Labels {
-		out = rawjson.AppendString(rawjson.AppendKey(out, label.Key), label.Value)
-	}
-	out = rawjson.AppendStrings(append(out, `},"tags":`...), c.Tags)
+	out = appendLabels(append(out, `,"labels":`...), c.Labels)
+	out = rawjson.AppendStrings(append(out, `,"tags":`...), c.Tags)
 	out = appendFact(out, "status", c.Status)
 	out = strconv.AppendBool(append(out, `,"tainted":`...), c.Instance.Tainted)
 	out = appendFact(out, "user", c.User)
@@ -113,6 +113,17 @@ func (b *build) describe(c *candidate) {
 	}
 	c.tf = string(append(out, '}'))
 	b.resetVars(c)
+}
+
+func appendLabels(out []byte, labels []machine.Label) []byte {
+	if len(labels) == 1 && labels[0].Key == state.Unknown {
+		return rawjson.AppendString(out, state.Unknown)
+	}
+	out = append(out, '{')
+	for _, label := range labels {
+		out = rawjson.AppendString(rawjson.AppendKey(out, label.Key), label.Value)
+	}
+	return append(out, '}')
 }
 
 func appendFact(out []byte, name, text string) []byte {

@@ -3,10 +3,13 @@ package inventory
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"tf-inventory/groups"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory/internal/machine"
 )
 
@@ -18,7 +21,8 @@ func (inv *Inventory) Check() []Finding {
 		findings = append(findings, Finding{Code: "no_hosts", Subject: "all",
 			Message: "the inventory has no hosts, so a playbook would do nothing and succeed\ncheck the workspace, and see --explain"})
 	}
-	return slices.Concat(findings, b.checkHosts(), b.checkSharedAddresses(), b.checkRules(), b.checkTypes())
+	return slices.Concat(findings, b.checkHosts(), b.checkSharedAddresses(), b.checkRules(), b.checkNamesInConfig(), b.checkTypes(),
+		b.reportHiddenLabels(false), b.borrowedBastions)
 }
 
 func (b *build) checkHosts() []Finding {
@@ -92,6 +96,37 @@ func (b *build) checkRules() []Finding {
 		if use := &b.filterUse[i]; use.neverApplied() && !use.alwaysFailed() {
 			add("rule_unused", b.filters[i].Origin, b.filters[i].String(), "never applies: it holds for no machine")
 		}
+	}
+	return findings
+}
+
+// checkNamesInConfig looks for misspelt types and attributes.
+func (b *build) checkNamesInConfig() []Finding {
+	var findings []Finding
+	add := func(key, name string, known []string) {
+		if len(b.hosts) > 0 && !slices.Contains(known, name) {
+			findings = append(findings, Finding{Code: "rule_unused", Subject: key + "." + name, Advice: true,
+				Message: fmt.Sprintf("%s: the state has no %s%s", key, name, suggest.Hint(name, known))})
+		}
+	}
+	types, attributes := map[string]bool{}, map[string]bool{"all": true}
+	for _, source := range b.sources {
+		for i := range source.State.Resources {
+			types[machine.TypeOf(&source.State.Resources[i])] = true
+		}
+	}
+	for _, t := range b.config.ResourceTypes {
+		if !machine.IsBuiltIn(t.Type) && !isDeclaration(t.Type) {
+			add("resource_types", t.Type, slices.Sorted(maps.Keys(types)))
+		}
+	}
+	for i := 0; i < len(b.hosts) && len(b.config.Attributes) > 0; i++ {
+		for name := range rawjson.Members(b.hosts[i].Attributes.Raw()) {
+			attributes[name] = true
+		}
+	}
+	for _, name := range b.config.Attributes {
+		add("attributes", name, slices.Sorted(maps.Keys(attributes)))
 	}
 	return findings
 }

@@ -168,29 +168,34 @@ type machineKey struct {
 
 const anySource = -1
 
+type machineIndex map[machineKey][]*candidate
+
 // indexByName has the excluded machines too, so that a declaration does not bring one of them back.
-func (b *build) indexByName() map[machineKey][]*candidate {
-	index := map[machineKey][]*candidate{}
+func (b *build) indexByName() machineIndex {
+	index := machineIndex{}
 	for _, c := range b.candidates {
-		if c.Excuse != "" && c.Resource.Data {
-			continue
-		}
-		for _, name := range []string{c.host.Name, cleanHostName(c.Name)} {
-			for _, source := range []int{c.source, anySource} {
-				for _, address := range []string{"", c.PublicIP, c.PrivateIP, c.IPv6} {
-					key := machineKey{name, address, source}
-					if list := index[key]; name != "" && (len(list) == 0 || list[len(list)-1] != c) {
-						index[key] = append(list, c)
-					}
-				}
-			}
+		if c.Excuse == "" || c.filteredOut {
+			index.add(c, []int{c.source, anySource}, "")
 		}
 	}
 	return index
 }
 
+func (index machineIndex) add(c *candidate, sources []int, declaredAddress string) {
+	for _, name := range []string{c.host.Name, cleanHostName(c.Name)} {
+		for _, source := range sources {
+			for _, address := range []string{"", declaredAddress, c.PublicIP, c.PrivateIP, c.IPv6} {
+				key := machineKey{name, address, source}
+				if list := index[key]; name != "" && (len(list) == 0 || list[len(list)-1] != c) {
+					index[key] = append(list, c)
+				}
+			}
+		}
+	}
+}
+
 // attach adds a declaration to the machine that it names, and reports whether there is one.
-func (b *build) attach(d *declaredHost, machines map[machineKey][]*candidate) bool {
+func (b *build) attach(d *declaredHost, machines machineIndex) bool {
 	name := cleanHostName(d.machine.Name)
 	keys := []machineKey{{name, d.address, d.source}}
 	// Another address means another machine, unless it is an ansible_host beside the machine in one state.

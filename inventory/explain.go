@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tf-inventory/groups"
@@ -69,7 +70,17 @@ func (b *build) verdictOn(c *candidate) Verdict {
 		}
 		v.Host, v.Reason = &c.host, strings.Join(remarks, ", ")
 	}
+	if remark := c.hiddenLabelsRemark(); remark != "" {
+		v.Reason = strings.TrimPrefix(v.Reason+"; "+remark, "; ")
+	}
 	return v
+}
+
+func (c *candidate) hiddenLabelsRemark() string {
+	if c.HiddenLabels == 0 {
+		return ""
+	}
+	return "sensitive labels left out: " + strconv.Itoa(c.HiddenLabels)
 }
 
 func (b *build) whyNot(r *state.Resource, instance *state.Instance) string {
@@ -182,7 +193,7 @@ func (b *build) explainFacts(c *candidate, outcomes []groups.Outcome) []Cause {
 	if jump := c.host.Jump; jump != nil {
 		facts = append(facts, Cause{Subject: "bastion", Value: jump.Destination(), Because: jump.Host})
 	}
-	facts = append(facts, Cause{Subject: "tf.labels", Value: rawjson.Get(c.tf, "labels")})
+	facts = append(facts, Cause{Subject: "tf.labels", Value: rawjson.Get(c.tf, "labels"), Because: c.hiddenLabelsRemark()})
 	for _, d := range c.declared {
 		for _, v := range d.vars {
 			if acceptComposed(v.Name, v.JSON) == nil {

@@ -2,8 +2,10 @@ package inventory
 
 import (
 	"fmt"
+	"strings"
 
 	"tf-inventory/internal/expr"
+	"tf-inventory/state"
 )
 
 // filter is one condition of include or exclude.
@@ -40,9 +42,12 @@ func (b *build) filter(c *candidate) error {
 		holds, err := f.program.Bool(c)
 		b.filterUse[i].record(err == nil, holds)
 		mark(&b.filterUse[i].broke, err != nil && !expr.IsUndefined(err))
+		if keeps := f.key == "include"; err == nil && holds != keeps && f.isUndecided(c) {
+			holds = keeps
+		}
 		switch {
 		case err != nil && (b.config.Rules.Strict || expr.IsLimit(err)):
-			return at(f.Origin, fmt.Errorf("%s fails for %s: %w\ngive it a default, as in `labels.env | default('')`", f, c.title(), err))
+			return at(f.Origin, fmt.Errorf("%s fails for %s: %w\n%s", f, c.title(), err, f.advice()))
 		case err != nil && f.key == "include":
 			failure = " (" + err.Error() + ")"
 		case holds && f.key == "include":
@@ -54,5 +59,29 @@ func (b *build) filter(c *candidate) error {
 	if !included {
 		c.Excuse = "no include condition holds" + failure
 	}
+	c.filteredOut = c.Excuse != ""
 	return nil
+}
+
+func (f *filter) advice() string {
+	if strings.Contains(f.Expr, "inventory_hostname") || strings.Contains(f.Expr, "group_names") {
+		return "a machine has no host name or groups yet; use tf.name or tf.labels"
+	}
+	return "mend it, or give it a default as in `labels.env | default('')`"
+}
+
+// isUndecided reports whether a condition needs a value that a plan does not know. Such a machine is kept.
+func (f *filter) isUndecided(c *candidate) bool {
+	if !strings.Contains(c.Attributes.Raw(), state.Unknown) && !strings.Contains(c.tf, state.Unknown) {
+		return false
+	}
+	_, err := f.program.Bool(withoutUnknown{c})
+	return err != nil
+}
+
+type withoutUnknown struct{ *candidate }
+
+func (w withoutUnknown) Lookup(name string) (string, bool) {
+	raw, ok := w.candidate.Lookup(name)
+	return strings.ReplaceAll(raw, `"`+state.Unknown+`"`, expr.Hidden), ok
 }

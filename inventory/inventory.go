@@ -31,6 +31,8 @@ type Inventory struct {
 // Host is one machine.
 type Host struct {
 	Name string
+	// Provisional is set when Name stands in for one that a plan does not know yet.
+	Provisional bool
 	// Vars has ansible_host if the machine has an address, whatever the rules added, and `tf`.
 	Vars []Var
 	// Groups are those that list the host itself, in the order that they were found.
@@ -62,8 +64,8 @@ type Var struct {
 // Text returns a string's text, or a number or boolean as written. Any other value gives "".
 func (v Var) Text() string { return rawjson.Text(v.JSON) }
 
-// IsTemplate reports whether only Ansible can tell the variable's value.
-func (v Var) IsTemplate() bool {
+// isTemplate reports whether only Ansible can tell the variable's value.
+func (v Var) isTemplate() bool {
 	return v.Trusted && (strings.Contains(v.JSON, "{{") || strings.Contains(v.JSON, "{%") || rawjson.Get(v.JSON, "__ansible_vault") != "")
 }
 

@@ -49,6 +49,7 @@ func (b *build) preferredName(c *candidate, preference int) (string, error) {
 			return "", at(h.Origin, fmt.Errorf("%s fails for %s: %w", h, c.title(), err))
 		}
 		if strings.Contains(name, state.Unknown) {
+			c.host.Provisional = true
 			return "", nil
 		}
 		return name, nil

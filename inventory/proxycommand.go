@@ -59,7 +59,7 @@ func newRoute(host, address string, user, port, keyFile, args Var) (*route, erro
 		{keyFile, `' -o IdentityFile=' ~ (_tf | replace('%', '%%') | to_json(ensure_ascii=False) | quote)`},
 		{args, `' ' ~ _tf`},
 	} {
-		if setting.IsTemplate() && setting.Text() != "" {
+		if setting.isTemplate() && setting.Text() != "" {
 			r.option.addTemplate(quotedByAnsible(setting.Text(), setting.words))
 		}
 	}
@@ -102,7 +102,7 @@ func (r *route) commonArgs(own Var) (Var, error) {
 	switch text := own.Text(); {
 	case own.JSON != "" && !rawjson.IsString(own.JSON):
 		return Var{}, fmt.Errorf("its %s is not a plain string, so the bastion cannot be added to it", commonArgsVar)
-	case own.IsTemplate():
+	case own.isTemplate():
 		args.addTemplate(" " + text)
 	case text != "":
 		args.addLiteral(" " + text)

@@ -6,13 +6,20 @@ import (
 	"strings"
 
 	"tf-inventory/groups"
+	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory/internal/machine"
+	"tf-inventory/state"
 )
 
 func (b *build) warnings() []Finding {
-	findings := slices.Concat(b.warnOfEmptySources(), b.warnOfFailingRules(), b.warnOfFailingFilters())
+	findings := slices.Concat(b.warnOfEmptySources(), b.warnOfFailingRules(), b.warnOfFailingFilters(), b.reportHiddenLabels(true))
+	if len(b.config.ResourceTypes)+len(b.config.OutputHosts) > 0 {
+		for _, err := range machine.FailingRules(b.machines()) {
+			findings = append(findings, Finding{Code: "rule_fails", Subject: "resource_types", Message: err.Error() + "\n`terraform state show` lists a resource's attributes"})
+		}
+	}
 	var refused []*Host
 	for _, c := range b.hosts {
 		if c.badAddress {
@@ -24,6 +31,22 @@ func (b *build) warnings() []Finding {
 			"the ansible_host given for %s is neither an IP address nor a host name, and is not used\nsee --explain=%s", listHosts(refused), refused[0].Name)})
 	}
 	return findings
+}
+
+// reportHiddenLabels speaks of the machines that have only sensitive labels, or of those that have others too.
+func (b *build) reportHiddenLabels(all bool) []Finding {
+	var titles []string
+	for _, c := range b.candidates {
+		if c.HiddenLabels > 0 && all == (len(c.Labels)+len(c.Tags) == 0) && (c.Excuse == "" || c.filteredOut) {
+			titles = append(titles, c.title())
+		}
+	}
+	if len(titles) == 0 {
+		return nil
+	}
+	return []Finding{{Code: "sensitive_labels", Subject: titles[0], Advice: true, Message: fmt.Sprintf(
+		"Terraform marks labels of %s sensitive, so groups, include and exclude do not see them\n"+
+			"wrap those that are no secret in nonsensitive() and apply, or set include_sensitive", listSome(titles, 5))}}
 }
 
 func (b *build) warnOfFailingRules() []Finding {
@@ -63,7 +86,7 @@ func (b *build) warnOfFailingFilters() []Finding {
 		}
 		for _, c := range b.candidates {
 			if _, err := f.program.Bool(c); err != nil {
-				problem := fmt.Errorf("%s fails and counts as false, as for %s: %w\nmend it, or give it a default as in `labels.env | default('')`", f, c.title(), err)
+				problem := fmt.Errorf("%s fails and counts as false, as for %s: %w\n%s", f, c.title(), err, f.advice())
 				findings = append(findings, Finding{Code: "rule_fails", Subject: f.String(), Message: at(f.Origin, problem).Error()})
 				break
 			}
@@ -137,8 +160,8 @@ func explainNoMachines(source Source, types []string) string {
 		fmt.Fprintf(&text, "\nif one of them is a machine, say in the config where it keeps its facts:\n"+
 			"  resource_types:\n    %s: {name: name, public_ip: public_ip, private_ip: private_ip, labels: tags}", sample)
 	}
-	if outputs := source.State.Outputs; len(outputs) > 0 {
-		fmt.Fprintf(&text, "\nif an output holds addresses, make hosts of it:\n  output_hosts:\n    - {output: %s}", outputs[0].Name)
+	if i := slices.IndexFunc(source.State.Outputs, func(o state.Output) bool { return hostaddr.HoldsIP(o.Value) }); i >= 0 {
+		fmt.Fprintf(&text, "\nif an output holds addresses, make hosts of it:\n  output_hosts:\n    - {output: %s}", source.State.Outputs[i].Name)
 	}
 	return text.String()
 }

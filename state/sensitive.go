@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"strconv"
 
 	"tf-inventory/internal/rawjson"
@@ -31,26 +32,7 @@ func markedOriginal(name string) string {
 // that providers make of them. A sensitive list element is replaced by placeholder, which is JSON text, so that the
 // other elements keep their positions.
 func (i *Instance) Redacted(placeholder string) string {
-	switch {
-	case i.sensitive == nil:
-		return i.Attributes
-	case i.sensitive.whole:
-		return "{}"
-	}
-	out := []byte{'{'}
-	for name, value := range rawjson.Members(i.Attributes) {
-		masks := []*mask{i.sensitive.parts[name]}
-		if original := markedOriginal(name); original != "" {
-			masks = append(masks, i.sensitive.parts[original])
-		}
-		for _, m := range masks {
-			value = m.redact(value, placeholder)
-		}
-		if value != "" {
-			out = rawjson.AppendMember(out, name, value)
-		}
-	}
-	return string(append(out, '}'))
+	return cmp.Or(i.sensitive.redact(i.Attributes, placeholder), "{}")
 }
 
 // redact returns what may be seen of a value, or "". A mask that does not fit the value hides all of it.
@@ -63,6 +45,9 @@ func (m *mask) redact(value, placeholder string) string {
 	case rawjson.IsObject(value):
 		out := []byte{'{'}
 		for key, member := range rawjson.Members(value) {
+			if original := markedOriginal(key); original != "" {
+				member = m.parts[original].redact(member, placeholder)
+			}
 			if member = m.parts[key].redact(member, placeholder); member != "" {
 				out = rawjson.AppendMember(out, key, member)
 			}

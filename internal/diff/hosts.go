@@ -31,7 +31,7 @@ func FromInventory(inv *inventory.Inventory) []Host {
 		h.resource = from.Fact("source") + " " + from.Fact("address")
 		h.place = h.resource + " " + from.Fact("hcl_name")
 		h.isStandIn = strings.HasSuffix(h.place, state.Unknown) || from.Fact("type") == "output" && h.address == state.Unknown
-		h.hasUnknownName = from.Fact("name") == state.Unknown
+		h.hasUnknownName = from.Provisional || strings.Contains(h.name, state.Unknown)
 		for j, name := range otherAddresses {
 			h.others[j] = from.Fact(name)
 		}

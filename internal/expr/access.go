@@ -63,9 +63,9 @@ func attribute(owner value, name string) (value, bool) {
 	return value{kind: kindMethod, ref: &boundMethod{f, owner}}, true
 }
 
-// subscript is Jinja's owner[key]: an item, or else an attribute. An undefined owner stays as it is.
+// subscript is Jinja's owner[key]: an item, or else an attribute. An undefined or pending owner stays as it is.
 func subscript(owner, key value, missing *evalError) value {
-	if owner.kind == kindUndefined {
+	if owner.kind == kindUndefined || owner.kind == kindString && owner.str == Pending {
 		return owner
 	}
 	found, ok := item(owner, key)

@@ -22,6 +22,9 @@ type Vars interface {
 // Hidden stands in a variable's JSON, spelled exactly so, for an element that expressions must find undefined.
 const Hidden = `{"__tf_inventory_hidden":true}`
 
+// Pending is a string that stands for a value that is not known yet. Each part of it is Pending too.
+const Pending = "known_after_apply"
+
 // Program is a compiled expression or template. It is safe for concurrent use.
 type Program struct {
 	root node

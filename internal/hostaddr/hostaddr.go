@@ -4,6 +4,8 @@ package hostaddr
 import (
 	"net/netip"
 	"strings"
+
+	"tf-inventory/internal/rawjson"
 )
 
 // Valid reports whether text is an IP address or a host name, and so means nothing else to ssh or a shell.
@@ -32,4 +34,18 @@ func IsName(text string) bool {
 
 func isNotNameChar(r rune) bool {
 	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_'
+}
+
+// HoldsIP reports whether a JSON value is an IP address, a list that starts with one, or a map that has one.
+func HoldsIP(raw string) bool {
+	for element := range rawjson.Elements(raw) {
+		return HoldsIP(element)
+	}
+	for _, member := range rawjson.Members(raw) {
+		if HoldsIP(member) {
+			return true
+		}
+	}
+	_, err := netip.ParseAddr(rawjson.Unquote(raw))
+	return err == nil
 }

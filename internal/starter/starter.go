@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -121,7 +120,7 @@ func soundsLikeBastion(name string) bool {
 func outputHosts(p Project) string {
 	text := ""
 	for _, output := range p.Outputs {
-		if len(p.Inventory.Hosts) == 0 && hostaddr.IsName(output.Name) && holdsAddresses(output.Value) {
+		if len(p.Inventory.Hosts) == 0 && hostaddr.IsName(output.Name) && hostaddr.HoldsIP(output.Value) {
 			if text == "" {
 				text = "# The state has no machines of a known type, but an output has addresses.\noutput_hosts:\n  - {output: " + output.Name + "}\n"
 			} else { // probably other addresses of the same machines
@@ -130,17 +129,4 @@ func outputHosts(p Project) string {
 		}
 	}
 	return text
-}
-
-func holdsAddresses(raw string) bool {
-	for element := range rawjson.Elements(raw) {
-		return holdsAddresses(element)
-	}
-	for _, member := range rawjson.Members(raw) {
-		if holdsAddresses(member) {
-			return true
-		}
-	}
-	_, err := netip.ParseAddr(rawjson.Unquote(raw))
-	return err == nil
 }

@@ -101,7 +101,7 @@ func (k *kind) amend(what string, rules []FactRule) error {
 		if err != nil {
 			return fmt.Errorf("%s: %s.%s: %w", rule.Origin, what, rule.Fact, err)
 		}
-		k.facts[fact] = []probe{{source: rule.Expr, program: program}}
+		k.facts[fact] = []probe{{source: rule.Expr, program: program, title: rule.Origin + ": " + what + "." + rule.Fact}}
 		k.joins = slices.DeleteFunc(k.joins, func(j join) bool { return j.gives == fact })
 		switch fact {
 		case User:

@@ -7,6 +7,7 @@ import (
 
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/state"
 )
 
 func (m *Machine) readFacts(joins joinIndex, logins *loginCache) {
@@ -30,12 +31,31 @@ func (m *Machine) readFacts(joins joinIndex, logins *loginCache) {
 	for i := 0; i < len(k.userData) && m.User == ""; i++ {
 		k.userData[i].each(visible, func(raw string) { m.User = cmp.Or(m.User, logins.findIn(raw)) })
 	}
-	for i := 0; i < len(k.facts[Labels]) && len(m.Labels) == 0; i++ {
-		m.Labels = k.readLabels(k.facts[Labels][i].read(visible))
+	m.Labels, m.Tags = k.findLabels(visible), k.findTags(visible)
+	if m.exempt != "" {
+		m.HiddenLabels = max(0, len(k.findLabels(whole))+len(k.findTags(whole))-len(m.Labels)-len(m.Tags))
 	}
-	for i := 0; i < len(k.facts[Tags]) && len(m.Tags) == 0; i++ {
-		m.Tags = readTags(k.facts[Tags][i].read(visible))
+}
+
+// findLabels gives the one label state.Unknown if a plan does not know them.
+func (k *kind) findLabels(attributes *rawjson.Index) []Label {
+	var unknown []Label
+	for i := range k.facts[Labels] {
+		raw := k.facts[Labels][i].read(attributes)
+		if labels := k.readLabels(raw); len(labels) > 0 {
+			return labels
+		} else if raw == unknownJSON {
+			unknown = []Label{{state.Unknown, state.Unknown}}
+		}
 	}
+	return unknown
+}
+
+func (k *kind) findTags(attributes *rawjson.Index) (tags []string) {
+	for i := 0; i < len(k.facts[Tags]) && len(tags) == 0; i++ {
+		tags = readTags(k.facts[Tags][i].read(attributes))
+	}
+	return tags
 }
 
 func unlessBlank(text string) string {

@@ -25,6 +25,8 @@ type Machine struct {
 	Status, User              string
 	Labels                    []Label
 	Tags                      []string
+	// HiddenLabels counts the labels and tags that are left out because they are sensitive.
+	HiddenLabels int
 
 	kind *kind
 	// origins has the path or join that gave Name, PublicIP, PrivateIP and IPv6.
@@ -97,7 +99,6 @@ func (c *Catalog) Find(s *state.State, includeSensitive bool) []Machine {
 		return nil
 	})
 	dropMovedAddresses(machines)
-	excuseRepeats(machines)
 	return machines
 }
 
@@ -120,17 +121,17 @@ func (m *Machine) identity() identity {
 	return identity{id, m.PrivateIP}
 }
 
-// excuseRepeats keeps a data source from making a second host of a machine that the state has already.
-func excuseRepeats(machines []Machine) {
+// ExcuseRepeats keeps a data source from making a second host of a machine that one of the states has already.
+func ExcuseRepeats(machines []*Machine) {
 	seen := map[identity]*Machine{}
 	var fromData []*Machine
-	for i := range machines {
-		if m := &machines[i]; m.Resource.Data && m.Excuse == "" {
+	for _, m := range machines {
+		if m.Resource.Data && m.Excuse == "" {
 			fromData = append(fromData, m)
 		}
 	}
 	for i := 0; len(fromData) > 0 && i < len(machines); i++ {
-		if m := &machines[i]; !m.Resource.Data && m.Excuse == "" {
+		if m := machines[i]; !m.Resource.Data && m.Excuse == "" {
 			seen[m.identity()] = m
 		}
 	}

@@ -172,3 +172,14 @@ func readFile(t testing.TB, path string) string {
 	}
 	return string(data)
 }
+
+// findOnce is Find as a build uses it, with no machine twice.
+func findOnce(c *Catalog, s *state.State, includeSensitive bool) []Machine {
+	machines := c.Find(s, includeSensitive)
+	pointers := make([]*Machine, len(machines))
+	for i := range machines {
+		pointers[i] = &machines[i]
+	}
+	ExcuseRepeats(pointers)
+	return machines
+}

@@ -50,10 +50,14 @@ func (r *OutputReader) Read(output state.Output, includeSensitive bool) []Machin
 	var machines []Machine
 	add := func(value, member, fallbackName string) {
 		m := Machine{Resource: resource, Instance: &state.Instance{}, Member: member, kind: r.kind}
+		isSecret := output.Sensitive && !includeSensitive
 		if !rawjson.IsObject(value) {
+			if isSecret && !isSurelyAddress(rawjson.Text(value)) {
+				value = "null"
+			}
 			value = `{"address":` + value + `}`
 		}
-		if m.setAttributes(value, value); output.Sensitive && !includeSensitive {
+		if m.setAttributes(value, value); isSecret {
 			m.setAttributes(value, "{}")
 		}
 		m.readFacts(nil, nil)
@@ -87,16 +91,32 @@ func (r *OutputReader) Read(output state.Output, includeSensitive bool) []Machin
 	return machines
 }
 
+// isSurelyAddress tells an address from a password, which can have the form of a host name too.
+func isSurelyAddress(text string) bool {
+	address, isIPv6 := anyAddress.usable(text)
+	return isIPv6 || address == state.Unknown || strings.Contains(address, ".") && address == strings.ToLower(address)
+}
+
 // zipParallelLists turns {public_ip: [a, b], name: [c, d]}, which splats give, into a list of two objects.
+// With a single name or address, the object is one machine that has several addresses.
 func (r *OutputReader) zipParallelLists(raw string) string {
-	attributes, count := rawjson.NewIndex(raw), 0
-	for _, p := range r.addressProbes() {
-		if p.rest == "" && p.program == nil {
-			count = max(count, len(slices.Collect(rawjson.Elements(p.read(&attributes)))))
+	attributes, count := rawjson.NewIndex(raw), -1
+	for _, p := range slices.Concat(r.addressProbes(), r.kind.facts[Name]) {
+		if p.rest != "" || p.program != nil {
+			continue
+		}
+		switch value := p.read(&attributes); {
+		case rawjson.Text(value) != "":
+			return raw
+		case rawjson.IsArray(value) && (count >= 0 || !slices.Contains(outputRow.name, p.head)):
+			count = max(count, len(slices.Collect(rawjson.Elements(value))))
 		}
 	}
-	if count < 2 {
+	switch count {
+	case -1:
 		return raw
+	case 0:
+		return "[]"
 	}
 	objects := make([][]byte, count)
 	for i := range objects {
@@ -146,6 +166,24 @@ func (r *OutputReader) isOneMachine(object string) bool {
 		raw := p.read(&attributes)
 		return raw != "" && !rawjson.IsObject(raw)
 	})
+}
+
+// PassedOver returns the keys that Read ignores in an output that could as well be a map of names to addresses.
+func (r *OutputReader) PassedOver(output state.Output) []string {
+	probes := r.addressProbes()
+	if !r.isOneMachine(output.Value) || slices.ContainsFunc(probes, func(p probe) bool { return p.program != nil }) {
+		return nil
+	}
+	var keys []string
+	for key, value := range rawjson.Members(output.Value) {
+		if _, err := netip.ParseAddr(rawjson.Text(value)); err != nil {
+			return nil
+		}
+		if !slices.ContainsFunc(probes, func(p probe) bool { return p.head == key }) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // placeAddress files a plain address as public or private: by the output's name if that tells, else by its range.

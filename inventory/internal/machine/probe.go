@@ -19,6 +19,8 @@ type probe struct {
 	steps   []string
 	isPlain bool
 	program *expr.Program
+	// title names a user's expression in messages.
+	title string
 	// interfaceNames finds the list that is parallel to the probe's own.
 	interfaceNames *probe
 	accepts        addressFilter

@@ -21,9 +21,9 @@ func TestOnlyNamesAndAddressesAreExemptFromSensitivity(t *testing.T) {
 				marked = append(marked, resource(TypeOf(&r)+"."+r.Name, r.Instances[0].Attributes, names...))
 			}
 			s := stateOf(t, marked...)
-			checkFacts(t, whole.Find(s, true), c.want...)
+			checkFacts(t, findOnce(whole, s, true), c.want...)
 
-			machines, want := whole.Find(s, false), slices.Clone(c.want)
+			machines, want := findOnce(whole, s, false), slices.Clone(c.want)
 			for i, f := range want {
 				want[i] = facts{Address: f.Address, Member: f.Member, Excuse: f.Excuse, Name: f.Name, PublicIP: f.PublicIP, PrivateIP: f.PrivateIP, IPv6: f.IPv6}
 			}

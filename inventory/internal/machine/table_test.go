@@ -14,7 +14,7 @@ import (
 
 func TestCases(t *testing.T) {
 	for _, c := range readCases(t) {
-		t.Run(c.name, func(t *testing.T) { checkFacts(t, wholeCatalog(t).Find(c.state, false), c.want...) })
+		t.Run(c.name, func(t *testing.T) { checkFacts(t, findOnce(wholeCatalog(t), c.state, false), c.want...) })
 	}
 }
 
@@ -84,7 +84,7 @@ func TestEveryJoinedTypeDecidesACase(t *testing.T) {
 		matters := slices.ContainsFunc(cases, func(c testCase) bool {
 			without := slices.DeleteFunc(slices.Clone(c.state.Resources), func(r state.Resource) bool { return TypeOf(&r) == name })
 			return len(without) < len(c.state.Resources) &&
-				!reflect.DeepEqual(factsOf(whole.Find(&state.State{Resources: without}, false)), c.want)
+				!reflect.DeepEqual(factsOf(findOnce(whole, &state.State{Resources: without}, false)), c.want)
 		})
 		if !matters {
 			t.Errorf("no case needs %s", name)
