@@ -128,6 +128,8 @@ func scan(data []byte) (*document, error) {
 	switch {
 	case !errors.As(scanner.Finish(), &fault):
 		return doc, nil
+	case doc.members["@module"] != "":
+		return nil, errors.New("this is the log that `plan -json` or `apply -json` prints, not a state\nsave the plan with -out=FILE, then: terraform show -json FILE")
 	case fault.CutOff:
 		return nil, fmt.Errorf("%w: %w\n%s", ErrTruncated, fault, fetchAgain)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/groups"
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/diff"
 	"tf-inventory/internal/output"
@@ -23,6 +24,11 @@ import (
 
 func (c *command) diff(ctx context.Context) error {
 	l, err := c.loadToShow(ctx)
+	absence := err
+	if errors.Is(err, backend.ErrAbsent) && !isStatic(c.operand) { // OTHER may be the plan of a first apply
+		c.beforeFirstApply = true
+		l, err = c.loadToShow(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -31,9 +37,9 @@ func (c *command) diff(ctx context.Context) error {
 		result.Before = l.config.Path
 	}
 	if isStatic(c.operand) {
-		err = compareWithStatic(l, c.operand, &result)
+		err = c.compareWithStatic(l, c.operand, &result)
 	} else {
-		err = c.compareWithState(ctx, l, &result)
+		err = c.compareWithState(ctx, l, absence, &result)
 	}
 	if err != nil {
 		return fmt.Errorf("--diff: %w", err)
@@ -65,7 +71,7 @@ func isStatic(path string) bool {
 	return len(text) > 0 && text[0] != '{' && !bytes.HasPrefix(start, []byte("PK\x03")) && !bytes.HasPrefix(start, []byte("\x1f\x8b"))
 }
 
-func compareWithStatic(l *loaded, path string, result *output.Comparison) error {
+func (c *command) compareWithStatic(l *loaded, path string, result *output.Comparison) error {
 	data, err := textenc.ReadAtMost(path, static.MaxSize+1)
 	if err != nil {
 		return fmt.Errorf("%w\ncheck the path", err)
@@ -75,11 +81,20 @@ func compareWithStatic(l *loaded, path string, result *output.Comparison) error 
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	result.Changes, result.IgnoredGroups = diff.CompareStatic(l.Inventory, file)
+	for _, change := range result.Changes {
+		for _, name := range change.Joined {
+			if clean := groups.CleanName(name, false); l.Group(name) == nil && l.Group(clean) != nil {
+				c.warn(fmt.Sprintf("the file's group %s is %s here\nto keep such names, set sanitize_groups: false", name, clean))
+				return nil
+			}
+		}
+	}
 	return nil
 }
 
 // compareWithState builds the inventory again, with the same rules and the other state in the place of its source.
-func (c *command) compareWithState(ctx context.Context, l *loaded, result *output.Comparison) error {
+// absence is why that source could not be read, if so.
+func (c *command) compareWithState(ctx context.Context, l *loaded, absence error, result *output.Comparison) error {
 	other := sourceAt(c.operand, &config.Config{Source: l.config.Source})
 	snapshots, err := c.read(ctx, []backend.Source{other}, backend.Options{OnLock: l.config.OnLock})
 	if err != nil {
@@ -87,6 +102,9 @@ func (c *command) compareWithState(ctx context.Context, l *loaded, result *outpu
 	}
 	if len(snapshots) != 1 {
 		return errors.New("the pattern matches several states\nname one")
+	}
+	if plan := snapshots[0].State; absence != nil && (plan.Planned == nil || len(l.sources) > 1 || slices.ContainsFunc(plan.Resources, func(r state.Resource) bool { return !r.Data })) {
+		return absence
 	}
 	if snapshots[0].Applying != "" {
 		c.warn(snapshots[0].Applying)

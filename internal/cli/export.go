@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tf-inventory/internal/output"
@@ -38,6 +39,7 @@ func (c *command) export(ctx context.Context) error {
 		}
 		return fmt.Errorf("--output %s: %w\nnothing was changed; name a file in a directory that you can write to", c.outputPath, err)
 	}
+	leftOut = slices.Compact(leftOut)
 	if count := len(leftOut); count > 0 {
 		if count > 5 {
 			leftOut = append(leftOut[:5], fmt.Sprintf("and %d more", count-5))

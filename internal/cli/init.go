@@ -40,7 +40,7 @@ func (c *command) initConfig(ctx context.Context) error {
 	}
 	var l loaded
 	l.takeSnapshots(snapshots, false)
-	project.Outputs = snapshots[0].State.Outputs
+	project.Outputs, project.Connect = snapshots[0].State.Outputs, c.connect
 	if project.Inventory, err = buildWith(inventory.Config{}, l.sources); err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func describeSource(source backend.Source, dir string) (starter.Project, error) 
 		return project, errors.New("a config cannot read standard input\nname the project's directory or its state file")
 	}
 	if isURL(project.Location) {
-		if address, err := url.Parse(project.Location); err != nil || address.User != nil || address.RawQuery != "" {
+		if address, err := url.Parse(project.Location); err != nil || address.User != nil || address.RawQuery != "" && address.Scheme != "s3" {
 			return project, errors.New("the URL may hold credentials, which do not belong in a config\nleave them out, and set TF_HTTP_USERNAME and TF_HTTP_PASSWORD")
 		}
 		return project, nil

@@ -35,13 +35,16 @@ func (c *command) load(ctx context.Context) (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources, isList := c.findSources(cfg)
+	sources, isList, err := c.findSources(cfg)
+	if err != nil {
+		return nil, err
+	}
 	l := &loaded{config: cfg}
 	if l.builder, err = inventory.Compile(c.inventoryConfig(cfg, isList)); err != nil {
 		return nil, err
 	}
 	handed := os.Getenv(resourcesVariable)
-	opts := backend.Options{OnLock: cfg.OnLock}
+	opts := backend.Options{OnLock: cfg.OnLock, AllowAbsent: c.beforeFirstApply}
 	switch {
 	case handed != "" && isList:
 		return nil, errors.New(resourcesVariable + " is laid over one state, but the config has several sources\nname the project that is being applied in TF_INVENTORY_STATE")
@@ -84,6 +87,11 @@ func (l *loaded) takeSnapshots(snapshots []backend.Snapshot, isList bool) {
 		l.sources = append(l.sources, inventory.Source{Name: s.Name, Workspace: s.Workspace, Location: s.Location, State: s.State})
 		if s.Applying != "" {
 			l.aboutSources = append(l.aboutSources, inventory.Finding{Code: "applying", Subject: s.Location, Message: s.Applying})
+		}
+		// `workspace new` stores an empty state. A destroyed one has been saved more often.
+		if isNew := s.State.Lineage != "" && s.State.Serial < 2 && len(s.State.Resources)+len(s.State.Outputs) == 0; isNew && !isList && s.Workspace != "" && s.Workspace != "default" {
+			l.aboutSources = append(l.aboutSources, inventory.Finding{Code: "no_machines", Subject: s.Location,
+				Message: "nothing was ever applied in workspace " + s.Workspace + "\nrun `terraform apply`, or choose another workspace"})
 		}
 		if s.State.Planned != nil && len(s.State.Resources) == 0 {
 			l.aboutSources = append(l.aboutSources, inventory.Finding{Code: "no_machines", Subject: s.Location,

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -45,36 +46,68 @@ func (c *command) findConfig() (*config.Config, error) {
 }
 
 // findSources returns where the states are, and whether that is a list even if it has one entry.
-func (c *command) findSources(cfg *config.Config) (sources []backend.Source, isList bool) {
+func (c *command) findSources(cfg *config.Config) (sources []backend.Source, isList bool, err error) {
 	named := cmp.Or(c.state, os.Getenv("TF_INVENTORY_STATE"))
 	if named == "" && !cfg.NamesSource() {
-		named = cmp.Or(os.Getenv("TF_STATE"), c.projectBesideLink(cfg))
+		if named = os.Getenv("TF_STATE"); named == "" {
+			named = c.projectBesideLink(cfg)
+		}
 	}
 	switch {
 	case named != "":
 		sources = []backend.Source{sourceAt(named, cfg)}
 	case len(cfg.Sources) > 0:
-		sources, isList = slices.Clone(cfg.Sources), true
+		sources, err = inWorkspace(cfg.Sources, c.workspace)
+		return sources, true, err
 	default:
 		sources = []backend.Source{cfg.Source}
 	}
-	for i := range sources {
-		s := &sources[i]
-		if !isList || s.StateFile == "" {
-			s.Workspace = cmp.Or(c.workspace, s.Workspace)
+	sources[0].Workspace = cmp.Or(c.workspace, sources[0].Workspace)
+	return sources, sources[0].IsPattern(), nil
+}
+
+// inWorkspace applies --workspace to a list. Where the list has one project in several workspaces, it picks among
+// those entries: otherwise one environment's hosts would get another's source name.
+func inWorkspace(sources []backend.Source, workspace string) ([]backend.Source, error) {
+	var chosen []backend.Source
+	for _, s := range sources {
+		var listed []string
+		for _, other := range sources {
+			if other.ProjectPath == s.ProjectPath && other.StateFile == s.StateFile && !slices.Contains(listed, other.Workspace) {
+				listed = append(listed, other.Workspace)
+			}
 		}
-		isList = isList || strings.Contains(s.ProjectPath+s.Workspace, "*") || strings.Contains(s.StateFile, "*") && !isURL(s.StateFile)
+		switch {
+		case workspace == "" || !s.HasWorkspaces():
+		case len(listed) == 1:
+			s.Workspace = workspace
+		case !slices.Contains(listed, workspace):
+			return nil, fmt.Errorf("--workspace: `sources` lists %s in several workspaces, and %q is none of them\nname one of those, or use --state",
+				cmp.Or(s.ProjectPath, "one state"), workspace)
+		case s.Workspace != workspace:
+			continue
+		}
+		chosen = append(chosen, s)
 	}
-	return sources, isList
+	return chosen, nil
 }
 
 // projectBesideLink serves `ansible-playbook -i infra/tf-inventory` from a directory that is no project itself.
 func (c *command) projectBesideLink(cfg *config.Config) string {
+	dir := filepath.Dir(c.Args[0])
 	info, err := os.Lstat(c.Args[0])
-	if cfg.Path != "" || err != nil || info.Mode()&os.ModeSymlink == 0 || isProject(".") || !isProject(filepath.Dir(c.Args[0])) {
+	if cfg.Path != "" || err != nil || info.Mode()&os.ModeSymlink == 0 || !isProject(dir) {
 		return ""
 	}
-	return filepath.Dir(c.Args[0])
+	if !isProject(".") {
+		return dir
+	}
+	here, _ := os.Stat(".")
+	if there, _ := os.Stat(dir); !os.SameFile(here, there) {
+		c.warn(fmt.Sprintf("reading the project in the working directory, not the one that the link is in, %s\n"+
+			"to read that one, run from there or put an %s beside the link", dir, config.DefaultName))
+	}
+	return ""
 }
 
 func isProject(dir string) bool {

@@ -82,7 +82,8 @@ func Parse(path string, data []byte) (*Config, error) {
 	if errors.Is(err, yamldoc.ErrLimit) {
 		return nil, fmt.Errorf("%s: %w\nmove large values into group_vars", path, err)
 	} else if err != nil {
-		return nil, fmt.Errorf("%s: invalid YAML: %w\nindent with spaces, and put an expression in quotes if it starts with one of {[\"'*&! or holds \": \"", path, err)
+		return nil, fmt.Errorf("%s: invalid YAML: %w\nindent with spaces; put an expression in double quotes if it starts with one of {[\"'*&!, "+
+			"holds \": \", or has a bracket or a comma inside [...] or {...}", path, err)
 	}
 	r := &reader{config: c}
 	if root != nil {

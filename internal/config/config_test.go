@@ -63,18 +63,23 @@ func TestFaults(t *testing.T) {
 		laughs += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
 	}
 	for text, want := range map[string]string{
-		"- secret":                            "c.yml:1: expected a map",
-		"a: b: secret":                        "invalid YAML",
-		"backend_config: {password: *secret}": "invalid YAML",
-		"strict: true\n---\nstrict: true":     "a second YAML document",
-		"\n\nprojectpath: x":                  `c.yml:3: unknown key "projectpath"; did you mean "project_path"?`,
-		"all:\n  hosts: {}":                   "looks like a static inventory",
-		"state_file: ''":                      "state_file: it is empty",
-		"state_file: [secret]":                "state_file: expected text, found a list",
-		"compose: [a]":                        "compose: expected a map",
-		"keyed_groups: [labels.role]":         "keyed_groups[0]: expected a map such as",
-		"keyed_groups: [{prefix: a}]":         "keyed_groups[0]: `key` is missing",
-		"include: [[a]]":                      "include[0]: expected an expression",
+		"- secret":                                       "c.yml:1: expected a map",
+		"a: b: secret":                                   "invalid YAML",
+		"backend_config: {password: *secret}":            "invalid YAML",
+		"strict: true\n---\nstrict: true":                "a second YAML document",
+		"\n\nprojectpath: x":                             `c.yml:3: unknown key "projectpath"; did you mean "project_path"?`,
+		"all:\n  hosts: {}":                              "looks like a static inventory",
+		"state_file: ''":                                 "state_file: it is empty",
+		"state_file: [secret]":                           "state_file: expected text, found a list",
+		"compose: [a]":                                   "compose: expected a map",
+		"keyed_groups: [labels.role]":                    "keyed_groups[0]: expected a map such as",
+		"keyed_groups: [{prefix: a}]":                    "keyed_groups[0]: `key` is missing",
+		"include: [[a]]":                                 "include[0]: expected an expression",
+		"a: 1\nb: 2\n\ninclude: [x in ['secret']]\nc: 3": "invalid YAML: line 4: ",
+		"exclude: [labels['secret']]\nb: 2":              "invalid YAML: line 1: ",
+		"a: [\n 1,\n 2]\ngroups:\n  a: b\n  web: 'secret' in tags\n  c: d": "invalid YAML: line 6: ",
+		"exclude: [a | default('secret', true)]":                           "exclude: inside [...] or {...}, a comma ends the value",
+		"keyed_groups: [{key: a | default('secret', true)}]":               "a comma ends the value",
 		"sources: []":                         "sources: the list is empty",
 		"sources: [{path: a}]":                `sources[0]: unknown key "path"`,
 		"sources: [{name: a}, {name: a}]":     "sources[1]: an earlier source has the same name",
@@ -96,6 +101,13 @@ func TestFaults(t *testing.T) {
 		if _, err := Parse("c.yml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestWorkspaceReachesS3Entries(t *testing.T) {
+	c, err := Parse("c.yml", []byte("workspace: qa\nsources: [{state_file: s3://b/k}, {state_file: a.tfstate}, {state_file: 'https://example.com/s'}]"))
+	if err != nil || c.Sources[0].Workspace != "qa" || c.Sources[1].Workspace+c.Sources[2].Workspace != "" {
+		t.Errorf("got %+v, %v", c, err)
 	}
 }
 

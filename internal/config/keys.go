@@ -17,7 +17,7 @@ func (r *reader) topLevel() []field {
 	c, inv := r.config, &r.config.Inventory
 	return slices.Concat([]field{
 		{"plugin", func(v value) { r.hasPlugin = r.name(v) != "" }},
-		{"project_path", func(v value) { r.projects = r.names(v) }},
+		{"project_path", func(v value) { r.projects, r.listsProjects = r.names(v), v.Kind == yaml.SequenceNode }},
 	}, r.sourceFields(&c.Source), []field{
 		{"sources", r.sources},
 		{"on_lock", func(v value) {

@@ -17,9 +17,10 @@ type reader struct {
 	config    *Config
 	faults    []error
 	hasPlugin bool
-	// projects and sourcesAt wait for combineSources.
-	projects  []string
-	sourcesAt value
+	// These wait for combineSources.
+	projects      []string
+	listsProjects bool
+	sourcesAt     value
 }
 
 const maxFaults = 10
@@ -61,6 +62,9 @@ func (r *reader) entries(v value, visit func(key, item value)) {
 		if !yamldoc.IsNull(v.Node) {
 			r.wrongType(v, "a map of `key: value` lines")
 		}
+		return
+	}
+	if r.isSplitAtComma(v) {
 		return
 	}
 	lines := map[string]int{}
@@ -116,9 +120,23 @@ func (r *reader) items(v value, visit func(value)) {
 		visit(v)
 		return
 	}
+	if r.isSplitAtComma(v) {
+		return
+	}
 	for i, item := range v.Content {
 		visit(value{item, fmt.Sprintf("%s[%d]", v.path, i)})
 	}
+}
+
+// isSplitAtComma reports a call such as default('a', true) inside [...] or {...}, which YAML takes for two entries.
+func (r *reader) isSplitAtComma(v value) bool {
+	for i := 0; v.Style&yaml.FlowStyle != 0 && i+1 < len(v.Content); i++ {
+		if part := v.Content[i]; part.Style == 0 && strings.Count(part.Value, "(") > strings.Count(part.Value, ")") {
+			r.fail(value{part, v.path}, "inside [...] or {...}, a comma ends the value\nput the expression in double quotes")
+			return true
+		}
+	}
+	return false
 }
 
 // text returns a scalar as it is written, so that `workspace: 007` keeps its zeros.

@@ -68,7 +68,7 @@ func (r *reader) combineSources() {
 	if len(c.Sources) > 0 && (len(r.projects) > 0 || c.Source.StateFile != "") {
 		r.fail(r.sourcesAt, "it cannot stand beside project_path or state_file; move that into the list")
 	}
-	if len(r.projects) == 1 {
+	if len(r.projects) == 1 && !r.listsProjects {
 		c.Source.ProjectPath = r.projects[0]
 	} else {
 		for _, project := range r.projects {
@@ -78,8 +78,11 @@ func (r *reader) combineSources() {
 	for i := range c.Sources {
 		s := &c.Sources[i]
 		s.Dir, s.BinaryPath = c.Source.Dir, cmp.Or(s.BinaryPath, c.Source.BinaryPath)
+		if s.HasWorkspaces() {
+			s.Workspace = cmp.Or(s.Workspace, c.Source.Workspace)
+		}
 		if s.StateFile == "" {
-			s.Workspace, s.BackendType = cmp.Or(s.Workspace, c.Source.Workspace), cmp.Or(s.BackendType, c.Source.BackendType)
+			s.BackendType = cmp.Or(s.BackendType, c.Source.BackendType)
 		}
 		s.BackendConfigFiles = slices.Concat(c.Source.BackendConfigFiles, s.BackendConfigFiles)
 		if len(c.Source.BackendConfig) > 0 {

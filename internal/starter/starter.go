@@ -18,7 +18,7 @@ import (
 // Project is what a config is written for.
 type Project struct {
 	// SourceKey is project_path or state_file, and Location is its value.
-	SourceKey, Location, Workspace string
+	SourceKey, Location, Workspace, Connect string
 	// Inventory is what the state gives with no config.
 	Inventory *inventory.Inventory
 	Outputs   []state.Output
@@ -33,6 +33,9 @@ func Config(p Project) string {
 		"plugin: tf-inventory\n%s: %s\n", p.SourceKey, yamlText(p.Location))
 	if p.Workspace != "" {
 		fmt.Fprintf(&text, "workspace: %s\n", yamlText(p.Workspace))
+	}
+	if p.Connect != "" {
+		fmt.Fprintf(&text, "connect: %s\n", p.Connect)
 	}
 	for _, section := range []string{outputHosts(p), keyedGroups(p.Inventory), user(p.Inventory), bastion(p.Inventory)} {
 		if section != "" {
@@ -58,8 +61,8 @@ func keyedGroups(inv *inventory.Inventory) string {
 	uses := map[string]int{}
 	for _, h := range inv.Hosts {
 		tf, _ := inv.Lookup(h, "tf")
-		for key := range rawjson.Members(rawjson.Get(tf.JSON, "labels")) {
-			if !strings.EqualFold(key, "name") && isWord(strings.NewReplacer("-", "_", ".", "_", "/", "_", ":", "_").Replace(key)) {
+		for key, value := range rawjson.Members(rawjson.Get(tf.JSON, "labels")) {
+			if !rawjson.IsEmpty(value) && !strings.EqualFold(key, "name") && isWord(strings.NewReplacer("-", "_", ".", "_", "/", "_", ":", "_").Replace(key)) {
 				uses[key]++
 			}
 		}

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -60,12 +62,32 @@ func decode(data []byte) ([]*yaml.Node, error) {
 		} else if err != nil && strings.Contains(err.Error(), "exceeded max depth") { // the library's own limit is higher
 			return documents, fmt.Errorf("nested deeper than %w of %d levels", ErrLimit, MaxDepth)
 		} else if err != nil {
-			return documents, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+			return documents, locate(data, err)
 		}
 		if len(document.Content) > 0 {
 			documents = append(documents, document)
 		}
 	}
+}
+
+// locate corrects the line of a syntax error. The library gives that of the enclosing block, or none.
+// The fault is on the first line after which the text fails in the same way.
+func locate(data []byte, fault error) error {
+	var ends []int
+	end := 0
+	for line := range bytes.Lines(data) {
+		end += len(line)
+		ends = append(ends, end)
+	}
+	index := sort.Search(len(ends)-1, func(i int) bool {
+		decoder := yaml.NewDecoder(bytes.NewReader(data[:ends[i]]))
+		for {
+			if err := decoder.Decode(new(yaml.Node)); err != nil {
+				return err.Error() == fault.Error()
+			}
+		}
+	})
+	return fmt.Errorf("line %d: %s", index+1, regexp.MustCompile(`^yaml: (line \d+: )?`).ReplaceAllString(fault.Error(), ""))
 }
 
 func resolveAll(documents []*yaml.Node) ([]*yaml.Node, error) {

@@ -94,6 +94,9 @@ type Snapshot struct {
 	Applying string
 }
 
+// ErrAbsent matches the error for a state that does not exist, as opposed to one that cannot be read.
+var ErrAbsent = store.ErrAbsent
+
 const (
 	defaultTimeout = 30 * time.Second
 	maxConcurrent  = 64
@@ -108,7 +111,7 @@ func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, erro
 	if opts.Stdin == nil {
 		opts.Stdin = os.Stdin
 	}
-	r := &reader{Options: opts, runner: pull.NewRunner()}
+	r := &reader{Options: opts, runner: pull.NewRunner(), turns: make(chan struct{}, pull.MaxChildren)}
 	defer r.runner.Close()
 	defer r.s3Clients.Close()
 
@@ -161,6 +164,21 @@ type reader struct {
 	Options
 	runner    *pull.Runner
 	s3Clients store.S3Clients
+	// turns has a place for each piece of work that may run programs.
+	turns chan struct{}
+}
+
+// startClock applies the timeout. Work that may run programs first waits for its turn, which does not count.
+func (r *reader) startClock(ctx context.Context, runsPrograms bool) (_ context.Context, done func()) {
+	if runsPrograms {
+		r.turns <- struct{}{} // whoever has a turn gives it up when ctx ends
+	}
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	return ctx, func() {
+		if cancel(); runsPrograms {
+			<-r.turns
+		}
+	}
 }
 
 // explain puts the location first, and words the end of the context for people.

@@ -5,6 +5,7 @@ package backend_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -92,5 +93,18 @@ func TestOldTerragruntIsNotInitialised(t *testing.T) {
 	before := fingerprint(t, s.Dir)
 	if wantStates(t, "old", s); fingerprint(t, s.Dir) != before {
 		t.Error("the unit changed")
+	}
+}
+
+// Four times as many states as there are turns: together they take longer than the timeout, and each one less.
+func TestWaitingForATurnIsNotTimed(t *testing.T) {
+	var sources []source
+	for i := range 32 {
+		s := fakeTool(t, `[ "$*" = "state pull" ] || exit 0; sleep 2; echo '`+stateOf("pulled")+`'`)
+		s.Name, s.BackendConfig = fmt.Sprint(i), config(`{"prefix":"%d"}`, i)
+		sources = append(sources, s)
+	}
+	if got := mustRead(t, options{Timeout: 7 * time.Second}, sources...); len(got) != len(sources) {
+		t.Errorf("got %d states", len(got))
 	}
 }

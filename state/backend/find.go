@@ -38,8 +38,8 @@ type target struct {
 
 // find returns the states that a place stands for. There is at least one.
 func (r *reader) find(ctx context.Context, p place) ([]*target, error) {
-	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
-	defer cancel()
+	ctx, done := r.startClock(ctx, p.StateFile == "" && isPattern(p.Workspace))
+	defer done()
 	base := target{given: p.Name, match: p.match, keyDir: p.projectDir}
 	var targets []*target
 	var err error

@@ -54,6 +54,24 @@ func expandPaths(sources []Source) ([]place, error) {
 	return places, nil
 }
 
+// IsPattern reports whether the source may stand for several states.
+func (s Source) IsPattern() bool {
+	project := settings.Path(s.Dir, s.ProjectPath)
+	if isPattern(s.Workspace) || isPattern(s.ProjectPath) && !exists(project) {
+		return true
+	}
+	if isURL(s.StateFile) {
+		address, _, _ := strings.Cut(s.StateFile, "?")
+		return s.isS3() && strings.Contains(address, "*")
+	}
+	return isPattern(s.StateFile) && !exists(settings.Path(project, s.StateFile))
+}
+
+// HasWorkspaces reports whether Workspace can apply. A file or an HTTP URL is a single state.
+func (s Source) HasWorkspaces() bool { return s.StateFile == "" || s.isS3() }
+
+func (s Source) isS3() bool { return strings.HasPrefix(strings.ToLower(s.StateFile), "s3://") }
+
 func isPattern(text string) bool { return strings.ContainsAny(text, "*?[") }
 
 func isFile(path string) bool {

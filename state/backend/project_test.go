@@ -46,6 +46,8 @@ func TestProjects(t *testing.T) {
 		"variable default":   {files: files{"main.tf": variable}, want: "a"},
 		"TF_VAR":             {files: files{"main.tf": variable}, env: files{"TF_VAR_p": "b"}, want: "b"},
 		"tfvars beat TF_VAR": {files: files{"main.tf": variable, "x.auto.tfvars": `p = "b"`}, env: files{"TF_VAR_p": "a"}, want: "b"},
+		"-var":               {files: files{"main.tf": variable, "x.auto.tfvars": `p = "a"`}, env: files{"TF_CLI_ARGS_init": "-upgrade -var=p=b"}, want: "b"},
+		"-var-file":          {files: files{"main.tf": variable, "v": `p = "b"`}, env: files{"TF_CLI_ARGS": "-var p=a -var-file v"}, want: "b"},
 		"locals":             {files: files{"main.tf": localAt(`"${path.module}/${local.x}"`), "l.tf": "locals {\nx = lower(local.y)\ny = \"B\"\n}"}, want: "b"},
 		"unknown, but given": {files: files{"main.tf": localAt("var.p")}, source: source{BackendConfig: config(`{"path":"b"}`)}, want: "b"},
 		"config file":        {files: files{"main.tf": localAt(`"x"`), "1": `path = "a"`, "2": `{"path":"b"}`}, source: source{BackendConfigFiles: []string{"1", "2"}}, want: "b"},
@@ -158,4 +160,14 @@ func BenchmarkLocalProject(b *testing.B) {
 	for b.Loop() {
 		mustRead(b, options{}, source{Dir: dir})
 	}
+}
+
+func TestConfigFileBesideTheConfigOrInTheProject(t *testing.T) {
+	dir := tree(t, files{"p/main.tf": block("local", ""), "p/a": stateOf("a"), "p/b": stateOf("b"), "p/own": `path = "a"`, "p/both": `path = "a"`, "both": `path = "b"`})
+	with := func(name string) source {
+		return source{Dir: dir, ProjectPath: "p", BackendConfigFiles: []string{name}}
+	}
+	wantStates(t, "a", with("own"))
+	wantStates(t, "b", with("./both"))
+	wantError(t, options{}, with("both"), "both beside the config and in the project")
 }

@@ -21,8 +21,8 @@ const (
 // read returns the state of a target, obeying the lock policy and outlasting a rewrite.
 // The State is nil for a workspace that a pattern matched and that has none.
 func (r *reader) read(ctx context.Context, t *target) (Snapshot, error) {
-	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
-	defer cancel()
+	ctx, done := r.startClock(ctx, t.ViaProgram)
+	defer done()
 	snapshot := Snapshot{Name: t.name, Location: t.Location, Workspace: t.workspace}
 	for {
 		var err error

@@ -111,6 +111,8 @@ func startS3Backend(t *testing.T) (body, kept string) {
 		region = %q
 		use_path_style = "true"
 		use_lockfile = true
+		shared_config_files = ["~/z", "~/a"]
+		shared_credentials_files = []
 		skip_region_validation = true
 		skip_credentials_validation = true
 		skip_requesting_account_id = true

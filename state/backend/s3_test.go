@@ -54,7 +54,10 @@ func TestS3OnMinIO(t *testing.T) {
 
 	first := options{AllowAbsent: true}
 	wantError(t, options{}, source{StateFile: "s3://tfstate/nope"}, "s3://tfstate/nope: ", "NoSuchKey", minio.Endpoint)
-	wantError(t, options{}, source{StateFile: "s3://tfstate/empty"}, "the object is empty")
+	wantError(t, options{}, source{StateFile: "s3://tfstate/empty"}, "the object has no bytes")
+	wantError(t, options{}, source{StateFile: "s3://tfstate/empty", Workspace: "*"}, "the object has no bytes")
+	wantStates(t, "qa other", source{StateFile: "s3://tfstate/*", Workspace: "qa"})
+	wantStates(t, "other", source{StateFile: "s3://tfstate/oth*", Workspace: "*"})
 	wantError(t, options{}, source{StateFile: "s3://tfstate/nope", Workspace: "*"}, "matches no workspace")
 	wantError(t, options{MaxSize: 10}, source{StateFile: "s3://tfstate/app"}, "--max-state-size")
 	wantError(t, first, source{StateFile: "s3://tfstate/x*"}, "matches no object")

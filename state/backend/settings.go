@@ -12,15 +12,16 @@ import (
 	"tf-inventory/internal/suggest"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/settings"
+	"tf-inventory/state/backend/internal/store"
 )
 
 // userValues merges BackendConfigFiles and BackendConfig.
 func (p place) userValues() (settings.Values, error) {
 	values := settings.Values{}
 	for _, name := range p.BackendConfigFiles {
-		path := settings.Path(p.Dir, name)
-		if inProject := settings.Path(p.projectDir, name); !exists(path) && exists(inProject) {
-			path = inProject
+		path, err := p.findConfigFile(name)
+		if err != nil {
+			return nil, err
 		}
 		file, err := project.ReadBackendFile(path)
 		if err != nil {
@@ -37,6 +38,20 @@ func (p place) userValues() (settings.Values, error) {
 	}
 	values.Overlay(inline)
 	return values, nil
+}
+
+// findConfigFile also looks in the project, where `terraform init` would. A name that starts with a dot segment
+// is for Dir first.
+func (p place) findConfigFile(name string) (string, error) {
+	path, inProject := settings.Path(p.Dir, name), settings.Path(p.projectDir, name)
+	switch isAnchored := strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../"); {
+	case !exists(inProject):
+	case !exists(path):
+		return inProject, nil
+	case !isAnchored && store.PhysicalPath(path) != store.PhysicalPath(inProject):
+		return "", fmt.Errorf("backend_config_files: %s is both beside the config and in the project\nwrite ./%[1]s for the first, or rename one", name)
+	}
+	return path, nil
 }
 
 // checkSettingNames refuses a mistyped setting, which could otherwise lead to another state or another service.

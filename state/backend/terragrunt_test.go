@@ -31,6 +31,10 @@ func TestRealTerragruntOnS3(t *testing.T) {
 		}`, m.Bucket, m.Region, m.Endpoint),
 	})
 	wantStates(t, "needy", source{Dir: dir, ProjectPath: "unit", BinaryPath: terragrunt})
+
+	wantError(t, options{}, source{Dir: dir, ProjectPath: "unit", BinaryPath: terragrunt, Workspace: "typo"}, "typo")
+	bucket := config(`{"use_path_style":true,"region":%q}`, m.Region)
+	wantStates(t, "needy", source{StateFile: "s3://" + m.Bucket + "/**", BackendConfig: bucket}) // and nothing was written
 }
 
 func TestRealTerragrunt(t *testing.T) {

@@ -79,7 +79,7 @@ func (r *reader) findS3(ctx context.Context, p place, base target, s *settings.S
 	if err != nil {
 		return nil, err
 	}
-	keys, err := matchKeys(ctx, b, key)
+	keys, err := matchKeys(ctx, b, key, cmp.Or(p.Workspace, store.DefaultWorkspace))
 	if err != nil {
 		return nil, err
 	}
@@ -99,12 +99,28 @@ func (r *reader) findS3(ctx context.Context, p place, base target, s *settings.S
 	return targets, nil
 }
 
-func matchKeys(ctx context.Context, b *store.S3, pattern string) ([]pathMatch, error) {
-	wildcard := strings.IndexByte(pattern, '*')
-	if wildcard < 0 {
+// listKeys returns the keys that the matching workspaces have. Only those that start with prefix are sure to be there.
+func listKeys(ctx context.Context, b *store.S3, prefix, workspace string) (keys []string, err error) {
+	if ok, _ := path.Match(workspace, store.DefaultWorkspace); ok {
+		keys, err = b.List(ctx, prefix)
+	}
+	if err != nil || workspace == store.DefaultWorkspace {
+		return keys, err
+	}
+	others, err := b.KeysByWorkspace(ctx)
+	for name, own := range others {
+		if ok, _ := path.Match(workspace, name); ok {
+			keys = append(keys, own...)
+		}
+	}
+	return keys, err
+}
+
+func matchKeys(ctx context.Context, b *store.S3, pattern, workspace string) ([]pathMatch, error) {
+	if !strings.Contains(pattern, "*") {
 		return []pathMatch{{path: pattern}}, nil
 	}
-	keys, err := b.List(ctx, pattern[:min(wildcard, strings.IndexAny(pattern, `*[\`))])
+	keys, err := listKeys(ctx, b, pattern[:strings.IndexAny(pattern, `*?[\`)], workspace)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +129,7 @@ func matchKeys(ctx context.Context, b *store.S3, pattern string) ([]pathMatch, e
 	}
 	slices.Sort(keys)
 	var matches []pathMatch
-	for _, key := range keys {
+	for _, key := range slices.Compact(keys) {
 		if match, ok := matchElements(strings.Split(pattern, "/"), strings.Split(key, "/")); ok && !strings.HasSuffix(key, ".tflock") && !strings.HasSuffix(key, "/") {
 			matches = append(matches, pathMatch{key, match})
 		}

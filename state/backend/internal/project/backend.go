@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"tf-inventory/internal/shellwords"
 	"tf-inventory/state/backend/internal/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
@@ -101,18 +103,13 @@ func (p *Project) applyRecord(b *Backend, declared bool, user settings.Values) e
 
 // applyInitArguments adds the -backend-config arguments that init would take from the environment.
 func (p *Project) applyInitArguments(values settings.Values) error {
-	words := splitWords(os.Getenv("TF_CLI_ARGS_init"))
-	for i, word := range words {
-		flag, argument, joined := strings.Cut(word, "=")
-		if flag != "-backend-config" && flag != "--backend-config" {
-			continue
-		}
-		if !joined && i+1 < len(words) {
-			argument = words[i+1]
-		}
-		if name, value, isPair := strings.Cut(argument, "="); isPair {
+	for flag, argument := range initArguments() {
+		name, value, isPair := strings.Cut(argument, "=")
+		switch {
+		case flag != "backend-config" || argument == "":
+		case isPair:
 			values[strings.TrimSpace(name)] = cty.StringVal(value)
-		} else if argument != "" {
+		default:
 			more, err := ReadBackendFile(settings.Path(p.Dir, argument))
 			if err != nil {
 				return fmt.Errorf("TF_CLI_ARGS_init: %w", err)
@@ -123,30 +120,21 @@ func (p *Project) applyInitArguments(values settings.Values) error {
 	return nil
 }
 
-// splitWords splits as a shell does, with quotes and backslashes but no expansion.
-func splitWords(line string) (words []string) {
-	var word strings.Builder
-	var quote rune
-	escaped := false
-	for _, r := range line + " " {
-		switch {
-		case escaped:
-			escaped = false
-			word.WriteRune(r)
-		case r == '\\' && quote != '\'':
-			escaped = true
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		case quote != 0 || !strings.ContainsRune(" \t\r\n", r):
-			word.WriteRune(r)
-		case word.Len() > 0:
-			words = append(words, word.String())
-			word.Reset()
+// initArguments yields each flag that the environment gives to init, without its dashes, and its value.
+func initArguments() iter.Seq2[string, string] {
+	return func(yield func(flag, argument string) bool) {
+		// Terraform refuses a line with an open quote, so no state was ever stored by it.
+		words, _ := shellwords.Split(os.Getenv("TF_CLI_ARGS_init")+" "+os.Getenv("TF_CLI_ARGS"), false)
+		for i, word := range words {
+			flag, argument, joined := strings.Cut(word, "=")
+			if !joined && i+1 < len(words) {
+				argument = words[i+1]
+			}
+			if strings.HasPrefix(flag, "-") && !yield(strings.TrimLeft(flag, "-"), argument) {
+				return
+			}
 		}
 	}
-	return words
 }
 
 // ReadBackendFile reads a file as `init -backend-config=FILE` does.

@@ -53,8 +53,7 @@ func (p *Project) declarations() declarations {
 	}
 	for _, entry := range os.Environ() {
 		if assignment, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
-			name, value, _ := strings.Cut(assignment, "=")
-			found["var."+name] = hcl.StaticExpr(cty.StringVal(value), hcl.Range{})
+			found.assign(assignment)
 		}
 	}
 	names := slices.DeleteFunc([]string{"terraform.tfvars", "terraform.tfvars.json"}, func(name string) bool { return !p.has(name) })
@@ -64,15 +63,35 @@ func (p *Project) declarations() declarations {
 		}
 	}
 	for _, name := range names {
-		body, err := parseFile(filepath.Join(p.Dir, name))
-		if err != nil {
+		if !found.assignFrom(filepath.Join(p.Dir, name)) {
 			return nil
 		}
-		for name, attr := range attributes(body) {
-			found["var."+name] = literal(attr.Expr)
+	}
+	for flag, argument := range initArguments() {
+		if flag == "var" {
+			found.assign(argument)
+		} else if flag == "var-file" && !found.assignFrom(settings.Path(p.Dir, argument)) {
+			return nil
 		}
 	}
 	return found
+}
+
+// assign takes NAME=VALUE.
+func (d declarations) assign(assignment string) {
+	name, value, _ := strings.Cut(assignment, "=")
+	d["var."+name] = hcl.StaticExpr(cty.StringVal(value), hcl.Range{})
+}
+
+func (d declarations) assignFrom(path string) (ok bool) {
+	body, err := parseFile(path)
+	if err != nil {
+		return false
+	}
+	for name, attr := range attributes(body) {
+		d["var."+name] = literal(attr.Expr)
+	}
+	return true
 }
 
 func parseFile(path string) (hcl.Body, error) {

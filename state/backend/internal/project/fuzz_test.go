@@ -1,7 +1,6 @@
 package project
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -58,17 +57,5 @@ func FuzzProject(f *testing.F) {
 		}
 		_, _ = p.Encryption()
 		_, _ = p.EncryptionFiles()
-	})
-}
-
-func FuzzSplitWords(f *testing.F) {
-	f.Add(`a b`, `c'"\`)
-	f.Fuzz(func(t *testing.T, first, second string) {
-		splitWords(first)
-		first, second = "x"+strings.ToValidUTF8(first, ""), "y"+strings.ToValidUTF8(second, "")
-		line := "'" + strings.ReplaceAll(first, "'", `'\''`) + `'  "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(second) + `"`
-		if got := splitWords(line); !slices.Equal(got, []string{first, second}) {
-			t.Errorf("splitWords(%q) = %q", line, got)
-		}
 	})
 }

@@ -130,6 +130,8 @@ func recorded(name string, value, model cty.Value) cty.Value {
 	switch {
 	case value.IsNull() && isList && model.LengthInt() == 0:
 		return model // a kind of block that is absent
+	case !value.IsNull() && value.Type().IsTupleType():
+		return recordedList(value, model)
 	case value.IsNull() || model.IsNull():
 		return value
 	case value.Type().IsObjectType() && isList && model.LengthInt() == 1:
@@ -149,6 +151,21 @@ func recorded(name string, value, model cty.Value) cty.Value {
 		if converted, err := convert.Convert(value, model.Type()); err == nil {
 			return converted
 		}
+	}
+	return value
+}
+
+// recordedList takes the model's order if it has the same strings, since the setting may be a set.
+func recordedList(value, model cty.Value) cty.Value {
+	if isTuple := !model.IsNull() && model.Type().IsTupleType(); isTuple {
+		own, ownErr := convert.Convert(value, cty.Set(cty.String))
+		other, otherErr := convert.Convert(model, cty.Set(cty.String))
+		if !value.IsWhollyKnown() || ownErr == nil && otherErr == nil && own.RawEquals(other) {
+			value = model
+		}
+	}
+	if list, err := convert.Convert(value, cty.List(cty.String)); err == nil {
+		return list
 	}
 	return value
 }

@@ -13,7 +13,7 @@ import (
 
 // site is a place where `state pull` can run. It is set up when it is first needed.
 type site struct {
-	prepare func(ctx context.Context, workspace string) (command, error)
+	prepare func(ctx context.Context) (command, error)
 	// giveUp reports whether the next site may do better than this one did.
 	giveUp func(err error) bool
 
@@ -30,7 +30,7 @@ type backend struct {
 
 func try[T any](ctx context.Context, b *backend, workspace string, do func(command) (T, error)) (result T, err error) {
 	for _, s := range b.sites {
-		s.once.Do(func() { s.command, s.err = s.prepare(ctx, workspace) })
+		s.once.Do(func() { s.command, s.err = s.prepare(ctx) })
 		if err = s.err; err == nil {
 			result, err = do(s.command.with("TF_WORKSPACE=" + workspace))
 		}

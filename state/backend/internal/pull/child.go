@@ -22,8 +22,10 @@ import (
 	"tf-inventory/state/backend/internal/store"
 )
 
+// MaxChildren is how many programs run at a time.
+const MaxChildren = 8
+
 const (
-	maxChildren  = 8
 	maxChatter   = 1 << 20
 	maxShown     = 30
 	stopPatience = time.Second
@@ -37,7 +39,7 @@ type Runner struct {
 }
 
 // NewRunner returns a Runner, which must be closed.
-func NewRunner() *Runner { return &Runner{slots: semaphore.NewWeighted(maxChildren)} }
+func NewRunner() *Runner { return &Runner{slots: semaphore.NewWeighted(MaxChildren)} }
 
 // Close removes the scratch directories. No child may be running.
 func (r *Runner) Close() {

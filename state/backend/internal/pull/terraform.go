@@ -74,7 +74,7 @@ func (r *Runner) newTerraform(p *project.Project, b *project.Backend, binary str
 }
 
 // inProject runs in the project with a stand-in for its data directory, since any command may rewrite the record.
-func (t *terraform) inProject(context.Context, string) (command, error) {
+func (t *terraform) inProject(context.Context) (command, error) {
 	dataDir := store.PhysicalPath(t.project.DataDir)
 	files := map[string][]byte{}
 	if record, err := os.ReadFile(filepath.Join(dataDir, recordName)); err == nil {
@@ -96,7 +96,7 @@ func (t *terraform) inProject(context.Context, string) (command, error) {
 }
 
 // inScratch initialises a project that has nothing but the backend.
-func (t *terraform) inScratch(ctx context.Context, _ string) (command, error) {
+func (t *terraform) inScratch(ctx context.Context) (command, error) {
 	files := maps.Clone(t.encryption)
 	args := []string{"init"}
 	if t.backendType == "cloud" {

@@ -61,11 +61,11 @@ func (r *Runner) Terragrunt(unit *project.Project, binary string) (store.Backend
 	}}, nil
 }
 
-func (t *terragrunt) inScratchCache(ctx context.Context, workspace string) (command, error) {
+func (t *terragrunt) inScratchCache(ctx context.Context) (command, error) {
 	// Before 1.0 a unit with no source runs in its own directory, which an init would change.
 	if version, _ := t.run(ctx, maxChatter, "--version"); bytes.Contains(version, []byte("version v0.")) || bytes.Contains(version, []byte("version 0.")) {
 		t.old = true
-		return t.inOwnCache(ctx, workspace)
+		return t.inOwnCache(ctx)
 	}
 	cache, err := t.runner.newScratch(nil)
 	if err != nil {
@@ -76,7 +76,7 @@ func (t *terragrunt) inScratchCache(ctx context.Context, workspace string) (comm
 		return command{}, err
 	}
 	c := t.with("TG_DOWNLOAD_DIR="+cache, "TF_DATA_DIR=.terraform")
-	t.initErr = t.initBackend(ctx, c.with("TF_WORKSPACE="+workspace), cache, noPlugins)
+	t.initErr = t.initBackend(ctx, c, cache, noPlugins) // in the default workspace, since init creates any other
 	// The units that this one depends on are in the cache too, but only this one was given -plugin-dir.
 	dirs := slices.DeleteFunc(project.InitialisedBelow(cache), func(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, ".terraform", "plugin_path"))
@@ -114,7 +114,7 @@ func (t *terragrunt) initBackend(ctx context.Context, c command, cache, noPlugin
 }
 
 // backendAlone serves a unit whose providers or modules would have to be downloaded for `state pull` to run.
-func (t *terragrunt) backendAlone(ctx context.Context, workspace string) (command, error) {
+func (t *terragrunt) backendAlone(ctx context.Context) (command, error) {
 	if t.backend == nil || t.backend.Type != project.Local && !hasRecord(t.rendered.Dir) {
 		return command{}, cmp.Or(t.initErr, errors.New("the unit's backend cannot be worked out\nrun `terragrunt init` to see why"))
 	}
@@ -122,7 +122,7 @@ func (t *terragrunt) backendAlone(ctx context.Context, workspace string) (comman
 	if err != nil {
 		return command{}, err
 	}
-	return alone.inScratch(ctx, workspace)
+	return alone.inScratch(ctx)
 }
 
 func (t *terragrunt) mayBeInCache(err error) bool {
@@ -130,7 +130,7 @@ func (t *terragrunt) mayBeInCache(err error) bool {
 	return t.unit.TerragruntCache() != "" && (t.backend == nil || isLocal && errors.Is(err, store.ErrAbsent))
 }
 
-func (t *terragrunt) inOwnCache(context.Context, string) (command, error) {
+func (t *terragrunt) inOwnCache(context.Context) (command, error) {
 	if t.old {
 		return t.with("TG_NO_AUTO_INIT=true", "TERRAGRUNT_AUTO_INIT=false", "TERRAGRUNT_NO_AUTO_INIT=true", "TERRAGRUNT_NON_INTERACTIVE=true"), nil
 	}

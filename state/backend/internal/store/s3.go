@@ -8,12 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
+	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
@@ -62,15 +64,27 @@ func (b *S3) WithKey(key string) *S3 {
 
 // Workspaces needs the permission to list the bucket.
 func (b *S3) Workspaces(ctx context.Context) ([]string, error) {
-	prefix := strings.TrimLeft(path.Clean("/"+b.workspacePrefix)+"/", "/")
-	keys, err := b.List(ctx, prefix)
+	keys, err := b.KeysByWorkspace(ctx)
 	names := []string{DefaultWorkspace}
-	for _, key := range keys {
-		if name, _, _ := strings.Cut(strings.TrimPrefix(key, prefix), "/"); name != DefaultWorkspace && key == b.objectKey(name) {
+	for name := range keys {
+		if slices.Contains(keys[name], strings.TrimPrefix(path.Clean("/"+b.key), "/")) {
 			names = append(names, name)
 		}
 	}
 	return names, err
+}
+
+// KeysByWorkspace returns what each workspace but the default one holds, without the workspace's part of the key.
+func (b *S3) KeysByWorkspace(ctx context.Context) (map[string][]string, error) {
+	prefix := strings.TrimLeft(path.Clean("/"+b.workspacePrefix)+"/", "/")
+	keys, err := b.List(ctx, prefix)
+	found := map[string][]string{}
+	for _, key := range keys {
+		if name, rest, ok := strings.Cut(strings.TrimPrefix(key, prefix), "/"); ok && name != DefaultWorkspace {
+			found[name] = append(found[name], rest)
+		}
+	}
+	return found, err
 }
 
 // List returns the keys that start with prefix.
@@ -111,7 +125,7 @@ func (b *S3) Object(workspace string) (*Object, error) {
 	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
 		data, err := b.get(ctx, key, limit)
 		if err == nil && len(data) == 0 {
-			return nil, Absent("the object is empty\nrun `terraform apply`, or restore an earlier version of the object")
+			return nil, fmt.Errorf("%w: the object has no bytes\nrun `terraform apply`, or restore an earlier version of the object", state.ErrEmpty)
 		}
 		return data, err
 	}

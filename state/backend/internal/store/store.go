@@ -59,7 +59,7 @@ type Object struct {
 
 // TooLarge is the error for a state that is over the limit.
 func TooLarge(limit int64) error {
-	return fmt.Errorf("%w: over %d bytes\nif that is expected, raise --max-state-size", state.ErrTooLarge, limit)
+	return fmt.Errorf("%w: the limit is %d bytes\nraise it with --max-state-size", state.ErrTooLarge, limit)
 }
 
 // Sleep waits for d, or returns the context's error sooner.
