@@ -10,7 +10,7 @@ import (
 	"tf-inventory/internal/suggest"
 )
 
-// The filters of the ansible.utils collection, as its guide describes them.
+// The filters of the ansible.utils collection, with the answers of its version 6.
 func ipFilters() []function {
 	return []function{
 		ipFilter("ipaddr", func(netip.Addr) bool { return true }),
@@ -19,6 +19,9 @@ func ipFilters() []function {
 		onValue("ipwrap", func(v value) value {
 			if v.isSequence() {
 				return list(each(v.items(), wrapIP))
+			}
+			if ip, ok := parseIP(requireIPText(v)); ok && ip.Addr().Is4() {
+				return ip.canonical()
 			}
 			return wrapIP(v)
 		}),
@@ -43,7 +46,7 @@ func ipFilter(name string, accepts func(netip.Addr) bool) function {
 		if v.isSequence() {
 			return list(slices.DeleteFunc(each(v.items(), answer), func(item value) bool { return !item.truth() }))
 		}
-		return answer(v)
+		return answer(requireIPText(v))
 	}
 	f := onPair(name, `value query=""`, run)
 	f.check = func(args constantArguments) {
@@ -52,6 +55,13 @@ func ipFilter(name string, accepts func(netip.Addr) bool) function {
 		}
 	}
 	return f
+}
+
+func requireIPText(v value) value {
+	if v.kind != kindString && !v.isInteger() {
+		panic(errorf("needs a string, an integer or a list, not %s", v.describe()))
+	}
+	return v
 }
 
 // findIPQuery reads a name, an index or a range; it returns nil for anything else.
@@ -64,7 +74,7 @@ func findIPQuery(question value) ipQuery {
 		return func(ip ipValue) value {
 			switch address, ok := ip.at(index); {
 			case ip.hostBits() == 0:
-				return ip.given
+				return ip.canonical()
 			case ok:
 				return ip.withPrefix(address)
 			}
@@ -72,12 +82,7 @@ func findIPQuery(question value) ipQuery {
 		}
 	}
 	if network, ok := parseIP(question); ok {
-		return func(ip ipValue) value {
-			if ip.within(network.Prefix) {
-				return ip.given
-			}
-			return boolean(false)
-		}
+		return func(ip ipValue) value { return when(ip.within(network.Prefix), ip.given) }
 	}
 	return nil
 }
@@ -92,16 +97,22 @@ func when(holds bool, v value) value {
 func addressText(address netip.Addr) value { return str(address.String()) }
 
 var ipQueries = sync.OnceValue(func() map[string]ipQuery {
-	queries := map[string]ipQuery{"": func(ip ipValue) value { return ip.given }}
+	queries := map[string]ipQuery{"": ipValue.canonical}
 	define := func(names string, query ipQuery) {
 		for name := range strings.FieldsSeq(names) {
 			queries[name] = query
 		}
 	}
 	define("bool", func(ipValue) value { return boolean(true) })
-	define("address ip", func(ip ipValue) value { return when(ip.isHost(), addressText(ip.Addr())) })
+	define("address ip", func(ip ipValue) value { return when(ip.isHost() || ip.Addr().Is6(), addressText(ip.Addr())) })
 	define("host", func(ip ipValue) value { return when(ip.isHost(), str(ip.String())) })
-	define("host/prefix address/prefix ip/prefix", func(ip ipValue) value { return when(ip.isHost() && ip.hostBits() > 0, str(ip.String())) })
+	define("host/prefix address/prefix", func(ip ipValue) value {
+		if ip.hostBits() > 1 && (ip.isNetwork() || ip.Addr() == ip.last()) {
+			return boolean(false)
+		}
+		return str(ip.String())
+	})
+	define("ip/prefix", func(ip ipValue) value { return when(ip.isHost() && ip.hostBits() > 0, str(ip.String())) })
 	define("cidr", func(ip ipValue) value { return str(ip.String()) })
 	define("net", func(ip ipValue) value { return when(ip.isNetwork(), str(ip.String())) })
 	define("subnet network/prefix", func(ip ipValue) value { return ip.withPrefix(ip.network()) })
@@ -159,8 +170,10 @@ func toIPv4(ip ipValue) value {
 
 func wrapIP(v value) value {
 	ip, ok := parseIP(v)
-	if !ok || ip.Addr().Is4() {
+	if !ok {
 		return v
+	} else if ip.Addr().Is4() {
+		return ip.given
 	}
 	wrapped := "[" + ip.Addr().String() + "]"
 	if ip.hasPrefix {

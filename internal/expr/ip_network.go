@@ -11,7 +11,7 @@ import (
 // ipValue is an address with the length of its network's prefix.
 type ipValue struct {
 	netip.Prefix
-	// given is the input, or its usual spelling if that was a number.
+	// given is the input, or the address and its prefix if that was a number.
 	given     value
 	hasPrefix bool
 }
@@ -37,11 +37,16 @@ func parseIP(v value) (ip ipValue, ok bool) {
 	}
 	ip = ipValue{netip.PrefixFrom(address, length), v, hasPrefix}
 	if number.isInteger() {
-		if ip.given = str(address.String()); hasPrefix {
-			ip.given = str(ip.String())
-		}
+		ip.given = str(ip.String())
 	}
 	return ip, ip.IsValid()
+}
+
+func (ip ipValue) canonical() value {
+	if ip.hasPrefix {
+		return str(ip.String())
+	}
+	return str(ip.Addr().String())
 }
 
 // prefixLength reads a length, a netmask or a host mask; it returns -1 for anything else.
@@ -101,7 +106,9 @@ func (ip ipValue) last() netip.Addr {
 
 // usable returns the ends of the range without its network and broadcast addresses.
 func (ip ipValue) usable() (first, last netip.Addr) {
-	if ip.hostBits() <= 1 {
+	if !ip.hasPrefix {
+		panic(errorf("needs a network, not a single address"))
+	} else if ip.hostBits() <= 1 {
 		return ip.network(), ip.last()
 	}
 	return ip.network().Next(), ip.last().Prev()
@@ -130,12 +137,18 @@ func (ip ipValue) withinAny(ranges ...string) bool {
 	return slices.ContainsFunc(ranges, func(cidr string) bool { return ip.within(netip.MustParsePrefix(cidr)) })
 }
 
+// isPrivate reports whether IANA's registries of special addresses say that the address is not globally reachable.
 func (ip ipValue) isPrivate() bool {
-	return ip.Addr().IsPrivate() || ip.Addr().IsLinkLocalUnicast() || ip.withinAny("100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "fec0::/10")
+	address := ipValue{Prefix: netip.PrefixFrom(ip.Addr(), ip.Addr().BitLen())}
+	return address.withinAny("0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.0.0.0/24",
+		"192.0.2.0/24", "192.168.0.0/16", "198.18.0.0/15", "198.51.100.0/24", "203.0.113.0/24", "240.0.0.0/4",
+		"::/127", "::ffff:0:0/96", "64:ff9b:1::/48", "100::/64", "2001::/23", "2001:db8::/32", "2002::/16", "fc00::/7", "fe80::/10") &&
+		!address.withinAny("192.0.0.9/32", "192.0.0.10/32", "2001:1::1/128", "2001:1::2/128", "2001:3::/32", "2001:4:112::/48", "2001:20::/28", "2001:30::/28")
 }
 
+// isPublic leaves out an address that has the form of a mask, such as 128.0.0.0.
 func (ip ipValue) isPublic() bool {
-	return ip.Addr().IsGlobalUnicast() && !ip.isPrivate() && !ip.withinAny("0.0.0.0/8", "240.0.0.0/4")
+	return !ip.isPrivate() && !ip.Addr().IsMulticast() && prefixLength(ip.Addr().String(), ip.Addr().BitLen()) < 0
 }
 
 func (ip ipValue) reverseName() string {

@@ -31,7 +31,7 @@ func StartMinIO(t testing.TB) *MinIO {
 		Credentials: credentials.NewStaticCredentialsProvider(m.AccessKey, m.SecretKey, ""),
 	})
 	cmd := exec.Command(program, "server", "--address", address, "--certs-dir", filepath.Join(dir, "certs"), "--quiet", filepath.Join(dir, "data"))
-	cmd.Env = append(os.Environ(), "MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_CALLHOME_ENABLE=off",
+	cmd.Env = append(os.Environ(), "HOME="+dir, "MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_CALLHOME_ENABLE=off",
 		"MINIO_SITE_REGION="+m.Region, "MINIO_ROOT_USER="+m.AccessKey, "MINIO_ROOT_PASSWORD="+m.SecretKey)
 	startServer(t, cmd, syscall.SIGTERM, func() error {
 		_, err := m.client.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: &m.Bucket})
