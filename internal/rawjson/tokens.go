@@ -1,0 +1,133 @@
+package rawjson
+
+import (
+	"math/bits"
+	"strings"
+)
+
+// skipKey returns the end of the key at i and the start of its value, or of its fault.
+func skipKey(src string, i int) (end, next int, ok bool) {
+	if i >= len(src) || src[i] != '"' {
+		return i, i, false
+	}
+	if end, ok = skipString(src, i); !ok {
+		return end, end, false
+	}
+	if i = skipSpace(src, end); i >= len(src) || src[i] != ':' {
+		return end, i, false
+	}
+	if i+2 < len(src) && src[i+1] == ' ' {
+		i++
+	}
+	return end, skipSpace(src, i+1), true
+}
+
+// Long runs of indentation and of plain text are tested eight bytes at a time.
+const (
+	eachByte = 0x0101010101010101
+	highBits = 0x80 * eachByte
+)
+
+func eightBytes(src string, i int) uint64 {
+	b := src[i : i+8]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+}
+
+func skipSpace(src string, i int) int {
+	if i < len(src) && src[i] > ' ' {
+		return i
+	}
+	return skipIndent(src, i)
+}
+
+func skipIndent(src string, i int) int {
+	for i < len(src) {
+		if c := src[i]; c != '\n' && c != ' ' && c != '\r' && c != '\t' {
+			break
+		}
+		for i++; i+8 <= len(src); i += 8 {
+			if other := eightBytes(src, i) ^ ' '*eachByte; other != 0 {
+				i += bits.TrailingZeros64(other) >> 3
+				break
+			}
+		}
+	}
+	return i
+}
+
+func skipString(src string, i int) (int, bool) {
+	for i++; ; i++ {
+		for ; i+8 <= len(src); i += 8 {
+			word := eightBytes(src, i)
+			special := ((word ^ '"'*eachByte) - eachByte) | ((word ^ '\\'*eachByte) - eachByte) | (word - ' '*eachByte)
+			if special &= ^word & highBits; special != 0 {
+				i += bits.TrailingZeros64(special) >> 3
+				break
+			}
+		}
+		switch {
+		case i >= len(src) || src[i] < ' ':
+			return i, false
+		case src[i] == '"':
+			return i + 1, true
+		case src[i] == '\\':
+			var ok bool
+			if i, ok = lastOfEscape(src, i+1); !ok {
+				return i, false
+			}
+		}
+	}
+}
+
+func lastOfEscape(src string, i int) (int, bool) {
+	if i >= len(src) || src[i] != 'u' {
+		return i, i < len(src) && strings.IndexByte(`n"\/bfrt`, src[i]) >= 0
+	}
+	for range 4 {
+		if i++; i >= len(src) || strings.IndexByte("0123456789abcdefABCDEF", src[i]) < 0 {
+			return i, false
+		}
+	}
+	return i, true
+}
+
+func skipWord(src string, i int, word string) (int, bool) {
+	if strings.HasPrefix(src[i:], word) {
+		return i + len(word), true
+	}
+	if strings.HasPrefix(word, src[i:]) {
+		return len(src), false
+	}
+	return i, false
+}
+
+func skipNumber(src string, i int) (int, bool) {
+	if src[i] == '-' {
+		i++
+	}
+	ok := true
+	if i < len(src) && src[i] == '0' {
+		i++
+	} else {
+		i, ok = skipDigits(src, i)
+	}
+	if ok && i < len(src) && src[i] == '.' {
+		i, ok = skipDigits(src, i+1)
+	}
+	if ok && i < len(src) && src[i]|0x20 == 'e' {
+		if i++; i < len(src) && (src[i] == '+' || src[i] == '-') {
+			i++
+		}
+		i, ok = skipDigits(src, i)
+	}
+	return i, ok
+}
+
+func skipDigits(src string, start int) (int, bool) {
+	i := start
+	for i < len(src) && src[i]-'0' <= 9 {
+		i++
+	}
+	return i, i > start
+}
