@@ -74,7 +74,7 @@ func compile(version, system, arch string) ([]byte, error) {
 
 // commonFiles returns what goes beside the binary on every system.
 func commonFiles() ([]file, error) {
-	tracked, err := run(nil, "git", "ls-files", "-z", "README*.md", "LICENSE", "docs", "examples")
+	tracked, err := run(nil, "git", "ls-files", "-z", "*.md", "LICENSE", "docs", "examples")
 	if err != nil {
 		return nil, err
 	}
