@@ -36,8 +36,6 @@ type command struct {
 	// out gets nothing until no error can follow, so that standard output is empty on an error.
 	out   *bufio.Writer
 	style terminal.Style
-	// beforeFirstApply lets a state be absent.
-	beforeFirstApply bool
 }
 
 // Run runs the program and returns its exit code.

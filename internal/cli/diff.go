@@ -24,11 +24,6 @@ import (
 
 func (c *command) diff(ctx context.Context) error {
 	l, err := c.loadToShow(ctx)
-	absence := err
-	if errors.Is(err, backend.ErrAbsent) && !isStatic(c.operand) { // OTHER may be the plan of a first apply
-		c.beforeFirstApply = true
-		l, err = c.loadToShow(ctx)
-	}
 	if err != nil {
 		return err
 	}
@@ -39,7 +34,7 @@ func (c *command) diff(ctx context.Context) error {
 	if isStatic(c.operand) {
 		err = c.compareWithStatic(l, c.operand, &result)
 	} else {
-		err = c.compareWithState(ctx, l, absence, &result)
+		err = c.compareWithState(ctx, l, &result)
 	}
 	if err != nil {
 		return fmt.Errorf("--diff: %w", err)
@@ -93,8 +88,7 @@ func (c *command) compareWithStatic(l *loaded, path string, result *output.Compa
 }
 
 // compareWithState builds the inventory again, with the same rules and the other state in the place of its source.
-// absence is why that source could not be read, if so.
-func (c *command) compareWithState(ctx context.Context, l *loaded, absence error, result *output.Comparison) error {
+func (c *command) compareWithState(ctx context.Context, l *loaded, result *output.Comparison) error {
 	other := sourceAt(c.operand, &config.Config{Source: l.config.Source})
 	snapshots, err := c.read(ctx, []backend.Source{other}, backend.Options{OnLock: l.config.OnLock})
 	if err != nil {
@@ -103,8 +97,8 @@ func (c *command) compareWithState(ctx context.Context, l *loaded, absence error
 	if len(snapshots) != 1 {
 		return errors.New("the pattern matches several states\nname one")
 	}
-	if plan := snapshots[0].State; absence != nil && (plan.Planned == nil || len(l.sources) > 1 || slices.ContainsFunc(plan.Resources, func(r state.Resource) bool { return !r.Data })) {
-		return absence
+	if l.absence != nil && (len(l.sources) > 1 || !isFirstPlan(snapshots[0].State)) {
+		return l.absence
 	}
 	if snapshots[0].Applying != "" {
 		c.warn(snapshots[0].Applying)
@@ -124,6 +118,10 @@ func (c *command) compareWithState(ctx context.Context, l *loaded, absence error
 	}
 	result.Changes = diff.Compare(diff.FromInventory(l.Inventory), diff.FromInventory(after))
 	return nil
+}
+
+func isFirstPlan(s *state.State) bool {
+	return s.Planned != nil && !slices.ContainsFunc(s.Resources, func(r state.Resource) bool { return !r.Data })
 }
 
 // sameProject returns the source that the other state is a version of, or -1. A plan has no lineage, so ids tell.

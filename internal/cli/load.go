@@ -27,6 +27,8 @@ type loaded struct {
 	sources []inventory.Source
 	// aboutSources has the warnings that reading the states gave.
 	aboutSources []inventory.Finding
+	// absence is the error of a state that --diff took for an empty one, since OTHER may be the plan of a first apply.
+	absence error
 }
 
 // load compiles the config, then reads the states, then builds.
@@ -44,7 +46,7 @@ func (c *command) load(ctx context.Context) (*loaded, error) {
 		return nil, err
 	}
 	handed := os.Getenv(resourcesVariable)
-	opts := backend.Options{OnLock: cfg.OnLock, AllowAbsent: c.beforeFirstApply}
+	opts := backend.Options{OnLock: cfg.OnLock}
 	switch {
 	case handed != "" && isList:
 		return nil, errors.New(resourcesVariable + " is laid over one state, but the config has several sources\nname the project that is being applied in TF_INVENTORY_STATE")
@@ -54,6 +56,10 @@ func (c *command) load(ctx context.Context) (*loaded, error) {
 		opts.OnLock = backend.WarnOnLock
 	}
 	snapshots, err := c.read(ctx, sources, opts)
+	if c.mode.flag == "diff" && errors.Is(err, backend.ErrAbsent) && !isStatic(c.operand) {
+		l.absence, opts.AllowAbsent = err, true
+		snapshots, err = c.read(ctx, sources, opts)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +94,7 @@ func (l *loaded) takeSnapshots(snapshots []backend.Snapshot, isList bool) {
 		if s.Applying != "" {
 			l.aboutSources = append(l.aboutSources, inventory.Finding{Code: "applying", Subject: s.Location, Message: s.Applying})
 		}
-		// `workspace new` stores an empty state. A destroyed one has been saved more often.
-		if isNew := s.State.Lineage != "" && s.State.Serial < 2 && len(s.State.Resources)+len(s.State.Outputs) == 0; isNew && !isList && s.Workspace != "" && s.Workspace != "default" {
+		if s.NeverApplied && !isList && s.Workspace != "" && s.Workspace != "default" {
 			l.aboutSources = append(l.aboutSources, inventory.Finding{Code: "no_machines", Subject: s.Location,
 				Message: "nothing was ever applied in workspace " + s.Workspace + "\nrun `terraform apply`, or choose another workspace"})
 		}

@@ -69,6 +69,9 @@ func (c *command) findSources(cfg *config.Config) (sources []backend.Source, isL
 // inWorkspace applies --workspace to a list. Where the list has one project in several workspaces, it picks among
 // those entries: otherwise one environment's hosts would get another's source name.
 func inWorkspace(sources []backend.Source, workspace string) ([]backend.Source, error) {
+	if workspace == "" {
+		return sources, nil
+	}
 	var chosen []backend.Source
 	for _, s := range sources {
 		var listed []string
@@ -78,7 +81,7 @@ func inWorkspace(sources []backend.Source, workspace string) ([]backend.Source, 
 			}
 		}
 		switch {
-		case workspace == "" || !s.HasWorkspaces():
+		case !s.HasWorkspaces():
 		case len(listed) == 1:
 			s.Workspace = workspace
 		case !slices.Contains(listed, workspace):

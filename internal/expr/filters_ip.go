@@ -162,7 +162,7 @@ func toIPv4(ip ipValue) value {
 	switch {
 	case ip.Addr().Is4():
 		return ip.given
-	case !ip.withinAny("::ffff:0:0/96", "::/96"):
+	case !slices.ContainsFunc(rangesHoldingIPv4(), ip.within):
 		return boolean(false)
 	}
 	return str(netip.PrefixFrom(netip.AddrFrom4([4]byte(ip.Addr().AsSlice()[12:])), 32-ip.hostBits()).String())

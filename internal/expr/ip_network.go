@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // ipValue is an address with the length of its network's prefix.
@@ -133,17 +134,24 @@ func (ip ipValue) within(other netip.Prefix) bool {
 	return other.Bits() <= ip.Bits() && other.Contains(ip.Addr())
 }
 
-func (ip ipValue) withinAny(ranges ...string) bool {
-	return slices.ContainsFunc(ranges, func(cidr string) bool { return ip.within(netip.MustParsePrefix(cidr)) })
+// ranges returns a list of networks that is parsed on first use.
+func ranges(cidrs string) func() []netip.Prefix {
+	return sync.OnceValue(func() []netip.Prefix { return each(strings.Fields(cidrs), netip.MustParsePrefix) })
 }
 
-// isPrivate reports whether IANA's registries of special addresses say that the address is not globally reachable.
+var (
+	// What IANA's registries of special addresses say is not globally reachable, and the exceptions within that.
+	privateRanges = ranges(`0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24
+		192.0.2.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 240.0.0.0/4
+		::/127 ::ffff:0:0/96 64:ff9b:1::/48 100::/64 2001::/23 2001:db8::/32 2002::/16 fc00::/7 fe80::/10`)
+	globalExceptions  = ranges("192.0.0.9/32 192.0.0.10/32 2001:1::1/128 2001:1::2/128 2001:3::/32 2001:4:112::/48 2001:20::/28 2001:30::/28")
+	rangesHoldingIPv4 = ranges("::ffff:0:0/96 ::/96")
+)
+
+// isPrivate goes by the address alone, whatever its prefix.
 func (ip ipValue) isPrivate() bool {
-	address := ipValue{Prefix: netip.PrefixFrom(ip.Addr(), ip.Addr().BitLen())}
-	return address.withinAny("0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.0.0.0/24",
-		"192.0.2.0/24", "192.168.0.0/16", "198.18.0.0/15", "198.51.100.0/24", "203.0.113.0/24", "240.0.0.0/4",
-		"::/127", "::ffff:0:0/96", "64:ff9b:1::/48", "100::/64", "2001::/23", "2001:db8::/32", "2002::/16", "fc00::/7", "fe80::/10") &&
-		!address.withinAny("192.0.0.9/32", "192.0.0.10/32", "2001:1::1/128", "2001:1::2/128", "2001:3::/32", "2001:4:112::/48", "2001:20::/28", "2001:30::/28")
+	holds := func(network netip.Prefix) bool { return network.Contains(ip.Addr()) }
+	return slices.ContainsFunc(privateRanges(), holds) && !slices.ContainsFunc(globalExceptions(), holds)
 }
 
 // isPublic leaves out an address that has the form of a mask, such as 128.0.0.0.

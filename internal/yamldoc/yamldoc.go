@@ -33,6 +33,8 @@ func Parse(data []byte) (*yaml.Node, error) {
 	switch {
 	case len(documents) > 1:
 		return nil, fmt.Errorf("line %d: a second YAML document starts here; keep only one", documents[1].Line)
+	case err != nil && strings.HasPrefix(err.Error(), "yaml: "): // the library's own
+		return nil, locate(data, err)
 	case err != nil || len(documents) == 0:
 		return nil, err
 	}
@@ -41,6 +43,7 @@ func Parse(data []byte) (*yaml.Node, error) {
 }
 
 // ParseAll is Parse for any number of documents, null ones included. They share the limit on aliases.
+// It runs for each host, so it does not look for the line of a syntax error.
 func ParseAll(data []byte) ([]*yaml.Node, error) {
 	documents, err := decode(data)
 	if err != nil {
@@ -62,7 +65,7 @@ func decode(data []byte) ([]*yaml.Node, error) {
 		} else if err != nil && strings.Contains(err.Error(), "exceeded max depth") { // the library's own limit is higher
 			return documents, fmt.Errorf("nested deeper than %w of %d levels", ErrLimit, MaxDepth)
 		} else if err != nil {
-			return documents, locate(data, err)
+			return documents, err
 		}
 		if len(document.Content) > 0 {
 			documents = append(documents, document)

@@ -92,6 +92,8 @@ type Snapshot struct {
 	State *state.State
 	// Applying is "", or a sentence to show as a warning: an apply is running, so the state may be a halfway picture.
 	Applying string
+	// NeverApplied is set for the empty state that `workspace new` stores, but not for a destroyed one.
+	NeverApplied bool
 }
 
 // ErrAbsent matches the error for a state that does not exist, as opposed to one that cannot be read.

@@ -42,6 +42,7 @@ func (r *reader) read(ctx context.Context, t *target) (Snapshot, error) {
 		if err != nil {
 			return Snapshot{}, r.explain(ctx, t.Location, err)
 		}
+		snapshot.NeverApplied = snapshot.State.Lineage != "" && isUnused(snapshot.State)
 		return snapshot, nil
 	}
 }
@@ -95,14 +96,15 @@ func (r *reader) parse(ctx context.Context, t *target, data []byte) (*state.Stat
 		parsed, err = r.decrypt(ctx, t, data)
 	}
 	// Where there is no state, `state pull` prints a blank one or has the backend start one.
-	// A destroyed state has been saved at least twice.
-	unused := err == nil && len(parsed.Resources)+len(parsed.Outputs) == 0 && parsed.Serial < 2
-	if t.ViaProgram && (unused || errors.Is(err, state.ErrEmpty)) {
+	if t.ViaProgram && (err == nil && isUnused(parsed) || errors.Is(err, state.ErrEmpty)) {
 		return nil, store.Absent("`state pull` found no state, or one that nothing was ever applied to\n" +
 			"check the backend's settings and the workspace, or run `terraform apply` first")
 	}
 	return parsed, err
 }
+
+// isUnused tells an empty state from a destroyed one, which has been saved at least twice.
+func isUnused(s *state.State) bool { return len(s.Resources)+len(s.Outputs) == 0 && s.Serial < 2 }
 
 // decrypt tries the passphrases that the project and the environment hold, and then OpenTofu itself.
 func (r *reader) decrypt(ctx context.Context, t *target, data []byte) (*state.State, error) {

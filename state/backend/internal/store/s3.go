@@ -31,6 +31,8 @@ type S3 struct {
 	customerKey     []byte
 	useLockFile     bool
 	retries         int
+	// listed keeps the answer of KeysByWorkspace, so that the keys that one pattern matched share one listing.
+	listed map[string][]string
 }
 
 // NewS3 checks the settings. It sets nothing up until something is read.
@@ -65,9 +67,9 @@ func (b *S3) WithKey(key string) *S3 {
 // Workspaces needs the permission to list the bucket.
 func (b *S3) Workspaces(ctx context.Context) ([]string, error) {
 	keys, err := b.KeysByWorkspace(ctx)
-	names := []string{DefaultWorkspace}
-	for name := range keys {
-		if slices.Contains(keys[name], strings.TrimPrefix(path.Clean("/"+b.key), "/")) {
+	names, key := []string{DefaultWorkspace}, strings.TrimPrefix(path.Clean("/"+b.key), "/")
+	for name, own := range keys {
+		if slices.Contains(own, key) {
 			names = append(names, name)
 		}
 	}
@@ -76,15 +78,21 @@ func (b *S3) Workspaces(ctx context.Context) ([]string, error) {
 
 // KeysByWorkspace returns what each workspace but the default one holds, without the workspace's part of the key.
 func (b *S3) KeysByWorkspace(ctx context.Context) (map[string][]string, error) {
+	if b.listed != nil {
+		return b.listed, nil
+	}
 	prefix := strings.TrimLeft(path.Clean("/"+b.workspacePrefix)+"/", "/")
 	keys, err := b.List(ctx, prefix)
-	found := map[string][]string{}
+	if err != nil {
+		return nil, err
+	}
+	b.listed = map[string][]string{}
 	for _, key := range keys {
 		if name, rest, ok := strings.Cut(strings.TrimPrefix(key, prefix), "/"); ok && name != DefaultWorkspace {
-			found[name] = append(found[name], rest)
+			b.listed[name] = append(b.listed[name], rest)
 		}
 	}
-	return found, err
+	return b.listed, nil
 }
 
 // List returns the keys that start with prefix.
