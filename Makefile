@@ -25,7 +25,7 @@ fuzz:
 # PEER is the path of adammck/terraform-inventory's binary, to measure it too.
 bench: build
 	scripts/install-tools
-	go run ./internal/bench -peer '$(PEER)'
+	go run ./internal/dev/bench -peer '$(PEER)'
 
 dist:
-	go run ./internal/dist -version '$(VERSION)' -platforms '$(PLATFORMS)'
+	go run ./internal/dev/dist -version '$(VERSION)' -platforms '$(PLATFORMS)'

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"tf-inventory/groups"
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 // constructed is a config of Ansible's constructed plugin. Its maps are read in the order of their keys.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"tf-inventory/groups"
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 func TestMain(m *testing.M) {

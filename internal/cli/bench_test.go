@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"tf-inventory/internal/fleet"
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/fleet"
+	"tf-inventory/internal/dev/testenv"
 )
 
 func BenchmarkList10000(b *testing.B) {

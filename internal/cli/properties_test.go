@@ -14,8 +14,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
+	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/testenv"
 	"tf-inventory/internal/yamldoc"
 )
 

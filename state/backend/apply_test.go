@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/state/backend"
 )
 

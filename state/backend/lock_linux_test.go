@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/state/backend"
 )
 

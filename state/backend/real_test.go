@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/state"
 )
 

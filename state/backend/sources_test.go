@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/state/backend"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 func TestRealTerragruntOnS3(t *testing.T) {

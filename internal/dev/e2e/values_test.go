@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 // view is an inventory as a playbook sees it, after Ansible has filled in whatever it takes for a template.

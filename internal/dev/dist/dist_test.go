@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 // sandbox is one user's machine: a project folder, an empty home, and a PATH with only the programs that a test asks for.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 const yandexState = "terraform/terraform.tfstate"

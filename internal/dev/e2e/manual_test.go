@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"tf-inventory/internal/config"
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/inventory"
 )
 

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 // binary is the program under test, built once.

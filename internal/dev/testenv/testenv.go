@@ -18,7 +18,7 @@ import (
 // Root returns the top of the checkout.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
 // Isolate keeps this process and its children away from the developer's clouds, credentials and settings.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 // useObjectStorage points a documented Yandex backend block at a MinIO, with locking on.

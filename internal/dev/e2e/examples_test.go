@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 func TestTerraformCodeIsFormatted(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"os/user"
 	"path/filepath"
 
+	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/internal/shellwords"
-	"tf-inventory/internal/testenv"
 )
 
 // object is any JSON object.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 // awkwardKey has what a shell, ssh's tokens and Ansible's splitting of arguments each act on.

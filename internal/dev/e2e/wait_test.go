@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"tf-inventory/internal/testenv"
+	"tf-inventory/internal/dev/testenv"
 )
 
 func TestWaitForLateServers(t *testing.T) {

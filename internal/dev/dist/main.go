@@ -1,6 +1,6 @@
 // Command dist builds the release archives and Debian packages. The same commit and Go version give the same bytes.
 //
-// Run it from the top of the checkout: go run ./internal/dist -version 1.2.3
+// Run it from the top of the checkout: go run ./internal/dev/dist -version 1.2.3
 package main
 
 import (

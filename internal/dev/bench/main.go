@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"tf-inventory/internal/fleet"
+	"tf-inventory/internal/dev/fleet"
 )
 
 func main() {

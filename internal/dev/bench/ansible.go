@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"slices"
 
-	"tf-inventory/internal/fleet"
+	"tf-inventory/internal/dev/fleet"
 )
 
 const ansibleMachines = 1000
