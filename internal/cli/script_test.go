@@ -56,8 +56,11 @@ func TestScripts(t *testing.T) {
 // exits CODE ARGS... runs the program. With code 1, standard output must be empty.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	code := 0
-	if exit := (*exec.ExitError)(nil); errors.As(ts.Exec("tf-inventory", args[1:]...), &exit) {
+	err := ts.Exec("tf-inventory", args[1:]...)
+	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
 		code = exit.ExitCode()
+	} else if err != nil {
+		ts.Fatalf("the program did not start: %v", err)
 	}
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
