@@ -74,7 +74,11 @@ func unpack(data []byte, limit int64) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return textenc.TrimWrapperLines(textenc.UTF8(data)), nil
+	// Decoding copies the text. Terraform's own files need none, and a copy would double the memory that they take.
+	if !bytes.HasPrefix(data, []byte("{")) {
+		data = textenc.UTF8(data)
+	}
+	return trimWrapperLines(data), nil
 }
 
 // gunzip measures before it keeps anything, so that a small file that unpacks to a huge one takes no memory.

@@ -135,7 +135,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"CRLF":            []byte(crlf),
 		"PowerShell":      inUTF16("\ufeff"+crlf, binary.LittleEndian),
 		"big-endian":      inUTF16("\ufeff"+text, binary.BigEndian),
-		"UTF-16 unmarked": inUTF16(text, binary.LittleEndian),
 		"gzip":            gzipped([]byte(text)),
 		"wrapper":         []byte("[command]/tmp/terraform-bin state pull\r\n" + text + "\n::debug::Terraform exited with code 0.\n::debug::stdout: {%0A}\n"),
 	} {

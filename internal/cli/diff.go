@@ -62,8 +62,14 @@ func isStatic(path string) bool {
 		return false
 	}
 	start, _ := textenc.ReadAtMost(path, 4096)
-	text := textenc.TrimWrapperLines(textenc.UTF8(start))
-	return len(text) > 0 && text[0] != '{' && !bytes.HasPrefix(start, []byte("PK\x03")) && !bytes.HasPrefix(start, []byte("\x1f\x8b"))
+	text := bytes.TrimSpace(textenc.UTF8(start))
+	// A state may be JSON, a zipped plan, gzip, or the output of the setup-terraform wrapper.
+	for _, prefix := range []string{"{", "PK\x03", "\x1f\x8b", "[command]/", "::"} {
+		if bytes.HasPrefix(text, []byte(prefix)) {
+			return false
+		}
+	}
+	return len(text) > 0
 }
 
 func (c *command) compareWithStatic(l *loaded, path string, result *output.Comparison) error {
