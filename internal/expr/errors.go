@@ -17,6 +17,7 @@ const (
 	classBlank
 	classOmitted
 	classLimit
+	classUnknown
 )
 
 // evalError is a failure of an evaluation. Its text holds source code and type names, never data.
@@ -68,6 +69,9 @@ func IsOmitted(err error) bool { return classOf(err) == classOmitted }
 
 // IsLimit reports whether an evaluation went past a limit on size or time.
 func IsLimit(err error) bool { return classOf(err) == classLimit }
+
+// IsUnknown reports whether an evaluation depends on a value that is known only after apply.
+func IsUnknown(err error) bool { return classOf(err) == classUnknown }
 
 // syntaxError is a fault in the source, at a byte offset.
 type syntaxError struct {

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"tf-inventory/internal/marker"
 )
 
 // Vars gives an expression its variables, each as valid JSON text.
@@ -20,10 +22,10 @@ type Vars interface {
 }
 
 // Hidden stands in a variable's JSON, spelled exactly so, for an element that expressions must find undefined.
-const Hidden = `{"__tf_inventory_hidden":true}`
+const Hidden = marker.Sensitive
 
 // Pending is a string that stands for a value that is not known yet. Each part of it is Pending too.
-const Pending = "known_after_apply"
+const Pending = marker.Unknown
 
 // Program is a compiled expression or template. It is safe for concurrent use.
 type Program struct {
