@@ -44,7 +44,7 @@ func (r *reader) find(ctx context.Context, p place) ([]*target, error) {
 	var targets []*target
 	var err error
 	switch {
-	case isURL(p.StateFile):
+	case IsURL(p.StateFile):
 		targets, err = r.findURL(ctx, p, base)
 	case p.StateFile != "":
 		targets, err = r.findFile(p, base)
@@ -61,7 +61,7 @@ func (p place) location() string {
 	switch {
 	case p.StateFile == "-":
 		return "standard input"
-	case isURL(p.StateFile):
+	case IsURL(p.StateFile):
 		return redact.URL(p.StateFile)
 	case p.file == "" && p.projectDir == ".":
 		return store.PhysicalPath(".")

@@ -30,7 +30,7 @@ func expandPaths(sources []Source) ([]place, error) {
 	var places []place
 	for _, source := range sources {
 		source.Dir = settings.Path(".", cmp.Or(source.Dir, "."))
-		hasFile := source.StateFile != "" && source.StateFile != "-" && !isURL(source.StateFile)
+		hasFile := source.StateFile != "" && source.StateFile != "-" && !IsURL(source.StateFile)
 		dirs, err := glob(source.Dir, cmp.Or(source.ProjectPath, "."), "Terraform project", project.Exists)
 		if err != nil {
 			return nil, err
@@ -54,13 +54,17 @@ func expandPaths(sources []Source) ([]place, error) {
 	return places, nil
 }
 
+// IsProject reports whether a directory holds Terraform or OpenTofu files, a Terragrunt unit, a local state, or what
+// an init left behind.
+func IsProject(dir string) bool { return project.IsProject(dir) }
+
 // IsPattern reports whether the source may stand for several states.
 func (s Source) IsPattern() bool {
 	project := settings.Path(s.Dir, s.ProjectPath)
 	if isPattern(s.Workspace) || isPattern(s.ProjectPath) && !exists(project) {
 		return true
 	}
-	if isURL(s.StateFile) {
+	if IsURL(s.StateFile) {
 		address, _, _ := strings.Cut(s.StateFile, "?")
 		return s.isS3() && strings.Contains(address, "*")
 	}

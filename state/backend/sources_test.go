@@ -83,3 +83,24 @@ func TestPatternsAndNames(t *testing.T) {
 		}
 	}
 }
+
+func TestIsURL(t *testing.T) {
+	for location, want := range map[string]bool{
+		"s3://bucket/key": true, "HTTPS://host": true, "ftp://host": true, "prod.tfstate": false, "./a://b": false,
+	} {
+		if got := backend.IsURL(location); got != want {
+			t.Errorf("%s: got %v", location, got)
+		}
+	}
+}
+
+func TestIsProject(t *testing.T) {
+	for file, want := range map[string]bool{
+		"main.tf": true, "main.tofu.json": true, ".terraform/environment": true, "terraform.tfstate.backup": true,
+		"terragrunt.hcl": true, "terragrunt.hcl.json": true, "site.yml": false, "infra/main.tf": false,
+	} {
+		if got := backend.IsProject(tree(t, files{file: ""})); got != want {
+			t.Errorf("a directory with %s: got %v", file, got)
+		}
+	}
+}

@@ -18,8 +18,9 @@ import (
 	"tf-inventory/state/backend/internal/store"
 )
 
-func isURL(text string) bool {
-	scheme, _, found := strings.Cut(text, "://")
+// IsURL reports whether a location is a URL, of any scheme, and not a path.
+func IsURL(location string) bool {
+	scheme, _, found := strings.Cut(location, "://")
 	return found && !strings.Contains(scheme, "/")
 }
 

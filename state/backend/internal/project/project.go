@@ -57,7 +57,18 @@ func (p *Project) has(name string) bool {
 	return found
 }
 
-// Exists reports whether a directory that a pattern matched is a project. One that cannot be read may be.
+// IsProject reports whether a directory holds code, a Terragrunt unit, a local state, or what an init left behind.
+func IsProject(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		name := strings.TrimSuffix(entry.Name(), ".json")
+		return slices.Contains([]string{".tf", ".tofu", ".terraform"}, filepath.Ext(name)) ||
+			strings.HasPrefix(name, "terraform.tfstate") || name == "terragrunt.hcl"
+	})
+}
+
+// Exists reports whether a pattern should match a directory. It passes over a project of which only leftovers
+// remain, such as a backup. It keeps a directory that cannot be read, so that its state does not go missing unnoticed.
 func Exists(dir string) bool {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return false
