@@ -56,7 +56,7 @@ func (b *build) borrowBastion(source int, r *route, choices int) error {
 	name := b.sources[source].Name
 	for _, c := range b.candidates {
 		if c.source == source && c.filteredOut && b.wouldBeBastion(*c) {
-			return fmt.Errorf("%s, the bastion of source %s, is no host: %s\ninclude and exclude must keep it, or leave out the hosts behind it too", c.title(), name, c.Excuse)
+			return fmt.Errorf("%s, the bastion of source %s, is no host: %s\ninclude and exclude must keep it, or leave out the hosts behind it too", c.title(), name, c.SkipReason)
 		}
 	}
 	finding := Finding{Code: "bastion_guessed", Subject: name, Advice: true}

@@ -63,7 +63,7 @@ func (b *build) findMachines() error {
 	for i := range b.sources {
 		b.addCandidates(i, b.catalog.Find(b.sources[i].State, b.config.IncludeSensitive))
 	}
-	machine.ExcuseRepeats(b.machines())
+	machine.SkipRepeats(b.machines())
 	return b.admit(b.candidates)
 }
 
@@ -91,13 +91,13 @@ func (b *build) admit(added []*candidate) error {
 	err := parallel.Each(len(added), func(i int) error {
 		c := added[i]
 		if b.config.RootModuleOnly && len(c.Resource.Module) > 0 {
-			c.Excuse = "in a child module, and search_child_modules is false"
+			c.SkipReason = "in a child module, and search_child_modules is false"
 		}
 		b.describe(c)
-		if c.Excuse != "" {
+		if c.SkipReason != "" {
 			return nil
 		}
-		if err := b.filter(c); err != nil || c.Excuse != "" {
+		if err := b.filter(c); err != nil || c.SkipReason != "" {
 			return err
 		}
 		return b.nextName(c)
@@ -105,7 +105,7 @@ func (b *build) admit(added []*candidate) error {
 	if err != nil {
 		return err
 	}
-	b.hosts = slices.DeleteFunc(slices.Clone(b.candidates), func(c *candidate) bool { return c.Excuse != "" })
+	b.hosts = slices.DeleteFunc(slices.Clone(b.candidates), func(c *candidate) bool { return c.SkipReason != "" })
 	return b.settleNames()
 }
 

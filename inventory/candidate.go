@@ -10,7 +10,7 @@ import (
 	"tf-inventory/state"
 )
 
-// candidate is a machine on its way to being a host. One with an Excuse does not become one.
+// candidate is a machine on its way to being a host. One with a SkipReason does not become one.
 type candidate struct {
 	*machine.Machine
 	host   Host
@@ -23,7 +23,7 @@ type candidate struct {
 	// wanted is the first name that the host had; it differs from the final one after a clash.
 	wanted    string
 	fixedName bool
-	// filteredOut is set when include or exclude gave the Excuse.
+	// filteredOut is set when include or exclude gave the SkipReason.
 	filteredOut bool
 	// ownAddress is set when a rule or a declaration gave ansible_host, not connect.
 	ownAddress, badAddress bool

@@ -174,7 +174,7 @@ type machineIndex map[machineKey][]*candidate
 func (b *build) indexByName() machineIndex {
 	index := machineIndex{}
 	for _, c := range b.candidates {
-		if c.Excuse == "" || c.filteredOut {
+		if c.SkipReason == "" || c.filteredOut {
 			index.add(c, []int{c.source, anySource}, "")
 		}
 	}

@@ -54,8 +54,8 @@ func (inv *Inventory) Verdicts() []Verdict {
 }
 
 func (b *build) verdictOn(c *candidate) Verdict {
-	v := Verdict{Source: b.sources[c.source].Name, Address: c.title(), Name: c.Name, Reason: c.Excuse}
-	if c.Excuse == "" {
+	v := Verdict{Source: b.sources[c.source].Name, Address: c.title(), Name: c.Name, Reason: c.SkipReason}
+	if c.SkipReason == "" {
 		var remarks []string
 		for _, remark := range []struct {
 			holds bool

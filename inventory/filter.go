@@ -34,7 +34,7 @@ func compileFilters(include, exclude []Expression) ([]filter, error) {
 
 func (f *filter) String() string { return f.key + "[" + f.Expr + "]" }
 
-// filter gives an Excuse to a candidate that include and exclude leave out. A condition that fails does not hold.
+// filter gives a SkipReason to a candidate that include and exclude leave out. A condition that fails does not hold.
 func (b *build) filter(c *candidate) error {
 	included, failure := len(b.config.Include) == 0, ""
 	for i := range b.filters {
@@ -52,14 +52,14 @@ func (b *build) filter(c *candidate) error {
 			failure = " (" + err.Error() + ")"
 		case holds && f.key == "include":
 			included = true
-		case holds && c.Excuse == "":
-			c.Excuse = "excluded by `" + f.Expr + "`"
+		case holds && c.SkipReason == "":
+			c.SkipReason = "excluded by `" + f.Expr + "`"
 		}
 	}
 	if !included {
-		c.Excuse = "no include condition holds" + failure
+		c.SkipReason = "no include condition holds" + failure
 	}
-	c.filteredOut = c.Excuse != ""
+	c.filteredOut = c.SkipReason != ""
 	return nil
 }
 

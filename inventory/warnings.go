@@ -37,7 +37,7 @@ func (b *build) warnings() []Finding {
 func (b *build) reportHiddenLabels(all bool) []Finding {
 	var titles []string
 	for _, c := range b.candidates {
-		if c.HiddenLabels > 0 && all == (len(c.Labels)+len(c.Tags) == 0) && (c.Excuse == "" || c.filteredOut) {
+		if c.HiddenLabels > 0 && all == (len(c.Labels)+len(c.Tags) == 0) && (c.SkipReason == "" || c.filteredOut) {
 			titles = append(titles, c.title())
 		}
 	}
@@ -116,7 +116,7 @@ func (b *build) warnOfEmptySources() []Finding {
 	if len(b.candidates) > 0 && len(b.hosts) == 0 {
 		first := b.candidates[0]
 		findings = append(findings, Finding{Code: "no_machines", Subject: "all", Message: fmt.Sprintf(
-			"no machine became a host; %s: %s\n--explain gives the reason for each", first.title(), first.Excuse)})
+			"no machine became a host; %s: %s\n--explain gives the reason for each", first.title(), first.SkipReason)})
 	}
 	return findings
 }

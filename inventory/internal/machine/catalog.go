@@ -146,6 +146,12 @@ func (c *Catalog) Drops(r *state.Resource) bool { return c.dropped[TypeOf(r)] }
 // IsBuiltIn reports whether the table has a row for the type, even one that is off by default.
 func IsBuiltIn(resourceType string) bool { return findRow(resourceType) != nil }
 
+// IsOptional reports whether the type is built in, but gives hosts only when resource_types names it.
+func IsOptional(resourceType string) bool {
+	r := findRow(resourceType)
+	return r != nil && r.optIn
+}
+
 // IsScalingGroup reports whether the type stands for machines that the state does not list.
 func IsScalingGroup(resourceType string) bool { return slices.Contains(scalingGroups, resourceType) }
 

@@ -19,11 +19,22 @@ func (m *Machine) readFacts(joins joinIndex, logins *loginCache) {
 	}
 	if k.isExcused != nil {
 		if excused, err := k.isExcused.Bool(whole); err == nil && excused {
-			m.Excuse = k.unlessReason
+			m.SkipReason = k.unlessReason
 		}
 	}
 	m.Name, m.origins[Name] = firstText(k.facts[Name], whole, unlessBlank)
 	m.readAddresses(whole, joins)
+	m.FQDN, _ = firstText(k.facts[FQDN], whole, unlessBlank)
+	m.readVisibleFacts(logins)
+	if m.exempt != "" {
+		m.HiddenLabels = max(0, len(k.findLabels(whole))+len(k.findTags(whole))-len(m.Labels)-len(m.Tags))
+	}
+}
+
+// readVisibleFacts reads the facts that a sensitive mark hides.
+func (m *Machine) readVisibleFacts(logins *loginCache) {
+	k, visible := m.kind, &m.Attributes
+	m.OS, _ = firstText(k.facts[OS], visible, unlessBlank)
 	m.ID, _ = firstText(k.facts[ID], visible, unlessBlank)
 	m.Zone, _ = firstText(k.facts[Zone], visible, unlessBlank)
 	m.Status, _ = firstText(k.facts[Status], visible, k.commonStatus)
@@ -32,9 +43,6 @@ func (m *Machine) readFacts(joins joinIndex, logins *loginCache) {
 		k.userData[i].each(visible, func(raw string) { m.User = cmp.Or(m.User, logins.findIn(raw)) })
 	}
 	m.Labels, m.Tags = k.findLabels(visible), k.findTags(visible)
-	if m.exempt != "" {
-		m.HiddenLabels = max(0, len(k.findLabels(whole))+len(k.findTags(whole))-len(m.Labels)-len(m.Tags))
-	}
 }
 
 // findLabels gives the one label state.Unknown if a plan does not know them.

@@ -15,16 +15,22 @@ type Machine struct {
 	Member string
 	// Attributes are what rules see.
 	Attributes rawjson.Index
-	// Excuse says why this is no machine after all, such as being a template.
-	Excuse string
+	// SkipReason says why this is no machine after all, such as being a template.
+	SkipReason string
 	// Address is the ansible_host that an object in an output has, if any.
 	Address string
 
 	ID, Name, Zone            string
 	PublicIP, PrivateIP, IPv6 string
 	Status, User              string
-	Labels                    []Label
-	Tags                      []string
+	// FQDN is the machine's own DNS name, as the provider gives it.
+	FQDN string
+	// OS is "linux", "windows" or "".
+	OS string
+	// Advice says what is amiss, and on the next line what to do. It is worded to follow the host's name.
+	Advice string
+	Labels []Label
+	Tags   []string
 	// HiddenLabels counts the labels and tags that are left out because they are sensitive.
 	HiddenLabels int
 
@@ -54,6 +60,31 @@ func (m *Machine) NameLabel() string {
 // CanBePublic reports whether the machine's type tells public addresses from private ones.
 func (m *Machine) CanBePublic() bool {
 	return m.kind != nil && (len(m.kind.facts[PublicIP]) > 0 || m.kind.hasJoin(PublicIP))
+}
+
+// Revealed returns the machine as include_sensitive would give it, or nil if nothing of it is hidden.
+func (m *Machine) Revealed() *Machine {
+	whole := m.exempt
+	if m.kind == nil && m.Instance != nil && m.Instance.Attributes != m.Attributes.Raw() {
+		whole = m.Instance.Attributes
+	}
+	if whole == "" {
+		return nil
+	}
+	revealed := *m
+	revealed.Attributes, revealed.exempt, revealed.HiddenLabels = rawjson.NewIndex(whole), "", 0
+	if m.kind != nil {
+		revealed.readVisibleFacts(&loginCache{})
+	}
+	return &revealed
+}
+
+// DNSNames returns every DNS name that the state gives for the machine, its FQDN first.
+func (m *Machine) DNSNames() []string {
+	if m.FQDN == "" {
+		return nil
+	}
+	return []string{m.FQDN}
 }
 
 // Visible returns the attributes that rules may see.
@@ -121,17 +152,17 @@ func (m *Machine) identity() identity {
 	return identity{id, m.PrivateIP}
 }
 
-// ExcuseRepeats keeps a data source from making a second host of a machine that one of the states has already.
-func ExcuseRepeats(machines []*Machine) {
+// SkipRepeats keeps a data source from making a second host of a machine that one of the states has already.
+func SkipRepeats(machines []*Machine) {
 	seen := map[identity]*Machine{}
 	var fromData []*Machine
 	for _, m := range machines {
-		if m.Resource.Data && m.Excuse == "" {
+		if m.Resource.Data && m.SkipReason == "" {
 			fromData = append(fromData, m)
 		}
 	}
 	for i := 0; len(fromData) > 0 && i < len(machines); i++ {
-		if m := machines[i]; !m.Resource.Data && m.Excuse == "" {
+		if m := machines[i]; !m.Resource.Data && m.SkipReason == "" {
 			seen[m.identity()] = m
 		}
 	}
@@ -139,7 +170,7 @@ func ExcuseRepeats(machines []*Machine) {
 		switch key := m.identity(); {
 		case key.id == "" || key.id == state.Unknown:
 		case seen[key] != nil:
-			m.Excuse = "the same machine as " + seen[key].Resource.Address(seen[key].Instance.Index)
+			m.SkipReason = "the same machine as " + seen[key].Resource.Address(seen[key].Instance.Index)
 		default:
 			seen[key] = m
 		}

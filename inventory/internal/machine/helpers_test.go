@@ -21,19 +21,19 @@ func TestMain(m *testing.M) {
 
 // facts is a machine as the files in testdata spell it.
 type facts struct {
-	Address   string            `json:"address,omitempty"`
-	Member    string            `json:"member,omitempty"`
-	Excuse    string            `json:"excuse,omitempty"`
-	ID        string            `json:"id,omitempty"`
-	Name      string            `json:"name,omitempty"`
-	Zone      string            `json:"zone,omitempty"`
-	PublicIP  string            `json:"public_ip,omitempty"`
-	PrivateIP string            `json:"private_ip,omitempty"`
-	IPv6      string            `json:"ipv6,omitempty"`
-	Labels    map[string]string `json:"labels,omitempty"`
-	Tags      []string          `json:"tags,omitempty"`
-	Status    string            `json:"status,omitempty"`
-	User      string            `json:"user,omitempty"`
+	Address    string            `json:"address,omitempty"`
+	Member     string            `json:"member,omitempty"`
+	SkipReason string            `json:"skip_reason,omitempty"`
+	ID         string            `json:"id,omitempty"`
+	Name       string            `json:"name,omitempty"`
+	Zone       string            `json:"zone,omitempty"`
+	PublicIP   string            `json:"public_ip,omitempty"`
+	PrivateIP  string            `json:"private_ip,omitempty"`
+	IPv6       string            `json:"ipv6,omitempty"`
+	Labels     map[string]string `json:"labels,omitempty"`
+	Tags       []string          `json:"tags,omitempty"`
+	Status     string            `json:"status,omitempty"`
+	User       string            `json:"user,omitempty"`
 }
 
 func (f facts) String() string {
@@ -45,7 +45,7 @@ func factsOf(machines []Machine) []facts {
 	var all []facts
 	for _, m := range machines {
 		f := facts{
-			Address: m.Resource.Address(m.Instance.Index), Member: m.Member, Excuse: m.Excuse, ID: m.ID, Name: m.Name, Zone: m.Zone,
+			Address: m.Resource.Address(m.Instance.Index), Member: m.Member, SkipReason: m.SkipReason, ID: m.ID, Name: m.Name, Zone: m.Zone,
 			PublicIP: m.PublicIP, PrivateIP: m.PrivateIP, IPv6: m.IPv6, Tags: append([]string(nil), m.Tags...), Status: m.Status, User: m.User,
 		}
 		for _, label := range m.Labels {
@@ -180,6 +180,6 @@ func findOnce(c *Catalog, s *state.State, includeSensitive bool) []Machine {
 	for i := range machines {
 		pointers[i] = &machines[i]
 	}
-	ExcuseRepeats(pointers)
+	SkipRepeats(pointers)
 	return machines
 }

@@ -75,7 +75,7 @@ func TestOddAttributesNeverHideAMachine(t *testing.T) {
 					if row := findRow(r.Type); row != nil && (row.members != nil || r.Type == "aws_spot_instance_request") {
 						return
 					}
-					if !slices.EqualFunc(machines, c.want, func(m Machine, f facts) bool { return m.Excuse == "" || f.Excuse != "" }) {
+					if !slices.EqualFunc(machines, c.want, func(m Machine, f facts) bool { return m.SkipReason == "" || f.SkipReason != "" }) {
 						t.Fatalf("%s: %s hides a machine: %v", c.name, changed, factsOf(machines))
 					}
 				})

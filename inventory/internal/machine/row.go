@@ -91,11 +91,13 @@ const (
 	Tags
 	Status
 	User
+	FQDN
+	OS
 	factCount
 )
 
 // FactNames are the facts' names in the config and in the `tf` variable.
-var FactNames = []string{"id", "name", "zone", "public_ip", "private_ip", "ipv6", "labels", "tags", "status", "user"}
+var FactNames = []string{"id", "name", "zone", "public_ip", "private_ip", "ipv6", "labels", "tags", "status", "user", "fqdn", "os"}
 
 func (r *row) factPaths() [factCount]paths {
 	all := [factCount]paths{r.id, r.name, r.zone, r.publicIP, r.privateIP, r.ipv6, r.labels, r.tags, r.status, r.user}

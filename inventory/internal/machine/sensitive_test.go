@@ -25,7 +25,7 @@ func TestOnlyNamesAndAddressesAreExemptFromSensitivity(t *testing.T) {
 
 			machines, want := findOnce(whole, s, false), slices.Clone(c.want)
 			for i, f := range want {
-				want[i] = facts{Address: f.Address, Member: f.Member, Excuse: f.Excuse, Name: f.Name, PublicIP: f.PublicIP, PrivateIP: f.PrivateIP, IPv6: f.IPv6}
+				want[i] = facts{Address: f.Address, Member: f.Member, SkipReason: f.SkipReason, Name: f.Name, PublicIP: f.PublicIP, PrivateIP: f.PrivateIP, IPv6: f.IPv6}
 			}
 			checkFacts(t, machines, want...)
 			for _, m := range machines {

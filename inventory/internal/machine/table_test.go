@@ -72,7 +72,7 @@ func TestEveryTypeAndFactHasACase(t *testing.T) {
 				t.Errorf("no case shows the %s of %s", fact, r.types[0])
 			}
 		}
-		if r.unless != "" && seen["excuse"] == nil {
+		if r.unless != "" && seen["skip_reason"] == nil {
 			t.Errorf("no case meets the `unless` of %s", r.types[0])
 		}
 	}
