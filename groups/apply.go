@@ -1,12 +1,9 @@
 package groups
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/netip"
 	"slices"
-	"strings"
 
 	"tf-inventory/internal/expr"
 )
@@ -26,28 +23,34 @@ type Group struct{ Name, Parent string }
 // Outcome is what one rule gave for one host.
 type Outcome struct {
 	// Value is the JSON of a composed variable, or "" if the rule gave nothing.
+	// What a plan knows only after apply is the string "known_after_apply" here, as it is in Vars.
 	Value  string
 	Groups []Group
-	// Err is why the rule failed. It holds none of the host's data.
+	// Err is why the rule failed, or why Groups may lack some that are known only after apply.
+	// It holds none of the host's data.
 	Err error
 }
 
-var errNoExpression = errors.New("the rule is not an expression; write one in a string, or put a fixed value in `vars`")
+var errNoExpression = errors.New(
+	"the rule is not an expression; write one in a string, or put a fixed value in `vars`")
 
 // Apply returns an Outcome for each entry of List. Compose rules see the host's own variables; the other rules
 // see the composed ones too. The error is a failure under Config.Strict, or an exceeded limit, strict or not.
+// A result that is known only after apply is no failure.
 func (r *Rules) Apply(host Host) ([]Outcome, error) {
 	if len(r.rules) == 0 {
 		return nil, nil
 	}
 	outcomes := make([]Outcome, len(r.rules))
-	vars := &scope{host: host, rules: r.rules}
-	found := make([]Group, 0, len(r.rules)) // backs the Groups of every outcome
+	vars := &scope{host: host, rules: r}
+	found := make([]Group, 0, len(r.rules)) // The Groups of every outcome share this one allocation.
 	for i := range r.rules {
-		rule, outcome, before := &r.rules[i], &outcomes[i], len(found)
+		rule, outcome := &r.rules[i], &outcomes[i]
 		if rule.Kind != Compose && vars.composed == nil {
+			// The compose rules come first, so all of them have run.
 			vars.composed = outcomes[:i]
 		}
+		before := len(found)
 		var err error
 		switch {
 		case rule.program == nil:
@@ -55,10 +58,7 @@ func (r *Rules) Apply(host Host) ([]Outcome, error) {
 		case rule.Kind == Compose:
 			*outcome, err = r.compose(rule, vars)
 		case rule.Kind == Conditional:
-			var holds bool
-			if holds, err = rule.program.Bool(vars); holds {
-				found = append(found, Group{Name: rule.group})
-			}
+			found, err = rule.appendGroupIfTrue(found, vars)
 		default:
 			found, err = rule.keyed.appendGroups(found, rule.program, vars)
 		}
@@ -68,11 +68,20 @@ func (r *Rules) Apply(host Host) ([]Outcome, error) {
 		if err == nil {
 			continue
 		}
-		if outcome.Err = err; r.strict || expr.IsLimit(err) {
+		if expr.IsLimit(err) || r.strict && !expr.IsUnknown(err) {
 			return nil, rule.located(fmt.Errorf("host %s: %w", host.Name, err))
 		}
+		outcome.Err = err
 	}
 	return outcomes, nil
+}
+
+func (r *rule) appendGroupIfTrue(groups []Group, vars *scope) ([]Group, error) {
+	holds, err := r.program.Bool(vars)
+	if holds {
+		groups = append(groups, Group{Name: r.group})
+	}
+	return groups, err
 }
 
 func (r *Rules) compose(rule *rule, vars *scope) (Outcome, error) {
@@ -88,46 +97,4 @@ func (r *Rules) compose(rule *rule, vars *scope) (Outcome, error) {
 		}
 	}
 	return Outcome{Value: value}, nil
-}
-
-// scope lays Ansible's own variables over the composed ones, and those over the host's.
-type scope struct {
-	host     Host
-	rules    []rule
-	composed []Outcome // of the first rules
-}
-
-func (s *scope) Lookup(name string) (string, bool) {
-	switch name {
-	case "inventory_hostname":
-		return encode(s.host.Name), true
-	case "inventory_hostname_short":
-		return encode(shortName(s.host.Name)), true
-	case "group_names":
-		names := append([]string{}, s.host.Groups...)
-		slices.Sort(names)
-		return encode(slices.DeleteFunc(slices.Compact(names), func(group string) bool { return group == "all" })), true
-	}
-	for i := len(s.composed) - 1; i >= 0; i-- {
-		if s.rules[i].Name == name && s.composed[i].Value != "" {
-			return s.composed[i].Value, true
-		}
-	}
-	if s.host.Vars == nil {
-		return "", false
-	}
-	return s.host.Vars.Lookup(name)
-}
-
-func shortName(host string) string {
-	if _, err := netip.ParseAddr(host); err == nil {
-		return host
-	}
-	short, _, _ := strings.Cut(host, ".")
-	return short
-}
-
-func encode[T string | []string](value T) string {
-	text, _ := json.Marshal(value) // strings always encode
-	return string(text)
 }

@@ -1,6 +1,7 @@
 package groups_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -54,5 +55,30 @@ func BenchmarkDirectLookup(b *testing.B) {
 		if !gjson.Get(interfaces, "0.nat_ip_address").Exists() {
 			b.Fatal("no address")
 		}
+	}
+}
+
+// BenchmarkManyRules has as many conditions as compose rules. Ten times the rules should take ten times as long.
+func BenchmarkManyRules(b *testing.B) {
+	for _, count := range []int{1000, 10000} {
+		var config groups.Config
+		host := groups.Host{Name: "h", Vars: vars{"zone": `"a"`}}
+		for i := range count {
+			name := fmt.Sprint("v", i)
+			config.Compose = append(config.Compose, groups.Rule{Name: name, Expr: "zone"})
+			config.Groups = append(config.Groups, groups.Rule{Name: name, Expr: name + " == zone and group_names"})
+			host.Groups = append(host.Groups, name)
+		}
+		rules, err := groups.Compile(config)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := rules.Apply(host); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -90,9 +90,11 @@ func (i Info) located(err error) error {
 
 // Rules are compiled rules. They are safe for concurrent use.
 type Rules struct {
-	rules  []rule
-	strict bool
-	accept func(name, json string) error
+	rules []rule
+	// composePositions finds the compose rules of a variable in rules.
+	composePositions map[string][]int
+	strict           bool
+	accept           func(name, json string) error
 }
 
 type rule struct {
@@ -104,7 +106,7 @@ type rule struct {
 
 // Compile checks every rule. The error names each one that is wrong.
 func Compile(config Config) (*Rules, error) {
-	r := &Rules{strict: config.Strict, accept: config.Accept}
+	r := &Rules{strict: config.Strict, accept: config.Accept, composePositions: map[string][]int{}}
 	var problems []error
 	add := func(next rule, compile func(string) (*expr.Program, error), err error) {
 		if err == nil && strings.TrimSpace(next.Expr) != "" {
@@ -115,7 +117,8 @@ func Compile(config Config) (*Rules, error) {
 		}
 		r.rules = append(r.rules, next)
 	}
-	for _, entry := range config.Compose {
+	for position, entry := range config.Compose {
+		r.composePositions[entry.Name] = append(r.composePositions[entry.Name], position)
 		add(rule{Info: entry.info(Compose)}, expr.Compile, entry.checkName())
 	}
 	for _, entry := range config.Groups {

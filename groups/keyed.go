@@ -1,6 +1,7 @@
 package groups
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -39,16 +40,18 @@ func newKeyedNaming(rule KeyedRule, config Config) (*keyedNaming, error) {
 		k.start = rule.Prefix + k.separator
 	}
 	if rule.ParentGroup != "" {
-		var err error
-		if k.parent, err = expr.CompileTemplate(rule.ParentGroup); err != nil {
+		parent, err := expr.CompileTemplate(rule.ParentGroup)
+		if err != nil {
 			return nil, fmt.Errorf("parent_group: %w", err)
 		}
+		k.parent = parent
 	}
 	return k, nil
 }
 
+// appendGroups adds a group for each known part of the key. It can return both new groups and an error.
 func (k *keyedNaming) appendGroups(groups []Group, key *expr.Program, vars expr.Vars) ([]Group, error) {
-	var room [8]expr.Part
+	var room [8]expr.Part // Most keys fit, which saves an allocation for each host.
 	shape, parts, err := key.Parts(vars, room[:0])
 	switch {
 	case err != nil:
@@ -60,22 +63,31 @@ func (k *keyedNaming) appendGroups(groups []Group, key *expr.Program, vars expr.
 	}
 	parent, err := k.parentName(vars)
 	if err != nil {
-		return groups, fmt.Errorf("parent_group: %w", err)
+		err = fmt.Errorf("parent_group: %w", err)
+		// A parent that is only unknown takes nothing from the groups themselves.
+		if !expr.IsUnknown(err) {
+			return groups, err
+		}
 	}
 	first := len(groups)
 	groups = slices.Grow(groups, len(parts))
 	for _, part := range parts {
-		group := Group{CleanName(k.name(shape, part), k.keepDashes), parent}
-		if group.Name == parent {
-			group.Parent = ""
+		if part.Unknown {
+			err = expr.ErrUnknown
+			continue
 		}
-		if group.Name == "" {
-			err = errEmptyName
-		} else {
-			groups = append(groups, group)
+		name := CleanName(k.name(shape, part), k.keepDashes)
+		switch name {
+		case "":
+			err = cmp.Or(err, errEmptyName)
+		case parent:
+			groups = append(groups, Group{Name: name})
+		default:
+			groups = append(groups, Group{Name: name, Parent: parent})
 		}
 	}
-	return groups[:first+len(withoutRepeats(groups[first:]))], err
+	added := withoutRepeats(groups[first:])
+	return groups[:first+len(added)], err
 }
 
 func (k *keyedNaming) name(shape expr.Shape, part expr.Part) string {
@@ -96,7 +108,8 @@ func (k *keyedNaming) parentName(vars expr.Vars) (string, error) {
 		return "", nil
 	}
 	var room [1]expr.Part
-	switch shape, parts, err := k.parent.Parts(vars, room[:0]); {
+	shape, parts, err := k.parent.Parts(vars, room[:0])
+	switch {
 	case err != nil && !expr.IsOmitted(err):
 		return "", err
 	case len(parts) == 0 || shape == expr.Scalar && parts[0].Empty:

@@ -63,10 +63,14 @@ func attribute(owner value, name string) (value, bool) {
 	return value{kind: kindMethod, ref: &boundMethod{f, owner}}, true
 }
 
-// subscript is Jinja's owner[key]: an item, or else an attribute. An undefined or pending owner stays as it is.
+// subscript is Jinja's owner[key]: an item, or else an attribute. An undefined owner stays as it is.
 func subscript(owner, key value, missing *evalError) value {
-	if owner.kind == kindUndefined || owner.kind == kindString && owner.str == Pending {
+	if owner.kind == kindUndefined {
 		return owner
+	}
+	if owner.isUnknown() || key.holdsUnknown() {
+		key.defined()
+		return unknown
 	}
 	found, ok := item(owner, key)
 	if !ok && key.kind == kindString {
@@ -115,9 +119,13 @@ func sliceOf[T any](items []T, start, stop value, step int) []T {
 }
 
 func slice(v, start, stop, step value) value {
-	switch v.kind {
-	case kindUndefined:
+	if v.kind == kindUndefined {
 		return v
+	}
+	if v.isUnknown() || start.isUnknown() || stop.isUnknown() || step.isUnknown() {
+		return unknown
+	}
+	switch v.kind {
 	case kindString:
 		return str(string(sliceOf([]rune(v.str), start, stop, step.intOr(1))))
 	case kindList, kindTuple, kindRange:

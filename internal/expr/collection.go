@@ -3,6 +3,8 @@ package expr
 import (
 	"slices"
 	"strings"
+
+	"tf-inventory/internal/marker"
 )
 
 // collection holds the items of a sequence, or the entries of a map in their order.
@@ -165,7 +167,7 @@ func (v value) items() []value {
 
 // definedThroughout returns v, and fails if anything in it is undefined.
 func (v value) definedThroughout() value {
-	if v.isRaw() && strings.Contains(v.str, Hidden) {
+	if v.isRaw() && strings.Contains(v.str, marker.Sensitive) {
 		panic(errHidden)
 	}
 	if content, ok := v.defined().ref.(*collection); ok {

@@ -65,3 +65,9 @@ func (c call) options(names []string, fallbacks ...value) []value {
 func (c call) onlyOption(name string, fallback value) value {
 	return c.options([]string{name}, fallback)[0]
 }
+
+// movingItems marks a function that only picks or passes on the items of its subject, so that known ones stay known.
+func movingItems(f function) function {
+	f.movesItems = true
+	return f
+}

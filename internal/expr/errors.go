@@ -40,6 +40,7 @@ func (e *evalError) Error() string {
 
 var (
 	errOmitted = &evalError{class: classOmitted, message: "the result is omit"}
+	errUnknown = &evalError{class: classUnknown, message: "the result is known only after apply"}
 	errHidden  = &evalError{class: classUndefined, message: "a sensitive list element is undefined"}
 )
 

@@ -27,6 +27,9 @@ const Hidden = marker.Sensitive
 // Pending is a string that stands for a value that is not known yet. Each part of it is Pending too.
 const Pending = marker.Unknown
 
+// ErrUnknown says that a result depends on a value which a plan knows only after apply.
+var ErrUnknown error = errUnknown
+
 // Program is a compiled expression or template. It is safe for concurrent use.
 type Program struct {
 	root node
@@ -71,13 +74,16 @@ func compile(source string, parse func(*parser) node) (program *Program, err err
 	return &Program{parse(&parser{lexer: lexer{source: source}})}, nil
 }
 
-// JSON returns the result as compact JSON.
+// JSON returns the result as compact JSON, in which an unknown value is the string marker.Unknown.
 func (p *Program) JSON(vars Vars) (json string, err error) {
 	err = p.run(vars, func(result value) { json = resultJSON(result) })
+	if IsUnknown(err) {
+		return `"` + marker.Unknown + `"`, nil
+	}
 	return json, err
 }
 
-// Bool returns whether the result is true by Python's rules.
+// Bool returns whether the result is true by Python's rules. An unknown result is ErrUnknown.
 func (p *Program) Bool(vars Vars) (isTrue bool, err error) {
 	err = p.run(vars, func(result value) { isTrue = finished(result).truth() })
 	return isTrue, err
@@ -99,13 +105,18 @@ type Part struct {
 	Key, Text string
 	// Empty is set for null and "".
 	Empty bool
+	// Unknown is set, and nothing else, for a part that is known only after apply.
+	Unknown bool
 }
 
-// Parts appends the parts of the result to parts.
+// Parts appends the parts of the result to parts. A result that is unknown as a whole is ErrUnknown.
 func (p *Program) Parts(vars Vars, parts []Part) (Shape, []Part, error) {
 	shape := Scalar
 	part := func(key string, v value) Part {
-		return Part{key, v.text(), v.kind == kindNone || v.kind == kindString && v.str == ""}
+		if v.holdsUnknown() || key == marker.Unknown {
+			return Part{Unknown: true}
+		}
+		return Part{Key: key, Text: v.text(), Empty: v.kind == kindNone || v.kind == kindString && v.str == ""}
 	}
 	err := p.run(vars, func(result value) {
 		switch result = finished(result); {
@@ -156,6 +167,8 @@ func (p *Program) run(vars Vars, use func(result value)) (err error) {
 	switch result := p.root.eval(e); result.kind {
 	case kindUndefined, kindBlank:
 		return result.reason()
+	case kindUnknown:
+		return errUnknown
 	case kindOmit:
 		return errOmitted
 	default:

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"tf-inventory/internal/marker"
 )
 
 // The comparison with Ansible's own answers is in the tests of package groups.
@@ -20,8 +22,8 @@ var machine = mapVars{
 	"secret": `"hunter2"`,
 	"labels": "{\n  \"env\": \"prod\",\n  \"a.b\": 1,\n  \"role\": \"web\"\n}",
 	"nics":   `[ {"ip": "10.0.0.5", "nat": true}, {"ip": "10.0.1.5", "nat": false} ]`,
-	"keys":   `["a", ` + Hidden + `, "c"]`,
-	"nested": `{"keys": [` + Hidden + `]}`,
+	"keys":   `["a", ` + marker.Sensitive + `, "c"]`,
+	"nested": `{"keys": [` + marker.Sensitive + `]}`,
 	"big":    `123456789012345678901234567890`,
 	"whole":  `2.0`,
 	"empty":  "[\n]",

@@ -7,9 +7,9 @@ import (
 
 func listFilters() []function {
 	return []function{
-		onValue("list", func(v value) value { return list(v.items()) }),
-		{name: "first", signature: "seq", run: func(c call) value { return endItem(c, 0) }},
-		{name: "last", signature: "seq", run: func(c call) value { return endItem(c, -1) }},
+		movingItems(onValue("list", func(v value) value { return list(v.items()) })),
+		{name: "first", signature: "seq", movesItems: true, run: func(c call) value { return endItem(c, 0) }},
+		{name: "last", signature: "seq", movesItems: true, run: func(c call) value { return endItem(c, -1) }},
 		onValue("reverse", reverse),
 		{name: "join", signature: `value d="" attribute=null`, run: func(c call) value {
 			return str(join(each(c.picked(c.args[2]), value.text), c.args[1].text()))

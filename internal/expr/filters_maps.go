@@ -12,7 +12,7 @@ func mapFilters() []function {
 			key := c.picker(integer(choice(c.args[2], "by", "key", "value")), none)
 			return list(sortedBy(c.subject().entries().pairs(), sortKey(key, c.args[1]), c.args[3].truth()))
 		}},
-		{name: "dict2items", signature: `mydict key_name="key" value_name="value"`, run: dictToItems},
+		{name: "dict2items", signature: `mydict key_name="key" value_name="value"`, movesItems: true, run: dictToItems},
 		{name: "items2dict", signature: `mylist key_name="key" value_name="value"`, run: itemsToDict},
 		{name: "combine", signature: "first / * **", run: combine},
 		{name: "extract", signature: "item container morekeys=null", run: extract},

@@ -2,7 +2,7 @@ package expr
 
 func selectionFilters() []function {
 	return []function{
-		{name: "map", signature: "value * **", run: mapFilter, check: func(args constantArguments) {
+		{name: "map", signature: "value * **", movesItems: true, run: mapFilter, check: func(args constantArguments) {
 			checkName(&tables().filters, args, 1)
 		}},
 		selection("select", true, false),
@@ -71,5 +71,5 @@ func selection(name string, keep, byAttribute bool) function {
 		return list(kept)
 	}
 	check := func(args constantArguments) { checkName(&tables().tests, args, testPosition) }
-	return function{name: name, signature: signature, run: run, check: check}
+	return function{name: name, signature: signature, movesItems: true, run: run, check: check}
 }

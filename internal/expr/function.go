@@ -16,8 +16,10 @@ type function struct {
 	// has a default, those before `/` cannot be named, `*` takes further positional arguments and `**` further named ones.
 	signature string
 	run       func(c call) value
-	// seesUndefined lets an undefined argument reach run. Otherwise that argument is the result.
+	// seesUndefined lets an undefined or unknown argument reach run. Otherwise the result is undefined or unknown.
 	seesUndefined bool
+	// movesItems lets a subject with unknown items reach run, which must only pick or pass on its items.
+	movesItems bool
 	// check looks at constant arguments while the expression compiles, and may panic with a *syntaxError.
 	check func(constantArguments)
 	// isProperty marks an attribute that is read without a call; only limits one to a flavor.
@@ -117,16 +119,34 @@ func (e *env) invoke(f *function, base int, named *collection, missing *evalErro
 		cost += argument.size()
 	}
 	e.spend(cost)
+	if !f.seesUndefined && dependsOnUnknown(f, e.stack[base:], c.named) {
+		return unknown
+	}
 	result = f.run(c)
 	checkBytes(len(result.str))
 	e.spend(result.size())
 	return result
 }
 
+// dependsOnUnknown reports whether a call would look at an unknown value.
+func dependsOnUnknown(f *function, positional []value, named *collection) bool {
+	if f.movesItems && !positional[0].isUnknown() {
+		positional = positional[1:]
+	}
+	if named != nil && slices.ContainsFunc(named.items, value.holdsUnknown) {
+		return true
+	}
+	return slices.ContainsFunc(positional, value.holdsUnknown)
+}
+
+// absorb turns the panic of a call into its result. Only an exceeded limit and a bug go on as a panic.
 func absorb(problem any, f *function) value {
 	failure, ok := problem.(*evalError)
 	if !ok {
 		panic(problem)
+	}
+	if failure.class == classUnknown {
+		return unknown
 	}
 	if failure.subject == "" && failure.class != classUndefined {
 		failure = &evalError{failure.class, f.name, failure.message}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"tf-inventory/internal/marker"
 )
 
 // fromJSON reads valid JSON. A list or map stays text until something looks inside.
@@ -15,7 +17,7 @@ func fromJSON(raw string) value {
 	}
 	switch raw[0] {
 	case '{':
-		if raw == Hidden {
+		if raw == marker.Sensitive {
 			return undefined(errHidden)
 		}
 		return value{kind: kindMap, str: raw}
@@ -30,6 +32,9 @@ func fromJSON(raw string) value {
 func fromResult(result gjson.Result) value {
 	switch result.Type {
 	case gjson.String:
+		if result.Str == marker.Unknown {
+			return unknownData
+		}
 		return str(result.Str)
 	case gjson.True, gjson.False:
 		return boolean(result.Type == gjson.True)

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"tf-inventory/internal/marker"
 )
 
 // jsonWriter has the options of Python's json.dumps.
@@ -23,6 +25,8 @@ func (w *jsonWriter) write(v value, depth int) {
 	switch v.kind {
 	case kindString:
 		w.quote(v.str)
+	case kindUnknown:
+		w.quote(marker.Unknown)
 	case kindTime:
 		w.quote(isoFormat(v, "T", "auto"))
 	case kindList, kindTuple, kindMap:

@@ -53,10 +53,10 @@ func groupProperties() []function {
 func mapMethods() []function {
 	return append(changing("clear", "popitem", "update"),
 		onValue("copy", itself),
-		onValue("keys", func(m value) value { return list(m.open().keys) }),
-		onValue("values", func(m value) value { return list(m.open().items) }),
-		onValue("items", func(m value) value { return list(m.open().pairs()) }),
-		function{name: "get setdefault", signature: "map / key default=null", run: func(c call) value {
+		movingItems(onValue("keys", func(m value) value { return list(m.open().keys) })),
+		movingItems(onValue("values", func(m value) value { return list(m.open().items) })),
+		movingItems(onValue("items", func(m value) value { return list(m.open().pairs()) })),
+		function{name: "get setdefault", signature: "map / key default=null", movesItems: true, run: func(c call) value {
 			if found, ok := entry(c.subject(), c.args[1].hashable()); ok {
 				return found
 			}

@@ -1,5 +1,7 @@
 package expr
 
+import "slices"
+
 // node is a compiled piece of an expression.
 type node interface {
 	eval(e *env) value
@@ -63,11 +65,15 @@ type literal struct {
 func (n *literal) eval(e *env) value {
 	built := &collection{items: make([]value, 0, len(n.items))}
 	for i, item := range n.items {
-		if n.kind == kindMap {
-			built.set(n.keys[i].eval(e), item.eval(e))
-		} else {
+		if n.kind != kindMap {
 			built.items = append(built.items, item.eval(e))
+			continue
 		}
+		key := n.keys[i].eval(e)
+		if key.holdsUnknown() {
+			return unknown
+		}
+		built.set(key, item.eval(e))
 	}
 	return built.seal(n.kind)
 }
@@ -77,19 +83,39 @@ type unary struct {
 	operand node
 }
 
-func (n *unary) eval(e *env) value { return n.apply(n.operand.eval(e)) }
+func (n *unary) eval(e *env) value {
+	operand := n.operand.eval(e)
+	if operand.isUnknown() {
+		return unknown
+	}
+	return n.apply(operand)
+}
 
 func not(v value) value { return boolean(!v.truth()) }
 
 type binary struct {
+	operator    string
 	apply       func(a, b value) value
 	left, right node
 }
 
 func (n *binary) eval(e *env) value {
-	result := n.apply(n.left.eval(e), n.right.eval(e))
+	left, right := n.left.eval(e), n.right.eval(e)
+	// Joining two lists looks at none of their items, so the known ones stay known.
+	joinsLists := left.kind == kindList && right.kind == kindList && n.operator == "+"
+	if !joinsLists && (left.holdsUnknown() || right.holdsUnknown()) {
+		return unknownResult(left, right)
+	}
+	result := n.apply(left, right)
 	e.spend(result.size())
 	return result
+}
+
+// unknownResult is what an operator gives if an operand is unknown. An undefined operand fails whatever the other is.
+func unknownResult(left, right value) value {
+	left.defined()
+	right.defined()
+	return unknown
 }
 
 // logical is `or` if stopAt is true, and `and` otherwise.
@@ -99,10 +125,36 @@ type logical struct {
 }
 
 func (n *logical) eval(e *env) value {
-	if left := n.left.eval(e); left.truth() == n.stopAt {
+	left := n.left.eval(e)
+	switch {
+	case left.isUnknown():
+		return n.evalAfterUnknown(e)
+	case left.truth() == n.stopAt:
 		return left
 	}
 	return n.right.eval(e)
+}
+
+// evalAfterUnknown lets the right side settle the answer, as it does in `unknown and false` and `unknown or true`.
+// A failure of the right side is no answer, because the left side may turn out to guard against it.
+func (n *logical) evalAfterUnknown(e *env) (result value) {
+	base := len(e.stack)
+	defer func() {
+		problem := recover()
+		if problem == nil {
+			return
+		}
+		if failure, ok := problem.(*evalError); !ok || failure.class == classLimit {
+			panic(problem)
+		}
+		e.stack = e.stack[:base]
+		result = unknown
+	}()
+	right := n.right.eval(e)
+	if right.kind == kindBool && right.truth() == n.stopAt {
+		return right
+	}
+	return unknown
 }
 
 // chain is one or more comparisons, as in a < b <= c.
@@ -112,8 +164,28 @@ type chain struct {
 }
 
 type link struct {
-	holds func(a, b value) bool
-	right node
+	operator string
+	holds    func(a, b value) bool
+	right    node
+}
+
+// compare gives true, false or unknown.
+func (l *link) compare(left, right value) value {
+	if !left.holdsUnknown() && !right.holdsUnknown() {
+		return boolean(l.holds(left, right))
+	}
+	isMembership := l.operator == "in" || l.operator == "not in"
+	if isMembership && !left.holdsUnknown() && !right.isUnknown() {
+		// The keys of a map are known, and an item that is found stays found whatever the unknown items become.
+		isLeft := func(item value) bool { return !item.holdsUnknown() && equal(item, left) }
+		if right.kind == kindMap {
+			return boolean(l.holds(left, right))
+		}
+		if slices.ContainsFunc(right.elements(), isLeft) {
+			return boolean(l.operator == "in")
+		}
+	}
+	return unknownResult(left, right)
 }
 
 func (n *chain) eval(e *env) value {
@@ -121,8 +193,8 @@ func (n *chain) eval(e *env) value {
 	for _, link := range n.links {
 		right := link.right.eval(e)
 		e.spend(right.size())
-		if !link.holds(left, right) {
-			return boolean(false)
+		if answer := link.compare(left, right); answer.isUnknown() || !answer.truth() {
+			return answer
 		}
 		left = right
 	}
@@ -132,7 +204,11 @@ func (n *chain) eval(e *env) value {
 type conditional struct{ condition, then, otherwise node }
 
 func (n *conditional) eval(e *env) value {
-	if n.condition.eval(e).truth() {
+	condition := n.condition.eval(e)
+	if condition.isUnknown() {
+		return unknown
+	}
+	if condition.truth() {
 		return n.then.eval(e)
 	}
 	return n.otherwise.eval(e)
@@ -199,6 +275,9 @@ func (n *called) eval(e *env) value {
 	callee := n.callee.eval(e)
 	if callee.kind == kindUndefined {
 		return callee
+	}
+	if callee.isUnknown() {
+		return unknown
 	}
 	method, ok := callee.ref.(*boundMethod)
 	if !ok {

@@ -149,7 +149,7 @@ func (p *parser) comparisons() node {
 			break
 		}
 		p.advance()
-		result.links = append(result.links, link{holds, p.binary(0)})
+		result.links = append(result.links, link{operator, holds, p.binary(0)})
 	}
 	if result.links == nil {
 		return result.first
@@ -167,7 +167,8 @@ func (p *parser) binary(level int) node {
 	}
 	left := p.binary(level + 1)
 	for p.at(binaryLevels[level]...) {
-		left = &binary{arithmetic(p.advance().text), left, p.binary(level + 1)}
+		operator := p.advance().text
+		left = &binary{operator, arithmetic(operator), left, p.binary(level + 1)}
 	}
 	return left
 }

@@ -13,10 +13,18 @@ func (n *rendered) eval(e *env) value {
 		return n.pieces[0].eval(e)
 	}
 	var b buffer
+	isUnknown := false
 	for _, piece := range n.pieces {
-		if v := piece.eval(e); v.kind != kindNone && v.kind != kindBlank && v.kind != kindOmit {
+		v := piece.eval(e)
+		switch {
+		case v.holdsUnknown():
+			isUnknown = true
+		case v.kind != kindNone && v.kind != kindBlank && v.kind != kindOmit:
 			b.add(finished(v).text())
 		}
+	}
+	if isUnknown {
+		return unknown
 	}
 	return str(b.String())
 }

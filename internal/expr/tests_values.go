@@ -7,7 +7,12 @@ import (
 
 func isKind(k kind) func(value) bool { return func(v value) bool { return v.kind == k } }
 
-func isUndefined(v value) bool { return v.isAbsent() || v.defined().kind == kindBlank }
+func isUndefined(v value) bool {
+	if v.isUnknown() && v.flavor != defined {
+		panic(errUnknown)
+	}
+	return v.isAbsent() || v.defined().kind == kindBlank
+}
 
 func valueTests() []function {
 	return []function{

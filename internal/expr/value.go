@@ -16,6 +16,8 @@ const (
 	kindUndefined
 	// kindBlank is what an inline if without else gives: Jinja's lenient undefined, which is empty and false.
 	kindBlank
+	// kindUnknown is a value that a plan knows only after apply. Whatever depends on it is unknown too.
+	kindUnknown
 	kindOmit
 	kindBool
 	kindInt
@@ -34,11 +36,12 @@ const (
 type flavor uint8
 
 const (
-	plain  flavor = iota
-	markup        // a string that is safe in HTML
-	group         // a tuple from groupby, with the attributes grouper and list
-	zoned         // a time with an offset from UTC
-	date          // a time that is only a day
+	plain   flavor = iota
+	markup         // a string that is safe in HTML
+	group          // a tuple from groupby, with the attributes grouper and list
+	zoned          // a time with an offset from UTC
+	date           // a time that is only a day
+	defined        // an unknown value that is certain not to be undefined
 )
 
 // value is an immutable Python value. The zero value is None.
@@ -159,6 +162,8 @@ func (v value) truth() bool {
 	switch v.kind {
 	case kindUndefined:
 		panic(v.reason())
+	case kindUnknown:
+		panic(errUnknown)
 	case kindNone, kindBlank:
 		return false
 	case kindBool, kindInt, kindDuration:
@@ -201,6 +206,9 @@ func (v value) size() int {
 
 // typeName is the name of the Python type.
 func (v value) typeName() string {
+	if v.isUnknown() {
+		panic(errUnknown)
+	}
 	if v.kind == kindUndefined && !v.isAbsent() {
 		return "CapturedExceptionMarker"
 	}
@@ -226,13 +234,16 @@ func (v value) describe() string {
 		kindNone: "null", kindUndefined: "an undefined value", kindBlank: "an if without else", kindOmit: "omit",
 		kindBool: "a boolean", kindInt: "an integer", kindFloat: "a float", kindString: "a string", kindList: "a list",
 		kindTuple: "a tuple", kindRange: "a range", kindMap: "a map", kindMethod: "a method", kindTime: "a date",
-		kindDuration: "a duration",
+		kindDuration: "a duration", kindUnknown: "an unknown value",
 	}[v.kind]
 }
 
 func (v value) wrongType(wanted string) *evalError {
 	if v.kind == kindUndefined || v.kind == kindBlank {
 		return v.reason()
+	}
+	if v.isUnknown() {
+		return errUnknown
 	}
 	return errorf("needs %s, not %s", wanted, v.describe())
 }
