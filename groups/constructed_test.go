@@ -70,7 +70,8 @@ func (c constructed) ours(host groups.Host) result {
 			got.NewVars[rules.List()[i].Name] = json.RawMessage(outcome.Value)
 		}
 		for _, group := range outcome.Groups {
-			if got.Groups = append(got.Groups, group.Name); group.Parent != "" {
+			got.Groups = append(got.Groups, group.Name)
+			if group.Parent != "" {
 				got.Groups = append(got.Groups, group.Parent+"/"+group.Name)
 			}
 		}

@@ -129,7 +129,8 @@ func readLines(t testing.TB, path string) []string {
 	}
 	var lines []string
 	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			lines = append(lines, line)
 		}
 	}

@@ -52,19 +52,19 @@ func nth[T any](items []T, at int) (found T, ok bool) {
 }
 
 // attribute is Python's getattr: a method, or a property such as a date's year.
-func attribute(owner value, name string) (value, bool) {
-	f := methods().byKey[methodKey{owner.kind, name}]
+func (e *env) attribute(owner value, name string) (value, bool) {
+	f := e.Library.Methods().byKey[methodKey{owner.kind, name}]
 	switch {
 	case f == nil, f.only != plain && f.only != owner.flavor:
 		return none, false
 	case f.isProperty:
-		return f.run(call{args: []value{owner}}), true
+		return f.run(call{env: e, function: f, args: []value{owner}}), true
 	}
 	return value{kind: kindMethod, ref: &boundMethod{f, owner}}, true
 }
 
 // subscript is Jinja's owner[key]: an item, or else an attribute. An undefined owner stays as it is.
-func subscript(owner, key value, missing *evalError) value {
+func (e *env) subscript(owner, key value, missing *evalError) value {
 	if owner.kind == kindUndefined {
 		return owner
 	}
@@ -74,7 +74,7 @@ func subscript(owner, key value, missing *evalError) value {
 	}
 	found, ok := item(owner, key)
 	if !ok && key.kind == kindString {
-		found, ok = attribute(owner, key.str)
+		found, ok = e.attribute(owner, key.str)
 	}
 	if !ok {
 		return undefined(missing)

@@ -20,7 +20,7 @@ func arithmetic(operator string) func(a, b value) value {
 	case "//":
 		return floorDivide
 	case "%":
-		return modulo
+		return percentOperator
 	case "**":
 		return power
 	}
@@ -31,15 +31,17 @@ func operandError(operator string, a, b value) *evalError {
 	return errorf("cannot apply %s to %s and %s", operator, a.defined().describe(), b.defined().describe())
 }
 
-// isModest reports whether v is an integer whose sums and products with its like fit in 64 bits.
+// isModest reports whether v is an integer so small that the sum or product of two such fits in 64 bits.
 func (v value) isModest() bool { return v.isSmallInt() && -1<<31 < v.num && v.num < 1<<31 }
 
+// concatenate is Jinja's ~.
 func concatenate(a, b value) value {
 	left, right := a.text(), b.text()
 	checkBytes(len(left) + len(right))
 	return str(left + right)
 }
 
+// add is Python's +.
 func add(a, b value) value {
 	switch {
 	case a.kind == kindString && b.kind == kindString:
@@ -65,6 +67,7 @@ func add(a, b value) value {
 	panic(operandError("+", a, b))
 }
 
+// subtract is Python's binary -.
 func subtract(a, b value) value {
 	switch {
 	case a.kind == kindFloat && b.isNumber():
@@ -77,6 +80,7 @@ func subtract(a, b value) value {
 	panic(operandError("-", a, b))
 }
 
+// negate is Python's unary -.
 func negate(v value) value {
 	switch {
 	case v.isModest():
@@ -89,8 +93,10 @@ func negate(v value) value {
 	return float(-v.float())
 }
 
+// positive is Python's unary +, which turns a boolean into an integer.
 func positive(v value) value { return negate(negate(v)) }
 
+// multiply is Python's *.
 func multiply(a, b value) value {
 	if a.isInteger() && !b.isNumber() {
 		a, b = b, a
@@ -121,6 +127,7 @@ func checkDivision(operator string, a, b value) {
 	}
 }
 
+// divide is Python's /.
 func divide(a, b value) value {
 	checkDivision("/", a, b)
 	if a.isInteger() && b.isInteger() && (!a.fitsFloat() || !b.fitsFloat()) {
@@ -130,16 +137,15 @@ func divide(a, b value) value {
 	return float(a.float() / b.float())
 }
 
+// floorDivide is Python's //.
 func floorDivide(a, b value) value {
 	checkDivision("//", a, b)
 	quotient, _ := divMod(a, b)
 	return quotient
 }
 
+// modulo is Python's % of two numbers.
 func modulo(a, b value) value {
-	if a.kind == kindString {
-		return str(percentFormat(a.str, b))
-	}
 	checkDivision("%", a, b)
 	_, remainder := divMod(a, b)
 	return remainder
@@ -175,6 +181,7 @@ func divMod(a, b value) (quotient, remainder value) {
 	return float(math.Copysign(whole, x/y)), float(math.Copysign(r, y))
 }
 
+// power is Python's **.
 func power(a, b value) value {
 	if !a.isNumber() || !b.isNumber() {
 		panic(operandError("**", a, b))

@@ -87,7 +87,8 @@ func (c *collection) set(key, item value) {
 		c.items[at] = item
 		return
 	}
-	c.keys, c.items = append(c.keys, key), append(c.items, item)
+	c.keys = append(c.keys, key)
+	c.items = append(c.items, item)
 	if len(c.keys) <= searchableKeys {
 		return
 	}
@@ -156,7 +157,7 @@ func (v value) elements() []value {
 	panic(v.wrongType("a list"))
 }
 
-// items is elements for a caller that cannot use an undefined one.
+// items is Elements for a caller that cannot use an undefined one.
 func (v value) items() []value {
 	items := v.elements()
 	for _, item := range items {

@@ -76,6 +76,7 @@ func compare(a, b value) int {
 	case a.defined().isNumber() && b.isNumber():
 		return compareNumbers(a, b)
 	case a.kind != b.defined().kind:
+		// Values of different kinds have no order.
 	case a.kind == kindString:
 		return strings.Compare(a.str, b.str)
 	case a.kind == kindDuration:
@@ -175,7 +176,10 @@ func sortedBy(items []value, key func(value) value, reverse bool) []value {
 		if reverse {
 			a, b = b, a
 		}
-		return cmp.Or(compare(a, b)%unordered, i-j)
+		if result := compare(a, b); result != 0 && result != unordered {
+			return result
+		}
+		return i - j
 	})
 	return each(order, func(i int) value { return items[i] })
 }

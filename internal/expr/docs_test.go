@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -29,11 +28,11 @@ func documentedNames(t *testing.T, heading string) []string {
 
 func TestDocsListEveryName(t *testing.T) {
 	for heading, known := range map[string][]string{
-		"Filters":           slices.Sorted(maps.Keys(tables().filters.byName)),
-		"Tests":             slices.Sorted(maps.Keys(tables().tests.byName)),
-		"Functions":         slices.Sorted(maps.Keys(tables().globals.byName)),
-		"Methods":           slices.Sorted(maps.Keys(methods().names)),
-		"Queries of ipaddr": slices.Sorted(maps.Keys(ipQueries()))[1:], // without the empty query
+		"Filters":           library.Filters().Names(),
+		"Tests":             library.Tests().Names(),
+		"Functions":         library.Globals().Names(),
+		"Methods":           library.Methods().Names(),
+		"Queries of ipaddr": QueryNames(),
 	} {
 		documented := documentedNames(t, heading)
 		for _, name := range slices.Concat(known, documented) {

@@ -5,8 +5,6 @@ import (
 	"strings"
 )
 
-// This file has the helpers that keep table entries short.
-
 // choice returns the position of an argument among the words that it may be.
 func choice(argument value, parameter string, words ...string) int {
 	at := slices.Index(words, argument.str)
@@ -14,6 +12,21 @@ func choice(argument value, parameter string, words ...string) int {
 		panic(errorf("%s must be one of %s", parameter, strings.Join(words, ", ")))
 	}
 	return at
+}
+
+// Meanings pairs each word that an argument may be with what it means.
+type Meanings[T any] []struct {
+	Word    string
+	Meaning T
+}
+
+// Choose returns the meaning of an argument, and fails if it is none of the words.
+func (m Meanings[T]) Choose(argument value, parameter string) T {
+	words := make([]string, len(m))
+	for i := range m {
+		words[i] = m[i].Word
+	}
+	return m[choice(argument, parameter, words...)].Meaning
 }
 
 // property makes an attribute that is read without a call.
@@ -62,6 +75,7 @@ func (c call) options(names []string, fallbacks ...value) []value {
 	return fallbacks
 }
 
+// onlyOption is options for a function that has one.
 func (c call) onlyOption(name string, fallback value) value {
 	return c.options([]string{name}, fallback)[0]
 }

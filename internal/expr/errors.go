@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 )
 
+// errorClass tells apart the failures that callers treat differently.
 type errorClass uint8
 
 const (
@@ -44,6 +45,7 @@ var (
 	errHidden  = &evalError{class: classUndefined, message: "a sensitive list element is undefined"}
 )
 
+// errorf makes the error to panic with. Its text must hold no data.
 func errorf(format string, args ...any) *evalError {
 	return &evalError{message: fmt.Sprintf(format, args...)}
 }

@@ -9,17 +9,12 @@ package expr
 
 import (
 	"slices"
-	"strings"
-	"sync"
-	"time"
 
 	"tf-inventory/internal/marker"
 )
 
 // Vars gives an expression its variables, each as valid JSON text.
-type Vars interface {
-	Lookup(name string) (json string, ok bool)
-}
+type Vars = Variables
 
 // Hidden stands in a variable's JSON, spelled exactly so, for an element that expressions must find undefined.
 const Hidden = marker.Sensitive
@@ -30,53 +25,46 @@ const Pending = marker.Unknown
 // ErrUnknown says that a result depends on a value which a plan knows only after apply.
 var ErrUnknown error = errUnknown
 
+// library wires the filters, tests, functions and methods into the language.
+var library = &Library{
+	Filters:        LazyTable("filter", allFilters),
+	Tests:          LazyTable("test", allTests),
+	Globals:        LazyTable("function", globalFunctions),
+	Methods:        LazyMethodTable(allMethods),
+	WhyUnsupported: whyUnsupported,
+}
+
 // Program is a compiled expression or template. It is safe for concurrent use.
 type Program struct {
-	root node
+	tree Tree
 }
 
 // Compile parses an expression. An error has the reason, then lines that point into the source.
 func Compile(source string) (*Program, error) {
-	return compile(source, (*parser).wholeExpression)
+	return newProgram(ParseExpression(source, library))
 }
 
 // CompileCondition parses an expression as Ansible reads a condition: it may be wrapped in {{ }},
 // and its string literals may hold {{ }}.
 func CompileCondition(source string) (*Program, error) {
-	if text := strings.TrimSpace(source); strings.HasPrefix(text, "{{") && strings.HasSuffix(text, "}}") {
-		return compile(text, (*parser).wrappedCondition)
-	}
-	return compile(source, func(p *parser) node {
-		p.templatesInStrings = true
-		return p.wholeExpression()
-	})
+	return newProgram(ParseCondition(source, library))
 }
 
 // CompileTemplate parses text with {{ }} expressions, {% if %} blocks and {# #} comments.
 func CompileTemplate(source string) (*Program, error) {
-	return compile(source, (*parser).wholeTemplate)
+	return newProgram(ParseTemplate(source, library))
 }
 
-func compile(source string, parse func(*parser) node) (program *Program, err error) {
-	defer func() {
-		switch problem := recover().(type) {
-		case nil:
-		case *syntaxError:
-			problem.source = source
-			err = problem
-		default:
-			panic(problem)
-		}
-	}()
-	if len(source) > maxSourceBytes {
-		panic(syntaxErrorf(maxSourceBytes, "the expression is longer than the limit of %d KiB", maxSourceBytes>>10))
+func newProgram(tree Tree, err error) (*Program, error) {
+	if err != nil {
+		return nil, err
 	}
-	return &Program{parse(&parser{lexer: lexer{source: source}})}, nil
+	return &Program{tree}, nil
 }
 
 // JSON returns the result as compact JSON, in which an unknown value is the string marker.Unknown.
 func (p *Program) JSON(vars Vars) (json string, err error) {
-	err = p.run(vars, func(result value) { json = resultJSON(result) })
+	err = p.tree.Run(vars, func(result value) { json = resultJSON(finished(result)) })
 	if IsUnknown(err) {
 		return `"` + marker.Unknown + `"`, nil
 	}
@@ -85,7 +73,7 @@ func (p *Program) JSON(vars Vars) (json string, err error) {
 
 // Bool returns whether the result is true by Python's rules. An unknown result is ErrUnknown.
 func (p *Program) Bool(vars Vars) (isTrue bool, err error) {
-	err = p.run(vars, func(result value) { isTrue = finished(result).truth() })
+	err = p.tree.Run(vars, func(result value) { isTrue = finished(result).truth() })
 	return isTrue, err
 }
 
@@ -118,8 +106,9 @@ func (p *Program) Parts(vars Vars, parts []Part) (Shape, []Part, error) {
 		}
 		return Part{Key: key, Text: v.text(), Empty: v.kind == kindNone || v.kind == kindString && v.str == ""}
 	}
-	err := p.run(vars, func(result value) {
-		switch result = finished(result); {
+	err := p.tree.Run(vars, func(result value) {
+		result = finished(result)
+		switch {
 		case result.kind == kindMap:
 			shape = Map
 			entries := result.open()
@@ -139,40 +128,4 @@ func (p *Program) Parts(vars Vars, parts []Part) (Shape, []Part, error) {
 		}
 	})
 	return shape, parts, err
-}
-
-// env is the state of one evaluation.
-type env struct {
-	work
-	vars      Vars
-	stack     []value // the arguments of the calls in progress
-	regexTime time.Duration
-}
-
-var envs = sync.Pool{New: func() any { return new(env) }}
-
-func (p *Program) run(vars Vars, use func(result value)) (err error) {
-	e := envs.Get().(*env)
-	*e = env{vars: vars, stack: e.stack[:0]}
-	defer func() {
-		envs.Put(e)
-		switch problem := recover().(type) {
-		case nil:
-		case *evalError:
-			err = problem
-		default:
-			panic(problem)
-		}
-	}()
-	switch result := p.root.eval(e); result.kind {
-	case kindUndefined, kindBlank:
-		return result.reason()
-	case kindUnknown:
-		return errUnknown
-	case kindOmit:
-		return errOmitted
-	default:
-		use(result)
-		return nil
-	}
 }

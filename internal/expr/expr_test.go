@@ -113,23 +113,19 @@ func TestEvaluationErrors(t *testing.T) {
 func everyCall(operands ...string) []string {
 	forms := []string{"@[@]", "@ % @", "@(@)"}
 	addCalls := func(start string) { forms = append(forms, start+"()", start+"(@)", start+"(@, @)", start+"(**{@: @})") }
-	for _, t := range []struct {
-		*table
-		start string
-	}{{&tables().filters, "@ | "}, {&tables().tests, "@ is "}, {&tables().globals, ""}} {
-		for name, f := range t.byName {
-			if name == f.name {
-				addCalls(t.start + name)
-			}
+	for start, functions := range map[string]*table{"@ | ": library.Filters(), "@ is ": library.Tests(), "": library.Globals()} {
+		for _, name := range functions.Names() {
+			addCalls(start + name)
 		}
 	}
-	for name := range methods().names {
+	for _, name := range library.Methods().Names() {
 		addCalls("@." + name)
 	}
 	var calls []string
 	for len(forms) > 0 {
 		form := forms[len(forms)-1]
-		if forms = forms[:len(forms)-1]; !strings.Contains(form, "@") {
+		forms = forms[:len(forms)-1]
+		if !strings.Contains(form, "@") {
 			calls = append(calls, form)
 			continue
 		}

@@ -6,22 +6,22 @@ func combinationFilters() []function {
 	return []function{
 		{name: "zip", signature: "first / * **", run: zipShortest},
 		{name: "zip_longest", signature: "first / * **", run: func(c call) value {
-			columns := c.columns()
+			columns := argumentColumns(c)
 			return zip(columns, slices.Max(lengths(columns)), c.onlyOption("fillvalue", none))
 		}},
 		{name: "product", signature: "first / * **", run: product},
 		{name: "permutations", signature: "iterable r=null", run: func(c call) value {
 			items := c.subject().items()
-			return c.arrangements(items, c.args[1].intOr(len(items)), false)
+			return arrangements(c, items, c.arg("r").intOr(len(items)), false)
 		}},
 		{name: "combinations", signature: "iterable r", run: func(c call) value {
-			return c.arrangements(c.subject().items(), c.args[1].int(), true)
+			return arrangements(c, c.subject().items(), c.arg("r").int(), true)
 		}},
 	}
 }
 
-// columns returns the items of the subject and of each further argument. Some may be undefined.
-func (c call) columns() [][]value {
+// argumentColumns returns the items of the subject and of each further argument. Some may be undefined.
+func argumentColumns(c call) [][]value {
 	return each(slices.Concat(c.args, c.rest), func(column value) []value {
 		items := column.elements()
 		c.spend(itemCost * len(items))
@@ -34,7 +34,7 @@ func lengths(columns [][]value) []int {
 }
 
 func zipShortest(c call) value {
-	columns := c.columns()
+	columns := argumentColumns(c)
 	shortest := slices.Min(lengths(columns))
 	if c.onlyOption("strict", none).truth() && shortest != slices.Max(lengths(columns)) {
 		panic(errorf("the lists differ in length"))
@@ -61,7 +61,7 @@ func zip(columns [][]value, length int, filler value) value {
 }
 
 func product(c call) value {
-	columns, repeats := c.columns(), c.onlyOption("repeat", integer(1)).int()
+	columns, repeats := argumentColumns(c), c.onlyOption("repeat", integer(1)).int()
 	if repeats < 0 {
 		panic(errorf("repeat cannot be negative"))
 	}
@@ -76,7 +76,8 @@ func product(c call) value {
 	for i := range rows {
 		row, rest := make([]value, len(columns)), i
 		for at, column := range slices.Backward(columns) {
-			row[at], rest = column[rest%len(column)].defined(), rest/len(column)
+			row[at] = column[rest%len(column)].defined()
+			rest /= len(column)
 		}
 		rows[i] = tuple(row...)
 	}
@@ -84,7 +85,7 @@ func product(c call) value {
 }
 
 // arrangements returns every way to pick size items, in any order or only in their own.
-func (c call) arrangements(items []value, size int, inOrder bool) value {
+func arrangements(c call, items []value, size int, inOrder bool) value {
 	if size < 0 {
 		panic(errorf("the size cannot be negative"))
 	}
@@ -98,16 +99,19 @@ func (c call) arrangements(items []value, size int, inOrder bool) value {
 			return
 		}
 		for i := from; i < len(items) && size-len(row) <= len(items)-from; i++ {
-			if c.spend(itemCost); taken[i] {
+			c.spend(itemCost)
+			if taken[i] {
 				continue
 			}
-			taken[i], row = true, append(row, items[i])
+			taken[i] = true
+			row = append(row, items[i])
 			if inOrder {
 				extend(i + 1)
 			} else {
 				extend(0)
 			}
-			taken[i], row = false, row[:len(row)-1]
+			taken[i] = false
+			row = row[:len(row)-1]
 		}
 	}
 	if size <= len(items) {

@@ -29,21 +29,22 @@ func encodingFilters() []function {
 }
 
 func textEncoding(name value) encoding.Encoding {
+	encodings := Meanings[encoding.Encoding]{
+		{"utf8", encoding.Nop},
+		{"utf16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
+		{"utf16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+		{"utf16be", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+	}
 	simple := strings.NewReplacer("-", "", "_", "").Replace(lower(name.string()))
-	return [...]encoding.Encoding{
-		encoding.Nop,
-		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-	}[choice(str(simple), "encoding", "utf8", "utf16", "utf16le", "utf16be")]
+	return encodings.Choose(str(simple), "encoding")
 }
 
 func base64Encode(c call) value {
-	encoded, err := textEncoding(c.args[1]).NewEncoder().String(c.subject().text())
+	encoded, err := textEncoding(c.arg("encoding")).NewEncoder().String(c.subject().text())
 	if err != nil {
 		panic(errorf("the text does not fit the encoding"))
 	}
-	if c.args[2].truth() {
+	if c.arg("urlsafe").truth() {
 		return str(base64.URLEncoding.EncodeToString([]byte(encoded)))
 	}
 	return str(base64.StdEncoding.EncodeToString([]byte(encoded)))
@@ -52,7 +53,7 @@ func base64Encode(c call) value {
 // base64Decode skips foreign characters, as Python does, but insists on the padding.
 func base64Decode(c call) value {
 	text := c.subject().text()
-	if c.args[2].truth() {
+	if c.arg("urlsafe").truth() {
 		text = strings.NewReplacer("-", "+", "_", "/").Replace(text)
 	}
 	text = strings.Map(func(r rune) rune {
@@ -66,7 +67,8 @@ func base64Decode(c call) value {
 	if err != nil || len(text) < (len(digits)+3)/4*4 {
 		panic(errorf("the text is not valid base64"))
 	}
-	if bytes, err = textEncoding(c.args[1]).NewDecoder().Bytes(bytes); err != nil || !utf8.Valid(bytes) {
+	bytes, err = textEncoding(c.arg("encoding")).NewDecoder().Bytes(bytes)
+	if err != nil || !utf8.Valid(bytes) {
 		panic(errorf("the decoded bytes are not text"))
 	}
 	return str(string(bytes))
@@ -83,23 +85,27 @@ func hexDigest(algorithm crypto.Hash, s string) string {
 }
 
 func hashFilter(data, name value) value {
-	algorithms := [...]crypto.Hash{
-		crypto.MD5, crypto.SHA1, crypto.SHA224, crypto.SHA256, crypto.SHA384, crypto.SHA512, crypto.SHA512_224, crypto.SHA512_256,
-		crypto.SHA3_224, crypto.SHA3_256, crypto.SHA3_384, crypto.SHA3_512,
+	algorithms := Meanings[crypto.Hash]{
+		{"md5", crypto.MD5}, {"sha1", crypto.SHA1},
+		{"sha224", crypto.SHA224}, {"sha256", crypto.SHA256}, {"sha384", crypto.SHA384}, {"sha512", crypto.SHA512},
+		{"sha512_224", crypto.SHA512_224}, {"sha512_256", crypto.SHA512_256},
+		{"sha3_224", crypto.SHA3_224}, {"sha3_256", crypto.SHA3_256},
+		{"sha3_384", crypto.SHA3_384}, {"sha3_512", crypto.SHA3_512},
 	}
 	simple := strings.NewReplacer("sha-", "sha", "-", "_").Replace(lower(name.string()))
-	return str(hexDigest(algorithms[choice(str(simple), "the hash type",
-		"md5", "sha1", "sha224", "sha256", "sha384", "sha512", "sha512_224", "sha512_256",
-		"sha3_224", "sha3_256", "sha3_384", "sha3_512")], data.text()))
+	algorithm := algorithms.Choose(str(simple), "the hash type")
+	return str(hexDigest(algorithm, data.text()))
 }
 
 // toUUID makes a version 5 UUID.
 func toUUID(name, namespace value) value {
-	space, err := hex.DecodeString(strings.NewReplacer("urn:uuid:", "", "-", "", "{", "", "}", "").Replace(namespace.string()))
+	digits := strings.NewReplacer("urn:uuid:", "", "-", "", "{", "", "}", "").Replace(namespace.string())
+	space, err := hex.DecodeString(digits)
 	if err != nil || len(space) != 16 {
 		panic(errorf("the namespace is not a UUID"))
 	}
 	id := digest(crypto.SHA1, string(space)+name.text())
-	id[6], id[8] = id[6]&0x0f|0x50, id[8]&0x3f|0x80
+	id[6] = id[6]&0x0f | 0x50 // the version
+	id[8] = id[8]&0x3f | 0x80 // the variant
 	return str(fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:16]))
 }

@@ -15,7 +15,7 @@ func generalFilters() []function {
 		}},
 		{name: "length count", signature: "obj /", run: func(c call) value { return integer(c.subject().length()) }},
 		{name: "attr", signature: "obj name", run: func(c call) value {
-			if found, ok := attribute(c.subject(), c.args[1].string()); ok {
+			if found, ok := c.attribute(c.subject(), c.arg("name").string()); ok {
 				return found
 			}
 			return undefined(c.missing)
@@ -24,10 +24,10 @@ func generalFilters() []function {
 }
 
 func defaultFilter(c call) value {
-	if subject := c.subject(); !subject.isAbsent() && (!c.args[2].truth() || subject.truth()) {
+	if subject := c.subject(); !subject.isAbsent() && (!c.arg("boolean").truth() || subject.truth()) {
 		return subject
 	}
-	return c.args[1]
+	return c.arg("default_value")
 }
 
 func mandatory(c call) value {
@@ -40,12 +40,12 @@ func mandatory(c call) value {
 
 func ternary(c call) value {
 	switch {
-	case c.subject().kind == kindNone && c.args[3].kind != kindNone:
-		return c.args[3]
+	case c.subject().kind == kindNone && c.arg("none_val").kind != kindNone:
+		return c.arg("none_val")
 	case c.subject().truth():
-		return c.args[1]
+		return c.arg("true_val")
 	}
-	return c.args[2]
+	return c.arg("false_val")
 }
 
 func toBool(c call) value {

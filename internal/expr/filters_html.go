@@ -15,8 +15,10 @@ func htmlFilters() []function {
 	}
 }
 
+// markSafe makes a string that needs no escaping in HTML.
 func markSafe(s string) value { return value{kind: kindString, flavor: markup, str: s} }
 
+// escapeHTML escapes the text of v, unless it is marked as safe already.
 func escapeHTML(v value) value {
 	if v.flavor == markup {
 		return v

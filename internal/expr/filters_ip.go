@@ -10,7 +10,7 @@ import (
 	"tf-inventory/internal/suggest"
 )
 
-// The filters of the ansible.utils collection, with the answers of its version 6.
+// ipFilters lists the address filters of the ansible.utils collection, with the answers of its version 6.
 func ipFilters() []function {
 	return []function{
 		ipFilter("ipaddr", func(netip.Addr) bool { return true }),
@@ -51,7 +51,8 @@ func ipFilter(name string, accepts func(netip.Addr) bool) function {
 	f := onPair(name, `value query=""`, run)
 	f.check = func(args constantArguments) {
 		if query, ok := args.string(1); ok && findIPQuery(str(query)) == nil {
-			panic(syntaxErrorf(args.offset, "unknown %s query %q%s", name, query, suggest.Hint(query, slices.Collect(maps.Keys(ipQueries())))))
+			hint := suggest.Hint(query, QueryNames())
+			panic(syntaxErrorf(args.offset, "unknown %s query %q%s", name, query, hint))
 		}
 	}
 	return f
@@ -87,6 +88,7 @@ func findIPQuery(question value) ipQuery {
 	return nil
 }
 
+// when returns v if the condition holds, and otherwise None.
 func when(holds bool, v value) value {
 	if holds {
 		return v
@@ -96,67 +98,93 @@ func when(holds bool, v value) value {
 
 func addressText(address netip.Addr) value { return str(address.String()) }
 
-var ipQueries = sync.OnceValue(func() map[string]ipQuery {
-	queries := map[string]ipQuery{"": ipValue.canonical}
-	define := func(names string, query ipQuery) {
-		for name := range strings.FieldsSeq(names) {
-			queries[name] = query
-		}
+// queryTable holds the queries by name.
+type queryTable map[string]ipQuery
+
+// define adds a query under each of its names, which have spaces between them.
+func (t queryTable) define(names string, query ipQuery) {
+	for name := range strings.FieldsSeq(names) {
+		t[name] = query
 	}
-	define("bool", func(ipValue) value { return boolean(true) })
-	define("address ip", func(ip ipValue) value { return when(ip.isHost() || ip.Addr().Is6(), addressText(ip.Addr())) })
-	define("host", func(ip ipValue) value { return when(ip.isHost(), str(ip.String())) })
-	define("host/prefix address/prefix", func(ip ipValue) value {
+}
+
+var ipQueries = sync.OnceValue(func() queryTable {
+	queries := queryTable{"": ipValue.canonical}
+	defineParts(queries)
+	defineKinds(queries)
+	defineConversions(queries)
+	return queries
+})
+
+// QueryNames lists the named queries of ipaddr in order.
+func QueryNames() []string {
+	names := slices.Sorted(maps.Keys(ipQueries()))
+	return names[1:] // The first is the empty query.
+}
+
+// defineParts adds the queries for a part of an address or of its network.
+func defineParts(queries queryTable) {
+	queries.define("address ip", func(ip ipValue) value { return when(ip.isHost() || ip.Addr().Is6(), addressText(ip.Addr())) })
+	queries.define("host", func(ip ipValue) value { return when(ip.isHost(), str(ip.String())) })
+	queries.define("host/prefix address/prefix", func(ip ipValue) value {
 		if ip.hostBits() > 1 && (ip.isNetwork() || ip.Addr() == ip.last()) {
 			return boolean(false)
 		}
 		return str(ip.String())
 	})
-	define("ip/prefix", func(ip ipValue) value { return when(ip.isHost() && ip.hostBits() > 0, str(ip.String())) })
-	define("cidr", func(ip ipValue) value { return str(ip.String()) })
-	define("net", func(ip ipValue) value { return when(ip.isNetwork(), str(ip.String())) })
-	define("subnet network/prefix", func(ip ipValue) value { return ip.withPrefix(ip.network()) })
-	define("network network_id", func(ip ipValue) value { return addressText(ip.network()) })
-	define("netmask", func(ip ipValue) value { return addressText(ip.netmask()) })
-	define("hostmask wildcard", func(ip ipValue) value { return addressText(ip.hostmask()) })
-	define("broadcast", func(ip ipValue) value { return when(ip.hostBits() > 1, addressText(ip.last())) })
-	define("prefix", func(ip ipValue) value { return integer(ip.Bits()) })
-	define("size", ipValue.size)
-	define("first_usable", func(ip ipValue) value { first, _ := ip.usable(); return when(ip.hostBits() > 0, addressText(first)) })
-	define("last_usable", func(ip ipValue) value { _, last := ip.usable(); return when(ip.hostBits() > 0, addressText(last)) })
-	define("range_usable", func(ip ipValue) value {
+	queries.define("ip/prefix", func(ip ipValue) value { return when(ip.isHost() && ip.hostBits() > 0, str(ip.String())) })
+	queries.define("cidr", func(ip ipValue) value { return str(ip.String()) })
+	queries.define("net", func(ip ipValue) value { return when(ip.isNetwork(), str(ip.String())) })
+	queries.define("subnet network/prefix", func(ip ipValue) value { return ip.withPrefix(ip.network()) })
+	queries.define("network network_id", func(ip ipValue) value { return addressText(ip.network()) })
+	queries.define("netmask", func(ip ipValue) value { return addressText(ip.netmask()) })
+	queries.define("hostmask wildcard", func(ip ipValue) value { return addressText(ip.hostmask()) })
+	queries.define("broadcast", func(ip ipValue) value { return when(ip.hostBits() > 1, addressText(ip.last())) })
+	queries.define("prefix", func(ip ipValue) value { return integer(ip.Bits()) })
+	queries.define("size", ipValue.size)
+	queries.define("first_usable", func(ip ipValue) value { first, _ := ip.usable(); return when(ip.hostBits() > 0, addressText(first)) })
+	queries.define("last_usable", func(ip ipValue) value { _, last := ip.usable(); return when(ip.hostBits() > 0, addressText(last)) })
+	queries.define("range_usable", func(ip ipValue) value {
 		first, last := ip.usable()
 		return when(ip.hostBits() > 0, str(first.String()+"-"+last.String()))
 	})
-	define("public", func(ip ipValue) value { return when(ip.isPublic(), ip.given) })
-	define("private", func(ip ipValue) value { return when(ip.isPrivate(), ip.given) })
-	define("loopback lo", func(ip ipValue) value { return when(ip.Addr().IsLoopback(), ip.given) })
-	define("link-local", func(ip ipValue) value { return when(ip.Addr().IsLinkLocalUnicast(), ip.given) })
-	define("multicast", func(ip ipValue) value { return when(ip.Addr().IsMulticast(), ip.given) })
-	define("unicast", func(ip ipValue) value { return when(!ip.Addr().IsMulticast(), ip.given) })
-	define("version", func(ip ipValue) value {
+}
+
+// defineKinds adds the queries that ask what kind of address it is.
+func defineKinds(queries queryTable) {
+	queries.define("bool", func(ipValue) value { return boolean(true) })
+	queries.define("public", func(ip ipValue) value { return when(ip.isPublic(), ip.given) })
+	queries.define("private", func(ip ipValue) value { return when(ip.isPrivate(), ip.given) })
+	queries.define("loopback lo", func(ip ipValue) value { return when(ip.Addr().IsLoopback(), ip.given) })
+	queries.define("link-local", func(ip ipValue) value { return when(ip.Addr().IsLinkLocalUnicast(), ip.given) })
+	queries.define("multicast", func(ip ipValue) value { return when(ip.Addr().IsMulticast(), ip.given) })
+	queries.define("unicast", func(ip ipValue) value { return when(!ip.Addr().IsMulticast(), ip.given) })
+	queries.define("version", func(ip ipValue) value {
 		if ip.Addr().Is4() {
 			return integer(4)
 		}
 		return integer(6)
 	})
-	define("int", func(ip ipValue) value {
+}
+
+// defineConversions adds the queries that give the address in another form.
+func defineConversions(queries queryTable) {
+	queries.define("int", func(ip ipValue) value {
 		if ip.hasPrefix {
 			return str(numberOf(ip.Addr()).String() + "/" + integer(ip.Bits()).text())
 		}
 		return bigInteger(numberOf(ip.Addr()))
 	})
-	define("revdns", func(ip ipValue) value { return str(ip.reverseName()) })
-	define("wrap", func(ip ipValue) value { return wrapIP(ip.given) })
-	define("ipv4 v4", toIPv4)
-	define("ipv6 v6", func(ip ipValue) value {
+	queries.define("revdns", func(ip ipValue) value { return str(ip.reverseName()) })
+	queries.define("wrap", func(ip ipValue) value { return wrapIP(ip.given) })
+	queries.define("ipv4 v4", toIPv4)
+	queries.define("ipv6 v6", func(ip ipValue) value {
 		if ip.Addr().Is6() {
 			return ip.given
 		}
 		return str(netip.PrefixFrom(netip.AddrFrom16(ip.Addr().As16()), 128-ip.hostBits()).String())
 	})
-	return queries
-})
+}
 
 func toIPv4(ip ipValue) value {
 	switch {
@@ -172,7 +200,8 @@ func wrapIP(v value) value {
 	ip, ok := parseIP(v)
 	if !ok {
 		return v
-	} else if ip.Addr().Is4() {
+	}
+	if ip.Addr().Is4() {
 		return ip.given
 	}
 	wrapped := "[" + ip.Addr().String() + "]"

@@ -38,10 +38,10 @@ func newJSONWriter(indent value) *jsonWriter {
 }
 
 func toJSON(c call) value {
-	w := newJSONWriter(c.args[1])
-	w.sortKeys, w.asciiOnly = c.args[2].truth(), c.args[3].truth()
-	if c.args[4].kind != kindNone {
-		separators := c.args[4].items()
+	w := newJSONWriter(c.arg("indent"))
+	w.sortKeys, w.asciiOnly = c.arg("sort_keys").truth(), c.arg("ensure_ascii").truth()
+	if c.arg("separators").kind != kindNone {
+		separators := c.arg("separators").items()
 		if len(separators) != 2 {
 			panic(errorf("separators must be a pair of strings"))
 		}

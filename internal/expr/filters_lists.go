@@ -12,7 +12,7 @@ func listFilters() []function {
 		{name: "last", signature: "seq", movesItems: true, run: func(c call) value { return endItem(c, -1) }},
 		onValue("reverse", reverse),
 		{name: "join", signature: `value d="" attribute=null`, run: func(c call) value {
-			return str(join(each(c.picked(c.args[2]), value.text), c.args[1].text()))
+			return str(join(each(attributeOfEach(c, c.arg("attribute")), value.text), c.arg("d").text()))
 		}},
 		{name: "sum", signature: "iterable attribute=null start=0", run: sum},
 		{name: "min", signature: "value case_sensitive=false attribute=null", run: func(c call) value { return extreme(c, -1) }},
@@ -20,7 +20,7 @@ func listFilters() []function {
 		{name: "sort", signature: "value reverse=false case_sensitive=false attribute=null", run: sortFilter},
 		{name: "groupby", signature: "value attribute default=null case_sensitive=false", run: groupBy},
 		{name: "flatten", signature: "mylist levels=null skip_nulls=true", run: func(c call) value {
-			return list(flatten(nil, c.subject(), c.args[1].intOr(maxNesting), c.args[2].truth()))
+			return list(flatten(nil, c.subject(), c.arg("levels").intOr(maxNesting), c.arg("skip_nulls").truth()))
 		}},
 		{name: "batch", signature: "value linecount fill_with=null", run: batch},
 		{name: "slice", signature: "value slices fill_with=null", run: sliceFilter},
@@ -29,7 +29,7 @@ func listFilters() []function {
 
 func endItem(c call, at int) value {
 	if c.subject().kind == kindList {
-		return subscript(c.subject(), integer(at), c.missing)
+		return c.subscript(c.subject(), integer(at), c.missing)
 	}
 	if found, ok := nth(c.subject().elements(), at); ok {
 		return found
@@ -46,9 +46,9 @@ func reverse(v value) value {
 	return list(items)
 }
 
-// picker returns the function that looks up an attribute such as "nics.0.ip" in an item. None picks the item itself.
-// A fallback other than None stands in for what is undefined.
-func (c call) picker(attribute, fallback value) func(value) value {
+// attributeGetter returns the function that looks up an attribute such as "nics.0.ip" in an item.
+// None picks the item itself. A fallback other than None stands in for what is undefined.
+func attributeGetter(c call, attribute, fallback value) func(value) value {
 	if attribute.kind == kindNone {
 		return itself
 	}
@@ -59,7 +59,8 @@ func (c call) picker(attribute, fallback value) func(value) value {
 	return func(item value) value {
 		c.spend(itemCost * len(path))
 		for _, step := range path {
-			if item = subscript(item, step, c.missing); item.isAbsent() && fallback.kind != kindNone {
+			item = c.subscript(item, step, c.missing)
+			if item.isAbsent() && fallback.kind != kindNone {
 				item = fallback
 			}
 		}
@@ -67,16 +68,18 @@ func (c call) picker(attribute, fallback value) func(value) value {
 	}
 }
 
-// picked returns an attribute of every item of the subject.
-func (c call) picked(attribute value) []value {
-	return each(c.subject().items(), c.picker(attribute, none))
+// attributeOfEach returns an attribute of every item of the subject.
+func attributeOfEach(c call, attribute value) []value {
+	return each(c.subject().items(), attributeGetter(c, attribute, none))
 }
 
-// sortKey makes a key function fail on an undefined key, and lower the case of a string unless caseSensitive is true.
+// sortKey makes a key function fail on an undefined key,
+// and lower the case of a string unless caseSensitive is true.
 func sortKey(key func(value) value, caseSensitive value) func(value) value {
 	ignoreCase := !caseSensitive.truth()
 	return func(item value) value {
-		if item = key(item).defined(); ignoreCase && item.kind == kindString {
+		item = key(item).defined()
+		if ignoreCase && item.kind == kindString {
 			return str(lower(item.str))
 		}
 		return item
@@ -84,13 +87,13 @@ func sortKey(key func(value) value, caseSensitive value) func(value) value {
 }
 
 func sum(c call) value {
-	total := c.args[2]
+	total := c.arg("start")
 	if total.kind == kindString {
 		panic(errorf("cannot add strings; use join"))
 	}
 	// Python adds floats with Neumaier's compensation.
 	lost := 0.0
-	for _, item := range c.picked(c.args[1]) {
+	for _, item := range attributeOfEach(c, c.arg("attribute")) {
 		next := add(total, item)
 		c.spend(next.size())
 		if total.kind == kindFloat {
@@ -108,12 +111,13 @@ func sum(c call) value {
 	return total
 }
 
+// extreme returns the smallest item if side is -1, and the largest if it is 1.
 func extreme(c call, side int) value {
 	items := c.subject().items()
 	if len(items) == 0 {
 		return undefined(c.missing)
 	}
-	keys, best := each(items, sortKey(c.picker(c.args[2], none), c.args[1])), 0
+	keys, best := each(items, sortKey(attributeGetter(c, c.arg("attribute"), none), c.arg("case_sensitive"))), 0
 	for i := 1; i < len(keys); i++ {
 		if compare(keys[i], keys[best]) == side {
 			best = i
@@ -123,19 +127,21 @@ func extreme(c call, side int) value {
 }
 
 func sortFilter(c call) value {
-	attributes := []value{c.args[3]}
-	if c.args[3].kind == kindString {
-		attributes = each(strings.Split(c.args[3].str, ","), str)
+	attributes := []value{c.arg("attribute")}
+	if c.arg("attribute").kind == kindString {
+		attributes = each(strings.Split(c.arg("attribute").str, ","), str)
 	}
-	keys := each(attributes, func(attribute value) func(value) value { return sortKey(c.picker(attribute, none), c.args[2]) })
+	keys := each(attributes, func(attribute value) func(value) value {
+		return sortKey(attributeGetter(c, attribute, none), c.arg("case_sensitive"))
+	})
 	return list(sortedBy(c.subject().items(), func(item value) value {
 		return tuple(each(keys, func(key func(value) value) value { return key(item) })...)
-	}, c.args[1].truth()))
+	}, c.arg("reverse").truth()))
 }
 
 func groupBy(c call) value {
-	pick := c.picker(c.args[1], c.args[2])
-	key := sortKey(pick, c.args[3])
+	pick := attributeGetter(c, c.arg("attribute"), c.arg("default"))
+	key := sortKey(pick, c.arg("case_sensitive"))
 	var groups []value
 	for rest := sortedBy(c.subject().items(), key, false); len(rest) > 0; {
 		first, size := key(rest[0]), 1
@@ -144,15 +150,18 @@ func groupBy(c call) value {
 		}
 		pair := tuple(pick(rest[0]), list(rest[:size]))
 		pair.flavor = group
-		groups, rest = append(groups, pair), rest[size:]
+		groups = append(groups, pair)
+		rest = rest[size:]
 	}
 	return list(groups)
 }
 
 func flatten(flat []value, v value, levels int, skipNulls bool) []value {
 	for _, item := range v.items() {
+		isNullWord := item.kind == kindString && (item.str == "None" || item.str == "null")
 		switch {
-		case skipNulls && (item.kind == kindNone || item.kind == kindString && (item.str == "None" || item.str == "null")):
+		case skipNulls && (item.kind == kindNone || isNullWord):
+			continue
 		case item.isSequence() && levels > 0:
 			flat = flatten(flat, item, min(levels, maxNesting)-1, skipNulls)
 		default:
@@ -163,7 +172,7 @@ func flatten(flat []value, v value, levels int, skipNulls bool) []value {
 }
 
 func batch(c call) value {
-	size, filler := c.args[1].int(), c.args[2]
+	size, filler := c.arg("linecount").int(), c.arg("fill_with")
 	if size < 1 {
 		panic(errorf("the size must be positive"))
 	}
@@ -178,7 +187,7 @@ func batch(c call) value {
 }
 
 func sliceFilter(c call) value {
-	items, count, filler := c.subject().items(), c.args[1].int(), c.args[2]
+	items, count, filler := c.subject().items(), c.arg("slices").int(), c.arg("fill_with")
 	if count == 0 {
 		panic(errorf("the number of slices cannot be zero"))
 	}

@@ -9,8 +9,8 @@ func mapFilters() []function {
 	return []function{
 		onValue("items", func(v value) value { return list(v.entries().pairs()) }),
 		{name: "dictsort", signature: `value case_sensitive=false by="key" reverse=false`, run: func(c call) value {
-			key := c.picker(integer(choice(c.args[2], "by", "key", "value")), none)
-			return list(sortedBy(c.subject().entries().pairs(), sortKey(key, c.args[1]), c.args[3].truth()))
+			key := attributeGetter(c, integer(choice(c.arg("by"), "by", "key", "value")), none)
+			return list(sortedBy(c.subject().entries().pairs(), sortKey(key, c.arg("case_sensitive")), c.arg("reverse").truth()))
 		}},
 		{name: "dict2items", signature: `mydict key_name="key" value_name="value"`, movesItems: true, run: dictToItems},
 		{name: "items2dict", signature: `mylist key_name="key" value_name="value"`, run: itemsToDict},
@@ -26,8 +26,8 @@ func dictToItems(c call) value {
 	items := make([]value, len(entries.keys))
 	for i, key := range entries.keys {
 		pair := &collection{}
-		pair.set(c.args[1], key)
-		pair.set(c.args[2], entries.items[i])
+		pair.set(c.arg("key_name"), key)
+		pair.set(c.arg("value_name"), entries.items[i])
 		items[i] = pair.seal(kindMap)
 	}
 	return list(items)
@@ -39,8 +39,8 @@ func itemsToDict(c call) value {
 	}
 	result := &collection{}
 	for _, pair := range c.subject().items() {
-		key, hasKey := item(pair, c.args[1])
-		found, hasValue := item(pair, c.args[2])
+		key, hasKey := item(pair, c.arg("key_name"))
+		found, hasValue := item(pair, c.arg("value_name"))
 		if !hasKey || !hasValue {
 			panic(errorf("an item lacks the key_name or the value_name"))
 		}
@@ -57,6 +57,7 @@ type merger struct {
 
 func combine(c call) value {
 	options := c.options([]string{"recursive", "list_merge"}, none, str("replace"))
+	recursive, listMerge := options[0], options[1]
 	maps := flatten(nil, tuple(slices.Concat(c.args, c.rest)...), 1, true)
 	if len(maps) == 0 {
 		return (&collection{}).seal(kindMap)
@@ -65,8 +66,8 @@ func combine(c call) value {
 	list(maps).definedThroughout()
 	merged := maps[len(maps)-1]
 	for _, weaker := range slices.Backward(maps[:len(maps)-1]) {
-		choice(options[1], "list_merge", "replace", "keep", "append", "prepend", "append_rp", "prepend_rp")
-		merged = merger{options[0].truth(), options[1].str}.merge(weaker, merged)
+		choice(listMerge, "list_merge", "replace", "keep", "append", "prepend", "append_rp", "prepend_rp")
+		merged = merger{recursive: recursive.truth(), lists: listMerge.str}.merge(weaker, merged)
 		c.spend(merged.size())
 	}
 	return merged
@@ -108,14 +109,14 @@ func (m merger) mergeLists(old, next value) value {
 
 func extract(c call) value {
 	path := []value{c.subject()}
-	if more := c.args[2]; more.kind == kindList {
+	if more := c.arg("morekeys"); more.kind == kindList {
 		path = append(path, more.items()...)
 	} else if more.kind != kindNone {
 		path = append(path, more)
 	}
-	found := c.args[1]
+	found := c.arg("container")
 	for _, key := range path {
-		found = subscript(found, key, c.missing)
+		found = c.subscript(found, key, c.missing)
 	}
 	return found
 }
@@ -132,10 +133,10 @@ func records(v value) []value {
 }
 
 func rekey(c call) value {
-	overwrite := choice(c.args[2], "duplicates", "error", "overwrite") == 1
+	overwrite := choice(c.arg("duplicates"), "duplicates", "error", "overwrite") == 1
 	result := &collection{}
 	for _, record := range records(c.subject()) {
-		key, ok := record.entries().get(c.args[1])
+		key, ok := record.entries().get(c.arg("key"))
 		if !ok {
 			panic(errorf("an item lacks the key"))
 		}
@@ -148,7 +149,7 @@ func rekey(c call) value {
 }
 
 func subelements(c call) value {
-	path := c.args[1]
+	path := c.arg("subelements")
 	if path.kind != kindList {
 		path = stringList(strings.Split(path.string(), "."))
 	}
@@ -158,13 +159,14 @@ func subelements(c call) value {
 		found := record
 		for _, key := range path.items() {
 			inner, ok := item(found, key)
-			if !ok && (found.kind != kindMap || !c.args[2].truth()) {
+			if !ok && (found.kind != kindMap || !c.arg("skip_missing").truth()) {
 				panic(errorf("an item lacks the subelement"))
 			}
-			if found = inner; !ok {
+			if !ok {
 				found = list(nil)
 				break
 			}
+			found = inner
 		}
 		if found.kind != kindList {
 			panic(found.wrongType("a list as the subelement"))

@@ -36,13 +36,14 @@ func numberMethods() []function {
 		property("real", positive),
 		predicate("is_integer", func(v value) bool { return v.isInteger() || math.Mod(v.float(), 1) == 0 }),
 		onValue("bit_length", func(v value) value {
-			v.int()
+			v.int() // This fails for a float.
 			return integer(v.big().BitLen())
 		}),
 	}
 }
 
-// numberText prepares a string as Python's int and float do: no outer spaces, ASCII digits, no underscores between digits.
+// numberText prepares a string as Python's int and float do:
+// no outer spaces, ASCII digits, no underscores between digits.
 func numberText(s, digits string) (text string, ok bool) {
 	text = strings.Map(func(r rune) rune {
 		if r <= unicode.MaxASCII || !unicode.IsDigit(r) {
@@ -106,14 +107,14 @@ func toInt(c call) value {
 	switch {
 	case subject.isInteger():
 		return positive(subject)
-	case subject.kind == kindString && c.args[2].isInteger():
-		if n, ok := parseInt(subject.str, c.args[2].int()); ok {
+	case subject.kind == kindString && c.arg("base").isInteger():
+		if n, ok := parseInt(subject.str, c.arg("base").int()); ok {
 			return n
 		}
 	}
 	f, ok := toFloat(subject)
 	if !ok || math.IsNaN(f) || math.IsInf(f, 0) && subject.kind == kindString {
-		return c.args[1]
+		return c.arg("default")
 	}
 	return truncate(f)
 }
@@ -136,12 +137,13 @@ func root(x, base value) value {
 }
 
 func roundFilter(c call) value {
-	number, precision := c.args[0], c.args[1]
+	number, precision := c.subject(), c.arg("precision")
 	if !number.isNumber() {
 		panic(number.wrongType("a number"))
 	}
-	method := choice(c.args[2], "method", "common", "ceil", "floor")
-	if method == 0 {
+	directions := Meanings[func(float64) float64]{{"common", nil}, {"ceil", math.Ceil}, {"floor", math.Floor}}
+	toWhole := directions.Choose(c.arg("method"), "method")
+	if toWhole == nil {
 		if precision.kind == kindNone {
 			return truncate(round(number, 0).float())
 		}
@@ -150,7 +152,7 @@ func roundFilter(c call) value {
 	scale := power(integer(10), precision)
 	scaled := multiply(number, scale)
 	if scaled.kind == kindFloat {
-		scaled = truncate([...]func(float64) float64{1: math.Ceil, 2: math.Floor}[method](scaled.float()))
+		scaled = truncate(toWhole(scaled.float()))
 	}
 	return divide(scaled, scale)
 }
@@ -180,7 +182,8 @@ func round(number value, digits int) value {
 
 func roundToMultiple(n, unit value) value {
 	quotient, remainder := divMod(n, unit)
-	if side := new(big.Int).Lsh(remainder.big(), 1).Cmp(unit.big()); side > 0 || side == 0 && quotient.big().Bit(0) == 1 {
+	side := new(big.Int).Lsh(remainder.big(), 1).Cmp(unit.big()) // of the halfway point
+	if side > 0 || side == 0 && quotient.big().Bit(0) == 1 {
 		quotient = add(quotient, integer(1))
 	}
 	return multiply(quotient, unit)

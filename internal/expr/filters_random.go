@@ -16,7 +16,7 @@ func randomFilters() []function {
 // seedCost is the work of filling a generator's state.
 const seedCost = 4096
 
-func (c call) generator(seed value) *pyrandom.Source {
+func seededSource(c call, seed value) *pyrandom.Source {
 	c.spend(seedCost)
 	switch {
 	case seed.kind == kindString:
@@ -28,7 +28,7 @@ func (c call) generator(seed value) *pyrandom.Source {
 }
 
 func random(c call) value {
-	source, start, step := c.generator(c.args[3]), c.args[1], c.args[2]
+	source, start, step := seededSource(c, c.arg("seed")), c.arg("start"), c.arg("step")
 	if !c.subject().isInteger() {
 		items := c.subject().items()
 		if start.truth() || step.truth() || len(items) == 0 || c.subject().kind == kindMap {
@@ -53,11 +53,11 @@ func shuffle(c call) value {
 	if !c.subject().isIterable() {
 		return c.subject()
 	}
-	seed := c.args[1]
+	seed := c.arg("seed")
 	if !seed.truth() {
 		seed = none // Ansible takes 0 and "" for no seed here
 	}
-	source, items := c.generator(seed), slices.Clone(c.subject().items())
+	source, items := seededSource(c, seed), slices.Clone(c.subject().items())
 	for i := len(items) - 1; i > 0; i-- {
 		j := source.Below(int64(i + 1))
 		items[i], items[j] = items[j], items[i]

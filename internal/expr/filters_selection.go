@@ -3,7 +3,7 @@ package expr
 func selectionFilters() []function {
 	return []function{
 		{name: "map", signature: "value * **", movesItems: true, run: mapFilter, check: func(args constantArguments) {
-			checkName(&tables().filters, args, 1)
+			args.checkName(args.Library.Filters(), 1)
 		}},
 		selection("select", true, false),
 		selection("reject", false, false),
@@ -12,19 +12,19 @@ func selectionFilters() []function {
 	}
 }
 
-// checkName checks a function that an argument names, and the constant arguments that follow for it.
-func checkName(t *table, args constantArguments, position int) {
-	name, ok := args.string(position)
+// checkName checks the function of t that an argument names, and the constant arguments that follow for it.
+func (a constantArguments) checkName(t *table, position int) {
+	name, ok := a.string(position)
 	if !ok {
 		return
 	}
-	if f := resolve(t, name, args.offset); f.check != nil {
-		f.check(constantArguments{args.nodes[position:], args.offset})
+	if f := a.Library.resolve(t, name, a.offset); f.check != nil {
+		f.check(constantArguments{Library: a.Library, nodes: a.nodes[position:], offset: a.offset})
 	}
 }
 
-// candidates returns the items that map or select goes through. Anything false counts as an empty list.
-func (c call) candidates() []value {
+// itemsToSelect returns the items that map or select goes through. Anything false counts as an empty list.
+func itemsToSelect(c call) []value {
 	if !c.subject().truth() {
 		return nil
 	}
@@ -32,12 +32,12 @@ func (c call) candidates() []value {
 }
 
 func mapFilter(c call) value {
-	items := c.candidates()
+	items := itemsToSelect(c)
 	if len(items) == 0 {
 		return list(nil)
 	}
 	if len(c.rest) > 0 {
-		f := tables().filters.find(c.rest[0])
+		f := c.Library.Filters().find(c.rest[0])
 		return list(each(items, func(item value) value { return c.apply(f, item, c.rest[1:]) }))
 	}
 	attribute, ok := c.option("attribute")
@@ -45,9 +45,10 @@ func mapFilter(c call) value {
 	if !ok || len(c.named.keys) > 2 || len(c.named.keys) == 2 && !hasFallback {
 		panic(errorf("needs the name of a filter, or attribute= and perhaps default="))
 	}
-	return list(each(items, c.picker(attribute, fallback)))
+	return list(each(items, attributeGetter(c, attribute, fallback)))
 }
 
+// selection makes select or one of its kin. It keeps the items whose test gives keep.
 func selection(name string, keep, byAttribute bool) function {
 	signature, testPosition := "value * **", 1
 	if byAttribute {
@@ -56,13 +57,13 @@ func selection(name string, keep, byAttribute bool) function {
 	run := func(c call) value {
 		pick := itself
 		if byAttribute {
-			pick = c.picker(c.args[1], none)
+			pick = attributeGetter(c, c.arg("attribute"), none)
 		}
 		var kept []value
-		for _, item := range c.candidates() {
+		for _, item := range itemsToSelect(c) {
 			verdict := pick(item)
 			if len(c.rest) > 0 {
-				verdict = c.apply(tables().tests.find(c.rest[0]), verdict, c.rest[1:])
+				verdict = c.apply(c.Library.Tests().find(c.rest[0]), verdict, c.rest[1:])
 			}
 			if verdict.truth() == keep {
 				kept = append(kept, item)
@@ -70,6 +71,6 @@ func selection(name string, keep, byAttribute bool) function {
 		}
 		return list(kept)
 	}
-	check := func(args constantArguments) { checkName(&tables().tests, args, testPosition) }
+	check := func(args constantArguments) { args.checkName(args.Library.Tests(), testPosition) }
 	return function{name: name, signature: signature, movesItems: true, run: run, check: check}
 }

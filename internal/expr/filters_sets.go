@@ -17,8 +17,8 @@ func setFilters() []function {
 }
 
 func unique(c call) value {
-	items, caseSensitive, attribute := c.subject().items(), c.args[1], c.args[2]
-	key := sortKey(c.picker(attribute, none), caseSensitive)
+	items, caseSensitive, attribute := c.subject().items(), c.arg("case_sensitive"), c.arg("attribute")
+	key := sortKey(attributeGetter(c, attribute, none), caseSensitive)
 	if !slices.ContainsFunc(items, func(item value) bool { return !key(item).isHashable() }) {
 		return list(distinct(items, key))
 	}
@@ -47,7 +47,8 @@ func distinct(items []value, key func(value) value) []value {
 	seen := set{}
 	for _, item := range items {
 		if id := key(item).identity(); !seen[id] {
-			seen[id], kept = true, append(kept, item)
+			seen[id] = true
+			kept = append(kept, item)
 		}
 	}
 	return kept
@@ -63,7 +64,8 @@ func integerSet(items []value) *pyset.Set {
 	return pyset.Of(each(items, func(v value) int64 { return v.num }))
 }
 
-// setOperation gives integers in Ansible's order. Other items, which Ansible shuffles, stay in the order of first appearance.
+// setOperation gives integers in Ansible's order.
+// Other items, which Ansible shuffles, stay in the order of first appearance.
 func setOperation(name string, ofIntegers func(a, b *pyset.Set) *pyset.Set, keep func(inA, inB bool) bool) function {
 	return onPair(name, "a b", func(a, b value) value {
 		left, right := a.items(), b.items()

@@ -41,7 +41,7 @@ func fileSize(size, isBinary value) value {
 
 func humanReadable(c call) value {
 	size, step := c.subject().float(), 0
-	if unit := c.args[2]; unit.truth() {
+	if unit := c.arg("unit"); unit.truth() {
 		if len(unit.string()) == 1 {
 			step = max(0, strings.Index(sizeLetters, upper(unit.str)))
 		}
@@ -51,7 +51,7 @@ func humanReadable(c call) value {
 		}
 	}
 	name := "Bytes"
-	if c.args[1].truth() {
+	if c.arg("isbits").truth() {
 		name = "bits"
 	}
 	if step > 0 {
@@ -68,13 +68,13 @@ func humanToBytes(c call) value {
 	if !ok || strings.HasSuffix(digits, ".") {
 		panic(errorf("needs a size such as 10 GB"))
 	}
-	if unit == "" && c.args[1].kind != kindNone {
-		unit = c.args[1].string()
+	if unit == "" && c.arg("default_unit").kind != kindNone {
+		unit = c.arg("default_unit").string()
 	}
 	step := 0
 	if unit != "" {
 		step = strings.Index(sizeLetters, strings.ToUpper(unit[:1]))
-		if step < 0 || !isASCIIWordOr(rune(unit[0]), "") || len(unit) > 1 && !isUnitName(unit, step, c.args[2].truth()) {
+		if step < 0 || !isASCIIWordOr(rune(unit[0]), "") || len(unit) > 1 && !isUnitName(unit, step, c.arg("isbits").truth()) {
 			panic(errorf("the unit is not known, or does not agree with isbits"))
 		}
 	}

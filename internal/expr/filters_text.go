@@ -9,10 +9,10 @@ func textFilters() []function {
 		onText("capitalize", capitalize),
 		onText("title", titleWords),
 		{name: "trim", signature: "value chars=null", run: func(c call) value {
-			return str(strings.TrimFunc(c.subject().text(), stripped(c.args[1])))
+			return str(strings.TrimFunc(c.subject().text(), stripped(c.arg("chars"))))
 		}},
 		{name: "replace", signature: "s old new count=null", run: func(c call) value {
-			return str(replace(c.args[0].text(), c.args[1].text(), c.args[2].text(), c.args[3].intOr(-1)))
+			return str(replace(c.subject().text(), c.arg("old").text(), c.arg("new").text(), c.arg("count").intOr(-1)))
 		}},
 		{name: "split", signature: "value / sep=null maxsplit=-1", run: split},
 		{name: "format", signature: "value * **", run: formatFilter},

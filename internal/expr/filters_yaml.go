@@ -37,6 +37,18 @@ func yamlFilters() []function {
 	}
 }
 
+func toYAML(c call) value {
+	return str(Dump(c.subject(), DumpOptions{
+		Indent:        c.arg("indent").intOr(2),
+		Width:         c.arg("width").intOr(80),
+		FlowStyle:     c.arg("default_flow_style"),
+		SortKeys:      c.arg("sort_keys").truth(),
+		ExplicitStart: c.arg("explicit_start").truth(),
+		ExplicitEnd:   c.arg("explicit_end").truth(),
+	}))
+}
+
+// yamlDocuments reads every document of a YAML text.
 func yamlDocuments(text string) []value {
 	roots, err := yamldoc.ParseAll([]byte(text))
 	if err != nil {
@@ -65,7 +77,8 @@ func fromYAML(node *yaml.Node) value {
 func yamlScalar(node *yaml.Node) value {
 	switch kind, text := yamldoc.Scalar(node); kind {
 	case yamldoc.String:
-		if parts := yamlTimestamp().FindStringSubmatch(text); parts != nil && (node.Style == 0 || node.Tag == "!!timestamp") {
+		parts := yamlTimestamp().FindStringSubmatch(text)
+		if parts != nil && (node.Style == 0 || node.Tag == "!!timestamp") {
 			return timestampValue(parts[1:])
 		}
 		return str(text)
@@ -79,7 +92,8 @@ func yamlScalar(node *yaml.Node) value {
 
 // yamlTimestamp captures a whole date alone, or else a date, a time, a fraction and an offset.
 var yamlTimestamp = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(\d{4}-\d\d-\d\d)|(\d{4}-\d\d?-\d\d?)(?:[Tt]|[ \t]+)(\d\d?:\d\d:\d\d)(?:\.(\d*))?[ \t]*(Z|[-+]\d\d?(?::\d\d)?)?)$`)
+	return regexp.MustCompile(`^(?:(\d{4}-\d\d-\d\d)|` +
+		`(\d{4}-\d\d?-\d\d?)(?:[Tt]|[ \t]+)(\d\d?:\d\d:\d\d)(?:\.(\d*))?[ \t]*(Z|[-+]\d\d?(?::\d\d)?)?)$`)
 })
 
 func timestampValue(parts []string) value {
@@ -96,6 +110,7 @@ func timestampValue(parts []string) value {
 	return parseTime(text, format)
 }
 
+// dayOf drops the time of day.
 func dayOf(v value) value {
 	year, month, day := v.time().Date()
 	return value{kind: kindTime, flavor: date, ref: time.Date(year, month, day, 0, 0, 0, 0, time.UTC)}

@@ -5,6 +5,7 @@ import "strings"
 // braceFormatter carries out Python's str.format.
 type braceFormatter struct {
 	work
+	attribute  attributeFunc
 	positional []value
 	named      *collection
 	// counted is how many {} have been filled, and numbered whether a {0} has. A format cannot have both.
@@ -12,11 +13,16 @@ type braceFormatter struct {
 	numbered bool
 }
 
-func braceFormat(format string, positional []value, named *collection) string {
+// attributeFunc is Python's getattr, which a place such as {0.year} needs.
+type attributeFunc func(owner value, name string) (value, bool)
+
+// braceFormat is Python's str.format.
+func braceFormat(format string, positional []value, named *collection, attribute attributeFunc) string {
 	if named == nil {
 		named = &collection{}
 	}
-	return (&braceFormatter{positional: positional, named: named}).expand(format, 0)
+	f := &braceFormatter{positional: positional, named: named, attribute: attribute}
+	return f.expand(format, 0)
 }
 
 func (f *braceFormatter) expand(format string, depth int) string {
@@ -28,7 +34,8 @@ func (f *braceFormatter) expand(format string, depth int) string {
 			return b.String()
 		}
 		b.add(format[:at])
-		if format = format[at:]; len(format) > 1 && format[1] == format[0] {
+		format = format[at:]
+		if len(format) > 1 && format[1] == format[0] {
 			b.add(format[:1])
 			format = format[2:]
 			continue
@@ -72,8 +79,11 @@ func (f *braceFormatter) field(text string, depth int) string {
 	for ok && leading(rest, ".[", 1) != "" {
 		if rest[0] == '.' {
 			name, rest = cutAny(rest[1:], ".[!:")
-			v, ok = attribute(v, name)
-		} else if name, rest, ok = strings.Cut(rest[1:], "]"); ok {
+			v, ok = f.attribute(v, name)
+			continue
+		}
+		name, rest, ok = strings.Cut(rest[1:], "]")
+		if ok {
 			v, ok = item(v, numberOrWord(name))
 		}
 	}

@@ -13,6 +13,15 @@ type percentFormatter struct {
 	unused    []value
 }
 
+// percentOperator is Python's %: it formats if a is a string, and otherwise gives the remainder.
+func percentOperator(a, b value) value {
+	if a.kind == kindString {
+		return str(percentFormat(a.str, b))
+	}
+	return modulo(a, b)
+}
+
+// percentFormat is Python's `format % arguments`.
 func percentFormat(format string, arguments value) string {
 	f := percentFormatter{rest: format, arguments: arguments, unused: []value{arguments.defined()}}
 	if arguments.kind == kindTuple {
@@ -21,7 +30,8 @@ func percentFormat(format string, arguments value) string {
 	var b buffer
 	for {
 		text, rest, found := strings.Cut(f.rest, "%")
-		if b.add(text); !found {
+		b.add(text)
+		if !found {
 			break
 		}
 		f.rest = rest

@@ -42,7 +42,8 @@ func parseFormatSpec(text string, isNumber bool) formatSpec {
 	}
 	spec.sign, spec.alternate = take("+- "), take("#") != ""
 	if take("0") != "" && spec.fill == "" {
-		if spec.fill = "0"; spec.align == 0 && isNumber {
+		spec.fill = "0"
+		if spec.align == 0 && isNumber {
 			spec.align = '='
 		}
 	}
@@ -72,19 +73,22 @@ func formatValue(v value, text string, w *work) string {
 	}
 	spec := parseFormatSpec(text, v.isNumber())
 	w.spend(spec.precision)
+	hasNumberOptions := spec.sign != "" || spec.grouping != "" || spec.alternate || spec.align == '='
 	switch {
-	case v.kind == kindString && (spec.verb == 0 || spec.verb == 's') && spec.sign+spec.grouping == "" && !spec.alternate && spec.align != '=':
+	case v.kind == kindString && (spec.verb == 0 || spec.verb == 's') && !hasNumberOptions:
 		return spec.string(v.str)
 	case v.isInteger() && spec.verb == 'c':
 		return spec.pad("", character(v), '>')
 	case v.isInteger() && strings.IndexByte("\x00dnboxX", spec.verb) >= 0 && spec.precision < 0:
 		return spec.integer(v.big())
-	case v.isNumber() && strings.IndexByte("eEfFgG%", spec.verb) >= 0, v.kind == kindFloat && (spec.verb == 0 || spec.verb == 'n'):
+	case v.isNumber() && strings.IndexByte("eEfFgG%", spec.verb) >= 0,
+		v.kind == kindFloat && (spec.verb == 0 || spec.verb == 'n'):
 		return spec.float(v.float())
 	}
 	panic(badFormat())
 }
 
+// character is Python's chr.
 func character(code value) string {
 	if !utf8.ValidRune(rune(code.int())) {
 		panic(errorf("the number is not that of a character"))

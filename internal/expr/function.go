@@ -13,22 +13,26 @@ type function struct {
 	// name is the name, then its aliases, with spaces between. The tables cut it to the first.
 	name string
 	// signature lists the parameters, the subject of a filter, test or method first. As in Python, `name=JSON`
-	// has a default, those before `/` cannot be named, `*` takes further positional arguments and `**` further named ones.
+	// has a default, those before `/` cannot be named, `*` takes further positional arguments,
+	// and `**` takes further named ones.
 	signature string
-	run       func(c call) value
+	// run gives the result. It fails by a panic with the error of py.Errorf.
+	run func(c call) value
 	// seesUndefined lets an undefined or unknown argument reach run. Otherwise the result is undefined or unknown.
 	seesUndefined bool
 	// movesItems lets a subject with unknown items reach run, which must only pick or pass on its items.
 	movesItems bool
 	// check looks at constant arguments while the expression compiles, and may panic with a *syntaxError.
 	check func(constantArguments)
-	// isProperty marks an attribute that is read without a call; only limits one to a flavor.
+	// isProperty marks an attribute that is read without a call.
 	isProperty bool
-	only       flavor
+	// only limits a method to owners of one flavor.
+	only flavor
 
+	// readSignature fills in the fields below.
 	parameters            []string
 	defaults              []value // of the last parameters
-	unnameable            int
+	unnameable            int     // how many of the first parameters cannot be named
 	takesRest, takesNamed bool
 }
 
@@ -82,6 +86,7 @@ func (f *function) mismatch(positional int, names []string) string {
 // call is what a function runs with.
 type call struct {
 	*env
+	function *function
 	// args has a value for each parameter, and rest the positional arguments after them.
 	args, rest []value
 	// named has the named arguments that are no parameter. It is nil if the call names none at all.
@@ -90,7 +95,13 @@ type call struct {
 	missing *evalError
 }
 
+// subject returns the first argument: what stands before a filter, a test or a method.
 func (c call) subject() value { return c.args[0] }
+
+// arg returns the argument for a parameter of the function's signature.
+func (c call) arg(parameter string) value {
+	return c.args[slices.Index(c.function.parameters, parameter)]
+}
 
 // option returns a named argument that is no parameter.
 func (c call) option(name string) (value, bool) {
@@ -149,7 +160,7 @@ func absorb(problem any, f *function) value {
 		return unknown
 	}
 	if failure.subject == "" && failure.class != classUndefined {
-		failure = &evalError{failure.class, f.name, failure.message}
+		failure = &evalError{class: failure.class, subject: f.name, message: failure.message}
 	}
 	if failure.class == classLimit {
 		panic(failure)
@@ -176,7 +187,7 @@ func (e *env) bind(f *function, base int, named *collection) call {
 		e.stack = append(e.stack, fallback)
 	}
 	end := base + len(f.parameters)
-	c := call{env: e, args: e.stack[base:end], rest: e.stack[end:]}
+	c := call{env: e, function: f, args: e.stack[base:end], rest: e.stack[end:]}
 	if named == nil {
 		return c
 	}
@@ -186,7 +197,8 @@ func (e *env) bind(f *function, base int, named *collection) call {
 			c.args[at] = named.items[i]
 			continue
 		}
-		if c.named.set(named.keys[i], named.items[i]); !f.seesUndefined {
+		c.named.set(named.keys[i], named.items[i])
+		if !f.seesUndefined {
 			named.items[i].defined()
 		}
 	}

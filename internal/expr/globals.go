@@ -1,5 +1,6 @@
 package expr
 
+// globalFunctions lists the functions that are called by name alone.
 func globalFunctions() []function {
 	return []function{
 		{name: "range", signature: "a b=null step=1 /", run: makeRange},
@@ -9,8 +10,9 @@ func globalFunctions() []function {
 }
 
 func makeRange(c call) value {
-	start, stop, step := c.args[0], c.args[1], c.args[2]
+	start, stop, step := c.arg("a"), c.arg("b"), c.arg("step")
 	if stop.kind == kindNone {
+		// A single argument is the stop.
 		start, stop = integer(0), start
 	}
 	spelling := "range(" + start.text() + ", " + stop.text()
@@ -45,7 +47,8 @@ func rangeLength(start, stop, step value) value {
 
 func makeDict(c call) value {
 	result := &collection{}
-	if source := c.args[0]; source.kind == kindMap {
+	source := c.arg("pairs")
+	if source.kind == kindMap {
 		result.update(source.entries())
 	} else {
 		for _, pair := range source.items() {

@@ -26,7 +26,8 @@ func parseIP(v value) (ip ipValue, ok bool) {
 	address, err := netip.ParseAddr(host)
 	number := numberOrWord(host)
 	if number.isInteger() {
-		if address, ok = addressOf(number.big(), 32); !ok {
+		address, ok = addressOf(number.big(), 32)
+		if !ok {
 			address, _ = addressOf(number.big(), 128)
 		}
 	} else if err != nil || address.Zone() != "" {
@@ -141,10 +142,11 @@ func ranges(cidrs string) func() []netip.Prefix {
 
 var (
 	// What IANA's registries of special addresses say is not globally reachable, and the exceptions within that.
-	privateRanges = ranges(`0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24
-		192.0.2.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 240.0.0.0/4
+	privateRanges = ranges(`0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12
+		192.0.0.0/24 192.0.2.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 240.0.0.0/4
 		::/127 ::ffff:0:0/96 64:ff9b:1::/48 100::/64 2001::/23 2001:db8::/32 2002::/16 fc00::/7 fe80::/10`)
-	globalExceptions  = ranges("192.0.0.9/32 192.0.0.10/32 2001:1::1/128 2001:1::2/128 2001:3::/32 2001:4:112::/48 2001:20::/28 2001:30::/28")
+	globalExceptions = ranges(`192.0.0.9/32 192.0.0.10/32 2001:1::1/128 2001:1::2/128
+		2001:3::/32 2001:4:112::/48 2001:20::/28 2001:30::/28`)
 	rangesHoldingIPv4 = ranges("::ffff:0:0/96 ::/96")
 )
 

@@ -108,7 +108,8 @@ func rawEntry(raw, key string) (value, bool) {
 // isPlainKey reports whether gjson's path syntax reads key as itself.
 func isPlainKey(key string) bool {
 	for _, c := range []byte(key) {
-		if !isASCIILetter(c) && !isDigit(c) && c != '_' && c != '-' {
+		isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+		if !isAlphanumeric && c != '_' && c != '-' {
 			return false
 		}
 	}

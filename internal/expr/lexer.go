@@ -68,7 +68,8 @@ func (l *lexer) read(rest string, start int) token {
 	case isDigit(rest[0]):
 		return readNumber(rest, start, start > 0 && l.source[start-1] == '.')
 	case first == '_' || unicode.IsLetter(first):
-		return token{kind: tokenName, text: rest[:len(rest)-len(strings.TrimLeftFunc(rest, isNameRune))], start: start}
+		afterName := strings.TrimLeftFunc(rest, isNameRune)
+		return token{kind: tokenName, text: rest[:len(rest)-len(afterName)], start: start}
 	}
 	for _, operator := range [...]string{"**", "//", "==", "!=", "<=", ">="} {
 		if strings.HasPrefix(rest, operator) {
@@ -81,7 +82,8 @@ func (l *lexer) read(rest string, start int) token {
 	case strings.ContainsRune(")]}", first):
 		l.openBrackets--
 	case first == '&' || first == '!' || strings.HasPrefix(rest, "||"):
-		panic(syntaxErrorf(start, "unexpected character %q", first).withHint("the logical operators are `and`, `or` and `not`"))
+		panic(syntaxErrorf(start, "unexpected character %q", first).
+			withHint("the logical operators are `and`, `or` and `not`"))
 	case !strings.ContainsRune("+-*/%~<>=.,:|", first):
 		panic(syntaxErrorf(start, "unexpected character %q", first).withHint(quotesHint))
 	}
@@ -160,7 +162,8 @@ func skipFraction(s string, from int) int {
 	for _, opener := range [...]string{".", "e", "e+", "e-"} {
 		digits := from + len(opener)
 		if digits < len(s) && strings.EqualFold(s[from:digits], opener) && isDigit(s[digits]) {
-			if from = skipDigits(s, digits, decimalDigits); opener != "." {
+			from = skipDigits(s, digits, decimalDigits)
+			if opener != "." {
 				break
 			}
 		}
@@ -207,7 +210,7 @@ func readEscape(s string, offset int) (replacement string, length int) {
 	case '\n':
 		return "", 1
 	case 'x', 'u', 'U':
-		length = 1 + 2<<strings.IndexByte("xuU", s[0])
+		length = 1 + map[byte]int{'x': 2, 'u': 4, 'U': 8}[s[0]]
 		code, err := strconv.ParseUint(s[1:min(length, len(s))], 16, 31)
 		if err != nil || length > len(s) || !utf8.ValidRune(rune(code)) {
 			panic(syntaxErrorf(offset, `\%c needs %d hexadecimal digits that name a character`, s[0], length-1).
@@ -215,7 +218,8 @@ func readEscape(s string, offset int) (replacement string, length int) {
 		}
 		return string(rune(code)), length
 	case 'N':
-		panic(syntaxErrorf(offset, `\N{name} is not supported`).withHint(`write the character itself, or \\ for a backslash`))
+		panic(syntaxErrorf(offset, `\N{name} is not supported`).
+			withHint(`write the character itself, or \\ for a backslash`))
 	}
 	if octal := leading(s, "01234567", 3); octal != "" {
 		code, _ := strconv.ParseUint(octal, 8, 16)

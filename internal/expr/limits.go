@@ -23,18 +23,21 @@ func limitError(format string, args ...any) *evalError {
 	return &evalError{class: classLimit, message: fmt.Sprintf(format, args...)}
 }
 
+// checkBytes fails if a value of that size would be too large.
 func checkBytes(size int) {
 	if size > maxValueBytes {
 		panic(limitError("a value is larger than the limit of %d MiB", maxValueBytes>>20))
 	}
 }
 
+// checkItems fails if a list of that length would be too long.
 func checkItems(count int) {
 	if count > maxItems {
 		panic(limitError("a list is longer than the limit of %d items", maxItems))
 	}
 }
 
+// checkDepth fails if a value is nested too deeply.
 func checkDepth(depth int) {
 	if depth > maxNesting {
 		panic(limitError("a value is nested deeper than the limit of %d levels", maxNesting))
@@ -63,11 +66,13 @@ func times(a, b int) int {
 type work int
 
 func (w *work) spend(bytes int) {
-	if *w += work(bytes); *w > maxWorkBytes {
+	*w += work(bytes)
+	if *w > maxWorkBytes {
 		panic(limitError("the expression handles more than the limit of %d MiB of data", maxWorkBytes>>20))
 	}
 }
 
+// repeat is strings.Repeat within the size limit. A negative count gives "".
 func repeat(s string, count int) string {
 	checkBytes(times(len(s), count))
 	return strings.Repeat(s, max(count, 0))
@@ -85,6 +90,7 @@ func (b *buffer) add(pieces ...string) {
 	}
 }
 
+// join is strings.Join within the size limit.
 func join(pieces []string, separator string) string {
 	size := times(len(separator), len(pieces)-1)
 	for _, piece := range pieces {

@@ -9,8 +9,8 @@ func sequenceMethods() []function {
 		}),
 		{name: "index", signature: "items value start=null stop=null /", run: func(c call) value {
 			items := c.subject().elements()
-			first, count := span(len(items), c.args[2], c.args[3], 1)
-			at := slices.IndexFunc(items[first:first+count], func(item value) bool { return equal(item, c.args[1]) })
+			first, count := span(len(items), c.arg("start"), c.arg("stop"), 1)
+			at := slices.IndexFunc(items[first:first+count], func(item value) bool { return equal(item, c.arg("value")) })
 			if at < 0 {
 				panic(errorf("the value is not in the list"))
 			}
@@ -57,13 +57,13 @@ func mapMethods() []function {
 		movingItems(onValue("values", func(m value) value { return list(m.open().items) })),
 		movingItems(onValue("items", func(m value) value { return list(m.open().pairs()) })),
 		function{name: "get setdefault", signature: "map / key default=null", movesItems: true, run: func(c call) value {
-			if found, ok := entry(c.subject(), c.args[1].hashable()); ok {
+			if found, ok := entry(c.subject(), c.arg("key").hashable()); ok {
 				return found
 			}
-			return c.args[2]
+			return c.arg("default")
 		}},
 		function{name: "pop", signature: "map key / *", run: func(c call) value {
-			if found, ok := entry(c.subject(), c.args[1].hashable()); ok {
+			if found, ok := entry(c.subject(), c.arg("key").hashable()); ok {
 				return found
 			}
 			if len(c.rest) != 1 {
@@ -73,8 +73,8 @@ func mapMethods() []function {
 		}},
 		function{name: "fromkeys", signature: "map iterable value=null /", run: func(c call) value {
 			result := &collection{}
-			for _, key := range c.args[1].items() {
-				result.set(key, c.args[2])
+			for _, key := range c.arg("iterable").items() {
+				result.set(key, c.arg("value"))
 			}
 			return result.seal(kindMap)
 		}},

@@ -21,25 +21,7 @@ func stringMethods() []function {
 		onPair("removeprefix", "s prefix /", func(s, prefix value) value { return str(strings.TrimPrefix(s.str, prefix.string())) }),
 		onPair("removesuffix", "s suffix /", func(s, suffix value) value { return str(strings.TrimSuffix(s.str, suffix.string())) }),
 		{name: "replace", signature: "s old new / count=-1", run: func(c call) value {
-			return str(replace(c.subject().str, c.args[1].string(), c.args[2].string(), c.args[3].int()))
-		}},
-		{name: "split", signature: "s / sep=null maxsplit=-1", run: split},
-		{name: "rsplit", signature: "s / sep=null maxsplit=-1", run: splitFromRight},
-		onPair("splitlines", "s / keepends=false", func(s, keep value) value { return stringList(splitLines(s.str, keep.truth())) }),
-		partitionMethod("partition", false),
-		partitionMethod("rpartition", true),
-		onPair("join", "s iterable /", func(s, items value) value { return str(join(each(items.items(), value.string), s.str)) }),
-		affixMethod("startswith", strings.HasPrefix),
-		affixMethod("endswith", strings.HasSuffix),
-		findMethod("find", strings.Index, false),
-		findMethod("rfind", strings.LastIndex, false),
-		findMethod("index", strings.Index, true),
-		findMethod("rindex", strings.LastIndex, true),
-		{name: "count", signature: windowSignature, run: func(c call) value {
-			if part, _, ok := window(c); ok {
-				return integer(strings.Count(part, c.args[1].string()))
-			}
-			return integer(0)
+			return str(replace(c.subject().str, c.arg("old").string(), c.arg("new").string(), c.arg("count").int()))
 		}},
 		padMethod("center", center),
 		padMethod("ljust", func(s string, width int, fill string) string { return s + padding(s, width, fill) }),
@@ -52,8 +34,10 @@ func stringMethods() []function {
 		{name: "maketrans", signature: `s from to deleted="" /`, run: makeTranslation},
 		{name: "encode", signature: "s * **", run: func(call) value { panic(errorf("rules have no bytes; filters take the string itself")) }},
 		onPair("expandtabs", "s / tabsize=8", expandTabs),
-		{name: "format", signature: "s / * **", run: func(c call) value { return str(braceFormat(c.subject().str, c.rest, c.named)) }},
-		onPair("format_map", "s mapping /", func(s, names value) value { return str(braceFormat(s.str, nil, names.entries())) }),
+		{name: "format", signature: "s / * **", run: func(c call) value { return str(braceFormat(c.subject().str, c.rest, c.named, c.attribute)) }},
+		{name: "format_map", signature: "s mapping /", run: func(c call) value {
+			return str(braceFormat(c.subject().str, nil, c.arg("mapping").entries(), c.attribute))
+		}},
 	}
 }
 
@@ -113,6 +97,7 @@ func stripMethod(name string, trim func(string, func(rune) bool) string) functio
 	return onPair(name, "s chars=null /", func(s, characters value) value { return str(trim(s.str, stripped(characters))) })
 }
 
+// replace is Python's str.replace, within the size limit. A negative limit replaces all.
 func replace(s, old, replacement string, limit int) string {
 	count := strings.Count(s, old)
 	if limit >= 0 {
@@ -127,6 +112,7 @@ func padding(s string, width int, fill string) string {
 	return repeat(fill, width-utf8.RuneCountInString(s))
 }
 
+// center is Python's str.center.
 func center(s string, width int, fill string) string {
 	room := max(0, width-utf8.RuneCountInString(s))
 	left := room/2 + room&width&1 // Python's rule for an odd remainder
@@ -135,10 +121,10 @@ func center(s string, width int, fill string) string {
 
 func padMethod(name string, pad func(s string, width int, fill string) string) function {
 	return function{name: name, signature: `s width fillchar="\u0020" /`, run: func(c call) value {
-		if utf8.RuneCountInString(c.args[2].string()) != 1 {
+		if utf8.RuneCountInString(c.arg("fillchar").string()) != 1 {
 			panic(errorf("the fill must be one character"))
 		}
-		return str(pad(c.subject().str, c.args[1].int(), c.args[2].str))
+		return str(pad(c.subject().str, c.arg("width").int(), c.arg("fillchar").str))
 	}}
 }
 
@@ -149,7 +135,8 @@ func expandTabs(s, tabSize value) value {
 		switch {
 		case r != '\t':
 			b.WriteRune(r)
-			if column++; r == '\n' || r == '\r' {
+			column++
+			if r == '\n' || r == '\r' {
 				column = 0
 			}
 		case size > 0:
@@ -177,14 +164,14 @@ func translate(s, table value) value {
 }
 
 func makeTranslation(c call) value {
-	from, to, table := []rune(c.args[1].string()), []rune(c.args[2].string()), &collection{}
+	from, to, table := []rune(c.arg("from").string()), []rune(c.arg("to").string()), &collection{}
 	if len(from) != len(to) {
 		panic(errorf("needs two strings of the same length"))
 	}
 	for i, r := range from {
 		table.set(integer(int(r)), integer(int(to[i])))
 	}
-	for _, r := range c.args[3].string() {
+	for _, r := range c.arg("deleted").string() {
 		table.set(integer(int(r)), none)
 	}
 	return table.seal(kindMap)

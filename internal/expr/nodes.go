@@ -27,18 +27,18 @@ func (n *variable) eval(e *env) value {
 type dotted struct {
 	owner       node
 	name        string
-	isAttribute bool // of some type
+	isAttribute bool // whether any kind of value has a method of this name
 	missing     *evalError
 }
 
 func (n *dotted) eval(e *env) value {
 	owner := n.owner.eval(e)
 	if n.isAttribute {
-		if found, ok := attribute(owner, n.name); ok {
+		if found, ok := e.attribute(owner, n.name); ok {
 			return found
 		}
 	}
-	return subscript(owner, str(n.name), n.missing)
+	return e.subscript(owner, str(n.name), n.missing)
 }
 
 type indexed struct {
@@ -46,7 +46,7 @@ type indexed struct {
 	missing    *evalError
 }
 
-func (n *indexed) eval(e *env) value { return subscript(n.owner.eval(e), n.key.eval(e), n.missing) }
+func (n *indexed) eval(e *env) value { return e.subscript(n.owner.eval(e), n.key.eval(e), n.missing) }
 
 type sliced struct{ owner, start, stop, step node }
 
@@ -118,8 +118,9 @@ func unknownResult(left, right value) value {
 	return unknown
 }
 
-// logical is `or` if stopAt is true, and `and` otherwise.
+// logical is `and` or `or`.
 type logical struct {
+	// stopAt is the truth of the left side that makes the right side needless: false for `and`, true for `or`.
 	stopAt      bool
 	left, right node
 }

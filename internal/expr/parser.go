@@ -8,7 +8,8 @@ import (
 // parser reads Jinja's grammar by recursive descent. This file has the operators, loosest first.
 type parser struct {
 	lexer
-	token token
+	library *Library
+	token   token
 	// previousEnd is where the token before this one ended.
 	previousEnd        int
 	depth              int
@@ -73,7 +74,8 @@ func (p *parser) missingSince(start int) *evalError {
 
 // descend counts a level of nesting; its result undoes that.
 func (p *parser) descend() func() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		panic(syntaxErrorf(p.token.start, "the expression is nested deeper than the limit of %d levels", maxNesting))
 	}
 	return func() { p.depth-- }
@@ -104,7 +106,11 @@ func (p *parser) expression() node {
 		if p.accept("else") {
 			choice.otherwise = p.expression()
 		} else {
-			reason := &evalError{classBlank, p.source[start:p.previousEnd], "is undefined: the condition is false and there is no else"}
+			reason := &evalError{
+				class:   classBlank,
+				subject: p.source[start:p.previousEnd],
+				message: "is undefined: the condition is false and there is no else",
+			}
 			choice.otherwise = &constant{value{kind: kindBlank, ref: reason}}
 		}
 		result = choice
@@ -115,7 +121,7 @@ func (p *parser) expression() node {
 func (p *parser) or() node {
 	left := p.and()
 	for p.accept("or") {
-		left = &logical{true, left, p.and()}
+		left = &logical{stopAt: true, left: left, right: p.and()}
 	}
 	return left
 }
@@ -123,7 +129,7 @@ func (p *parser) or() node {
 func (p *parser) and() node {
 	left := p.not()
 	for p.accept("and") {
-		left = &logical{false, left, p.not()}
+		left = &logical{stopAt: false, left: left, right: p.not()}
 	}
 	return left
 }
@@ -157,7 +163,8 @@ func (p *parser) comparisons() node {
 	return result
 }
 
-// binaryLevels is Jinja's precedence, loosest first. Unlike Python's, its ** groups to the left and is looser than a sign.
+// binaryLevels is Jinja's precedence, loosest first.
+// Unlike Python's, its ** groups to the left and is looser than a sign.
 var binaryLevels = [][]string{{"+", "-"}, {"~"}, {"*", "/", "//", "%"}, {"**"}}
 
 func (p *parser) binary(level int) node {
@@ -178,7 +185,8 @@ func (p *parser) signed() node {
 		return p.operand()
 	}
 	defer p.descend()()
-	if p.advance().text == "-" {
+	sign := p.advance().text
+	if sign == "-" {
 		return &unary{negate, p.signed()}
 	}
 	return &unary{positive, p.signed()}

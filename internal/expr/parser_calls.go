@@ -10,10 +10,11 @@ func (p *parser) filters(subject node, start int) node {
 	for {
 		switch {
 		case p.accept("|"):
-			subject = p.filterOrTest(&tables().filters, subject, start)
+			subject = p.filterOrTest(p.library.Filters(), subject, start)
 		case p.accept("is"):
 			negated := p.accept("not")
-			if subject = p.filterOrTest(&tables().tests, subject, start); negated {
+			subject = p.filterOrTest(p.library.Tests(), subject, start)
+			if negated {
 				subject = &unary{not, subject}
 			}
 		case p.at("("):
@@ -36,12 +37,12 @@ func (p *parser) filterOrTest(from *table, subject node, start int) node {
 			panic(p.unexpected("the end of the name"))
 		}
 	}
-	f := resolve(from, strings.Join(words, "."), nameStart)
+	f := p.library.resolve(from, strings.Join(words, "."), nameStart)
 	var args arguments
 	switch {
 	case p.at("("):
 		args = p.arguments()
-	case from == &tables().tests && p.atBareArgument():
+	case from == p.library.Tests() && p.atBareArgument():
 		args.positional = []node{p.bareArgument()}
 	}
 	args.positional = slices.Insert(args.positional, 0, subject)
@@ -95,17 +96,19 @@ func (p *parser) apply(f *function, args arguments, start, nameStart int) node {
 		}
 	}
 	if f.check != nil {
-		f.check(constantArguments{args.positional, nameStart})
+		f.check(constantArguments{Library: p.library, nodes: args.positional, offset: nameStart})
 	}
 	return &applied{f, args, p.missingSince(start)}
 }
 
 // constantArguments shows a function's check the positional arguments that are known before any host is.
 type constantArguments struct {
-	nodes  []node
-	offset int // of the call, for errors
+	Library *Library
+	nodes   []node
+	offset  int // of the call, for errors
 }
 
+// string returns the argument at a position if it is a string literal.
 func (a constantArguments) string(position int) (string, bool) {
 	if position < len(a.nodes) {
 		if c, ok := a.nodes[position].(*constant); ok && c.value.kind == kindString {

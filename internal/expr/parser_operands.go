@@ -57,7 +57,7 @@ func (p *parser) name() node {
 		return &variable{name.text, value{kind: kindOmit}}
 	}
 	if p.at("(") {
-		f := resolve(&tables().globals, name.text, name.start)
+		f := p.library.resolve(p.library.Globals(), name.text, name.start)
 		return p.apply(f, p.arguments(), name.start, name.start)
 	}
 	return &variable{name.text, undefined(undefinedError(name.text))}
@@ -71,7 +71,7 @@ func (p *parser) strings() node {
 		text.WriteString(p.advance().value.str)
 	}
 	if p.templatesInStrings && hasTemplateTag(text.String()) {
-		return embeddedTemplate(text.String(), start+1)
+		return p.embeddedTemplate(text.String(), start+1)
 	}
 	return &constant{str(text.String())}
 }
@@ -117,7 +117,7 @@ func (p *parser) member(owner node, start int) node {
 	switch {
 	case p.token.kind == tokenName:
 		name := p.advance().text
-		return &dotted{owner, name, methods().names[name], p.missingSince(start)}
+		return &dotted{owner, name, p.library.Methods().names[name], p.missingSince(start)}
 	case p.token.value.kind == kindInt:
 		return &indexed{owner, &constant{p.advance().value}, p.missingSince(start)}
 	}

@@ -6,6 +6,12 @@ import (
 	"testing"
 )
 
+const (
+	aboutBraces      = "a rule is already an expression: leave out the {{ }}, and join pieces with ~"
+	aboutQuotes      = `fixed text needs quotes of its own inside the YAML string, as in "'text'"`
+	aboutParentheses = "to look into the result of a filter, put it in parentheses: (items | first).name"
+)
+
 func TestSyntaxErrors(t *testing.T) {
 	// Each case is the source, the reason, the pointer and the hint.
 	for _, c := range [][4]string{
@@ -16,15 +22,15 @@ func TestSyntaxErrors(t *testing.T) {
 		{"int(name)", `unknown function "int"`, "^", "it is a filter: write `value | int`"},
 		{"tags | select('equals', 1)", `unknown test "equals"`, "       ^", `did you mean "equalto"?`},
 		{"lookup('env', 'HOME')", `the function "lookup" is not supported`, "^", "rules read no files, environment or clock and run no commands; use it in the playbook or in `vars`"},
-		{"{{ name }}", "unexpected {{", "^", bracesHint},
-		{"web-{{ name }}", `expected ":", found "}"`, "            ^", bracesHint},
+		{"{{ name }}", "unexpected {{", "^", aboutBraces},
+		{"web-{{ name }}", `expected ":", found "}"`, "            ^", aboutBraces},
 		{"env = 'prod'", `expected an operator or the end of the expression, found "="`, "    ^", "write == to compare"},
 		{"a && b", `unexpected character '&'`, "  ^", "the logical operators are `and`, `or` and `not`"},
-		{"nics | first.ip", `expected the end of the name, found "."`, "            ^", parenthesesHint},
-		{"/usr/bin/python3", `expected a value, found "/"`, "^", quotesHint},
-		{"~/.ssh/id_rsa", `expected a value, found "~"`, "^", quotesHint},
-		{"-o StrictHostKeyChecking=no", `expected an operator or the end of the expression, found "StrictHostKeyChecking"`, "   ^", quotesHint},
-		{"ops@example.org", `unexpected character '@'`, "   ^", quotesHint},
+		{"nics | first.ip", `expected the end of the name, found "."`, "            ^", aboutParentheses},
+		{"/usr/bin/python3", `expected a value, found "/"`, "^", aboutQuotes},
+		{"~/.ssh/id_rsa", `expected a value, found "~"`, "^", aboutQuotes},
+		{"-o StrictHostKeyChecking=no", `expected an operator or the end of the expression, found "StrictHostKeyChecking"`, "   ^", aboutQuotes},
+		{"ops@example.org", `unexpected character '@'`, "   ^", aboutQuotes},
 		{"name +", "expected a value, found the end of the expression", "      ^"},
 		{"[1, 2", `expected "," or "]", found the end of the expression`, "     ^"},
 		{"a ~ 'b", "the string has no closing quote", "    ^"},

@@ -39,7 +39,8 @@ func pathTests() []function {
 
 func splitPath(s, separators string) (directory, base string) {
 	cut := strings.LastIndexAny(s, separators) + 1
-	if directory = strings.TrimRight(s[:cut], separators); directory == "" {
+	directory = strings.TrimRight(s[:cut], separators)
+	if directory == "" {
 		directory = s[:cut]
 	}
 	return directory, s[cut:]

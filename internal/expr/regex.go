@@ -23,7 +23,7 @@ func regexTests() []function {
 		{name: "match", signature: signature, check: checkPattern, run: func(c call) value { return matches(c, pyregex.Match) }},
 		{name: "search", signature: signature, check: checkPattern, run: func(c call) value { return matches(c, pyregex.Search) }},
 		{name: "regex", signature: signature + ` match_type="search"`, check: checkPattern, run: func(c call) value {
-			return matches(c, pyregex.Anchor(choice(c.args[4], "match_type", "search", "match", "fullmatch")))
+			return matches(c, pyregex.Anchor(choice(c.arg("match_type"), "match_type", "search", "match", "fullmatch")))
 		}},
 	}
 }
@@ -61,16 +61,18 @@ func compilePattern(source, ignoreCase, multiline value, anchor pyregex.Anchor) 
 	return compiled
 }
 
-func (e *env) eachMatch(pattern *pyregex.Regexp, text []rune, visit func(pyregex.Found) bool) {
-	if err := pattern.Each(text, &e.regexTime, visit); errors.Is(err, pyregex.ErrTimeout) {
+func eachMatch(c call, pattern *pyregex.Regexp, text []rune, visit func(pyregex.Found) bool) {
+	err := pattern.Each(text, &c.regexTime, visit)
+	if errors.Is(err, pyregex.ErrTimeout) {
 		panic(limitError("regular expressions take longer than the limit of %v", pyregex.Timeout))
-	} else if err != nil {
+	}
+	if err != nil {
 		panic(errorf("bad regular expression: %v", err))
 	}
 }
 
-func (c call) firstMatch(pattern *pyregex.Regexp) (first pyregex.Found, ok bool) {
-	c.eachMatch(pattern, []rune(c.subject().text()), func(found pyregex.Found) bool {
+func firstMatch(c call, pattern *pyregex.Regexp) (first pyregex.Found, ok bool) {
+	eachMatch(c, pattern, []rune(c.subject().text()), func(found pyregex.Found) bool {
 		first, ok = found, true
 		return false
 	})
@@ -78,7 +80,7 @@ func (c call) firstMatch(pattern *pyregex.Regexp) (first pyregex.Found, ok bool)
 }
 
 func matches(c call, anchor pyregex.Anchor) value {
-	_, ok := c.firstMatch(compilePattern(c.args[1], c.args[2], c.args[3], anchor))
+	_, ok := firstMatch(c, compilePattern(c.arg("pattern"), c.arg("ignorecase"), c.arg("multiline"), anchor))
 	return boolean(ok)
 }
 
@@ -91,11 +93,13 @@ func parseReplacement(pattern *pyregex.Regexp, template value) []pyregex.Piece {
 }
 
 func regexReplace(c call) value {
-	pattern := compilePattern(c.args[1], c.args[3], c.args[4], pyregex.Search)
-	pieces, text, limit := parseReplacement(pattern, c.args[2]), []rune(c.subject().text()), c.args[5].int()
+	pattern := compilePattern(c.arg("pattern"), c.arg("ignorecase"), c.arg("multiline"), pyregex.Search)
+	pieces := parseReplacement(pattern, c.arg("replacement"))
+	text := []rune(c.subject().text())
+	limit := c.arg("count").int()
 	var b buffer
 	copied, count := 0, 0
-	c.eachMatch(pattern, text, func(found pyregex.Found) bool {
+	eachMatch(c, pattern, text, func(found pyregex.Found) bool {
 		if limit < 0 {
 			return false
 		}
@@ -110,7 +114,7 @@ func regexReplace(c call) value {
 		count++
 		return count != limit
 	})
-	if wanted := c.args[6]; wanted.truth() && !equal(wanted, integer(count)) {
+	if wanted := c.arg("mandatory_count"); wanted.truth() && !equal(wanted, integer(count)) {
 		panic(errorf("the number of matches is not mandatory_count"))
 	}
 	b.add(string(text[copied:]))
@@ -120,13 +124,13 @@ func regexReplace(c call) value {
 func regexSearch(c call) value {
 	ignoreCase, _ := c.option("ignorecase")
 	multiline, _ := c.option("multiline")
-	pattern := compilePattern(c.args[1], ignoreCase, multiline, pyregex.Search)
+	pattern := compilePattern(c.arg("regex"), ignoreCase, multiline, pyregex.Search)
 	for _, reference := range c.rest {
 		if !strings.HasPrefix(reference.string(), `\`) {
 			panic(errorf(`name a group as '\\1' or '\\g<name>'`))
 		}
 	}
-	found, ok := c.firstMatch(pattern)
+	found, ok := firstMatch(c, pattern)
 	group := func(number int) value {
 		if text, ok := found.Group(number); ok {
 			return str(text)
@@ -152,9 +156,9 @@ func regexSearch(c call) value {
 }
 
 func regexFindAll(c call) value {
-	pattern := compilePattern(c.args[1], c.args[3], c.args[2], pyregex.Search)
+	pattern := compilePattern(c.arg("regex"), c.arg("ignorecase"), c.arg("multiline"), pyregex.Search)
 	var all []value
-	c.eachMatch(pattern, []rune(c.subject().text()), func(found pyregex.Found) bool {
+	eachMatch(c, pattern, []rune(c.subject().text()), func(found pyregex.Found) bool {
 		var groups []value
 		for number := min(1, pattern.Groups); number <= pattern.Groups; number++ {
 			text, _ := found.Group(number)
@@ -171,7 +175,8 @@ func regexFindAll(c call) value {
 }
 
 func regexEscape(c call) value {
-	special := [...]string{"()[]{}?*+-|^$\\.&~# \t\n\r\v\f", `[].^$*\`}[choice(c.args[1], "re_type", "python", "posix_basic")]
+	specials := Meanings[string]{{"python", "()[]{}?*+-|^$\\.&~# \t\n\r\v\f"}, {"posix_basic", `[].^$*\`}}
+	special := specials.Choose(c.arg("re_type"), "re_type")
 	var b buffer
 	for _, r := range c.subject().text() {
 		if strings.ContainsRune(special, r) {

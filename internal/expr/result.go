@@ -8,7 +8,8 @@ func finished(v value) value {
 		panic(v.reason())
 	case kindMethod:
 		name := v.ref.(*boundMethod).function.name
-		panic(errorf("the result is the method %s; call it with %s(), or write ['%s'] for a key of that name", name, name, name))
+		panic(errorf(
+			"the result is the method %[1]s; call it with %[1]s(), or write ['%[1]s'] for a key of that name", name))
 	case kindRange:
 		panic(errorf("the result is a range; add `| list`"))
 	case kindDuration:
@@ -35,9 +36,10 @@ func finished(v value) value {
 	return v
 }
 
+// resultJSON writes a finished result as compact, strict JSON, in which data keeps its own spelling.
 func resultJSON(v value) string {
 	w := jsonWriter{itemSeparator: ",", keySeparator: ":", isResult: true}
 	w.Grow(len(v.str) + 2)
-	w.write(finished(v), 0)
+	w.write(v, 0)
 	return w.String()
 }

@@ -41,7 +41,7 @@ func indexTemplateTag(text string) int {
 func hasTemplateTag(text string) bool { return indexTemplateTag(text) >= 0 }
 
 // embeddedTemplate parses the content of a string literal that starts at offset.
-func embeddedTemplate(text string, offset int) node {
+func (p *parser) embeddedTemplate(text string, offset int) node {
 	defer func() {
 		if problem := recover(); problem != nil {
 			if inner, ok := problem.(*syntaxError); ok {
@@ -50,7 +50,8 @@ func embeddedTemplate(text string, offset int) node {
 			panic(problem)
 		}
 	}()
-	return (&parser{lexer: lexer{source: text}}).wholeTemplate()
+	inner := &parser{lexer: lexer{source: text}, library: p.library}
+	return inner.wholeTemplate()
 }
 
 // wrappedCondition reads a condition that is all inside one {{ }}.
@@ -76,7 +77,8 @@ func (p *parser) templateBody(enders ...string) (body node, ender string) {
 		if text := p.templateText(); text != "" {
 			result.pieces = append(result.pieces, &constant{str(text)})
 		}
-		switch start := p.offset; {
+		start := p.offset
+		switch {
 		case start == len(p.source) && enders == nil:
 			return result, ""
 		case start == len(p.source):

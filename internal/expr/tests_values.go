@@ -16,8 +16,8 @@ func isUndefined(v value) bool {
 
 func valueTests() []function {
 	return []function{
-		{name: "defined", signature: "value", seesUndefined: true, run: func(c call) value { return boolean(!isUndefined(c.subject())) }},
-		{name: "undefined", signature: "value", seesUndefined: true, run: func(c call) value { return boolean(isUndefined(c.subject())) }},
+		{name: "defined", signature: "value", seesUndefined: true, run: testDefined},
+		{name: "undefined", signature: "value", seesUndefined: true, run: testUndefined},
 		predicate("none", isKind(kindNone)),
 		predicate("boolean", isKind(kindBool)),
 		predicate("integer", isKind(kindInt)),
@@ -34,18 +34,31 @@ func valueTests() []function {
 		predicate("escaped", func(v value) bool { return v.flavor == markup }),
 		predicate("lower", func(v value) bool { return isLower(v.text()) }),
 		predicate("upper", func(v value) bool { return isUpper(v.text()) }),
-		predicate("even", func(v value) bool { return equal(modulo(v, integer(2)), integer(0)) }),
-		predicate("odd", func(v value) bool { return equal(modulo(v, integer(2)), integer(1)) }),
+		predicate("even", func(v value) bool { return equal(percentOperator(v, integer(2)), integer(0)) }),
+		predicate("odd", func(v value) bool { return equal(percentOperator(v, integer(2)), integer(1)) }),
 		predicate("nan isnan", func(v value) bool { return v.kind == kindFloat && math.IsNaN(v.float()) }),
 		predicate("any", func(v value) bool { return slices.ContainsFunc(v.elements(), value.truth) }),
 		predicate("all", func(v value) bool {
 			return !slices.ContainsFunc(v.elements(), func(item value) bool { return !item.truth() })
 		}),
-		predicate("filter", func(v value) bool { return tables().filters.byName[shortName(v.text())] != nil }),
-		predicate("test", func(v value) bool { return tables().tests.byName[shortName(v.text())] != nil }),
+		{name: "filter", signature: "value", run: isFilterName},
+		{name: "test", signature: "value", run: isTestName},
 		relation("truthy", "value convert_bool=false", isTruthy),
 		relation("falsy", "value convert_bool=false", func(v, convert value) bool { return !isTruthy(v, convert) }),
-		relation("divisibleby", "value num", func(a, b value) bool { return equal(modulo(a, b), integer(0)) }),
+		relation("divisibleby", "value num", func(a, b value) bool { return equal(percentOperator(a, b), integer(0)) }),
+	}
+}
+
+func testDefined(c call) value { return boolean(!isUndefined(c.subject())) }
+
+func testUndefined(c call) value { return boolean(isUndefined(c.subject())) }
+
+func isFilterName(c call) value { return boolean(c.Library.Filters().Has(c.subject().text())) }
+
+func isTestName(c call) value { return boolean(c.Library.Tests().Has(c.subject().text())) }
+
+func comparisonTests() []function {
+	return []function{
 		comparing("eq equalto ==", "a b /", equal),
 		comparing("ne !=", "a b /", comparison("!=")),
 		comparing("lt lessthan <", "a b /", comparison("<")),
@@ -60,7 +73,8 @@ func valueTests() []function {
 	}
 }
 
-// comparing makes the test of an operator. Unlike the operator, it fails on an undefined item that the answer does not depend on.
+// comparing makes the test of an operator.
+// Unlike the operator, it fails on an undefined item that the answer does not depend on.
 func comparing(name, signature string, holds func(a, b value) bool) function {
 	return relation(name, signature, func(a, b value) bool { return holds(a.definedThroughout(), b.definedThroughout()) })
 }

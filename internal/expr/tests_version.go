@@ -14,23 +14,29 @@ func versionTests() []function {
 }
 
 func versionTest(c call) value {
-	strict, scheme := c.args[3], c.args[4]
+	strict, scheme := c.arg("strict"), c.arg("version_type")
 	switch {
 	case strict.kind != kindNone && scheme.kind != kindNone:
 		panic(errorf("takes strict or version_type, not both"))
-	case !c.args[0].truth() || !c.args[1].truth():
+	case !c.subject().truth() || !c.arg("version").truth():
 		panic(errorf("a version is empty"))
 	case strict.truth():
 		scheme = str("strict")
 	case !scheme.truth():
 		scheme = str("loose")
 	}
-	parse := [...]func(string) value{looseVersion, strictVersion, semanticVersion, semanticVersion, pep440Version}[choice(scheme,
-		"version_type", "loose", "strict", "semver", "semantic", "pep440")]
-	operator := [...]string{"==", "==", "==", "!=", "!=", "!=", "<", "<", "<=", "<=", ">", ">", ">=", ">="}[choice(c.args[2],
-		"the operator", "==", "=", "eq", "!=", "<>", "ne", "<", "lt", "<=", "le", ">", "gt", ">=", "ge")]
+	parsers := Meanings[func(string) value]{
+		{"loose", looseVersion}, {"strict", strictVersion},
+		{"semver", semanticVersion}, {"semantic", semanticVersion}, {"pep440", pep440Version},
+	}
+	operators := Meanings[string]{
+		{"==", "=="}, {"=", "=="}, {"eq", "=="}, {"!=", "!="}, {"<>", "!="}, {"ne", "!="},
+		{"<", "<"}, {"lt", "<"}, {"<=", "<="}, {"le", "<="}, {">", ">"}, {"gt", ">"}, {">=", ">="}, {"ge", ">="},
+	}
+	parse := parsers.Choose(scheme, "version_type")
+	operator := operators.Choose(c.arg("operator"), "the operator")
 	// Even == fails when a number meets a word.
-	order := compare(parse(c.args[0].text()), parse(c.args[1].text()))
+	order := compare(parse(c.subject().text()), parse(c.arg("version").text()))
 	return boolean(comparison(operator)(integer(order), integer(0)))
 }
 
@@ -55,9 +61,9 @@ func versionParts(form *regexp.Regexp, version string) []string {
 	return parts[1:]
 }
 
-// numberOrWord reads digits as a number.
+// numberOrWord returns a number if part is all digits, and otherwise a string.
 func numberOrWord(part string) value {
-	if n, ok := parseDigits(part, 10); ok && isDigit(part[0]) {
+	if n, ok := parseDigits(part, 10); ok && part[0] != '+' && part[0] != '-' {
 		return n
 	}
 	return str(part)
@@ -79,7 +85,8 @@ func strictVersion(version string) value {
 
 // tags orders the dotted tags of a version, with numbers before words or after them.
 func tags(text string, numbersFirst bool, separators string) value {
-	return tuple(each(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) }), func(tag string) value {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+	return tuple(each(words, func(tag string) value {
 		part := numberOrWord(tag)
 		return tuple(boolean(part.isInteger() != numbersFirst), part)
 	})...)
@@ -101,7 +108,8 @@ func pep440Version(version string) value {
 	rank := final
 	switch {
 	case stage != "":
-		if rank = slices.Index([]byte("ab"), stage[0]); rank < 0 {
+		rank = slices.Index([]byte("ab"), stage[0])
+		if rank < 0 {
 			rank = candidate
 		}
 	case post == "" && dev != "":

@@ -46,8 +46,9 @@ func timeField(v value, letter byte, flag string) (string, bool) {
 	}
 	const letters = "aAbhBcDxFpPrRTXzZ%nt"
 	layouts := [len(letters)]string{
-		"Mon", "Monday", "Jan", "Jan", "January", time.ANSIC, "01/02/06", "01/02/06", time.DateOnly, "PM", "pm", "03:04:05 PM",
-		"15:04", time.TimeOnly, time.TimeOnly, "-0700", "MST", "%", "\n", "\t",
+		"Mon", "Monday", "Jan", "Jan", "January", time.ANSIC,
+		"01/02/06", "01/02/06", time.DateOnly, "PM", "pm", "03:04:05 PM", "15:04",
+		time.TimeOnly, time.TimeOnly, "-0700", "MST", "%", "\n", "\t",
 	}
 	switch at := strings.IndexByte(letters, letter); {
 	case letter == 's':
@@ -77,7 +78,8 @@ func timeNumber(t time.Time, letter byte) (number, width int, fill string) {
 	field := [len(letters)]struct{ number, width int }{
 		{t.Year(), 4}, {t.Year() % 100, 2}, {t.Year() / 100, 2}, {isoYear, 4}, {isoYear % 100, 2},
 		{int(t.Month()), 2}, {t.Day(), 2}, {t.Day(), 2}, {t.YearDay(), 3},
-		{t.Hour(), 2}, {t.Hour(), 2}, {hour12, 2}, {hour12, 2}, {t.Minute(), 2}, {t.Second(), 2}, {t.Nanosecond() / 1000, 6},
+		{t.Hour(), 2}, {t.Hour(), 2}, {hour12, 2}, {hour12, 2},
+		{t.Minute(), 2}, {t.Second(), 2}, {t.Nanosecond() / 1000, 6},
 		{daysSinceMonday(t) + 1, 1}, {weekday, 1},
 		{(t.YearDay() + 6 - weekday) / 7, 2}, {(t.YearDay() + 6 - daysSinceMonday(t)) / 7, 2}, {isoWeek, 2},
 	}[at]
@@ -144,7 +146,9 @@ func timeFields(text, format string) map[byte]string {
 		pattern += mapRuns(regexp.QuoteMeta(lower(fixed)), isSpace, func(string) string { return `\s+` })
 		if more {
 			letter := (format + " ")[0]
-			pattern, letters, format = pattern+"("+fieldPattern(letter)+")", append(letters, letter), format[1:]
+			pattern += "(" + fieldPattern(letter) + ")"
+			letters = append(letters, letter)
+			format = format[1:]
 		}
 	}
 	var found []string
@@ -172,13 +176,14 @@ func parseTime(text, format string) value {
 	}
 	year, month, day, hour := 1900, number('m', 1), number('d', number('e', 1)), number('H', 0)
 	if short := number('y', -1); short >= 0 {
-		year = 1969 + (short+31)%100
+		year = 1969 + (short+31)%100 // Two digits name a year from 1969 to 2068.
 	}
 	if name := fields['b'] + fields['B']; name != "" {
 		month = strings.Index(shortMonths, name[:3])/len("jan|") + 1
 	}
 	if fields['I'] != "" {
-		if hour = number('I', 0) % 12; fields['p'] == "pm" {
+		hour = number('I', 0) % 12
+		if fields['p'] == "pm" {
 			hour += 12
 		}
 	}

@@ -41,7 +41,7 @@ func timeMethods() []function {
 		onValue("timestamp", func(v value) value { return divide(integer(instant(v).UnixMicro()), integer(microsPerSecond)) }),
 		onPair("strftime", "time format", func(v, format value) value { return str(formatTime(v, format.string())) }),
 		{name: "isoformat", signature: `time sep="T" timespec="auto"`, run: func(c call) value {
-			return str(isoFormat(c.subject(), c.args[1].string(), c.args[2].string()))
+			return str(isoFormat(c.subject(), c.arg("sep").string(), c.arg("timespec").string()))
 		}},
 	}
 }
@@ -109,8 +109,11 @@ func isoFormat(v value, separator, precision string) string {
 	if v.flavor == date {
 		return t.Format(time.DateOnly)
 	}
-	layout := [...]string{"15:04:05.000000", "15", "15:04", "15:04:05", "15:04:05.000", "15:04:05.000000"}[choice(str(precision),
-		"timespec", "auto", "hours", "minutes", "seconds", "milliseconds", "microseconds")]
+	layouts := Meanings[string]{
+		{"auto", "15:04:05.000000"}, {"hours", "15"}, {"minutes", "15:04"}, {"seconds", "15:04:05"},
+		{"milliseconds", "15:04:05.000"}, {"microseconds", "15:04:05.000000"},
+	}
+	layout := layouts.Choose(str(precision), "timespec")
 	if precision == "auto" && t.Nanosecond() == 0 {
 		layout = time.TimeOnly
 	}
@@ -121,15 +124,15 @@ func isoFormat(v value, separator, precision string) string {
 }
 
 func strftimeFilter(c call) value {
-	if c.args[1].kind == kindNone {
+	if c.arg("second").kind == kindNone {
 		panic(errorf("needs the seconds since 1970, since rules do not read the clock"))
 	}
-	seconds := truncate(math.Floor(mustFloat(c.args[1])))
+	seconds := truncate(math.Floor(mustFloat(c.arg("second"))))
 	if !seconds.fitsFloat() {
 		panic(errorf("the date is out of range"))
 	}
 	t := time.Unix(seconds.num, 0)
-	if c.args[2].truth() {
+	if c.arg("utc").truth() {
 		t = t.In(time.FixedZone("GMT", 0))
 	}
 	return str(strftime(timeValue(t, zoned), c.subject().string(), false))

@@ -9,8 +9,6 @@ import (
 	"golang.org/x/text/language"
 )
 
-// This file has Python's view of characters.
-
 func characters(s string) []string { return strings.Split(s, "") }
 
 func isASCII(s string) bool {
@@ -102,7 +100,8 @@ func splitLines(s string, keepEnds bool) []string {
 			at = next
 		}
 		checkItems(len(lines))
-		lines, s = append(lines, s[:at]), s[next:]
+		lines = append(lines, s[:at])
+		s = s[next:]
 	}
 	return lines
 }

@@ -56,7 +56,8 @@ func urlDecode(s string) string {
 type urlParts struct{ scheme, netloc, path, query, fragment string }
 
 func splitURL(s string) (parts urlParts) {
-	s = strings.NewReplacer("\t", "", "\r", "", "\n", "").Replace(strings.TrimLeftFunc(s, func(r rune) bool { return r <= ' ' }))
+	s = strings.TrimLeftFunc(s, func(r rune) bool { return r <= ' ' })
+	s = strings.NewReplacer("\t", "", "\r", "", "\n", "").Replace(s)
 	scheme, rest, found := strings.Cut(s, ":")
 	if found && scheme != "" && isASCIILetter(scheme[0]) &&
 		!strings.ContainsFunc(scheme, func(r rune) bool { return r == '_' || !isASCIIWordOr(r, "+-.") }) {
@@ -89,7 +90,8 @@ func urlSplit(v, wanted value) value {
 	address := parts.netloc
 	if at := strings.LastIndexByte(address, '@'); at >= 0 {
 		user, secret, hasSecret := strings.Cut(address[:at], ":")
-		if username, address = str(user), address[at+1:]; hasSecret {
+		username, address = str(user), address[at+1:]
+		if hasSecret {
 			password = str(secret)
 		}
 	}
@@ -110,7 +112,8 @@ func urlSplit(v, wanted value) value {
 	}
 	names := []string{"fragment", "hostname", "netloc", "password", "path", "port", "query", "scheme", "username"}
 	items := []value{
-		str(parts.fragment), hostname, str(parts.netloc), password, str(parts.path), port, str(parts.query), str(parts.scheme), username,
+		str(parts.fragment), hostname, str(parts.netloc), password,
+		str(parts.path), port, str(parts.query), str(parts.scheme), username,
 	}
 	if wanted.truth() {
 		return items[choice(wanted, "the component", names...)]

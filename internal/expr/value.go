@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 )
 
+// kind is the type of a value.
 type kind uint8
 
 const (
@@ -50,7 +51,7 @@ type value struct {
 	flavor flavor
 	num    int64  // a bool, a small int, the bits of a float, the microseconds of a duration
 	str    string // a string, the JSON of a list or map that is not decoded yet, the spelling of a range
-	ref    any    // *big.Int, *collection, *boundMethod, time.Time, or the *evalError of an undefined value
+	ref    any    // *big.Int, *Collection, a bound method, time.Time, or the *Error of an undefined value
 }
 
 var none value
@@ -76,8 +77,10 @@ func float(f float64) value { return value{kind: kindFloat, num: int64(math.Floa
 
 func str(s string) value { return value{kind: kindString, str: s} }
 
+// undefined makes a value whose use fails with reason.
 func undefined(reason *evalError) value { return value{kind: kindUndefined, ref: reason} }
 
+// reason says why an undefined value is undefined.
 func (v value) reason() *evalError { return v.ref.(*evalError) }
 
 // isAbsent reports whether v is undefined for lack of a value, not because a call failed.
@@ -130,7 +133,8 @@ func (v value) float() float64 {
 	return f
 }
 
-// int returns an integer that serves as an index or a count. A huge one is cut to a size that is still past every limit.
+// int returns an integer that serves as an index or a count.
+// A huge one is cut to a size that is still past every limit.
 func (v value) int() int {
 	const huge = 1 << 30
 	switch {
@@ -158,6 +162,7 @@ func (v value) string() string {
 	return v.str
 }
 
+// truth is Python's bool().
 func (v value) truth() bool {
 	switch v.kind {
 	case kindUndefined:
@@ -181,6 +186,7 @@ func (v value) truth() bool {
 	return true
 }
 
+// length is Python's len().
 func (v value) length() int {
 	switch {
 	case v.kind == kindString:
@@ -238,6 +244,7 @@ func (v value) describe() string {
 	}[v.kind]
 }
 
+// wrongType returns the error for v standing where something else is wanted.
 func (v value) wrongType(wanted string) *evalError {
 	if v.kind == kindUndefined || v.kind == kindBlank {
 		return v.reason()

@@ -19,7 +19,7 @@ func (w *yamlWriter) scalar(v value, isKey bool) {
 	case kindString:
 		w.string(v.str, !isKey)
 	case kindNone, kindBool, kindInt:
-		w.word(new(jsonWriter).literal(v))
+		w.word(resultJSON(v))
 	case kindFloat:
 		text := strings.NewReplacer("inf", ".inf", "nan", ".nan").Replace(v.text())
 		if !strings.Contains(text, ".") {
@@ -50,18 +50,18 @@ func (w *yamlWriter) string(s string, mayFold bool) {
 }
 
 func canBePlain(s string, inFlow bool) bool {
-	if kind, _ := yamldoc.Scalar(&yaml.Node{Value: s}); kind != yamldoc.String || s == "=" || s == "<<" || yamlTimestamp().MatchString(s) {
+	kind, _ := yamldoc.Scalar(&yaml.Node{Value: s})
+	if kind != yamldoc.String || s == "=" || s == "<<" || yamlTimestamp().MatchString(s) {
 		return false
 	}
 	spaced := s + " "
-	switch {
-	case strings.ContainsAny(s[:1], " #,[]{}&*!|>'\"%@`"), strings.HasSuffix(s, " "), strings.ContainsFunc(s, isYAMLBreak):
-	case strings.HasPrefix(s, "---"), strings.HasPrefix(s, "..."), strings.HasPrefix(spaced, "- "), strings.HasPrefix(spaced, "? "):
-	case strings.Contains(spaced, ": "), strings.Contains(s, " #"), inFlow && strings.ContainsAny(s, ",?[]{}:"):
-	default:
-		return true
-	}
-	return false
+	startsLikeSyntax := strings.ContainsAny(s[:1], " #,[]{}&*!|>'\"%@`") ||
+		strings.HasPrefix(s, "---") || strings.HasPrefix(s, "...") ||
+		strings.HasPrefix(spaced, "- ") || strings.HasPrefix(spaced, "? ")
+	holdsSyntax := strings.Contains(spaced, ": ") || strings.Contains(s, " #") ||
+		inFlow && strings.ContainsAny(s, ",?[]{}:")
+	losesSpace := strings.HasSuffix(s, " ") || strings.ContainsFunc(s, isYAMLBreak)
+	return !startsLikeSyntax && !holdsSyntax && !losesSpace
 }
 
 // foldsAt reports whether a line that is too long may end at the space text[i].
@@ -106,7 +106,8 @@ func (w *yamlWriter) doubleQuoted(text []rune, mayFold bool) {
 			escape := escapeRune(r)
 			w.put(escape[:2] + strings.ToUpper(escape[2:]))
 		case mayFold && w.foldsAt(text, i):
-			if w.newline(); text[i+1] == ' ' {
+			w.newline()
+			if text[i+1] == ' ' {
 				w.put(`\`)
 			}
 		default:

@@ -11,13 +11,14 @@ type yamlWriter struct {
 	buffer
 	step, width int
 	sortKeys    bool
-	// flowStyle is true, false, or None for flow style in the collections that hold only scalars.
-	flowStyle value
+	flowStyle   value
 
 	column, indent, depth int
 	inFlow                bool
-	// afterSpace says that no space is needed before the next word, and atMargin that the line has only indentation so far.
-	afterSpace, atMargin bool
+	// afterSpace says that no space is needed before the next word.
+	afterSpace bool
+	// atMargin says that the line has only indentation so far.
+	atMargin bool
 }
 
 // place is where a value stands.
@@ -29,9 +30,18 @@ const (
 	asShortKey
 )
 
-func toYAML(c call) value {
+// DumpOptions are those of PyYAML's dump.
+type DumpOptions struct {
+	Indent, Width int
+	// FlowStyle is true, false, or None for flow style in the collections that hold only scalars.
+	FlowStyle                            value
+	SortKeys, ExplicitStart, ExplicitEnd bool
+}
+
+// Dump writes a value as one YAML document.
+func Dump(v value, options DumpOptions) string {
 	w := &yamlWriter{
-		step: c.args[1].intOr(2), flowStyle: c.args[2], width: c.args[3].intOr(80), sortKeys: c.args[4].truth(),
+		step: options.Indent, width: options.Width, flowStyle: options.FlowStyle, sortKeys: options.SortKeys,
 		indent: -1, afterSpace: true, atMargin: true,
 	}
 	if w.step < 2 || w.step > 9 {
@@ -42,15 +52,15 @@ func toYAML(c call) value {
 	} else if w.width <= 2*w.step {
 		w.width = 80
 	}
-	if c.args[5].truth() {
+	if options.ExplicitStart {
 		w.word("---")
 	}
-	w.write(c.subject(), anywhere)
+	w.write(v, anywhere)
 	w.newline()
-	if c.args[6].truth() {
+	if options.ExplicitEnd {
 		w.add("...\n")
 	}
-	return str(w.String())
+	return w.String()
 }
 
 // put writes text right after what is there.
@@ -114,15 +124,21 @@ func (w *yamlWriter) write(v value, at place) {
 		content = sortedByKey(content)
 	}
 	isFlat := !slices.ContainsFunc(content.keys, isCollection) && !slices.ContainsFunc(content.items, isCollection)
-	if w.inFlow = inFlow || len(content.items) == 0 || w.flowStyle.truth() || w.flowStyle.kind == kindNone && isFlat; w.inFlow {
+	w.inFlow = inFlow || len(content.items) == 0 || w.flowStyle.truth() || w.flowStyle.kind == kindNone && isFlat
+	if w.inFlow {
 		w.flow(content, v.kind == kindMap)
 		return
 	}
 	if indent < 0 || v.kind != kindMap && at == inMap && !w.atMargin {
 		w.indent = max(indent, 0)
 	}
+	w.block(content, v.kind == kindMap)
+}
+
+// block writes each item or entry on a line of its own.
+func (w *yamlWriter) block(content *collection, isMap bool) {
 	for i, item := range content.items {
-		if v.kind != kindMap {
+		if !isMap {
 			w.bullet("-")
 			w.write(item, anywhere)
 			continue

@@ -39,7 +39,8 @@ func FromInt(seed *big.Int) *Source {
 	i := 1
 	mix := func(factor, addend uint32) {
 		s.state[i] = (s.state[i] ^ previous(i)*factor) + addend
-		if i++; i == n {
+		i++
+		if i == n {
 			s.state[0], i = s.state[n-1], 1
 		}
 	}

@@ -27,7 +27,8 @@ func (t *translator) category(letter byte) string {
 // acceptCategory reads the letter of \d, \s, \w or their opposites.
 func (t *translator) acceptCategory() (set string, negated bool) {
 	if t.rest != "" {
-		if set = t.category(t.rest[0]); set != "" {
+		set = t.category(t.rest[0])
+		if set != "" {
 			negated = unicode.IsUpper(t.next())
 		}
 	}
@@ -36,7 +37,8 @@ func (t *translator) acceptCategory() (set string, negated bool) {
 
 func (t *translator) escape() {
 	word := "[" + t.category('w') + "]"
-	switch set, negated := t.acceptCategory(); {
+	set, negated := t.acceptCategory()
+	switch {
 	case negated:
 		t.emit("[^"+set+"]", true)
 	case set != "":
@@ -154,7 +156,8 @@ func (t *translator) classMember() (r rune, set string, negated bool) {
 	if !t.accept(`\`) {
 		return t.next(), "", false
 	}
-	if set, negated = t.acceptCategory(); set == "" {
+	set, negated = t.acceptCategory()
+	if set == "" {
 		r = t.escapedCharacter()
 	}
 	return r, set, negated

@@ -79,7 +79,15 @@ func (p Pattern) Compile() (*Regexp, error) {
 	}
 	r := &Regexp{Groups: t.groups, names: t.names}
 	r.nonEmptyHere = sync.OnceValues(func() (*regexp2.Regexp, error) { return build(`\G` + body + `(?!\G)`) })
-	if r.engine, err = build([...]string{Search: body, Match: `\A` + body, FullMatch: `\A` + body + `\z`}[p.Anchor]); err != nil {
+	switch p.Anchor {
+	case Search:
+		r.engine, err = build(body)
+	case Match:
+		r.engine, err = build(`\A` + body)
+	case FullMatch:
+		r.engine, err = build(`\A` + body + `\z`)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if cached.Add(1) <= maxCached {
@@ -114,7 +122,8 @@ func (r *Regexp) Each(text []rune, clock *time.Duration, visit func(Found) bool)
 		engine := r.engine
 		if afterEmpty {
 			var err error
-			if engine, err = r.nonEmptyHere(); err != nil {
+			engine, err = r.nonEmptyHere()
+			if err != nil {
 				return err
 			}
 		}

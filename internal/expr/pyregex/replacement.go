@@ -17,7 +17,8 @@ func (r *Regexp) Replacement(template string) ([]Piece, error) {
 	s := scanner{rest: template}
 	for s.rest != "" {
 		text, rest, escaped := strings.Cut(s.rest, `\`)
-		if s.rest = rest; text != "" {
+		s.rest = rest
+		if text != "" {
 			pieces = append(pieces, Piece{text, -1})
 		}
 		if escaped {
@@ -27,22 +28,30 @@ func (r *Regexp) Replacement(template string) ([]Piece, error) {
 	return pieces, s.err
 }
 
+// escapedPiece reads what follows a backslash.
 func (r *Regexp) escapedPiece(s *scanner) Piece {
-	var number int
 	if s.accept("g<") {
 		name := s.until(">")
-		var err error
-		if number, err = strconv.Atoi(name); err != nil {
-			if number = r.names[name]; number == 0 {
-				s.fail("a reference to a group name that is not there")
-			}
+		if number, err := strconv.Atoi(name); err == nil {
+			return r.groupPiece(s, number)
 		}
-	} else if number = s.groupNumber(); number == 0 {
-		if character, ok := s.simpleEscape(); ok {
-			return Piece{string(character), -1}
+		if r.names[name] == 0 {
+			s.fail("a reference to a group name that is not there")
 		}
-		return Piece{`\` + string(s.escapedPunctuation()), -1}
+		return r.groupPiece(s, r.names[name])
 	}
+	number := s.groupNumber()
+	if number != 0 {
+		return r.groupPiece(s, number)
+	}
+	character, ok := s.simpleEscape()
+	if ok {
+		return Piece{string(character), -1}
+	}
+	return Piece{`\` + string(s.escapedPunctuation()), -1}
+}
+
+func (r *Regexp) groupPiece(s *scanner, number int) Piece {
 	if number < 0 || number > r.Groups {
 		s.fail("a reference to a group that is not there")
 	}

@@ -49,7 +49,8 @@ func (s *scanner) take(set string, limit int) string {
 
 func (s *scanner) until(end string) string {
 	text, rest, found := strings.Cut(s.rest, end)
-	if s.rest = rest; !found {
+	s.rest = rest
+	if !found {
 		s.fail("missing " + end)
 	}
 	return text

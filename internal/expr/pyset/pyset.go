@@ -93,7 +93,8 @@ func (s *Set) insert(member int64) {
 }
 
 func (s *Set) add(member int64) {
-	if s.insert(member); s.isCrowded(0) {
+	s.insert(member)
+	if s.isCrowded(0) {
 		s.resize(s.used * 4)
 	}
 }
