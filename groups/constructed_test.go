@@ -124,7 +124,8 @@ func checkResult(t *testing.T, label string, got, want result) {
 		return slices.DeleteFunc(slices.Clone(a), func(group string) bool { return slices.Contains(b, group) })
 	}
 	if !slices.Equal(got.Groups, want.Groups) {
-		t.Errorf("%s: extra groups %q, missing groups %q", label, without(got.Groups, want.Groups), without(want.Groups, got.Groups))
+		t.Errorf("%s: extra groups %q, missing groups %q",
+			label, without(got.Groups, want.Groups), without(want.Groups, got.Groups))
 	}
 	got.Groups, want.Groups = nil, nil
 	if got, want := canonical(t, marshal(got)), canonical(t, marshal(want)); got != want {

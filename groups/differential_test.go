@@ -54,7 +54,8 @@ func TestProbes(t *testing.T) {
 	ours := map[string]string{
 		"compose non-string": `{"new_vars": {"b": true, "i": 22, "gn": [], "ih": "h", "ml": "WEB-01",
 			"tp": "{{ 1+1 }}", "tq": "{{ nm }}"}}`,
-		"groups nonbool":        `{"groups": ["a_b", "andv", "br", "bs1", "bs2", "i", "li", "ok", "s", "sf", "sm", "yi", "yt"]}`,
+		"groups nonbool": `{"groups": ["a_b", "andv", "br", "bs1", "bs2", "i", "li",
+			"ok", "s", "sf", "sm", "yi", "yt"]}`,
 		"groups nonbool strict": `{"groups": ["s"]}`,
 		"key int":               `{"groups": ["k_4", "next_after"]}`,
 		"key zero":              `{"groups": ["k_0", "next_after"]}`,
@@ -143,7 +144,8 @@ func TestRecordedConfigs(t *testing.T) {
 
 func needAnsible(t *testing.T) {
 	t.Helper()
-	version := testenv.Run(t, "", []string{"ANSIBLE_HOME=" + t.TempDir()}, testenv.Tool(t, "ansible-inventory"), "--version")
+	inventory := testenv.Tool(t, "ansible-inventory")
+	version := testenv.Run(t, "", []string{"ANSIBLE_HOME=" + t.TempDir()}, inventory, "--version")
 	if !strings.Contains(version.Stdout, "core 2.20.") {
 		testenv.Missing(t, "ansible-core 2.20")
 	}

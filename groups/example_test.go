@@ -17,9 +17,12 @@ func (v vars) Lookup(name string) (string, bool) {
 
 func Example() {
 	rules, err := groups.Compile(groups.Config{
-		Compose:     []groups.Rule{{Name: "ansible_host", Expr: "nics.0.address"}},
-		Groups:      []groups.Rule{{Name: "production", Expr: "labels.env == 'prod'"}},
-		KeyedGroups: []groups.KeyedRule{{Key: "labels.role", Prefix: "role", ParentGroup: "roles"}, {Key: "labels.team"}},
+		Compose: []groups.Rule{{Name: "ansible_host", Expr: "nics.0.address"}},
+		Groups:  []groups.Rule{{Name: "production", Expr: "labels.env == 'prod'"}},
+		KeyedGroups: []groups.KeyedRule{
+			{Key: "labels.role", Prefix: "role", ParentGroup: "roles"},
+			{Key: "labels.team"},
+		},
 	})
 	if err != nil {
 		log.Fatal(err)

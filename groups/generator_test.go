@@ -58,7 +58,10 @@ func (g generator) expression(sort string, depth int) string {
 func (g generator) keyedEntry(number int) keyedEntry {
 	// The guard leaves out numbers and true, which Ansible refuses as keys, and keeps names from being empty.
 	key := g.expression("key", 2)
-	entry := keyedEntry{Key: fmt.Sprintf("[%s] | reject('number') | first", key), Prefix: fmt.Sprint(g.pick("k", "9", "a-b.", "Ж"), number)}
+	entry := keyedEntry{
+		Key:    fmt.Sprintf("[%s] | reject('number') | first", key),
+		Prefix: fmt.Sprint(g.pick("k", "9", "a-b.", "Ж"), number),
+	}
 	switch g.IntN(4) {
 	case 0:
 		entry.Separator = new(g.pick("", "-", "__", "x"))

@@ -53,10 +53,18 @@ keyed_groups[labels]: default_value and trailing_separator exclude each other; k
 
 func TestFailuresAreFatalOnlyUnderStrict(t *testing.T) {
 	for want, config := range map[string]groups.Config{
-		"a.yml:2: compose.user: host web-1.example: ubuntu is undefined":  {Compose: []groups.Rule{{Name: "user", Expr: "ubuntu", Origin: "a.yml:2"}}},
-		"groups.prod: host web-1.example: labels.env is undefined":        {Groups: []groups.Rule{{Name: "prod", Expr: "labels.env == 'prod'"}}},
-		"compose.list: host web-1.example: the rule is not an expression": {Compose: []groups.Rule{{Name: "list"}}},
-		"keyed_groups[labels.note]: host web-1.example: the key is empty": {KeyedGroups: []groups.KeyedRule{{Key: "labels.note"}}},
+		"a.yml:2: compose.user: host web-1.example: ubuntu is undefined": {
+			Compose: []groups.Rule{{Name: "user", Expr: "ubuntu", Origin: "a.yml:2"}},
+		},
+		"groups.prod: host web-1.example: labels.env is undefined": {
+			Groups: []groups.Rule{{Name: "prod", Expr: "labels.env == 'prod'"}},
+		},
+		"compose.list: host web-1.example: the rule is not an expression": {
+			Compose: []groups.Rule{{Name: "list"}},
+		},
+		"keyed_groups[labels.note]: host web-1.example: the key is empty": {
+			KeyedGroups: []groups.KeyedRule{{Key: "labels.note"}},
+		},
 		"keyed_groups[tags]: host web-1.example: parent_group: zone is undefined": {
 			KeyedGroups: []groups.KeyedRule{{Key: "tags", ParentGroup: "{{ zone }}"}},
 		},
@@ -126,8 +134,9 @@ func TestKeyedNamesThatAnsibleRefuses(t *testing.T) {
 		{Key: "tags", ParentGroup: "c"},
 		{Key: "1.5", Prefix: "size", ParentGroup: "v{{ 2 }}"},
 	}}, web)
-	if want := []groups.Group{{Name: "a_b", Parent: "c"}, {Name: "c"}}; !reflect.DeepEqual(got[0].Groups, want) || got[0].Err == nil {
-		t.Errorf("got %+v, want %+v and an error for the empty name", got[0], want)
+	wantGroups := []groups.Group{{Name: "a_b", Parent: "c"}, {Name: "c"}}
+	if !reflect.DeepEqual(got[0].Groups, wantGroups) || got[0].Err == nil {
+		t.Errorf("got %+v, want %+v and an error for the empty name", got[0], wantGroups)
 	}
 	if want := []groups.Group{{Name: "size_1_5", Parent: "v2"}}; !reflect.DeepEqual(got[1].Groups, want) {
 		t.Errorf("got %+v, want %+v", got[1], want)
@@ -136,11 +145,16 @@ func TestKeyedNamesThatAnsibleRefuses(t *testing.T) {
 
 func TestKeepDashes(t *testing.T) {
 	got, _ := apply(t, groups.Config{
-		KeepDashes:  true,
-		Groups:      []groups.Rule{{Name: "my-web", Expr: "true"}},
-		KeyedGroups: []groups.KeyedRule{{Key: "labels.role", Prefix: "role", Separator: new("-"), ParentGroup: "by-role"}},
+		KeepDashes: true,
+		Groups:     []groups.Rule{{Name: "my-web", Expr: "true"}},
+		KeyedGroups: []groups.KeyedRule{
+			{Key: "labels.role", Prefix: "role", Separator: new("-"), ParentGroup: "by-role"},
+		},
 	}, web)
-	want := []groups.Outcome{{Groups: []groups.Group{{Name: "my-web"}}}, {Groups: []groups.Group{{Name: "role-front-end", Parent: "by-role"}}}}
+	want := []groups.Outcome{
+		{Groups: []groups.Group{{Name: "my-web"}}},
+		{Groups: []groups.Group{{Name: "role-front-end", Parent: "by-role"}}},
+	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -170,12 +184,16 @@ func TestRecipesInTheDocs(t *testing.T) {
 	recipes, _, _ = strings.Cut(recipes, "```")
 	var document map[string]any
 	var config constructed
-	if err := errors.Join(yaml.Unmarshal([]byte(recipes), &document), json.Unmarshal([]byte(marshal(document)), &config)); err != nil {
+	if err := yaml.Unmarshal([]byte(recipes), &document); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal([]byte(marshal(document)), &config); err != nil {
 		t.Fatal(err)
 	}
 	var want result
 	if err := json.Unmarshal([]byte(`{
-		"new_vars": {"ansible_host": "203.0.113.24", "nat_ip": "203.0.113.24", "static_ip": "10.128.0.15", "ansible_user": "ubuntu",
+		"new_vars": {"ansible_host": "203.0.113.24", "nat_ip": "203.0.113.24",
+			"static_ip": "10.128.0.15", "ansible_user": "ubuntu",
 			"cloud_init_user": "deploy", "service_port": 443, "backup_minute": 16},
 		"groups": ["backed_up", "edge", "large", "monitored", "office_network", "region_ru_central1/zone_ru_central1_a",
 			"tier_none", "web", "zone_ru_central1_a"]}`), &want); err != nil {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"tf-inventory/internal/expr/ipaddr"
 )
 
 // documentedNames returns the code spans in the last column of the table under a heading of docs/rules.md.
@@ -32,7 +34,7 @@ func TestDocsListEveryName(t *testing.T) {
 		"Tests":             library.Tests().Names(),
 		"Functions":         library.Globals().Names(),
 		"Methods":           library.Methods().Names(),
-		"Queries of ipaddr": QueryNames(),
+		"Queries of ipaddr": ipaddr.QueryNames(),
 	} {
 		documented := documentedNames(t, heading)
 		for _, name := range slices.Concat(known, documented) {

@@ -1,20 +1,26 @@
 // Package expr evaluates Jinja expressions as ansible-core 2.20 does, over variables held as JSON text.
+// Begin with [Compile] and [Program.JSON]. The rest of the program imports only this package.
 //
-// The parser builds a tree of nodes that evaluate themselves. Filters, tests, methods and global functions are
-// entries of the tables in filters_*.go, tests_*.go, methods_*.go and globals.go.
+// The language's core is two packages: py has the values and the limits, and lang has the lexer, the parser and the
+// nodes. What an expression can call is in the tables of builtin, methods and ipaddr, which the variable library
+// hands to the core. The other packages, named py and a topic, each copy one behaviour of Python.
 //
-// Inside the package a failure travels as a panic with an *evalError or a *syntaxError, as in text/template.
-// The functions in this file turn it into an ordinary error.
+// Below this package a failure travels as a panic, as in text/template. It never gets this far as one.
 package expr
 
 import (
 	"slices"
 
+	"tf-inventory/internal/expr/builtin"
+	"tf-inventory/internal/expr/lang"
+	"tf-inventory/internal/expr/methods"
+	"tf-inventory/internal/expr/py"
+	"tf-inventory/internal/expr/pyjson"
 	"tf-inventory/internal/marker"
 )
 
 // Vars gives an expression its variables, each as valid JSON text.
-type Vars = Variables
+type Vars = lang.Variables
 
 // Hidden stands in a variable's JSON, spelled exactly so, for an element that expressions must find undefined.
 const Hidden = marker.Sensitive
@@ -22,40 +28,37 @@ const Hidden = marker.Sensitive
 // Pending is a string that stands for a value that is not known yet. Each part of it is Pending too.
 const Pending = marker.Unknown
 
-// ErrUnknown says that a result depends on a value which a plan knows only after apply.
-var ErrUnknown error = errUnknown
-
 // library wires the filters, tests, functions and methods into the language.
-var library = &Library{
-	Filters:        LazyTable("filter", allFilters),
-	Tests:          LazyTable("test", allTests),
-	Globals:        LazyTable("function", globalFunctions),
-	Methods:        LazyMethodTable(allMethods),
-	WhyUnsupported: whyUnsupported,
+var library = &lang.Library{
+	Filters:        lang.LazyTable("filter", builtin.Filters),
+	Tests:          lang.LazyTable("test", builtin.Tests),
+	Globals:        lang.LazyTable("function", builtin.Globals),
+	Methods:        lang.LazyMethodTable(methods.All),
+	WhyUnsupported: builtin.WhyUnsupported,
 }
 
 // Program is a compiled expression or template. It is safe for concurrent use.
 type Program struct {
-	tree Tree
+	tree lang.Tree
 }
 
 // Compile parses an expression. An error has the reason, then lines that point into the source.
 func Compile(source string) (*Program, error) {
-	return newProgram(ParseExpression(source, library))
+	return newProgram(lang.ParseExpression(source, library))
 }
 
 // CompileCondition parses an expression as Ansible reads a condition: it may be wrapped in {{ }},
 // and its string literals may hold {{ }}.
 func CompileCondition(source string) (*Program, error) {
-	return newProgram(ParseCondition(source, library))
+	return newProgram(lang.ParseCondition(source, library))
 }
 
 // CompileTemplate parses text with {{ }} expressions, {% if %} blocks and {# #} comments.
 func CompileTemplate(source string) (*Program, error) {
-	return newProgram(ParseTemplate(source, library))
+	return newProgram(lang.ParseTemplate(source, library))
 }
 
-func newProgram(tree Tree, err error) (*Program, error) {
+func newProgram(tree lang.Tree, err error) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +67,7 @@ func newProgram(tree Tree, err error) (*Program, error) {
 
 // JSON returns the result as compact JSON, in which an unknown value is the string marker.Unknown.
 func (p *Program) JSON(vars Vars) (json string, err error) {
-	err = p.tree.Run(vars, func(result value) { json = resultJSON(finished(result)) })
+	err = p.tree.Run(vars, func(result py.Value) { json = pyjson.Compact(lang.StorableResult(result)) })
 	if IsUnknown(err) {
 		return `"` + marker.Unknown + `"`, nil
 	}
@@ -73,7 +76,7 @@ func (p *Program) JSON(vars Vars) (json string, err error) {
 
 // Bool returns whether the result is true by Python's rules. An unknown result is ErrUnknown.
 func (p *Program) Bool(vars Vars) (isTrue bool, err error) {
-	err = p.tree.Run(vars, func(result value) { isTrue = finished(result).truth() })
+	err = p.tree.Run(vars, func(result py.Value) { isTrue = lang.StorableResult(result).IsTruthy() })
 	return isTrue, err
 }
 
@@ -100,28 +103,28 @@ type Part struct {
 // Parts appends the parts of the result to parts. A result that is unknown as a whole is ErrUnknown.
 func (p *Program) Parts(vars Vars, parts []Part) (Shape, []Part, error) {
 	shape := Scalar
-	part := func(key string, v value) Part {
-		if v.holdsUnknown() || key == marker.Unknown {
+	part := func(key string, v py.Value) Part {
+		if v.HoldsUnknown() || key == marker.Unknown {
 			return Part{Unknown: true}
 		}
-		return Part{Key: key, Text: v.text(), Empty: v.kind == kindNone || v.kind == kindString && v.str == ""}
+		return Part{Key: key, Text: v.Text(), Empty: v.Kind == py.KindNone || v.Kind == py.KindString && v.Str == ""}
 	}
-	err := p.tree.Run(vars, func(result value) {
-		result = finished(result)
+	err := p.tree.Run(vars, func(result py.Value) {
+		result = lang.StorableResult(result)
 		switch {
-		case result.kind == kindMap:
+		case result.Kind == py.KindMap:
 			shape = Map
-			entries := result.open()
-			parts = slices.Grow(parts, len(entries.keys))
-			for i, key := range entries.keys {
-				parts = append(parts, part(key.text(), entries.items[i]))
+			entries := result.Content()
+			parts = slices.Grow(parts, len(entries.Keys))
+			for i, key := range entries.Keys {
+				parts = append(parts, part(key.Text(), entries.Items[i]))
 			}
-		case result.isSequence():
+		case result.IsSequence():
 			shape = List
-			for _, item := range result.open().items {
+			for _, item := range result.Content().Items {
 				parts = append(parts, part("", item))
 			}
-		case result.kind == kindBool && result.num == 0:
+		case result.Kind == py.KindBool && result.Num == 0:
 			shape = False
 		default:
 			parts = append(parts, part("", result))

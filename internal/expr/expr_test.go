@@ -5,6 +5,7 @@ import (
 	"sync"
 	"testing"
 
+	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/marker"
 )
 
@@ -72,8 +73,10 @@ func TestHiddenElementsAreUndefined(t *testing.T) {
 		"nested['keys'].0 is undefined": `true`,
 	})
 	for _, source := range []string{
-		"keys", "keys.1", "nested", "[nested]", "keys[1:]", "keys | string", "keys | to_json", "nested | to_yaml", "keys | join",
-		"'' ~ nested", "nested | dict2items", "nested | pprint", "'%s' % nested", "keys[1].__tf_inventory_hidden", "keys | md5",
+		"keys", "keys.1", "nested", "[nested]", "keys[1:]",
+		"keys | string", "keys | to_json", "nested | to_yaml", "keys | join",
+		"'' ~ nested", "nested | dict2items", "nested | pprint",
+		"'%s' % nested", "keys[1].__tf_inventory_hidden", "keys | md5",
 	} {
 		if got, err := evaluate(source); !IsUndefined(err) {
 			t.Errorf("%s = %s (%v), want it undefined", source, got, err)
@@ -93,17 +96,21 @@ func TestEvaluationErrors(t *testing.T) {
 		"labels.env > 3":                 "cannot compare a string with an integer",
 		"nics | dict2items | first":      "dict2items: needs a map, not a list",
 		"labels.team | mandatory(1) | d": "mandatory: labels.team is undefined",
-		"labels.items":                   "the result is the method items; call it with items(), or write ['items'] for a key of that name",
-		"range(2)":                       "the result is a range; add `| list`",
-		"'nan' | float":                  "the result is not a finite number",
-		"omit":                           "the result is omit",
-		"9 | random":                     "random: needs a string or an integer as its seed, such as seed=inventory_hostname, so that every run agrees",
-		"'%Y' | strftime":                "strftime: needs the seconds since 1970, since rules do not read the clock",
+		"labels.items": "the result is the method items; " +
+			"call it with items(), or write ['items'] for a key of that name",
+		"range(2)":      "the result is a range; add `| list`",
+		"'nan' | float": "the result is not a finite number",
+		"omit":          "the result is omit",
+		"9 | random": "random: needs a string or an integer as its seed, " +
+			"such as seed=inventory_hostname, so that every run agrees",
+		"'%Y' | strftime": "strftime: needs the seconds since 1970, since rules do not read the clock",
 	} {
 		_, err := evaluate(source)
 		if err == nil || err.Error() != want {
 			t.Errorf("%s: got %v, want %s", source, err, want)
-		} else if IsUndefined(err) != (strings.Contains(want, "undefined") && !strings.HasPrefix(want, "mandatory")) || IsLimit(err) {
+		}
+		wantUndefined := strings.Contains(want, "undefined") && !strings.HasPrefix(want, "mandatory")
+		if IsUndefined(err) != wantUndefined || IsLimit(err) {
 			t.Errorf("%s: %v is of the wrong class", source, err)
 		}
 	}
@@ -112,8 +119,11 @@ func TestEvaluationErrors(t *testing.T) {
 // everyCall returns a call of each function for each way to fill up to three places with the given operands.
 func everyCall(operands ...string) []string {
 	forms := []string{"@[@]", "@ % @", "@(@)"}
-	addCalls := func(start string) { forms = append(forms, start+"()", start+"(@)", start+"(@, @)", start+"(**{@: @})") }
-	for start, functions := range map[string]*table{"@ | ": library.Filters(), "@ is ": library.Tests(), "": library.Globals()} {
+	addCalls := func(start string) {
+		forms = append(forms, start+"()", start+"(@)", start+"(@, @)", start+"(**{@: @})")
+	}
+	tables := map[string]*lang.Table{"@ | ": library.Filters(), "@ is ": library.Tests(), "": library.Globals()}
+	for start, functions := range tables {
 		for _, name := range functions.Names() {
 			addCalls(start + name)
 		}
@@ -137,7 +147,8 @@ func everyCall(operands ...string) []string {
 }
 
 func TestNoCallPanicsOrQuotesData(t *testing.T) {
-	for _, source := range everyCall("secret", "[secret]", "{secret: secret}", "('({%\\\\' ~ secret)", "none", "(-1)", "0", "''") {
+	operands := []string{"secret", "[secret]", "{secret: secret}", "('({%\\\\' ~ secret)", "none", "(-1)", "0", "''"}
+	for _, source := range everyCall(operands...) {
 		if _, err := evaluate(source); err != nil && strings.Contains(strings.ToLower(err.Error()), "hunter2") {
 			t.Errorf("%s: %v", source, err)
 		}
@@ -145,7 +156,8 @@ func TestNoCallPanicsOrQuotesData(t *testing.T) {
 }
 
 func TestConcurrentUse(t *testing.T) {
-	program, err := Compile(`nics | selectattr('ip', 'match', '10.0.\d') | map(attribute='ip') | join(name | regex_replace('x*', ''))`)
+	program, err := Compile(`nics | selectattr('ip', 'match', '10.0.\d') | map(attribute='ip')
+		| join(name | regex_replace('x*', ''))`)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,20 +16,24 @@ func TestSyntaxErrors(t *testing.T) {
 	// Each case is the source, the reason, the pointer and the hint.
 	for _, c := range [][4]string{
 		{"name | uper", `unknown filter "uper"`, "       ^", `did you mean "upper"?`},
-		{"'я' | ansible.builtin.regex_repalce('a')", `unknown filter "ansible.builtin.regex_repalce"`, "      ^", `did you mean "regex_replace"?`},
+		{"'я' | ansible.builtin.regex_repalce('a')", `unknown filter "ansible.builtin.regex_repalce"`,
+			"      ^", `did you mean "regex_replace"?`},
 		{"name is defind", `unknown test "defind"`, "        ^", `did you mean "defined"?`},
 		{"name | match('a')", `unknown filter "match"`, "       ^", "it is a test: write `value is match`"},
 		{"int(name)", `unknown function "int"`, "^", "it is a filter: write `value | int`"},
 		{"tags | select('equals', 1)", `unknown test "equals"`, "       ^", `did you mean "equalto"?`},
-		{"lookup('env', 'HOME')", `the function "lookup" is not supported`, "^", "rules read no files, environment or clock and run no commands; use it in the playbook or in `vars`"},
+		{"lookup('env', 'HOME')", `the function "lookup" is not supported`, "^",
+			"rules read no files, environment or clock and run no commands; use it in the playbook or in `vars`"},
 		{"{{ name }}", "unexpected {{", "^", aboutBraces},
 		{"web-{{ name }}", `expected ":", found "}"`, "            ^", aboutBraces},
-		{"env = 'prod'", `expected an operator or the end of the expression, found "="`, "    ^", "write == to compare"},
+		{"env = 'prod'", `expected an operator or the end of the expression, found "="`,
+			"    ^", "write == to compare"},
 		{"a && b", `unexpected character '&'`, "  ^", "the logical operators are `and`, `or` and `not`"},
 		{"nics | first.ip", `expected the end of the name, found "."`, "            ^", aboutParentheses},
 		{"/usr/bin/python3", `expected a value, found "/"`, "^", aboutQuotes},
 		{"~/.ssh/id_rsa", `expected a value, found "~"`, "^", aboutQuotes},
-		{"-o StrictHostKeyChecking=no", `expected an operator or the end of the expression, found "StrictHostKeyChecking"`, "   ^", aboutQuotes},
+		{"-o StrictHostKeyChecking=no",
+			`expected an operator or the end of the expression, found "StrictHostKeyChecking"`, "   ^", aboutQuotes},
 		{"ops@example.org", `unexpected character '@'`, "   ^", aboutQuotes},
 		{"name +", "expected a value, found the end of the expression", "      ^"},
 		{"[1, 2", `expected "," or "]", found the end of the expression`, "     ^"},
@@ -50,7 +54,9 @@ func TestSyntaxErrors(t *testing.T) {
 
 func TestPointerShowsOnlyTheFaultyPart(t *testing.T) {
 	_, err := Compile("name\n~ " + strings.Repeat("a ~ ", 50) + "? " + strings.Repeat("b", 100) + "\n~ c")
-	want := "unexpected character '?'\n  ..." + strings.Repeat("a ~ ", 15) + "? " + strings.Repeat("b", 58) + "...\n  " + strings.Repeat(" ", 63) + "^"
+	want := "unexpected character '?'\n  ..." + strings.Repeat("a ~ ", 15) +
+		"? " + strings.Repeat("b", 58) + "...\n  " +
+		strings.Repeat(" ", 63) + "^"
 	if err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got\n%v\nwant\n%s", err, want)
 	}
@@ -85,7 +91,8 @@ func FuzzCompile(f *testing.F) {
 		`name | regex_replace('(?P<a>\\w+?)(?<!x)[^\\W-]{1,2}|(?i:b)', '\\g<a>\\1') | wordwrap(3) | indent`,
 		"'%-5s %(a)d'.format(*keys, **labels) ~ '{0!r:>{1},.2f}'.format(1, 2) ~ '%05.1f' % whole",
 		"{% if name %}a{{- nics | map(attribute='ip') | ipaddr('10.0.0.0/8') }}{# c #}{% else %}b{% endif -%}",
-		"('2020-01-02 03:04:05' | to_datetime('%Y-%m-%d %H:%M:%S')).strftime('%-d %b') is version('1.2', '>', version_type='pep440')",
+		"('2020-01-02 03:04:05' | to_datetime('%Y-%m-%d %H:%M:%S')).strftime('%-d %b') " +
+			"is version('1.2', '>', version_type='pep440')",
 	} {
 		f.Add(seed)
 	}

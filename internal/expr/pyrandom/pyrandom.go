@@ -1,4 +1,5 @@
 // Package pyrandom gives the numbers that Python's random.Random gives for the same seed.
+// Begin with [FromString] or [FromInt], then call [Source.Below].
 package pyrandom
 
 import (

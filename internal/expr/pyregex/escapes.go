@@ -60,7 +60,8 @@ func (t *translator) escape() {
 	}
 }
 
-// groupNumber reads the one or two digits of a reference after a backslash. It returns 0 for an octal escape or no digits.
+// groupNumber reads the one or two digits of a reference after a backslash.
+// It returns 0 for an octal escape or no digits.
 func (s *scanner) groupNumber() int {
 	ahead := *s
 	if octal := ahead.take(octalDigits, 3); len(octal) == 3 || strings.HasPrefix(octal, "0") {

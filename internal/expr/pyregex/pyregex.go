@@ -1,4 +1,5 @@
 // Package pyregex runs regular expressions as Python's re module does, on top of regexp2.
+// Begin with [Pattern.Compile] and [Regexp.Each]; translate.go rewrites Python's syntax for that engine.
 // Its errors never quote a pattern or a text.
 package pyregex
 

@@ -64,7 +64,8 @@ type openGroup struct {
 	outside       flags
 }
 
-// translator rewrites a pattern in .NET's syntax. Every group becomes a numbered one, since .NET counts named ones last.
+// translator rewrites a pattern in .NET's syntax.
+// Every group becomes a numbered one, since .NET counts named ones last.
 type translator struct {
 	scanner
 	flags
@@ -245,7 +246,8 @@ func (t *translator) closeGroup() {
 }
 
 func (t *translator) backreference(number int) {
-	if number < 1 || number > t.groups || slices.ContainsFunc(t.open, func(g openGroup) bool { return g.number == number }) {
+	isOpen := slices.ContainsFunc(t.open, func(g openGroup) bool { return g.number == number })
+	if number < 1 || number > t.groups || isOpen {
 		t.fail("a reference to a group that is not there")
 	}
 	t.emit(`\k<`+strconv.Itoa(number)+`>`, true)

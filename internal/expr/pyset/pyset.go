@@ -1,5 +1,6 @@
 // Package pyset keeps integers in the order in which a CPython set does.
 // For strings that order changes from run to run; for integers it is fixed, so Ansible's answers depend on it.
+// Begin with [Of] and [Set.Members].
 package pyset
 
 // Max is the largest magnitude that a member may have: up to it, an integer is its own hash.

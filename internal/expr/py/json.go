@@ -1,0 +1,125 @@
+package py
+
+import (
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tf-inventory/internal/marker"
+)
+
+// FromJSON reads valid JSON. A list or map stays text until something looks inside.
+func FromJSON(raw string) Value {
+	if raw == "" {
+		return None
+	}
+	switch raw[0] {
+	case '{':
+		if raw == marker.Sensitive {
+			return Undefined(errSensitive)
+		}
+		return Value{Kind: KindMap, Str: raw}
+	case '[':
+		return Value{Kind: KindList, Str: raw}
+	case ' ', '\t', '\r', '\n':
+		return FromJSON(strings.TrimSpace(raw))
+	}
+	return fromResult(gjson.Parse(raw))
+}
+
+func fromResult(result gjson.Result) Value {
+	switch result.Type {
+	case gjson.String:
+		if result.Str == marker.Unknown {
+			return unknownData
+		}
+		return Str(result.Str)
+	case gjson.True, gjson.False:
+		return Bool(result.Type == gjson.True)
+	case gjson.JSON:
+		return FromJSON(result.Raw)
+	case gjson.Number:
+		if strings.ContainsAny(result.Raw, ".eE") {
+			return Float(result.Num)
+		}
+		n, _ := ParseDigits(result.Raw, 10)
+		return n
+	}
+	return None
+}
+
+// ParseDigits reads an integer that has an optional sign and no prefix or underscores.
+func ParseDigits(digits string, base int) (Value, bool) {
+	if n, err := strconv.ParseInt(digits, base, 64); err == nil {
+		return Int(n), true
+	}
+	if len(digits) > MaxIntBits {
+		return None, false
+	}
+	n, ok := new(big.Int).SetString(digits, base)
+	if !ok {
+		return None, false
+	}
+	return BigInt(n), true
+}
+
+func isEmptyJSON(container string) bool {
+	inside := strings.TrimLeft(container[1:], " \t\r\n")
+	return inside == "" || inside[0] == ']' || inside[0] == '}'
+}
+
+// DecodeLevel decodes the outermost level of a raw list or map.
+func DecodeLevel(v Value) *Collection {
+	// Commas inside the items make this too many, so it is only trusted for short ones.
+	expected := min(strings.Count(v.Str[:min(len(v.Str), 1024)], ",")+1, searchableKeys)
+	c := &Collection{Items: make([]Value, 0, expected), size: len(v.Str), depth: 1}
+	if v.Kind == KindMap {
+		c.Keys = make([]Value, 0, expected)
+	}
+	gjson.Result{Type: gjson.JSON, Raw: v.Str}.ForEach(func(key, item gjson.Result) bool {
+		if v.Kind == KindMap {
+			c.Set(Str(key.Str), fromResult(item))
+		} else {
+			c.Items = append(c.Items, fromResult(item))
+		}
+		return true
+	})
+	return c
+}
+
+// rawEntry finds a key in the JSON of a map.
+func rawEntry(raw, key string) (Value, bool) {
+	var found gjson.Result
+	if isPlainKey(key) {
+		found = gjson.Get(raw, key)
+	} else {
+		gjson.Parse(raw).ForEach(func(name, item gjson.Result) bool {
+			if name.Str == key {
+				found = item
+			}
+			return name.Str != key
+		})
+	}
+	return fromResult(found), found.Exists()
+}
+
+// isPlainKey reports whether gjson's path syntax reads key as itself.
+func isPlainKey(key string) bool {
+	for _, c := range []byte(key) {
+		isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+		if !isAlphanumeric && c != '_' && c != '-' {
+			return false
+		}
+	}
+	return key != ""
+}
+
+// NumberOrWord returns a number if part is all digits, and otherwise a string.
+func NumberOrWord(part string) Value {
+	if n, ok := ParseDigits(part, 10); ok && part[0] != '+' && part[0] != '-' {
+		return n
+	}
+	return Str(part)
+}

@@ -1,0 +1,35 @@
+package py
+
+import (
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/marker"
+)
+
+var (
+	// Unknown is the result of an operation that depends on a value which a plan knows only after apply.
+	// It may even turn out undefined, as labels.role does if the labels have no role.
+	Unknown = Value{Kind: KindUnknown}
+	// unknownData is an unknown value that stands in a variable's JSON, and so is certain to be defined.
+	unknownData = Value{Kind: KindUnknown, Flavor: FlavorDefined}
+)
+
+// IsUnknown reports whether v is unknown as a whole. HoldsUnknown also looks inside.
+func (v Value) IsUnknown() bool { return v.Kind == KindUnknown }
+
+// HoldsUnknown reports whether v is unknown, or is a list or map with something unknown at any depth.
+func (v Value) HoldsUnknown() bool {
+	if v.Kind == KindUnknown {
+		return true
+	}
+	return (v.Kind == KindList || v.Kind == KindMap || v.Kind == KindTuple) && v.hasUnknownItem()
+}
+
+func (v Value) hasUnknownItem() bool {
+	if v.IsRawJSON() {
+		// Quotes are frequent in JSON, so the search without them is the quicker way to say no.
+		return strings.Contains(v.Str, marker.Unknown) && strings.Contains(v.Str, `"`+marker.Unknown+`"`)
+	}
+	return slices.ContainsFunc(v.Content().Items, Value.HoldsUnknown)
+}
