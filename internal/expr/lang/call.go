@@ -18,7 +18,7 @@ func (c Call) Options(names []string, fallbacks ...py.Value) []py.Value {
 	return fallbacks
 }
 
-// OnlyOption is options for a function that has one.
+// OnlyOption is Options for a function that has one.
 func (c Call) OnlyOption(name string, fallback py.Value) py.Value {
 	return c.Options([]string{name}, fallback)[0]
 }

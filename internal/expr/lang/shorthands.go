@@ -17,7 +17,7 @@ func OnText(name string, convert func(string) string) Function {
 	return OnValue(name, func(v py.Value) py.Value { return py.Str(convert(v.Text())) })
 }
 
-// OnString is onText for a subject that must be a string already.
+// OnString is OnText for a subject that must be a string already.
 func OnString(name string, convert func(string) string) Function {
 	return OnValue(name, func(v py.Value) py.Value { return py.Str(convert(v.AsString())) })
 }
@@ -29,12 +29,12 @@ func OnPair(name, signature string, combine func(a, b py.Value) py.Value) Functi
 	}}
 }
 
-// Predicate is onValue for a yes or no.
+// Predicate is OnValue for a yes or no.
 func Predicate(name string, holds func(py.Value) bool) Function {
 	return OnValue(name, func(v py.Value) py.Value { return py.Bool(holds(v)) })
 }
 
-// Relation is onPair for a yes or no.
+// Relation is OnPair for a yes or no.
 func Relation(name, signature string, holds func(a, b py.Value) bool) Function {
 	return OnPair(name, signature, func(a, b py.Value) py.Value { return py.Bool(holds(a, b)) })
 }

@@ -159,7 +159,7 @@ func (v Value) AsInt() int {
 	return int(max(-huge, min(v.Num, huge)))
 }
 
-// AsIntOr is int, with a fallback for None.
+// AsIntOr is AsInt, with a fallback for None.
 func (v Value) AsIntOr(fallback int) int {
 	if v.Kind == KindNone {
 		return fallback
@@ -167,7 +167,7 @@ func (v Value) AsIntOr(fallback int) int {
 	return v.AsInt()
 }
 
-// AsString returns a value that must be a string; text converts any value.
+// AsString returns a value that must be a string; Text converts any value.
 func (v Value) AsString() string {
 	if v.Kind != KindString {
 		panic(v.WrongType("a string"))
