@@ -66,7 +66,8 @@ func BenchmarkManyRules(b *testing.B) {
 		for i := range count {
 			name := fmt.Sprint("v", i)
 			config.Compose = append(config.Compose, groups.Rule{Name: name, Expr: "zone"})
-			config.Groups = append(config.Groups, groups.Rule{Name: name, Expr: name + " == zone and group_names"})
+			condition := name + " == zone and group_names is defined"
+			config.Groups = append(config.Groups, groups.Rule{Name: name, Expr: condition})
 			host.Groups = append(host.Groups, name)
 		}
 		rules, err := groups.Compile(config)

@@ -7,27 +7,11 @@ import (
 	"tf-inventory/internal/expr/py"
 )
 
-// Options returns the arguments that can only be named, or their fallbacks, and refuses other names.
-func (c Call) Options(names []string, fallbacks ...py.Value) []py.Value {
-	if c.Named == nil {
-		return fallbacks
-	}
-	for i, key := range c.Named.Keys {
-		fallbacks[py.IndexOfWord(key, "the name of an argument", names...)] = c.Named.Items[i]
-	}
-	return fallbacks
-}
-
-// OnlyOption is Options for a function that has one.
-func (c Call) OnlyOption(name string, fallback py.Value) py.Value {
-	return c.Options([]string{name}, fallback)[0]
-}
-
 // Call is what a function runs with.
 type Call struct {
 	*env
 	function *Function
-	// Args has a value for each parameter, and rest the positional arguments after them.
+	// Args has a value for each parameter, and Rest the positional arguments after them.
 	Args, Rest []py.Value
 	// Named has the named arguments that are no parameter. It is nil if the call names none at all.
 	Named *py.Collection
@@ -49,6 +33,22 @@ func (c Call) Option(name string) (py.Value, bool) {
 		return py.None, false
 	}
 	return c.Named.Get(py.Str(name))
+}
+
+// Options returns the arguments that can only be named, or their fallbacks, and refuses other names.
+func (c Call) Options(names []string, fallbacks ...py.Value) []py.Value {
+	if c.Named == nil {
+		return fallbacks
+	}
+	for i, key := range c.Named.Keys {
+		fallbacks[py.IndexOfWord(key, "the name of an argument", names...)] = c.Named.Items[i]
+	}
+	return fallbacks
+}
+
+// OnlyOption is Options for a function that has one.
+func (c Call) OnlyOption(name string, fallback py.Value) py.Value {
+	return c.Options([]string{name}, fallback)[0]
 }
 
 // invoke calls f with the positional arguments that are on the stack from base on, and takes them off.

@@ -20,13 +20,14 @@ func (v Value) IsUnknown() bool { return v.Kind == KindUnknown }
 
 // HoldsUnknown reports whether v is unknown, or is a list or map with something unknown at any depth.
 func (v Value) HoldsUnknown() bool {
-	if v.Kind == KindUnknown {
-		return true
-	}
-	return (v.Kind == KindList || v.Kind == KindMap || v.Kind == KindTuple) && v.hasUnknownItem()
+	// Most values are strings. This function is short enough to be inlined, so they cost no call.
+	return v.Kind != KindString && v.searchForUnknown()
 }
 
-func (v Value) hasUnknownItem() bool {
+func (v Value) searchForUnknown() bool {
+	if v.Kind != KindList && v.Kind != KindMap && v.Kind != KindTuple {
+		return v.IsUnknown()
+	}
 	if v.IsRawJSON() {
 		// Quotes are frequent in JSON, so the search without them is the quicker way to say no.
 		return strings.Contains(v.Str, marker.Unknown) && strings.Contains(v.Str, `"`+marker.Unknown+`"`)
