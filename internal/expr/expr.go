@@ -22,10 +22,10 @@ import (
 // Vars gives an expression its variables, each as valid JSON text.
 type Vars = lang.Variables
 
-// Hidden stands in a variable's JSON, spelled exactly so, for an element that expressions must find undefined.
+// Hidden is another name for marker.Sensitive.
 const Hidden = marker.Sensitive
 
-// Pending is a string that stands for a value that is not known yet. Each part of it is Pending too.
+// Pending is another name for marker.Unknown.
 const Pending = marker.Unknown
 
 // library wires the filters, tests, functions and methods into the language.

@@ -87,7 +87,12 @@ func dependsOnUnknown(f *Function, positional []py.Value, named *py.Collection) 
 	if named != nil && slices.ContainsFunc(named.Items, py.Value.HoldsUnknown) {
 		return true
 	}
-	return slices.ContainsFunc(positional, py.Value.HoldsUnknown)
+	for i := range positional {
+		if positional[i].HoldsUnknown() {
+			return true
+		}
+	}
+	return false
 }
 
 // panicAsResult turns the panic of a call into its result. Only an exceeded limit and a bug go on as a panic.

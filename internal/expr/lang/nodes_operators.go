@@ -111,7 +111,7 @@ func (n *logicalNode) evalAfterUnknown(e *env) (result py.Value) {
 // comparisonNode is one or more comparisons, as in a < b <= c.
 type comparisonNode struct {
 	first node
-	links []comparisonStep
+	steps []comparisonStep
 }
 
 type comparisonStep struct {
@@ -120,11 +120,8 @@ type comparisonStep struct {
 	right    node
 }
 
-// compare gives true, false or unknown.
-func (l *comparisonStep) compare(left, right py.Value) py.Value {
-	if !left.HoldsUnknown() && !right.HoldsUnknown() {
-		return py.Bool(l.holds(left, right))
-	}
+// compareWithUnknown gives true, false or unknown for operands of which at least one holds an unknown value.
+func (l *comparisonStep) compareWithUnknown(left, right py.Value) py.Value {
 	isMembership := l.operator == "in" || l.operator == "not in"
 	if isMembership && !left.HoldsUnknown() && !right.IsUnknown() {
 		// The keys of a map are known, and an item that is found stays found whatever the unknown items become.
@@ -141,11 +138,16 @@ func (l *comparisonStep) compare(left, right py.Value) py.Value {
 
 func (n *comparisonNode) eval(e *env) py.Value {
 	left := n.first.eval(e)
-	for _, link := range n.links {
-		right := link.right.eval(e)
+	for _, step := range n.steps {
+		right := step.right.eval(e)
 		e.Spend(right.Size())
-		if answer := link.compare(left, right); answer.IsUnknown() || !answer.IsTruthy() {
-			return answer
+		if left.HoldsUnknown() || right.HoldsUnknown() {
+			answer := step.compareWithUnknown(left, right)
+			if answer.IsUnknown() || !answer.IsTruthy() {
+				return answer
+			}
+		} else if !step.holds(left, right) {
+			return py.Bool(false)
 		}
 		left = right
 	}

@@ -157,9 +157,9 @@ func (p *parser) comparisons() node {
 			break
 		}
 		p.advance()
-		result.links = append(result.links, comparisonStep{operator, holds, p.binary(0)})
+		result.steps = append(result.steps, comparisonStep{operator, holds, p.binary(0)})
 	}
-	if result.links == nil {
+	if result.steps == nil {
 		return result.first
 	}
 	return result

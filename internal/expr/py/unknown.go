@@ -20,13 +20,15 @@ func (v Value) IsUnknown() bool { return v.Kind == KindUnknown }
 
 // HoldsUnknown reports whether v is unknown, or is a list or map with something unknown at any depth.
 func (v Value) HoldsUnknown() bool {
-	// Most values are strings. This function is short enough to be inlined, so they cost no call.
-	return v.Kind != KindString && v.searchForUnknown()
+	// This function is short enough to be inlined, so the kinds that hold nothing cost no call.
+	return mayHoldUnknown[v.Kind] && v.searchForUnknown()
 }
 
+var mayHoldUnknown = [256]bool{KindUnknown: true, KindList: true, KindTuple: true, KindMap: true}
+
 func (v Value) searchForUnknown() bool {
-	if v.Kind != KindList && v.Kind != KindMap && v.Kind != KindTuple {
-		return v.IsUnknown()
+	if v.IsUnknown() {
+		return true
 	}
 	if v.IsRawJSON() {
 		// Quotes are frequent in JSON, so the search without them is the quicker way to say no.
