@@ -9,42 +9,88 @@ import (
 	"tf-inventory/internal/rawjson"
 )
 
-// JSON returns a parsed node as compact JSON. Strings tagged !vault or !unsafe take the form that Ansible's JSON has for them.
+// An Entry is a key of a map with its value.
+type Entry struct{ Key, Value *yaml.Node }
+
+// Entries returns those of a map. As in Ansible, a repeated key keeps its first position and takes its last value.
+func Entries(node *yaml.Node) ([]Entry, error) {
+	var entries []Entry
+	positions := map[string]int{}
+	for i := 0; i < len(node.Content); i += 2 {
+		entry := Entry{Key: node.Content[i], Value: node.Content[i+1]}
+		if entry.Key.Kind != yaml.ScalarNode {
+			return nil, fmt.Errorf("line %d: a key must be plain text; a value that starts with {{ needs quotes", node.Line)
+		}
+		position, isRepeated := positions[entry.Key.Value]
+		if isRepeated {
+			entries[position] = entry
+			continue
+		}
+		positions[entry.Key.Value] = len(entries)
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
+// JSON returns a parsed node as compact JSON.
+// Strings tagged !vault or !unsafe take the form that Ansible's JSON has for them.
 func JSON(node *yaml.Node) (string, error) {
 	out, err := appendJSON(nil, node, false)
 	return string(out), err
 }
 
-func appendJSON(out []byte, node *yaml.Node, unsafe bool) ([]byte, error) {
-	var err error
-	unsafe = unsafe || node.Tag == "!unsafe"
+// appendJSON passes isUnsafe down, since the tag on a list or a map covers every string in it.
+func appendJSON(out []byte, node *yaml.Node, isUnsafe bool) ([]byte, error) {
+	isUnsafe = isUnsafe || node.Tag == "!unsafe"
 	switch node.Kind {
 	case yaml.SequenceNode:
-		out = append(out, '[')
-		for i := 0; i < len(node.Content) && err == nil; i++ {
-			out, err = appendJSON(rawjson.AppendComma(out), node.Content[i], unsafe)
-		}
-		return append(out, ']'), err
+		return appendList(out, node, isUnsafe)
 	case yaml.MappingNode:
-		out = append(out, '{')
-		for i := 0; i < len(node.Content) && err == nil; i += 2 {
-			if node.Content[i].Kind != yaml.ScalarNode {
-				return nil, fmt.Errorf("line %d: a key must be plain text; a value that starts with {{ needs quotes", node.Line)
-			}
-			out, err = appendJSON(rawjson.AppendKey(out, node.Content[i].Value), node.Content[i+1], unsafe)
-		}
-		return append(out, '}'), err
+		return appendMap(out, node, isUnsafe)
 	}
-	switch kind, text := Scalar(node); {
+	kind, text := Scalar(node)
+	switch {
 	case node.Tag == "!vault" || node.Tag == "!vault-encrypted":
-		return append(rawjson.AppendString(append(out, `{"__ansible_vault":`...), text), '}'), nil
-	case kind == String && unsafe:
-		return append(rawjson.AppendString(append(out, `{"__ansible_unsafe":`...), text), '}'), nil
+		return appendMarked(out, "__ansible_vault", text), nil
+	case kind == String && isUnsafe:
+		return appendMarked(out, "__ansible_unsafe", text), nil
 	case kind == String:
 		return rawjson.AppendString(out, text), nil
-	case kind == Float && strings.ContainsAny(text, "IN"):
+	case kind == Float && (strings.HasSuffix(text, "Inf") || text == "NaN"):
 		return nil, fmt.Errorf("line %d: JSON has no infinite or undefined number; put it in quotes", node.Line)
-	default:
-		return append(out, text...), nil
 	}
+	return append(out, text...), nil
+}
+
+func appendList(out []byte, node *yaml.Node, isUnsafe bool) ([]byte, error) {
+	out = append(out, '[')
+	for _, item := range node.Content {
+		var err error
+		out, err = appendJSON(rawjson.AppendComma(out), item, isUnsafe)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return append(out, ']'), nil
+}
+
+func appendMap(out []byte, node *yaml.Node, isUnsafe bool) ([]byte, error) {
+	entries, err := Entries(node)
+	if err != nil {
+		return nil, err
+	}
+	out = append(out, '{')
+	for _, entry := range entries {
+		out, err = appendJSON(rawjson.AppendKey(out, entry.Key.Value), entry.Value, isUnsafe)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return append(out, '}'), nil
+}
+
+func appendMarked(out []byte, marker, text string) []byte {
+	out = append(out, '{')
+	out = rawjson.AppendMember(out, marker, rawjson.Quote(text))
+	return append(out, '}')
 }

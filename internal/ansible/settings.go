@@ -1,0 +1,196 @@
+package ansible
+
+import "slices"
+
+// Setting is one of Ansible's settings and the places that can set it. The fields, and the names within each, are in
+// order of strength. Flags such as -u and a play's keywords, which an inventory cannot see, come after Variables.
+type Setting struct {
+	Name      string
+	Variables []string
+	Env       []string
+	// Keys are those of ansible.cfg, as SECTION.KEY.
+	Keys []string
+	// Default may have {{ANSIBLE_HOME}}, which stands for the value of Home.
+	Default string
+
+	kind kind
+	// separator stands between the items of a list, and is "" for a single value.
+	separator string
+}
+
+// A kind says what Ansible does to the text of a setting.
+type kind int
+
+const (
+	// Text from ansible.cfg loses one pair of quotes around it.
+	textKind kind = iota
+	// A number or a boolean keeps its quotes. So `host_key_checking = "true"` is false.
+	bareKind
+	// A path keeps its quotes too. It may have ~ and $NAME, and starts at the directory of the file that sets it.
+	pathKind
+)
+
+// The settings of an ssh connection.
+var (
+	// Connection is the type of the connection, such as ssh, local or winrm. The default of 2.14 is `smart`, which
+	// means ssh.
+	Connection = Setting{
+		Name:      "connection",
+		Variables: []string{"ansible_connection"},
+		Env:       []string{"ANSIBLE_TRANSPORT"},
+		Keys:      []string{"defaults.transport"},
+		Default:   "ssh",
+	}
+	// Host is the address to connect to. Without it, Ansible takes the host's name.
+	Host = Setting{
+		Name:      "host",
+		Variables: []string{"ansible_ssh_host", "ansible_host"},
+	}
+	User = Setting{
+		Name:      "user",
+		Variables: []string{"ansible_ssh_user", "ansible_user"},
+		Env:       []string{"ANSIBLE_REMOTE_USER"},
+		Keys:      []string{"defaults.remote_user"},
+	}
+	Port = Setting{
+		Name:      "port",
+		Variables: []string{"ansible_ssh_port", "ansible_port"},
+		Env:       []string{"ANSIBLE_REMOTE_PORT"},
+		Keys:      []string{"defaults.remote_port"},
+		kind:      bareKind,
+	}
+	// PrivateKeyFile is made absolute only if it is no variable. A variable's path starts at the working directory.
+	PrivateKeyFile = Setting{
+		Name:      "private_key_file",
+		Variables: []string{"ansible_ssh_private_key_file", "ansible_private_key_file"},
+		Env:       []string{"ANSIBLE_PRIVATE_KEY_FILE"},
+		Keys:      []string{"defaults.private_key_file"},
+		kind:      pathKind,
+	}
+	HostKeyChecking = Setting{
+		Name:      "host_key_checking",
+		Variables: []string{"ansible_ssh_host_key_checking", "ansible_host_key_checking"},
+		Env:       []string{"ANSIBLE_SSH_HOST_KEY_CHECKING", "ANSIBLE_HOST_KEY_CHECKING"},
+		Keys:      []string{"ssh_connection.host_key_checking", "defaults.host_key_checking"},
+		Default:   "true",
+		kind:      bareKind,
+	}
+	// SSHArgs come first on ssh's command line, then the options that Ansible makes of the other settings, then
+	// SSHCommonArgs and SSHExtraArgs. Of two values for an option, ssh takes the first.
+	SSHArgs = Setting{
+		Name:      "ssh_args",
+		Variables: []string{"ansible_ssh_args"},
+		Env:       []string{"ANSIBLE_SSH_ARGS"},
+		Keys:      []string{"ssh_connection.ssh_args"},
+		Default:   "-C -o ControlMaster=auto -o ControlPersist=60s",
+	}
+	SSHCommonArgs = Setting{
+		Name:      "ssh_common_args",
+		Variables: []string{"ansible_ssh_common_args"},
+		Env:       []string{"ANSIBLE_SSH_COMMON_ARGS"},
+		Keys:      []string{"ssh_connection.ssh_common_args"},
+	}
+	SSHExtraArgs = Setting{
+		Name:      "ssh_extra_args",
+		Variables: []string{"ansible_ssh_extra_args"},
+		Env:       []string{"ANSIBLE_SSH_EXTRA_ARGS"},
+		Keys:      []string{"ssh_connection.ssh_extra_args"},
+	}
+	SSHExecutable = Setting{
+		Name:      "ssh_executable",
+		Variables: []string{"ansible_ssh_executable"},
+		Env:       []string{"ANSIBLE_SSH_EXECUTABLE"},
+		Keys:      []string{"ssh_connection.ssh_executable"},
+		Default:   "ssh",
+	}
+	// Timeout is in seconds. It differs from Ansible's documentation, which lacks ansible_timeout, and lists
+	// ANSIBLE_SSH_TIMEOUT and `timeout` under [ssh_connection] although neither reaches ssh.
+	Timeout = Setting{
+		Name:      "timeout",
+		Variables: []string{"ansible_ssh_timeout", "ansible_timeout"},
+		Env:       []string{"ANSIBLE_TIMEOUT"},
+		Keys:      []string{"defaults.timeout"},
+		Default:   "10",
+		kind:      bareKind,
+	}
+
+	// ConnectionSettings are all of the above.
+	ConnectionSettings = []Setting{
+		Connection, Host, User, Port, PrivateKeyFile, HostKeyChecking,
+		SSHArgs, SSHCommonArgs, SSHExtraArgs, SSHExecutable, Timeout,
+	}
+)
+
+// The settings that decide how Ansible finds and reads an inventory.
+var (
+	Inventory = Setting{
+		Name:      "inventory",
+		Env:       []string{"ANSIBLE_INVENTORY"},
+		Keys:      []string{"defaults.inventory"},
+		Default:   "/etc/ansible/hosts",
+		kind:      pathKind,
+		separator: ",",
+	}
+	EnablePlugins = Setting{
+		Name:      "enable_plugins",
+		Env:       []string{"ANSIBLE_INVENTORY_ENABLED"},
+		Keys:      []string{"inventory.enable_plugins"},
+		Default:   "host_list, script, auto, yaml, ini, toml",
+		separator: ",",
+	}
+	AnyUnparsedIsFailed = Setting{
+		Name:    "any_unparsed_is_failed",
+		Env:     []string{"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED"},
+		Keys:    []string{"inventory.any_unparsed_is_failed"},
+		Default: "false",
+		kind:    bareKind,
+	}
+	InventoryPlugins = Setting{
+		Name:      "inventory_plugins",
+		Env:       []string{"ANSIBLE_INVENTORY_PLUGINS"},
+		Keys:      []string{"defaults.inventory_plugins"},
+		Default:   "{{ANSIBLE_HOME}}/plugins/inventory:/usr/share/ansible/plugins/inventory",
+		kind:      pathKind,
+		separator: ":",
+	}
+	// CollectionsPath leaves out the older spelling collections_paths, which 2.20 no longer reads.
+	CollectionsPath = Setting{
+		Name:      "collections_path",
+		Env:       []string{"ANSIBLE_COLLECTIONS_PATH"},
+		Keys:      []string{"defaults.collections_path"},
+		Default:   "{{ANSIBLE_HOME}}/collections:/usr/share/ansible/collections",
+		kind:      pathKind,
+		separator: ":",
+	}
+	Home = Setting{
+		Name:    "home",
+		Env:     []string{"ANSIBLE_HOME"},
+		Keys:    []string{"defaults.home"},
+		Default: "~/.ansible",
+		kind:    pathKind,
+	}
+	// PlaybookDir counts for ansible and ansible-inventory. For ansible-playbook, the playbook's own directory does.
+	PlaybookDir = Setting{
+		Name: "playbook_dir",
+		Env:  []string{"ANSIBLE_PLAYBOOK_DIR"},
+		Keys: []string{"defaults.playbook_dir"},
+		kind: pathKind,
+	}
+)
+
+// VariableIn returns the variable that decides the setting, if one does. The variables go weakest first, and may
+// repeat a name.
+func (s Setting) VariableIn(variables []Variable) (Variable, bool) {
+	for _, name := range s.Variables {
+		for _, variable := range slices.Backward(variables) {
+			if variable.Name != name {
+				continue
+			}
+			if variable.JSON != "null" {
+				return variable, true
+			}
+			break
+		}
+	}
+	return Variable{}, false
+}
