@@ -19,7 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tf-inventory/state"
-	"tf-inventory/state/backend/internal/pull"
+	"tf-inventory/state/backend/internal/child"
 	"tf-inventory/state/backend/internal/store"
 )
 
@@ -108,24 +108,18 @@ const (
 // the matches of a pattern sorted and a state that is named twice given once. If any source fails, Read returns only
 // an error, which starts with the location.
 func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, error) {
-	opts.Timeout = cmp.Or(opts.Timeout, defaultTimeout)
-	opts.MaxSize = cmp.Or(opts.MaxSize, state.DefaultMaxSize)
-	if opts.Stdin == nil {
-		opts.Stdin = os.Stdin
-	}
-	r := &reader{Options: opts, runner: pull.NewRunner(), turns: make(chan struct{}, pull.MaxChildren)}
-	defer r.runner.Close()
-	defer r.s3Clients.Close()
+	r := newReader(opts)
+	defer r.close()
 
-	places, err := expandPaths(sources)
+	resolved, err := resolvePaths(sources)
 	if err != nil {
 		return nil, err
 	}
-	found, err := concurrently(ctx, places, r.find)
+	targetsBySource, err := concurrently(ctx, resolved, r.find)
 	if err != nil {
 		return nil, err
 	}
-	targets := distinct(slices.Concat(found...))
+	targets := distinct(slices.Concat(targetsBySource...))
 	if err := assignNames(targets); err != nil {
 		return nil, err
 	}
@@ -133,26 +127,31 @@ func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, erro
 	if err != nil {
 		return nil, err
 	}
-	stateless := map[string]bool{}
+
+	// A pattern may match workspaces that have no state, as long as one of its matches has one.
+	hasState := map[string]bool{}
 	for i, snapshot := range snapshots {
-		stateless[targets[i].ID] = snapshot.State == nil
+		hasState[targets[i].ID] = snapshot.State != nil
 	}
-	for i, group := range found {
-		if !slices.ContainsFunc(group, func(t *target) bool { return !stateless[t.ID] }) {
-			return nil, fmt.Errorf("%s: %w", places[i].location(), noWorkspaceMatch(places[i].Workspace, nil))
+	for i, source := range resolved {
+		if !slices.ContainsFunc(targetsBySource[i], func(t *target) bool { return hasState[t.ID] }) {
+			return nil, fmt.Errorf("%s: %w", source.location(), noWorkspaceMatch(source.Workspace, nil))
 		}
 	}
 	return slices.DeleteFunc(snapshots, func(s Snapshot) bool { return s.State == nil }), nil
 }
 
 // concurrently maps items in order. The first error cancels the rest.
-func concurrently[In, Out any](ctx context.Context, items []In, do func(context.Context, In) (Out, error)) ([]Out, error) {
+func concurrently[In, Out any](
+	ctx context.Context, items []In, do func(context.Context, In) (Out, error),
+) ([]Out, error) {
 	results := make([]Out, len(items))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(maxConcurrent)
 	for i, item := range items {
-		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
+		group.Go(func() error {
+			err := ctx.Err()
+			if err == nil {
 				results[i], err = do(ctx, item)
 			}
 			return err
@@ -164,27 +163,40 @@ func concurrently[In, Out any](ctx context.Context, items []In, do func(context.
 // reader holds what the sources of one call share.
 type reader struct {
 	Options
-	runner    *pull.Runner
-	s3Clients store.S3Clients
-	// turns has a place for each piece of work that may run programs.
-	turns chan struct{}
+	programs *child.Runner
+	shared   *store.Shared
 }
 
-// startClock applies the timeout. Work that may run programs first waits for its turn, which does not count.
+func newReader(opts Options) *reader {
+	opts.Timeout = cmp.Or(opts.Timeout, defaultTimeout)
+	opts.MaxSize = cmp.Or(opts.MaxSize, state.DefaultMaxSize)
+	if opts.Stdin == nil {
+		opts.Stdin = os.Stdin
+	}
+	programs := child.NewRunner()
+	return &reader{Options: opts, programs: programs, shared: store.NewShared(programs)}
+}
+
+func (r *reader) close() {
+	r.shared.Close()
+	r.programs.Close()
+}
+
+// startClock applies the timeout. Work that runs programs first waits for its turn, and that wait is not timed.
 func (r *reader) startClock(ctx context.Context, runsPrograms bool) (_ context.Context, done func()) {
+	endTurn := func() {}
 	if runsPrograms {
-		r.turns <- struct{}{} // whoever has a turn gives it up when ctx ends
+		ctx, endTurn = r.programs.TakeTurn(ctx)
 	}
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
 	return ctx, func() {
-		if cancel(); runsPrograms {
-			<-r.turns
-		}
+		cancel()
+		endTurn()
 	}
 }
 
-// explain puts the location first, and words the end of the context for people.
-func (r *reader) explain(ctx context.Context, location string, err error) error {
+// withLocation puts the location first, and words the end of the context for people.
+func (r *reader) withLocation(ctx context.Context, location string, err error) error {
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
 		err = ctx.Err()

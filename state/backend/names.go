@@ -11,24 +11,35 @@ import (
 	"tf-inventory/state/backend/internal/store"
 )
 
-// distinct keeps one target for each state, at the place of its first mention. Which mention names it does not
-// depend on their order: the user's name wins, then a plain mention over a pattern, then one that knows its workspace.
+// distinct keeps one target for each state, in the order of first mention.
 func distinct(targets []*target) []*target {
 	var kept []*target
 	index := map[string]int{}
 	for _, t := range targets {
-		if i, seen := index[t.ID]; !seen {
+		i, seen := index[t.ID]
+		if !seen {
 			index[t.ID] = len(kept)
 			kept = append(kept, t)
-		} else if slices.Compare(t.rank(), kept[i].rank()) < 0 {
+		} else if namesBetter(t, kept[i]) {
 			kept[i] = t
 		}
 	}
 	return kept
 }
 
-func (t *target) rank() []string {
-	return append([]string{fmt.Sprint(t.given == "", len(t.match) > 0 || t.workspaceMatched, t.workspace == "")}, t.candidateNames()...)
+// namesBetter chooses between two mentions of one state, in a way that does not depend on their order. The user's
+// name wins, then a plain mention over a pattern, then one that knows its workspace, then the alphabet.
+func namesBetter(a, b *target) bool {
+	drawbacks := func(t *target) []bool {
+		return []bool{t.userName == "", len(t.matched) > 0 || t.workspaceMatched, t.workspace == ""}
+	}
+	ofA, ofB := drawbacks(a), drawbacks(b)
+	for i := range ofA {
+		if ofA[i] != ofB[i] {
+			return ofB[i]
+		}
+	}
+	return slices.Compare(a.candidateNames(), b.candidateNames()) < 0
 }
 
 // assignNames gives each target the first of its candidates that no other target wants.
@@ -58,7 +69,8 @@ func assignNames(targets []*target) error {
 			return nil
 		}
 		if !moved {
-			return fmt.Errorf("%s: the name %q is also that of %s\ngive each source a name of its own", clash[1].Location, clash[0].name, clash[0].Location)
+			return fmt.Errorf("%s: the name %q is also that of %s\ngive each source a name of its own",
+				clash[1].Location, clash[0].name, clash[0].Location)
 		}
 	}
 }
@@ -69,15 +81,15 @@ func (t *target) candidateNames() []string {
 	if t.workspace != "" && t.workspace != store.DefaultWorkspace {
 		workspace = []string{t.workspace}
 	}
-	match, path := telling(t.match), telling(t.path)
-	if t.given != "" {
+	match, path := distinctive(t.matched), distinctive(t.path)
+	if t.userName != "" {
 		if t.workspaceMatched {
 			workspace = []string{t.workspace}
 		} else {
 			workspace = nil
 		}
-		given := []string{t.given}
-		return slices.Compact([]string{joinName(given, match, workspace), joinName(given, t.match, workspace)})
+		given := []string{t.userName}
+		return slices.Compact([]string{joinName(given, match, workspace), joinName(given, t.matched, workspace)})
 	}
 	var names []string
 	if len(match) > 0 {
@@ -91,7 +103,9 @@ func (t *target) candidateNames() []string {
 	}
 	// The checksum tells apart a/b from a_b, and two URLs that differ only in their query.
 	whole := joinName(t.path, workspace)
-	checksum := func(text string) string { return fmt.Sprintf("%s_%08x", names[0], crc32.ChecksumIEEE([]byte(text))) }
+	checksum := func(text string) string {
+		return fmt.Sprintf("%s_%08x", names[0], crc32.ChecksumIEEE([]byte(text)))
+	}
 	return append(names, whole, checksum(fmt.Sprint(t.path, workspace)), checksum(t.ID))
 }
 
@@ -99,21 +113,24 @@ func joinName(parts ...[]string) string {
 	return cmp.Or(strings.Join(slices.Concat(parts...), "_"), store.DefaultWorkspace)
 }
 
-// telling drops the extensions and path elements that most states have in common.
-func telling(elements []string) []string {
+// distinctive drops the extensions and path elements that most states have in common.
+func distinctive(elements []string) []string {
 	var kept []string
 	for _, element := range elements {
 		for _, extension := range []string{".gz", ".json", ".tfstate"} {
 			element = strings.TrimSuffix(element, extension)
 		}
-		switch element {
-		case "", "terraform.tfstate.d", "env:":
-		default:
+		if element != "" && element != "terraform.tfstate.d" && element != "env:" {
 			kept = append(kept, element)
 		}
 	}
-	if n := len(elements); n > 0 && len(kept) > 0 && strings.HasPrefix(elements[n-1], "terraform.tfstate") && kept[len(kept)-1] == "terraform" {
-		kept = kept[:len(kept)-1]
+	if len(kept) == 0 {
+		return nil
+	}
+	// A directory that is called terraform stays, but the file terraform.tfstate goes.
+	last := len(kept) - 1
+	if kept[last] == "terraform" && strings.HasPrefix(elements[len(elements)-1], "terraform.tfstate") {
+		return kept[:last]
 	}
 	return kept
 }
@@ -127,5 +144,7 @@ func pathElements(dir, path string) []string {
 }
 
 func splitPath(path string) []string {
-	return slices.DeleteFunc(strings.Split(path, "/"), func(e string) bool { return e == "" || e == "." || e == ".." })
+	return slices.DeleteFunc(strings.Split(path, "/"), func(element string) bool {
+		return element == "" || element == "." || element == ".."
+	})
 }

@@ -2,56 +2,106 @@ package backend
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
+	"tf-inventory/internal/web/redact"
+	"tf-inventory/state/backend/internal/glob"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/settings"
+	"tf-inventory/state/backend/internal/store"
 )
 
-// place is a source whose local paths are resolved and hold no pattern.
-type place struct {
+// resolvedSource is a source whose local paths are resolved and hold no pattern.
+type resolvedSource struct {
 	Source
 	// projectDir is ProjectPath, else Dir.
 	projectDir string
 	// file is set when StateFile is a local path.
 	file string
-	// match holds the path elements that wildcards stood for.
-	match []string
+	// matched holds the path elements that wildcards stood for.
+	matched []string
 }
 
-func expandPaths(sources []Source) ([]place, error) {
-	var places []place
+// location names the source in a message.
+func (s resolvedSource) location() string {
+	switch {
+	case s.StateFile == "-":
+		return "standard input"
+	case IsURL(s.StateFile):
+		return redact.URL(s.StateFile)
+	case s.file == "" && s.projectDir == ".":
+		return store.PhysicalPath(".")
+	}
+	return cmp.Or(s.file, s.projectDir)
+}
+
+// binary returns BinaryPath as a bare name or an absolute path, since programs run in other directories.
+func (s resolvedSource) binary() string {
+	if s.BinaryPath == "" || filepath.Base(s.BinaryPath) == s.BinaryPath {
+		return s.BinaryPath
+	}
+	return store.AbsolutePath(settings.Path(s.Dir, s.BinaryPath))
+}
+
+// resolvePaths returns a source for each project and each file that the patterns match.
+func resolvePaths(sources []Source) ([]resolvedSource, error) {
+	var resolved []resolvedSource
 	for _, source := range sources {
 		source.Dir = settings.Path(".", cmp.Or(source.Dir, "."))
-		hasFile := source.StateFile != "" && source.StateFile != "-" && !IsURL(source.StateFile)
-		dirs, err := glob(source.Dir, cmp.Or(source.ProjectPath, "."), "Terraform project", project.Exists)
+		dirs, err := matchPaths(source.Dir, cmp.Or(source.ProjectPath, "."), "Terraform project", project.Exists)
 		if err != nil {
 			return nil, err
 		}
 		for _, dir := range dirs {
-			files := []pathMatch{{}}
-			if hasFile {
-				pattern := source.StateFile
-				if filepath.Base(pattern) == "**" {
-					pattern += "/*"
-				}
-				if files, err = glob(dir.path, pattern, "file", isFile); err != nil {
-					return nil, err
-				}
+			files, err := matchStateFiles(dir.Path, source.StateFile)
+			if err != nil {
+				return nil, err
 			}
 			for _, file := range files {
-				places = append(places, place{source, dir.path, file.path, slices.Concat(dir.match, file.match)})
+				resolved = append(resolved, resolvedSource{
+					Source: source, projectDir: dir.Path, file: file.Path,
+					matched: slices.Concat(dir.Wildcards, file.Wildcards),
+				})
 			}
 		}
 	}
-	return places, nil
+	return resolved, nil
+}
+
+// matchStateFiles returns one empty match if stateFile is no local path.
+func matchStateFiles(dir, stateFile string) ([]glob.Match, error) {
+	if stateFile == "" || stateFile == "-" || IsURL(stateFile) {
+		return []glob.Match{{}}, nil
+	}
+	if filepath.Base(stateFile) == "**" {
+		stateFile += "/*"
+	}
+	return matchPaths(dir, stateFile, "file", isFile)
+}
+
+// matchPaths expands a pattern that starts at dir, and keeps the wanted matches. The kind names them in an error.
+func matchPaths(dir, pattern, kind string, wanted func(path string) bool) ([]glob.Match, error) {
+	whole := settings.Path(dir, pattern)
+	if !isPattern(pattern) || exists(whole) {
+		return []glob.Match{{Path: whole}}, nil
+	}
+	// The directories before the first wildcard are an ordinary path, which may start with "~" or "..".
+	start, _ := filepath.Split(pattern[:strings.IndexAny(pattern, glob.Wildcards)])
+	matches, err := glob.Files(settings.Path(dir, cmp.Or(start, ".")), pattern[len(start):])
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\ncheck the pattern, and that this user may read every directory in it",
+			whole, err)
+	}
+	matches = slices.DeleteFunc(matches, func(m glob.Match) bool { return !wanted(m.Path) })
+	if len(matches) == 0 {
+		return nil, fmt.Errorf("%s: the pattern matches no %s\n"+
+			"check it; a path in a config starts at the config's directory", whole, kind)
+	}
+	return matches, nil
 }
 
 // IsProject reports whether a directory holds Terraform or OpenTofu files, a Terragrunt unit, a local state, or what
@@ -60,103 +110,32 @@ func IsProject(dir string) bool { return project.IsProject(dir) }
 
 // IsPattern reports whether the source may stand for several states.
 func (s Source) IsPattern() bool {
-	project := settings.Path(s.Dir, s.ProjectPath)
-	if isPattern(s.Workspace) || isPattern(s.ProjectPath) && !exists(project) {
+	projectDir := settings.Path(s.Dir, s.ProjectPath)
+	if isPattern(s.Workspace) || isPattern(s.ProjectPath) && !exists(projectDir) {
 		return true
 	}
-	if IsURL(s.StateFile) {
-		address, _, _ := strings.Cut(s.StateFile, "?")
-		return s.isS3() && strings.Contains(address, "*")
+	if !IsURL(s.StateFile) {
+		return isPattern(s.StateFile) && !exists(settings.Path(projectDir, s.StateFile))
 	}
-	return isPattern(s.StateFile) && !exists(settings.Path(project, s.StateFile))
+	row := rowForURL(s.StateFile)
+	address, _, _ := strings.Cut(s.StateFile, "?")
+	return row != nil && row.url.setting == "" && strings.Contains(address, "*")
 }
 
 // HasWorkspaces reports whether Workspace can apply. A file or an HTTP URL is a single state.
-func (s Source) HasWorkspaces() bool { return s.StateFile == "" || s.isS3() }
+func (s Source) HasWorkspaces() bool {
+	row := rowForURL(s.StateFile)
+	return s.StateFile == "" || row != nil && row.url.hasWorkspaces
+}
 
-func (s Source) isS3() bool { return strings.HasPrefix(strings.ToLower(s.StateFile), "s3://") }
-
-func isPattern(text string) bool { return strings.ContainsAny(text, "*?[") }
+func isPattern(text string) bool { return strings.ContainsAny(text, glob.Wildcards) }
 
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err != nil || !info.IsDir() // a broken link is kept, to fail when it is read
 }
 
-type pathMatch struct {
-	path  string
-	match []string
-}
-
-// glob expands a pattern that starts at dir, which is itself no pattern. Unlike [filepath.Glob] it fails on a
-// directory that it cannot read, whose states would otherwise go missing unnoticed.
-func glob(dir, pattern, kind string, wanted func(path string) bool) ([]pathMatch, error) {
-	whole := settings.Path(dir, pattern)
-	if !isPattern(pattern) || exists(whole) {
-		return []pathMatch{{path: whole}}, nil
-	}
-	start, rest := filepath.Split(pattern[:strings.IndexAny(pattern, "*?[")])
-	rest += pattern[len(start)+len(rest):]
-	matches, err := descend(pathMatch{path: settings.Path(dir, cmp.Or(start, "."))}, strings.Split(filepath.ToSlash(rest), "/"))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\ncheck the pattern, and that this user may read every directory in it", whole, err)
-	}
-	matches = slices.DeleteFunc(matches, func(m pathMatch) bool { return !wanted(m.path) })
-	if len(matches) == 0 {
-		return nil, fmt.Errorf("%s: the pattern matches no %s\ncheck it; a path in a config starts at the config's directory", whole, kind)
-	}
-	slices.SortStableFunc(matches, func(a, b pathMatch) int { return strings.Compare(a.path, b.path) })
-	return matches, nil
-}
-
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-func isMissing(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-func descend(at pathMatch, elements []string) ([]pathMatch, error) {
-	if len(elements) == 0 {
-		if _, err := os.Lstat(at.path); isMissing(err) {
-			return nil, nil
-		}
-		return []pathMatch{at}, nil
-	}
-	element, rest := elements[0], elements[1:]
-	if literal := filepath.Join(at.path, element); !isPattern(element) || exists(literal) {
-		return descend(pathMatch{literal, at.match}, rest)
-	}
-	entries, err := os.ReadDir(at.path)
-	if isMissing(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	var matches []pathMatch
-	if element == "**" {
-		if matches, err = descend(at, rest); err != nil {
-			return nil, err
-		}
-		rest = elements
-	}
-	for _, entry := range entries {
-		ok, err := filepath.Match(element, entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		// As in a shell, a wildcard passes over hidden names, which keeps it out of .terraform and .terragrunt-cache.
-		hidden := entry.Name()[0] == '.' && element[0] != '.'
-		if !ok || hidden || element == "**" && !entry.IsDir() {
-			continue
-		}
-		below, err := descend(pathMatch{filepath.Join(at.path, entry.Name()), append(slices.Clip(at.match), entry.Name())}, rest)
-		if err != nil {
-			return nil, err
-		}
-		matches = append(matches, below...)
-	}
-	return matches, nil
 }

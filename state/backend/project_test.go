@@ -171,3 +171,20 @@ func TestConfigFileBesideTheConfigOrInTheProject(t *testing.T) {
 	wantStates(t, "b", with("./both"))
 	wantError(t, options{}, with("both"), "both beside the config and in the project")
 }
+
+func TestFunctionsInABackendBlock(t *testing.T) {
+	for expression, want := range (files{
+		`format("%s/%s", "st", "my.tfstate")`:       "recorded",
+		`join("/", ["st", "my.tfstate"])`:           "recorded",
+		`coalesce(null, "", "b", "a")`:              "b",
+		`replace("xa", "x", "")`:                    "a",
+		`replace("12b", "/[0-9]+/", "")`:            "b",
+		`lookup({ qa = "a" }, "prod", "b")`:         "b",
+		`trimspace(file("name"))`:                   "a",
+		`element(split("-", basename("x/a-b")), 1)`: "b",
+	}) {
+		wantStates(t, want, source{Dir: projectWith(t, files{"main.tf": localAt(expression), "name": "a\n"})})
+	}
+	guess := projectWith(t, files{"main.tf": localAt(`try(md5("x"), "a")`)})
+	wantError(t, options{}, source{Dir: guess}, "cannot be worked out")
+}

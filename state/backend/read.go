@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"tf-inventory/state"
-	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/store"
 )
 
@@ -31,7 +30,8 @@ func (r *reader) read(ctx context.Context, t *target) (Snapshot, error) {
 		case snapshot.Applying == "" && t.workspaceMatched && errors.Is(err, store.ErrAbsent):
 			return Snapshot{}, nil
 		case snapshot.Applying != "" && r.OnLock == WaitOnLock:
-			if err = r.awaitApply(ctx, t, snapshot.Applying); err == nil {
+			err = r.awaitApply(ctx, t, snapshot.Applying)
+			if err == nil {
 				continue
 			}
 		case snapshot.Applying != "" && r.OnLock == FailOnLock:
@@ -40,7 +40,7 @@ func (r *reader) read(ctx context.Context, t *target) (Snapshot, error) {
 			err = fmt.Errorf("%w\n%s; try again when it has ended, or set on_lock to wait", err, snapshot.Applying)
 		}
 		if err != nil {
-			return Snapshot{}, r.explain(ctx, t.Location, err)
+			return Snapshot{}, r.withLocation(ctx, t.Location, err)
 		}
 		snapshot.NeverApplied = snapshot.State.Lineage != "" && isUnused(snapshot.State)
 		return snapshot, nil
@@ -83,9 +83,12 @@ func (r *reader) readWhole(ctx context.Context, t *target) (*state.State, string
 		if r.AllowAbsent && (errors.Is(err, store.ErrAbsent) || errors.Is(err, state.ErrEmpty)) {
 			return &state.State{}, applying, nil
 		}
-		partial := errors.Is(err, state.ErrEmpty) || errors.Is(err, state.ErrTruncated)
-		if !partial || !t.InPlace || time.Now().After(giveUp) || store.Sleep(ctx, rewritePoll) != nil {
+		isPartial := errors.Is(err, state.ErrEmpty) || errors.Is(err, state.ErrTruncated)
+		if !isPartial || !t.InPlace || time.Now().After(giveUp) {
 			return parsed, applying, err
+		}
+		if sleepErr := store.Sleep(ctx, rewritePoll); sleepErr != nil {
+			return nil, applying, err
 		}
 	}
 }
@@ -105,43 +108,3 @@ func (r *reader) parse(ctx context.Context, t *target, data []byte) (*state.Stat
 
 // isUnused tells an empty state from a destroyed one, which has been saved at least twice.
 func isUnused(s *state.State) bool { return len(s.Resources)+len(s.Outputs) == 0 && s.Serial < 2 }
-
-// decrypt tries the passphrases that the project and the environment hold, and then OpenTofu itself.
-func (r *reader) decrypt(ctx context.Context, t *target, data []byte) (*state.State, error) {
-	proj, err := project.Load(t.keyDir)
-	if err != nil {
-		proj = &project.Project{} // TF_ENCRYPTION may be enough
-	}
-	encryption, err := proj.Encryption()
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", state.ErrEncrypted, err)
-	}
-	parsed, err := store.Interruptible(ctx, func() (*state.State, error) {
-		return state.Parse(data, state.Options{MaxSize: r.MaxSize, Keys: encryption.Keys})
-	})
-	if !encryption.NeedsTofu || !errors.Is(err, state.ErrEncrypted) && !errors.Is(err, state.ErrWrongKey) {
-		return parsed, err
-	}
-	if t.viaTofu != nil {
-		if data, err = r.pullDecrypted(ctx, t); err == nil {
-			return state.Parse(data, state.Options{MaxSize: r.MaxSize})
-		}
-		err = fmt.Errorf("%w with a key that only OpenTofu can get: %w", state.ErrEncrypted, err)
-	}
-	if encryption.Unknown != "" && ctx.Err() == nil {
-		err = fmt.Errorf("%w, and its passphrase cannot be worked out: %s\nset that, or TF_ENCRYPTION, or pipe `tofu state pull` in", state.ErrEncrypted, encryption.Unknown)
-	}
-	return nil, err
-}
-
-func (r *reader) pullDecrypted(ctx context.Context, t *target) ([]byte, error) {
-	b, err := t.viaTofu()
-	if err != nil {
-		return nil, err
-	}
-	object, err := b.Object(t.workspace)
-	if err != nil {
-		return nil, err
-	}
-	return object.Fetch(ctx, r.MaxSize)
-}

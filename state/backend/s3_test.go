@@ -253,3 +253,29 @@ func BenchmarkS3(b *testing.B) {
 		})
 	}
 }
+
+func TestS3EndpointOrder(t *testing.T) {
+	server := serve(t, answer(200, stateOf("s3")))
+	setenv(t, files{"AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": secret})
+	wantEndpoint := func(want string, s source) {
+		t.Helper()
+		wantStates(t, "s3", s)
+		if got := server.only(t).URL.Path; got != "/"+want+"/bucket/k" {
+			t.Errorf("asked for %s, want the endpoint %s", got, want)
+		}
+	}
+	for _, name := range []string{"AWS_ENDPOINT_URL", "AWS_S3_ENDPOINT", "AWS_ENDPOINT_URL_S3"} {
+		t.Setenv(name, server.URL+"/"+name)
+		wantEndpoint(name, source{StateFile: "s3://bucket/k"})
+	}
+
+	older := fmt.Sprintf("endpoint = \"%s/older/\"\n", server.URL)
+	newer := fmt.Sprintf("endpoints = { s3 = \"%s/newer\" }\n", server.URL)
+	dir := tree(t, files{"older": older, "newer": newer, "both": older + newer})
+	with := func(names ...string) source {
+		return source{Dir: dir, StateFile: "s3://bucket/k", BackendConfigFiles: names}
+	}
+	wantEndpoint("newer", with("older", "newer"))
+	wantEndpoint("older", with("newer", "older"))
+	wantError(t, options{}, with("both"), "contradicts")
+}

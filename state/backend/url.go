@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tf-inventory/state/backend/internal/redact"
+	"tf-inventory/internal/web/redact"
+	"tf-inventory/state/backend/internal/glob"
 	"tf-inventory/state/backend/internal/settings"
 	"tf-inventory/state/backend/internal/store"
 )
@@ -24,141 +24,189 @@ func IsURL(location string) bool {
 	return found && !strings.Contains(scheme, "/")
 }
 
-func (r *reader) findURL(ctx context.Context, p place, t target) ([]*target, error) {
-	scheme, rest, _ := strings.Cut(p.StateFile, "://")
-	s := &settings.Settings{Type: strings.ToLower(scheme), Dir: p.projectDir}
-	switch s.Type {
-	case "s3", "http":
-	case "https":
-		s.Type = "http"
-	default:
-		return nil, errors.New("only s3://, http:// and https:// URLs can be read\nfor another backend, name the project's directory or set backend_type")
+func (r *reader) findAtURL(ctx context.Context, source resolvedSource, base target) ([]*target, error) {
+	row := rowForURL(source.StateFile)
+	if row == nil {
+		return nil, unknownScheme()
 	}
-	if p.BackendType != "" && p.BackendType != s.Type {
-		return nil, fmt.Errorf("this URL does not go with backend_type %q\nremove one of them", p.BackendType)
-	}
-	var err error
-	if s.Values, err = p.userValues(); err != nil {
-		return nil, err
-	}
-	if err := checkSettingNames(s.Type, p.BackendConfig); err != nil {
-		return nil, err
-	}
-	if s.Type == "s3" {
-		return r.findS3(ctx, p, t, s, rest)
-	}
-	s.Values["address"] = cty.StringVal(p.StateFile)
-	b, err := store.HTTP(s)
-	if err = cmp.Or(err, p.refuseWorkspace()); err != nil {
-		return nil, err
-	}
-	t.path = splitPath(redact.URL(rest))
-	t.Object, err = b.Object(store.DefaultWorkspace)
-	return []*target{&t}, err
-}
-
-// findS3 reads BUCKET/KEY?SETTINGS. As with the AWS command line, the key is not percent-decoded.
-func (r *reader) findS3(ctx context.Context, p place, base target, s *settings.Settings, address string) ([]*target, error) {
-	address, query, _ := strings.Cut(address, "?")
-	bucket, key, _ := strings.Cut(address, "/")
-	if strings.ContainsAny(bucket, "@:") {
-		return nil, errors.New("an s3:// URL takes no credentials and no port\nset AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL, or use backend_config")
-	} else if bucket == "" || key == "" {
-		return nil, errors.New("the URL lacks a bucket or a key\nwrite it as s3://BUCKET/KEY")
-	}
-	given := settings.Values{"bucket": cty.StringVal(bucket), "key": cty.StringVal(key)}
-	parameters, err := url.ParseQuery(query)
-	allowed := []string{"endpoint", "region", "profile", "use_path_style", "use_lockfile"}
-	if err != nil || slices.ContainsFunc(slices.Collect(maps.Keys(parameters)), func(name string) bool { return !slices.Contains(allowed, name) }) {
-		return nil, fmt.Errorf("the query of an s3:// URL takes only %s\ngive other settings in backend_config", strings.Join(allowed, ", "))
-	}
-	for name := range parameters {
-		given[name] = cty.StringVal(parameters.Get(name))
-	}
-	s.Values.Overlay(given)
-	b, err := store.NewS3(s, &r.s3Clients)
+	s, err := settingsOfURL(row, source)
 	if err != nil {
 		return nil, err
 	}
-	keys, err := matchKeys(ctx, b, key, cmp.Or(p.Workspace, store.DefaultWorkspace))
+	if !row.url.hasWorkspaces {
+		if err := source.refuseWorkspace(); err != nil {
+			return nil, err
+		}
+	}
+	if row.url.setting == "" {
+		return r.findInBucket(ctx, source, base, s)
+	}
+	backend, err := row.openStore(s, r.shared)
+	if err != nil {
+		return nil, err
+	}
+	_, address, _ := strings.Cut(source.StateFile, "://")
+	base.path = splitPath(redact.URL(address))
+	base.Object, err = backend.Object(store.DefaultWorkspace)
+	return []*target{&base}, err
+}
+
+func unknownScheme() error {
+	var schemes []string
+	for _, row := range table {
+		if row.url != nil {
+			schemes = append(schemes, row.url.schemes...)
+		}
+	}
+	last := len(schemes) - 1
+	return fmt.Errorf("only %s:// and %s:// URLs can be read\n"+
+		"for another backend, name the project's directory or set backend_type",
+		strings.Join(schemes[:last], "://, "), schemes[last])
+}
+
+// settingsOfURL puts what the URL says over the user's settings.
+func settingsOfURL(row *row, source resolvedSource) (*settings.Settings, error) {
+	if source.BackendType != "" && source.BackendType != row.name {
+		return nil, fmt.Errorf("this URL does not go with backend_type %q\nremove one of them", source.BackendType)
+	}
+	user, err := source.userSettings()
+	if err != nil {
+		return nil, err
+	}
+	if err := row.checkSettingNames(source.BackendConfig); err != nil {
+		return nil, err
+	}
+	inURL, err := row.url.parse(source.StateFile)
+	if err != nil {
+		return nil, err
+	}
+	values := settings.Merge(row.settings, append(user, inURL)...)
+	s := &settings.Settings{Type: row.name, Schema: row.settings, Dir: source.projectDir, Values: values}
+	if s.UsesUnsupported() {
+		return nil, errors.New("a URL cannot be read with a setting that only `state pull` supports\n" +
+			"name the project's directory, or set backend_type and backend_config")
+	}
+	return s, nil
+}
+
+// parse returns the settings that a URL stands for. As with the AWS command line, a key is not percent-decoded.
+func (f *urlForm) parse(location string) (settings.Values, error) {
+	if f.setting != "" {
+		return settings.Values{f.setting: cty.StringVal(location)}, nil
+	}
+	_, address, _ := strings.Cut(location, "://")
+	address, query, _ := strings.Cut(address, "?")
+	bucket, key, _ := strings.Cut(address, "/")
+	if strings.ContainsAny(bucket, "@:") {
+		return nil, errors.New("this URL takes no credentials and no port\n" + f.credentialsHint)
+	}
+	if bucket == "" || key == "" {
+		return nil, fmt.Errorf("the URL lacks a bucket or a key\nwrite it as %s://BUCKET/KEY", f.schemes[0])
+	}
+	values := settings.Values{"bucket": cty.StringVal(bucket), "key": cty.StringVal(key)}
+	parameters, err := url.ParseQuery(query)
+	isUnknown := func(name string) bool { return !slices.Contains(f.query, name) }
+	if err != nil || slices.ContainsFunc(slices.Collect(maps.Keys(parameters)), isUnknown) {
+		return nil, fmt.Errorf("the query of this URL takes only %s\ngive other settings in backend_config",
+			strings.Join(f.query, ", "))
+	}
+	for name := range parameters {
+		values[name] = cty.StringVal(parameters.Get(name))
+	}
+	return values, nil
+}
+
+// findInBucket returns the states under the URL's key, which may be a pattern.
+func (r *reader) findInBucket(
+	ctx context.Context, source resolvedSource, base target, s *settings.Settings,
+) ([]*target, error) {
+	row := rowFor(s.Type)
+	bucket, err := row.openBucket(s, r.shared)
+	if err != nil {
+		return nil, err
+	}
+	bucket = store.RememberListings(bucket)
+	layoutOf := func(key string) store.Layout {
+		if !row.url.hasWorkspaces {
+			return store.Layout{Default: key}
+		}
+		s.Values["key"] = cty.StringVal(key)
+		return row.layout(s)
+	}
+	pattern := s.Given("key")
+	layout := layoutOf(pattern)
+	if err := s.Err(); err != nil {
+		return nil, err
+	}
+	keys, err := matchKeys(ctx, bucket, layout, cmp.Or(source.Workspace, store.DefaultWorkspace))
 	if err != nil {
 		return nil, err
 	}
 	var targets []*target
 	for _, key := range keys {
 		t := base
-		t.path, t.match = splitPath(bucket+"/"+key.path), slices.Concat(base.match, key.match)
-		found, err := inWorkspaces(ctx, b.WithKey(key.path), t, cmp.Or(p.Workspace, store.DefaultWorkspace), isPattern(p.Workspace))
+		t.path = splitPath(s.Given("bucket") + "/" + key.Path)
+		t.matched = slices.Concat(base.matched, key.Wildcards)
+		backend := store.InBucket(bucket, layoutOf(key.Path))
+		found, err := inWorkspaces(ctx, backend, t, source.Workspace, isPattern(source.Workspace))
 		if err != nil {
 			return nil, err
 		}
-		if p.Workspace == "" {
-			found[0].workspace = ""
+		if source.Workspace == "" {
+			found[0].workspace = "" // the key may be that of any workspace
 		}
 		targets = append(targets, found...)
 	}
 	return targets, nil
 }
 
-// listKeys returns the keys that the matching workspaces have. Only those that start with prefix are sure to be there.
-func listKeys(ctx context.Context, b *store.S3, prefix, workspace string) (keys []string, err error) {
-	if ok, _ := path.Match(workspace, store.DefaultWorkspace); ok {
-		keys, err = b.List(ctx, prefix)
-	}
-	if err != nil || workspace == store.DefaultWorkspace {
-		return keys, err
-	}
-	others, err := b.KeysByWorkspace(ctx)
-	for name, own := range others {
-		if ok, _ := path.Match(workspace, name); ok {
-			keys = append(keys, own...)
-		}
-	}
-	return keys, err
-}
-
-func matchKeys(ctx context.Context, b *store.S3, pattern, workspace string) ([]pathMatch, error) {
+// matchKeys expands the layout's default key. A key counts if any workspace that matches has it.
+func matchKeys(ctx context.Context, bucket store.Bucket, layout store.Layout, workspace string) ([]glob.Match, error) {
+	pattern := layout.Default
 	if !strings.Contains(pattern, "*") {
-		return []pathMatch{{path: pattern}}, nil
+		return []glob.Match{{Path: pattern}}, nil
 	}
-	keys, err := listKeys(ctx, b, pattern[:strings.IndexAny(pattern, `*?[\`)], workspace)
+	keys, err := listKeys(ctx, bucket, layout, workspace)
 	if err != nil {
 		return nil, err
 	}
 	if slices.Contains(keys, pattern) {
-		return []pathMatch{{path: pattern}}, nil
+		return []glob.Match{{Path: pattern}}, nil
 	}
-	slices.Sort(keys)
-	var matches []pathMatch
-	for _, key := range slices.Compact(keys) {
-		if match, ok := matchElements(strings.Split(pattern, "/"), strings.Split(key, "/")); ok && !strings.HasSuffix(key, ".tflock") && !strings.HasSuffix(key, "/") {
-			matches = append(matches, pathMatch{key, match})
-		}
+	keys = slices.DeleteFunc(keys, func(key string) bool {
+		return strings.HasSuffix(key, ".tflock") || strings.HasSuffix(key, "/")
+	})
+	matches, err := glob.Keys(keys, pattern)
+	if err != nil {
+		return nil, fmt.Errorf("%w\ncheck its brackets", err)
 	}
 	if len(matches) == 0 {
-		return nil, errors.New("the pattern matches no object\ncheck it; * stays within one element of the key, and ** spans any number")
+		return nil, errors.New("the pattern matches no object\n" +
+			"check it; * stays within one element of the key, and ** spans any number")
 	}
 	return matches, nil
 }
 
-// matchElements returns the elements that the wildcards stood for.
-func matchElements(pattern, elements []string) (match []string, ok bool) {
-	if len(pattern) == 0 || len(elements) == 0 {
-		return nil, len(pattern) == len(elements)
-	}
-	if pattern[0] == "**" {
-		for n := range len(elements) + 1 {
-			if match, ok = matchElements(pattern[1:], elements[n:]); ok {
-				return slices.Concat(elements[:n], match), true
-			}
+// listKeys returns the keys that the matching workspaces have, without the part that names the workspace.
+func listKeys(ctx context.Context, bucket store.Bucket, layout store.Layout, workspace string) ([]string, error) {
+	var keys []string
+	if matchesName(workspace, store.DefaultWorkspace) {
+		beforeWildcard := layout.Default[:strings.IndexAny(layout.Default, `*?[\`)]
+		listed, err := bucket.List(ctx, beforeWildcard)
+		if err != nil {
+			return nil, err
 		}
-		return nil, false
+		keys = append(keys, listed...)
 	}
-	if ok, _ = path.Match(pattern[0], elements[0]); ok {
-		match, ok = matchElements(pattern[1:], elements[1:])
+	if workspace == store.DefaultWorkspace {
+		return keys, nil
 	}
-	if isPattern(pattern[0]) {
-		match = slices.Insert(match, 0, elements[0])
+	listed, err := bucket.List(ctx, layout.Prefix)
+	for _, key := range listed {
+		name, rest, found := strings.Cut(strings.TrimPrefix(key, layout.Prefix), "/")
+		if found && name != store.DefaultWorkspace && matchesName(workspace, name) {
+			keys = append(keys, rest)
+		}
 	}
-	return match, ok
+	return keys, err
 }

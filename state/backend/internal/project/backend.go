@@ -11,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tf-inventory/internal/shellwords"
-	"tf-inventory/state/backend/internal/redact"
+	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -24,42 +24,57 @@ const (
 // Backend is a project's backend as it is in force.
 type Backend struct {
 	*settings.Settings
-	// Own is false if the user's type has replaced the project's backend.
-	Own bool
-	// Ready is set when Terraform, run in the project as it is, would use just these settings.
-	Ready bool
+	// Replaced is set if the user's type has replaced the project's backend.
+	Replaced bool
+	// Initialised is set when Terraform, run in the project as it is, would use just these settings.
+	Initialised bool
 }
 
-// Backend combines the backend block, the record of the last init and the user's values, which outrank both.
+// SchemaOf returns the settings that a type of backend takes.
+type SchemaOf func(backendType string) settings.Schema
+
+// Backend combines the backend block, the record of the last init and the user's layers of values, which outrank both.
 // If wantedType is set and the project's backend is of another type, only the user's values count.
-func (p *Project) Backend(wantedType string, user settings.Values) (*Backend, error) {
-	b := &Backend{Settings: &settings.Settings{Type: Local, Dir: p.Dir, Values: settings.Values{}}, Own: true}
-	declared, err := p.backendBlock()
-	switch {
-	case err != nil:
+func (p *Project) Backend(schemaOf SchemaOf, wantedType string, userLayers ...settings.Values) (*Backend, error) {
+	block, err := p.backendBlock()
+	if err != nil {
 		return nil, err
-	case declared != nil:
-		b.Type = declared.Type
-		if b.Type == "backend" {
-			b.Type = redact.Printable(declared.Labels[0])
-		}
-		b.Values, b.Reasons = p.newScope().body(declared.Body)
-	case p.record != nil && len(p.files) == 0:
-		b.Type, b.Values = p.record.backendType, maps.Clone(p.record.values)
 	}
+	b := &Backend{Settings: p.declaredSettings(block)}
+	if wantedType != "" && wantedType != b.Type {
+		b.Type, b.Values, b.Reasons = wantedType, settings.Values{}, nil
+		b.Replaced = true
+	}
+	b.Schema = schemaOf(b.Type)
+	user := settings.Merge(b.Schema, userLayers...)
 	switch {
-	case wantedType != "" && wantedType != b.Type:
-		b = &Backend{Settings: &settings.Settings{Type: wantedType, Dir: p.Dir, Values: settings.Values{}}}
+	case b.Replaced:
 	case p.record != nil:
-		err = p.applyRecord(b, declared != nil, user)
-	case declared != nil:
+		err = p.applyRecord(b, block != nil, user)
+		b.Initialised = len(user) == 0
+	case block != nil:
 		err = p.applyInitArguments(b.Values)
 	default:
-		b.Ready = true
+		b.Initialised = len(user) == 0 // a local state needs no init
 	}
-	b.Ready = b.Ready && len(user) == 0
-	b.Values.Overlay(user)
+	b.Values.Overlay(b.Schema, user)
 	return b, err
+}
+
+// declaredSettings evaluates the backend block, which may be nil. The record stands in where there is no code at all.
+func (p *Project) declaredSettings(block *hcl.Block) *settings.Settings {
+	s := &settings.Settings{Type: Local, Dir: p.Dir, Values: settings.Values{}}
+	switch {
+	case block != nil:
+		s.Type = block.Type
+		if block.Type == "backend" {
+			s.Type = redact.Printable(block.Labels[0])
+		}
+		s.Values, s.Reasons = p.newScope().body(block.Body)
+	case p.record != nil && len(p.files) == 0:
+		s.Type, s.Values = p.record.backendType, maps.Clone(p.record.values)
+	}
+	return s
 }
 
 func (p *Project) backendBlock() (*hcl.Block, error) {
@@ -70,33 +85,42 @@ func (p *Project) backendBlock() (*hcl.Block, error) {
 	var last *hcl.Block
 	for _, b := range blocks {
 		if last != nil && !isOverride(b.DefRange.Filename) {
-			return nil, fmt.Errorf("two backends, at %s and %s\nremove one", position(last.DefRange), position(b.DefRange))
+			return nil, fmt.Errorf("two backends, at %s and %s\nremove one",
+				position(last.DefRange), position(b.DefRange))
 		}
 		last = b.Block
 	}
 	return last, err
 }
 
-func (p *Project) applyRecord(b *Backend, declared bool, user settings.Values) error {
+// applyRecord replaces the block's values with the record's, except for those that were edited since the init.
+func (p *Project) applyRecord(b *Backend, hasBlock bool, user settings.Values) error {
 	const hint = "run `terraform init`, with -migrate-state to move the state or -reconfigure to leave it"
 	if b.Type != p.record.backendType {
 		return fmt.Errorf("the project now has the %s backend, but it was initialised with %s\n%s",
 			b.Type, redact.Printable(p.record.backendType), hint)
 	}
-	unchanged, moved := p.record.outdated(b.Values, user)
-	if !declared && len(p.files) > 0 && !p.record.values.Get("path").IsNull() && user.Get("path").IsNull() {
+	// A value that differs from the record's may have been overridden by -backend-config. Only the hash tells.
+	isEdited := p.record.hashOf(b.Values) != p.record.hash
+	var moved string
+	if isEdited {
+		moved = p.record.movedSetting(b.Settings, user)
+	}
+	blockWasRemoved := !hasBlock && len(p.files) > 0
+	if blockWasRemoved && !p.record.values.Get("path").IsNull() && user.Get("path").IsNull() {
 		moved = "path"
 	}
 	if moved != "" {
-		return fmt.Errorf("the %s backend's setting %q has changed since the project was initialised\n%s", b.Type, moved, hint)
+		return fmt.Errorf("the %s backend's setting %q has changed since the project was initialised\n%s",
+			b.Type, moved, hint)
 	}
 	edited := settings.Values{}
 	for name, value := range b.Values {
-		if !unchanged && value.IsWhollyKnown() && !value.IsNull() && !value.RawEquals(cty.StringVal("")) {
+		if isEdited && value.IsWhollyKnown() && !settings.IsBlank(value) {
 			edited[name] = value
 		}
 	}
-	b.Values, b.Ready = maps.Clone(p.record.values), true
+	b.Values = maps.Clone(p.record.values)
 	maps.Copy(b.Values, edited)
 	return nil
 }
@@ -145,12 +169,14 @@ func ReadBackendFile(path string) (settings.Values, error) {
 	}
 	for name, attr := range attributes(body) {
 		if literal(attr.Expr) == nil {
-			return nil, fmt.Errorf("%s: the value of %q is not a literal\nput a string in double quotes", position(attr.Range), name)
+			return nil, fmt.Errorf("%s: the value of %q is not a literal\nput a string in double quotes",
+				position(attr.Range), name)
 		}
 	}
 	values, _ := new(scope).body(body)
 	if !values.Get("terraform").IsNull() {
-		return nil, fmt.Errorf("%s: a backend config file has no terraform block\nkeep only the `name = value` lines", path)
+		return nil, fmt.Errorf("%s: a backend config file has no terraform block\nkeep only the `name = value` lines",
+			path)
 	}
 	return values, nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"tf-inventory/state/backend/internal/settings"
 )
@@ -32,12 +31,18 @@ type scope struct {
 type declarations map[string]hcl.Expression
 
 func (p *Project) newScope() *scope {
-	return &scope{project: p, declarations: sync.OnceValue(p.declarations), values: map[string]settings.Values{"var": {}, "local": {}}}
+	return &scope{
+		project:      p,
+		declarations: sync.OnceValue(p.declarations),
+		values:       map[string]settings.Values{"var": {}, "local": {}},
+	}
 }
 
 // declarations returns nothing if a file cannot be read, since that file could override any value.
 func (p *Project) declarations() declarations {
-	blocks, err := p.blocks("", hcl.BlockHeaderSchema{Type: "variable", LabelNames: []string{"name"}}, hcl.BlockHeaderSchema{Type: "locals"})
+	blocks, err := p.blocks("",
+		hcl.BlockHeaderSchema{Type: "variable", LabelNames: []string{"name"}},
+		hcl.BlockHeaderSchema{Type: "locals"})
 	if err != nil {
 		return nil
 	}
@@ -56,25 +61,34 @@ func (p *Project) declarations() declarations {
 			found.assign(assignment)
 		}
 	}
-	names := slices.DeleteFunc([]string{"terraform.tfvars", "terraform.tfvars.json"}, func(name string) bool { return !p.has(name) })
+	for _, name := range p.variableFiles() {
+		if err := found.assignFrom(filepath.Join(p.Dir, name)); err != nil {
+			return nil
+		}
+	}
+	for flag, argument := range initArguments() {
+		switch flag {
+		case "var":
+			found.assign(argument)
+		case "var-file":
+			if err := found.assignFrom(settings.Path(p.Dir, argument)); err != nil {
+				return nil
+			}
+		}
+	}
+	return found
+}
+
+// variableFiles names the files that Terraform loads by itself, in order.
+func (p *Project) variableFiles() []string {
+	names := []string{"terraform.tfvars", "terraform.tfvars.json"}
+	names = slices.DeleteFunc(names, func(name string) bool { return !p.has(name) })
 	for _, entry := range p.entries {
 		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".auto.tfvars") {
 			names = append(names, entry.Name())
 		}
 	}
-	for _, name := range names {
-		if !found.assignFrom(filepath.Join(p.Dir, name)) {
-			return nil
-		}
-	}
-	for flag, argument := range initArguments() {
-		if flag == "var" {
-			found.assign(argument)
-		} else if flag == "var-file" && !found.assignFrom(settings.Path(p.Dir, argument)) {
-			return nil
-		}
-	}
-	return found
+	return names
 }
 
 // assign takes NAME=VALUE.
@@ -83,15 +97,15 @@ func (d declarations) assign(assignment string) {
 	d["var."+name] = hcl.StaticExpr(cty.StringVal(value), hcl.Range{})
 }
 
-func (d declarations) assignFrom(path string) (ok bool) {
+func (d declarations) assignFrom(path string) error {
 	body, err := parseFile(path)
 	if err != nil {
-		return false
+		return err
 	}
 	for name, attr := range attributes(body) {
 		d["var."+name] = literal(attr.Expr)
 	}
-	return true
+	return nil
 }
 
 func parseFile(path string) (hcl.Body, error) {
@@ -114,9 +128,11 @@ func literal(expr hcl.Expression) hcl.Expression {
 // evaluate returns an unknown value for whatever cannot be worked out.
 func (s *scope) evaluate(expr hcl.Expression) cty.Value {
 	references := expr.Variables()
-	if value, diags := expr.Value(nil); !diags.HasErrors() && (len(references) == 0 || s.project == nil) {
+	value, diags := expr.Value(nil)
+	if !diags.HasErrors() && (len(references) == 0 || s.project == nil) {
 		return value
-	} else if s.project == nil {
+	}
+	if s.project == nil {
 		return cty.DynamicVal
 	}
 	for _, traversal := range references {
@@ -127,13 +143,13 @@ func (s *scope) evaluate(expr hcl.Expression) cty.Value {
 		}
 	}
 	here := cty.StringVal(".")
-	value, diags := expr.Value(&hcl.EvalContext{
+	value, diags = expr.Value(&hcl.EvalContext{
 		Variables: map[string]cty.Value{
 			"var":   cty.ObjectVal(s.values["var"]),
 			"local": cty.ObjectVal(s.values["local"]),
 			"path":  cty.ObjectVal(map[string]cty.Value{"module": here, "root": here}),
 		},
-		Functions: s.functions(),
+		Functions: functions(s.project.Dir),
 	})
 	if diags.HasErrors() {
 		return cty.DynamicVal
@@ -141,11 +157,13 @@ func (s *scope) evaluate(expr hcl.Expression) cty.Value {
 	return value
 }
 
+// resolve evaluates a variable or a local, once. The kind is "var" or "local"; any other is passed over.
 func (s *scope) resolve(kind, name string) {
 	values := s.values[kind]
-	if _, done := values[name]; values == nil || done && values[name].IsKnown() {
+	if values == nil {
 		return
-	} else if !done {
+	}
+	if _, done := values[name]; !done {
 		values[name] = cty.DynamicVal // ends a cycle
 		if expr := s.declarations()[kind+"."+name]; expr != nil {
 			values[name] = s.evaluate(expr)
@@ -156,40 +174,11 @@ func (s *scope) resolve(kind, name string) {
 	}
 }
 
-// functions are the few that such blocks commonly use. The full library would slow every start of the program.
-func (s *scope) functions() map[string]function.Function {
-	text := func(f func(string) (string, error)) function.Function {
-		return function.New(&function.Spec{
-			Params: []function.Parameter{{Type: cty.String}},
-			Type:   function.StaticReturnType(cty.String),
-			Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-				result, err := f(args[0].AsString())
-				return cty.StringVal(result), err
-			},
-		})
-	}
-	pure := func(f func(string) string) function.Function {
-		return text(func(arg string) (string, error) { return f(arg), nil })
-	}
-	return map[string]function.Function{
-		"lower":      pure(strings.ToLower),
-		"upper":      pure(strings.ToUpper),
-		"trimspace":  pure(strings.TrimSpace),
-		"chomp":      pure(func(arg string) string { return strings.TrimRight(arg, "\r\n") }),
-		"basename":   pure(filepath.Base),
-		"pathexpand": pure(func(arg string) string { return settings.Path("", arg) }),
-		"abspath":    text(func(arg string) (string, error) { return filepath.Abs(settings.Path(s.project.Dir, arg)) }),
-		"file": text(func(arg string) (string, error) {
-			content, err := os.ReadFile(settings.Path(s.project.Dir, arg))
-			return string(content), err
-		}),
-	}
-}
-
 // attribute evaluates an argument, or says why it cannot.
 func (s *scope) attribute(attr *hcl.Attribute) (value cty.Value, reason string) {
 	s.lacks = ""
-	switch value = s.evaluate(attr.Expr); {
+	value = s.evaluate(attr.Expr)
+	switch {
 	case value.IsWhollyKnown():
 		return value, ""
 	case s.lacks != "":
@@ -202,8 +191,9 @@ func (s *scope) attribute(attr *hcl.Attribute) (value cty.Value, reason string) 
 func (s *scope) body(body hcl.Body) (values settings.Values, reasons map[string]string) {
 	values, reasons = settings.Values{}, map[string]string{}
 	for name, attr := range attributes(body) {
-		var reason string
-		if values[name], reason = s.attribute(attr); reason != "" {
+		value, reason := s.attribute(attr)
+		values[name] = value
+		if reason != "" {
 			reasons[name] = reason
 		}
 	}
@@ -215,8 +205,11 @@ func (s *scope) body(body hcl.Body) (values settings.Values, reasons map[string]
 				reasons[nested.Type] = max(reasons[nested.Type], reason)
 			}
 		}
-	} else if list := values.Get("workspaces"); list.IsKnown() && list.Type().IsTupleType() && list.LengthInt() == 1 {
-		values["workspaces"] = list.AsValueSlice()[0] // JSON may write a block as a list of one object
+		return values, reasons
+	}
+	// JSON may write a block as a list of one object.
+	if list := values.Get("workspaces"); list.IsKnown() && list.Type().IsTupleType() && list.LengthInt() == 1 {
+		values["workspaces"] = list.AsValueSlice()[0]
 	}
 	return values, reasons
 }

@@ -13,7 +13,7 @@ import (
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"tf-inventory/internal/textenc"
-	"tf-inventory/state/backend/internal/redact"
+	"tf-inventory/internal/web/redact"
 )
 
 func (p *Project) configFiles() []string {
@@ -62,7 +62,8 @@ func parse(text []byte, name string) (hcl.Body, error) {
 	for _, c := range text {
 		switch c {
 		case '(', '[', '{':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				return nil, fmt.Errorf("%s: brackets are nested too deeply\nmend the file", name)
 			}
 		case ')', ']', '}':
@@ -111,16 +112,29 @@ func mayHold(text []byte, blockType string, labelled bool) bool {
 		if i < 0 {
 			return false
 		}
-		before := bytes.TrimRight(text[:offset+i], " \t\r")
-		offset += i + len(blockType)
-		after := bytes.TrimLeft(text[offset:], " \t")
-		spaced := len(after) < len(text)-offset
-		startsItem := len(before) == 0 || strings.IndexByte("\n{/", before[len(before)-1]) >= 0
-		if startsItem && len(after) > 0 &&
-			(after[0] == '{' || bytes.HasPrefix(after, []byte("/*")) || labelled && (after[0] == '"' || spaced && after[0] != '=')) {
+		start := offset + i
+		offset = start + len(blockType)
+		if mayStartItem(text[:start]) && mayFollowBlockType(text[offset:], labelled) {
 			return true
 		}
 	}
+}
+
+// mayStartItem reports whether text ends where an argument or a block can start: at a new line, an opening brace or
+// the end of a comment.
+func mayStartItem(text []byte) bool {
+	text = bytes.TrimRight(text, " \t\r")
+	return len(text) == 0 || strings.IndexByte("\n{/", text[len(text)-1]) >= 0
+}
+
+// mayFollowBlockType reports whether text starts with an opening brace, a comment or a label.
+func mayFollowBlockType(text []byte, labelled bool) bool {
+	next := bytes.TrimLeft(text, " \t")
+	if len(next) == 0 {
+		return false
+	}
+	isBareLabel := len(next) < len(text) && next[0] != '='
+	return next[0] == '{' || bytes.HasPrefix(next, []byte("/*")) || labelled && (next[0] == '"' || isBareLabel)
 }
 
 // block is a block with the text of its file.
@@ -148,7 +162,8 @@ func (p *Project) blocks(parent string, schemas ...hcl.BlockHeaderSchema) ([]blo
 		}
 		parents := hcl.Blocks{{Body: body}}
 		if parent != "" {
-			if parents, err = blocksIn(body, hcl.BlockHeaderSchema{Type: parent}); err != nil {
+			parents, err = blocksIn(body, hcl.BlockHeaderSchema{Type: parent})
+			if err != nil {
 				return nil, err
 			}
 		}

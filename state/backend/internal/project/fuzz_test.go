@@ -8,6 +8,7 @@ import (
 
 	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/internal/textenc"
+	"tf-inventory/state/backend/internal/settings"
 )
 
 // FuzzMayHold checks that the quick look at a file never misses a block that the parser finds.
@@ -50,7 +51,7 @@ func FuzzProject(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if b, err := p.Backend("", nil); err == nil {
+		if b, err := p.Backend(func(string) settings.Schema { return nil }, ""); err == nil {
 			for name := range b.Values {
 				_, _, _ = b.String(name+".s3"), b.Strings(name), b.Map(name)
 			}

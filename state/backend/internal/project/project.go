@@ -34,14 +34,17 @@ func LoadWith(dir, dataDir string) (*Project, error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("no such directory\ncheck the path; a path in a config starts at the config's directory")
-	} else if info, statErr := os.Stat(dir); err != nil && statErr == nil && !info.IsDir() {
-		return nil, errors.New("not a directory\nname a state file with state_file")
-	} else if err != nil {
+	}
+	if err != nil {
+		if info, statErr := os.Stat(dir); statErr == nil && !info.IsDir() {
+			return nil, errors.New("not a directory\nname a state file with state_file")
+		}
 		return nil, fmt.Errorf("%w\ncheck that this user may read the directory", err)
 	}
 	p := &Project{Dir: dir, entries: entries, DataDir: dataDir}
 	p.Terragrunt = p.has("terragrunt.hcl") || p.has("terragrunt.hcl.json")
-	if p.record, err = readRecord(filepath.Join(p.DataDir, "terraform.tfstate")); err != nil {
+	p.record, err = readRecord(filepath.Join(p.DataDir, "terraform.tfstate"))
+	if err != nil {
 		return nil, err
 	}
 	p.files = p.configFiles()
@@ -53,7 +56,8 @@ func dataDir(dir string) string {
 }
 
 func (p *Project) has(name string) bool {
-	_, found := slices.BinarySearchFunc(p.entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+	compare := func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) }
+	_, found := slices.BinarySearchFunc(p.entries, name, compare)
 	return found
 }
 

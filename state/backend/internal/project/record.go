@@ -19,7 +19,7 @@ import (
 
 // record is what `init` saved about the backend.
 type record struct {
-	path, tool  string
+	tool        string
 	backendType string
 	// values is the block merged with -backend-config. Every setting that the backend knows is there, if only as null.
 	values settings.Values
@@ -40,10 +40,11 @@ func readRecord(path string) (*record, error) {
 	}
 	json := gjson.ParseBytes(text)
 	backend := json.Get("backend")
-	if !gjson.ValidBytes(text) || !json.Get("version").Exists() || backend.Type != gjson.Null && backend.Get("type").Str == "" {
+	lacksType := backend.Type != gjson.Null && backend.Get("type").Str == ""
+	if !gjson.ValidBytes(text) || !json.Get("version").Exists() || lacksType {
 		return nil, fmt.Errorf("the backend record %s is damaged\nrun `terraform init -reconfigure`", path)
 	}
-	r := &record{path: path, backendType: backend.Get("type").Str, hash: backend.Get("hash").Int(), values: settings.Values{}}
+	r := &record{backendType: backend.Get("type").Str, hash: backend.Get("hash").Int(), values: settings.Values{}}
 	switch {
 	case json.Get("state_store").IsObject():
 		r.backendType = StateStore
@@ -62,67 +63,71 @@ func readRecord(path string) (*record, error) {
 	return r, nil
 }
 
-// locationSettings names the settings that say where a state is, rather than how to get at it.
-func (r *record) locationSettings() []string {
-	switch r.backendType {
-	case Local:
-		return []string{"path", "workspace_dir"}
-	case "s3":
-		return []string{"bucket", "key", "workspace_key_prefix", "endpoint", "endpoints.s3", "region"}
-	case "http":
-		return []string{"address"}
-	case "remote", "cloud":
-		return []string{"hostname", "organization", "workspaces.name", "workspaces.prefix"}
+// locationSettings names the settings that say where a state is. If the schema marks none, any setting may.
+func (r *record) locationSettings(schema settings.Schema) []string {
+	var names []string
+	for _, setting := range schema {
+		if setting.Locates {
+			names = append(names, setting.Name)
+		}
 	}
-	return slices.Sorted(maps.Keys(r.values))
+	if len(names) == 0 {
+		return slices.Sorted(maps.Keys(r.values))
+	}
+	return names
 }
 
-// outdated compares the record with the block. It reports whether the block is as it was at init, and otherwise
-// names a setting that has moved the state since, if there is one that the user's own values leave in force.
-func (r *record) outdated(block, user settings.Values) (unchanged bool, moved string) {
-	// A value that differs from the record's may have been overridden by -backend-config. Only the hash tells.
-	if r.hashOf(block) == r.hash {
-		return true, ""
-	}
-	var missing []string
-	for _, name := range r.locationSettings() {
-		now, then := block.Get(name), r.values.Get(name)
+// movedSetting names a setting whose edit since the init has moved the state, or returns "". A setting that the
+// user's own values replace does not count.
+func (r *record) movedSetting(block *settings.Settings, user settings.Values) string {
+	var onlyInRecord []string
+	for _, name := range r.locationSettings(block.Schema) {
+		now, then := block.Values.Get(name), r.values.Get(name)
 		switch {
 		case !user.Get(name).IsNull() || !now.IsWhollyKnown():
 		case now.IsNull():
-			if !then.IsNull() && len(missing) < 8 {
-				missing = append(missing, name)
+			if !then.IsNull() {
+				onlyInRecord = append(onlyInRecord, name)
 			}
-		case now.RawEquals(cty.StringVal("")) && name != "workspace_key_prefix":
-		case recorded(name, now, then).Hash() != recorded(name, then, then).Hash():
-			return false, name
+		case settings.IsBlank(now) && name != "workspace_key_prefix": // there, "" means no prefix
+		case asRecorded(name, now, then).Hash() != asRecorded(name, then, then).Hash():
+			return name
 		}
 	}
-	// What only the record has came from -backend-config, unless putting it back in the block restores the hash.
-	for subset := 1; subset < 1<<len(missing); subset++ {
+	return r.removedSetting(block.Values, onlyInRecord)
+}
+
+// removedSetting tells whether settings that only the record has were removed from the block, or came from
+// -backend-config. They were removed if putting some of them back restores the hash. It names one, or returns "".
+func (r *record) removedSetting(block settings.Values, candidates []string) string {
+	const maxCandidates = 8 // every subset of them is tried
+	candidates = candidates[:min(len(candidates), maxCandidates)]
+	for subset := 1; subset < 1<<len(candidates); subset++ {
 		former := maps.Clone(block)
-		for i, name := range missing {
+		var restored string
+		for i, name := range candidates {
 			if subset&(1<<i) != 0 {
-				top, _, _ := strings.Cut(name, ".")
-				former[top], moved = r.values[top], name
+				argument, _, _ := strings.Cut(name, ".")
+				former[argument] = r.values[argument]
+				restored = name
 			}
 		}
 		if r.hashOf(former) == r.hash {
-			return false, moved
+			return restored
 		}
 	}
-	return false, ""
+	return ""
 }
 
 // hashOf computes the hash that init would record for a block.
 func (r *record) hashOf(block settings.Values) int64 {
-	config := recorded("", cty.ObjectVal(block), cty.ObjectVal(r.values))
+	config := asRecorded("", cty.ObjectVal(block), cty.ObjectVal(r.values))
 	return int64(cty.TupleVal([]cty.Value{cty.StringVal(r.backendType), config}).Hash())
 }
 
-// recorded gives a value of the block the form that the backend's schema would, taking the record as a model of
+// asRecorded gives a value of the block the form that the backend's schema would, taking the record as a model of
 // that schema. It takes the model's value for one that is unknown.
-func recorded(name string, value, model cty.Value) cty.Value {
+func asRecorded(name string, value, model cty.Value) cty.Value {
 	if !value.IsKnown() {
 		value = model
 	}
@@ -131,11 +136,11 @@ func recorded(name string, value, model cty.Value) cty.Value {
 	case value.IsNull() && isList && model.LengthInt() == 0:
 		return model // a kind of block that is absent
 	case !value.IsNull() && value.Type().IsTupleType():
-		return recordedList(value, model)
+		return asRecordedList(value, model)
 	case value.IsNull() || model.IsNull():
 		return value
 	case value.Type().IsObjectType() && isList && model.LengthInt() == 1:
-		return cty.TupleVal([]cty.Value{recorded(name, value, model.AsValueSlice()[0])})
+		return cty.TupleVal([]cty.Value{asRecorded(name, value, model.AsValueSlice()[0])})
 	case value.Type().IsObjectType() && (name == "headers" || strings.HasSuffix(name, "tags")):
 		if converted, err := convert.Convert(value, cty.Map(cty.String)); err == nil {
 			return converted
@@ -144,7 +149,7 @@ func recorded(name string, value, model cty.Value) cty.Value {
 		given, members := settings.Values(value.AsValueMap()), map[string]cty.Value{}
 		maps.Copy(members, given)
 		for name, member := range model.AsValueMap() {
-			members[name] = recorded(name, given.Get(name), member)
+			members[name] = asRecorded(name, given.Get(name), member)
 		}
 		return cty.ObjectVal(members)
 	case model.Type().IsPrimitiveType():
@@ -155,8 +160,8 @@ func recorded(name string, value, model cty.Value) cty.Value {
 	return value
 }
 
-// recordedList takes the model's order if it has the same strings, since the setting may be a set.
-func recordedList(value, model cty.Value) cty.Value {
+// asRecordedList takes the model's order if it has the same strings, since the setting may be a set.
+func asRecordedList(value, model cty.Value) cty.Value {
 	if isTuple := !model.IsNull() && model.Type().IsTupleType(); isTuple {
 		own, ownErr := convert.Convert(value, cty.Set(cty.String))
 		other, otherErr := convert.Convert(model, cty.Set(cty.String))

@@ -1,3 +1,4 @@
+// Package pull reads a state by running `state pull` of Terraform, OpenTofu or Terragrunt.
 package pull
 
 import (
@@ -11,30 +12,39 @@ import (
 	"tf-inventory/state/backend/internal/store"
 )
 
-// site is a place where `state pull` can run. It is set up when it is first needed.
-type site struct {
+// strategy is one way to get a command that can run `state pull`, such as initialising a scratch project.
+type strategy struct {
+	// prepare is called when the strategy is first needed.
 	prepare func(ctx context.Context) (command, error)
-	// giveUp reports whether the next site may do better than this one did.
-	giveUp func(err error) bool
+	// tryNext reports whether the next strategy may get past an error. Nil means that none can.
+	tryNext func(err error) bool
 
-	once    sync.Once
-	command command
-	err     error
+	once       sync.Once
+	prepared   command
+	prepareErr error
 }
 
-// backend tries its sites in turn.
+func (s *strategy) command(ctx context.Context) (command, error) {
+	s.once.Do(func() { s.prepared, s.prepareErr = s.prepare(ctx) })
+	return s.prepared, s.prepareErr
+}
+
+// backend is a [store.Backend] that tries its strategies in turn.
 type backend struct {
+	// dir and kind name the backend in messages, and id tells it from others.
 	dir, kind, id string
-	sites         []*site
+	strategies    []*strategy
 }
 
-func try[T any](ctx context.Context, b *backend, workspace string, do func(command) (T, error)) (result T, err error) {
-	for _, s := range b.sites {
-		s.once.Do(func() { s.command, s.err = s.prepare(ctx) })
-		if err = s.err; err == nil {
-			result, err = do(s.command.with("TF_WORKSPACE=" + workspace))
+// withEachStrategy calls do until it succeeds, or fails in a way that no later strategy can mend.
+func withEachStrategy[T any](ctx context.Context, b *backend, do func(command) (T, error)) (result T, err error) {
+	for _, s := range b.strategies {
+		var c command
+		c, err = s.command(ctx)
+		if err == nil {
+			result, err = do(c)
 		}
-		if err == nil || ctx.Err() != nil || s.giveUp == nil || !s.giveUp(err) {
+		if err == nil || ctx.Err() != nil || s.tryNext == nil || !s.tryNext(err) {
 			break
 		}
 	}
@@ -42,27 +52,37 @@ func try[T any](ctx context.Context, b *backend, workspace string, do func(comma
 }
 
 func (b *backend) Workspaces(ctx context.Context) ([]string, error) {
-	return try(ctx, b, store.DefaultWorkspace, func(c command) ([]string, error) { return c.workspaces(ctx) })
+	return withEachStrategy(ctx, b, func(c command) ([]string, error) {
+		return c.withEnv("TF_WORKSPACE=" + store.DefaultWorkspace).workspaces(ctx)
+	})
 }
 
 func (c command) workspaces(ctx context.Context) ([]string, error) {
-	var output []byte
-	var err error
-	if isTerragrunt(c.program) {
-		output, err = c.run(ctx, maxChatter, "run", "--", "workspace", "list")
-	}
-	if !isTerragrunt(c.program) || err != nil && !needsInit(err) { // an older Terragrunt has no `run`
-		if plain, plainErr := c.run(ctx, maxChatter, "workspace", "list"); err == nil || plainErr == nil {
-			output, err = plain, plainErr
-		}
-	}
+	output, err := c.runWorkspaceList(ctx)
 	var names []string
 	for line := range strings.Lines(string(output)) {
-		if name := strings.TrimSpace(line[1:]); (line[0] == '*' || line[0] == ' ') && store.IsWorkspaceName(name) {
+		// The selected workspace has a star in the first column.
+		name := strings.TrimSpace(line[1:])
+		if (line[0] == '*' || line[0] == ' ') && store.IsWorkspaceName(name) {
 			names = append(names, name)
 		}
 	}
 	return names, err
+}
+
+func (c command) runWorkspaceList(ctx context.Context) ([]byte, error) {
+	if !isTerragrunt(c.program) {
+		return c.run(ctx, maxOutput, "workspace", "list")
+	}
+	output, err := c.run(ctx, maxOutput, "run", "--", "workspace", "list")
+	if err == nil || needsInit(err) {
+		return output, err
+	}
+	// An older Terragrunt has no `run`.
+	if output, olderErr := c.run(ctx, maxOutput, "workspace", "list"); olderErr == nil {
+		return output, nil
+	}
+	return nil, err
 }
 
 func (b *backend) Object(workspace string) (*store.Object, error) {
@@ -73,12 +93,13 @@ func (b *backend) Object(workspace string) (*store.Object, error) {
 	return &store.Object{
 		Location: location, ID: b.id + " " + workspace, ViaProgram: true,
 		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
-			return try(ctx, b, workspace, func(c command) ([]byte, error) { return c.pull(ctx, workspace, limit) })
+			return withEachStrategy(ctx, b, func(c command) ([]byte, error) { return c.pull(ctx, workspace, limit) })
 		},
 	}, nil
 }
 
 func (c command) pull(ctx context.Context, workspace string, limit int64) ([]byte, error) {
+	c = c.withEnv("TF_WORKSPACE=" + workspace)
 	// Most backends create a workspace that is pulled and does not exist.
 	if workspace != store.DefaultWorkspace {
 		names, err := c.workspaces(ctx)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tf-inventory/state/backend/internal/child"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/settings"
 	"tf-inventory/state/backend/internal/store"
@@ -18,21 +19,21 @@ import (
 const recordName = "terraform.tfstate"
 
 // Terraform reads a backend through terraform or tofu. The binary may be "".
-func (r *Runner) Terraform(p *project.Project, b *project.Backend, binary string) (store.Backend, error) {
-	t, err := r.newTerraform(p, b, binary)
+func Terraform(runner *child.Runner, p *project.Project, b *project.Backend, binary string) (store.Backend, error) {
+	t, err := newTerraform(runner, p, b, binary)
 	if err != nil {
 		return nil, err
 	}
 	result := &backend{dir: p.Dir, kind: b.Type + " backend", id: b.Type + string(t.config)}
 	if b.Type == project.StateStore {
 		result.id = store.PhysicalPath(p.Dir)
-		result.sites = []*site{{prepare: t.inProject}}
+		result.strategies = []*strategy{{prepare: t.inProject}}
 		return result, nil
 	}
-	if b.Ready {
-		result.sites = []*site{{prepare: t.inProject, giveUp: needsInit}}
+	if b.Initialised {
+		result.strategies = []*strategy{{prepare: t.inProject, tryNext: needsInit}}
 	}
-	result.sites = append(result.sites, &site{prepare: t.inScratch})
+	result.strategies = append(result.strategies, &strategy{prepare: t.inScratch})
 	return result, nil
 }
 
@@ -45,22 +46,28 @@ type terraform struct {
 	encryption map[string][]byte
 }
 
-func (r *Runner) newTerraform(p *project.Project, b *project.Backend, binary string) (*terraform, error) {
-	if b.RequireKnown(); b.Err() != nil {
+func newTerraform(runner *child.Runner, p *project.Project, b *project.Backend, binary string) (*terraform, error) {
+	b.RequireKnown()
+	if b.Err() != nil {
 		return nil, b.Err()
 	}
-	t := &terraform{command: command{runner: r}, project: p, backendType: b.Type}
+	t := &terraform{command: command{runner: runner}, project: p, backendType: b.Type}
 	values := maps.Clone(b.Values)
 	if b.Type == project.Local {
 		defaultPath, workspaceDir := store.LocalPaths(b.Settings)
-		values = settings.Values{"path": cty.StringVal(store.PhysicalPath(defaultPath)), "workspace_dir": cty.StringVal(store.PhysicalPath(workspaceDir))}
+		values = settings.Values{
+			"path":          cty.StringVal(store.PhysicalPath(defaultPath)),
+			"workspace_dir": cty.StringVal(store.PhysicalPath(workspaceDir)),
+		}
 	}
-	t.secrets = secretsIn(cty.ObjectVal(values), false)
+	t.secrets = secretsOf(b.Settings)
 	var err error
-	if t.config, err = t.body(t.portable("", cty.ObjectVal(values))); err != nil {
+	t.config, err = toHCL(b.Settings, portable(p.Dir, "", cty.ObjectVal(values)))
+	if err != nil {
 		return nil, err
 	}
-	if t.encryption, err = p.EncryptionFiles(); err != nil {
+	t.encryption, err = p.EncryptionFiles()
+	if err != nil {
 		return nil, err
 	}
 	names := []string{"terraform", "tofu"}
@@ -80,7 +87,7 @@ func (t *terraform) inProject(context.Context) (command, error) {
 	if record, err := os.ReadFile(filepath.Join(dataDir, recordName)); err == nil {
 		files[recordName] = record
 	}
-	standIn, err := t.runner.newScratch(files)
+	standIn, err := t.runner.NewScratch(files)
 	if err != nil {
 		return command{}, err
 	}
@@ -90,7 +97,7 @@ func (t *terraform) inProject(context.Context) (command, error) {
 			_ = os.Symlink(filepath.Join(dataDir, name), filepath.Join(standIn, name))
 		}
 	}
-	c := t.with("TF_DATA_DIR=" + standIn)
+	c := t.withEnv("TF_DATA_DIR=" + standIn)
 	c.dir = t.project.Dir
 	return c, nil
 }
@@ -113,13 +120,13 @@ func (t *terraform) inScratch(ctx context.Context) (command, error) {
 			files[name] = pin
 		}
 	}
-	dir, err := t.runner.newScratch(files)
+	dir, err := t.runner.NewScratch(files)
 	if err != nil {
 		return command{}, err
 	}
-	c := t.with("TF_DATA_DIR=.terraform")
+	c := t.withEnv("TF_DATA_DIR=.terraform")
 	c.dir = dir
-	_, err = c.run(ctx, maxChatter, append(args, backendOnly(dir)...)...)
+	_, err = c.run(ctx, maxOutput, append(args, backendOnly(dir)...)...)
 	if err != nil && ctx.Err() == nil && hasRecord(dir) {
 		err = nil
 	}

@@ -12,8 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zclconf/go-cty/cty"
-
+	"tf-inventory/state/backend/internal/child"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/store"
 )
@@ -24,7 +23,8 @@ func isTerragrunt(program string) bool {
 
 type terragrunt struct {
 	command
-	unit *project.Project
+	unit     *project.Project
+	schemaOf project.SchemaOf
 	// tool is the user's terraform or tofu, or "".
 	tool string
 	// rendered is the project that Terragrunt made of the unit in a scratch cache, or nil.
@@ -38,8 +38,8 @@ type terragrunt struct {
 //
 // The unit's own cache may be missing or out of date, so the unit is initialised in a scratch cache. The own cache
 // serves only when the state lives in it.
-func (r *Runner) Terragrunt(unit *project.Project, binary string) (store.Backend, error) {
-	t := &terragrunt{command: command{runner: r, dir: unit.Dir}, unit: unit}
+func Terragrunt(runner *child.Runner, unit *project.Project, schemaOf project.SchemaOf, binary string) (store.Backend, error) {
+	t := &terragrunt{command: command{runner: runner, dir: unit.Dir}, unit: unit, schemaOf: schemaOf}
 	for _, option := range []string{"NON_INTERACTIVE=true", "NO_COLOR=true", "LOG_FORMAT=bare", "LOG_LEVEL=error", "DISABLE_BUCKET_UPDATE=true"} {
 		t.env = append(t.env, "TG_"+option)
 	}
@@ -54,28 +54,28 @@ func (r *Runner) Terragrunt(unit *project.Project, binary string) (store.Backend
 	if t.program, err = findProgram(binary, "terragrunt"); err != nil {
 		return nil, err
 	}
-	return &backend{dir: unit.Dir, kind: "Terragrunt unit", id: store.PhysicalPath(unit.Dir), sites: []*site{
-		{prepare: t.inScratchCache, giveUp: func(err error) bool { return !t.old && (needsInit(err) || t.mayBeInCache(err)) }},
-		{prepare: t.backendAlone, giveUp: t.mayBeInCache},
+	return &backend{dir: unit.Dir, kind: "Terragrunt unit", id: store.PhysicalPath(unit.Dir), strategies: []*strategy{
+		{prepare: t.inScratchCache, tryNext: func(err error) bool { return !t.old && (needsInit(err) || t.mayBeInCache(err)) }},
+		{prepare: t.backendAlone, tryNext: t.mayBeInCache},
 		{prepare: t.inOwnCache},
 	}}, nil
 }
 
 func (t *terragrunt) inScratchCache(ctx context.Context) (command, error) {
 	// Before 1.0 a unit with no source runs in its own directory, which an init would change.
-	if version, _ := t.run(ctx, maxChatter, "--version"); bytes.Contains(version, []byte("version v0.")) || bytes.Contains(version, []byte("version 0.")) {
+	if version, _ := t.run(ctx, maxOutput, "--version"); bytes.Contains(version, []byte("version v0.")) || bytes.Contains(version, []byte("version 0.")) {
 		t.old = true
 		return t.inOwnCache(ctx)
 	}
-	cache, err := t.runner.newScratch(nil)
+	cache, err := t.runner.NewScratch(nil)
 	if err != nil {
 		return command{}, err
 	}
-	noPlugins, err := t.runner.newScratch(nil)
+	noPlugins, err := t.runner.NewScratch(nil)
 	if err != nil {
 		return command{}, err
 	}
-	c := t.with("TG_DOWNLOAD_DIR="+cache, "TF_DATA_DIR=.terraform")
+	c := t.withEnv("TG_DOWNLOAD_DIR="+cache, "TF_DATA_DIR=.terraform")
 	t.initErr = t.initBackend(ctx, c, cache, noPlugins) // in the default workspace, since init creates any other
 	// The units that this one depends on are in the cache too, but only this one was given -plugin-dir.
 	dirs := slices.DeleteFunc(project.InitialisedBelow(cache), func(dir string) bool {
@@ -84,14 +84,14 @@ func (t *terragrunt) inScratchCache(ctx context.Context) (command, error) {
 	})
 	if len(dirs) == 1 {
 		if t.rendered, err = project.LoadWith(dirs[0], filepath.Join(dirs[0], ".terraform")); err == nil {
-			t.backend, err = t.rendered.Backend("", nil)
+			t.backend, err = t.rendered.Backend(t.schemaOf, "")
 		}
 		if err != nil {
 			return command{}, err
 		}
-		c.secrets = secretsIn(cty.ObjectVal(t.backend.Values), false)
+		c.secrets = secretsOf(t.backend.Settings)
 	}
-	return c.with("TG_NO_AUTO_INIT=true"), nil
+	return c.withEnv("TG_NO_AUTO_INIT=true"), nil
 }
 
 // initBackend undoes the one thing that Terragrunt cannot be told to leave: after any init it copies the lock file
@@ -100,7 +100,7 @@ func (t *terragrunt) initBackend(ctx context.Context, c command, cache, noPlugin
 	const name = ".terraform.lock.hcl"
 	lockFile := filepath.Join(t.unit.Dir, name)
 	before, statErr := os.Lstat(lockFile)
-	_, err := c.run(ctx, maxChatter, append([]string{"init", "-lockfile=readonly"}, backendOnly(noPlugins)...)...)
+	_, err := c.run(ctx, maxOutput, append([]string{"init", "-lockfile=readonly"}, backendOnly(noPlugins)...)...)
 	cameWithSource := func(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
@@ -118,7 +118,7 @@ func (t *terragrunt) backendAlone(ctx context.Context) (command, error) {
 	if t.backend == nil || t.backend.Type != project.Local && !hasRecord(t.rendered.Dir) {
 		return command{}, cmp.Or(t.initErr, errors.New("the unit's backend cannot be worked out\nrun `terragrunt init` to see why"))
 	}
-	alone, err := t.runner.newTerraform(t.rendered, t.backend, t.tool)
+	alone, err := newTerraform(t.runner, t.rendered, t.backend, t.tool)
 	if err != nil {
 		return command{}, err
 	}
@@ -132,7 +132,7 @@ func (t *terragrunt) mayBeInCache(err error) bool {
 
 func (t *terragrunt) inOwnCache(context.Context) (command, error) {
 	if t.old {
-		return t.with("TG_NO_AUTO_INIT=true", "TERRAGRUNT_AUTO_INIT=false", "TERRAGRUNT_NO_AUTO_INIT=true", "TERRAGRUNT_NON_INTERACTIVE=true"), nil
+		return t.withEnv("TG_NO_AUTO_INIT=true", "TERRAGRUNT_AUTO_INIT=false", "TERRAGRUNT_NO_AUTO_INIT=true", "TERRAGRUNT_NON_INTERACTIVE=true"), nil
 	}
-	return t.with("TG_NO_AUTO_INIT=true"), nil
+	return t.withEnv("TG_NO_AUTO_INIT=true"), nil
 }

@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -9,15 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/tidwall/gjson"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 )
-
-// Values maps the names of settings to their values. A value that could not be worked out is unknown.
-type Values map[string]cty.Value
 
 // Settings is the configuration of one backend.
 //
@@ -25,103 +20,13 @@ type Values map[string]cty.Value
 // setting that is unusable, for Err to report, so a setting that nobody asks for cannot fail a read.
 type Settings struct {
 	Type   string
+	Schema Schema
 	Dir    string // where relative paths start
 	Values Values
 	// Reasons tells, by top-level name, where an unknown value stands and what it lacks.
 	Reasons map[string]string
 
 	err error
-}
-
-// Overlay puts newer values over the present ones. As in Terraform, an object is replaced whole.
-// It also drops the S3 settings that would contradict or outrank a newer one of another name.
-func (v Values) Overlay(newer Values) {
-	for name, outranking := range map[string][]string{
-		"endpoint":         {"endpoints.s3"},
-		"endpoints.s3":     {"endpoint"},
-		"use_path_style":   {"force_path_style"},
-		"force_path_style": {"use_path_style"},
-		"profile":          {"access_key", "secret_key", "token"},
-		"access_key":       {"token"},
-	} {
-		if value := newer.Get(name); !value.IsNull() && !value.RawEquals(cty.StringVal("")) {
-			for _, old := range outranking {
-				v.unset(old)
-			}
-		}
-	}
-	maps.Copy(v, newer)
-}
-
-func (v Values) unset(name string) {
-	first, rest, nested := strings.Cut(name, ".")
-	if !nested {
-		delete(v, first)
-	} else if object := structured(v.Get(first)); object.IsKnown() && isMap(object) {
-		members := object.AsValueMap()
-		delete(members, rest)
-		v[first] = cty.ObjectVal(members)
-	}
-}
-
-// Get returns a value as it is, or a null one.
-func (v Values) Get(name string) cty.Value {
-	first, rest, nested := strings.Cut(name, ".")
-	value, ok := v[first]
-	if !ok {
-		return cty.NullVal(cty.DynamicPseudoType)
-	}
-	if !nested || value.IsNull() || !value.IsKnown() {
-		return value
-	}
-	if value = structured(value); !isMap(value) {
-		return cty.DynamicVal
-	}
-	return Values(value.AsValueMap()).Get(rest)
-}
-
-// structured reads a string such as `{s3 = "..."}`, which is how -backend-config takes objects and lists.
-func structured(value cty.Value) cty.Value {
-	if value.IsNull() || !value.IsKnown() || value.Type() != cty.String || strings.IndexAny(value.AsString(), "{[") != 0 {
-		return value
-	}
-	if expr, diags := hclsyntax.ParseExpression([]byte(value.AsString()), "", hcl.InitialPos); !diags.HasErrors() {
-		if parsed, diags := expr.Value(nil); !diags.HasErrors() {
-			return parsed
-		}
-	}
-	return value
-}
-
-func isMap(value cty.Value) bool {
-	return !value.IsNull() && (value.Type().IsObjectType() || value.Type().IsMapType())
-}
-
-// FromJSON converts a JSON value.
-func FromJSON(json gjson.Result) cty.Value {
-	switch {
-	case json.IsObject():
-		members := map[string]cty.Value{}
-		for name, member := range json.Map() {
-			members[name] = FromJSON(member)
-		}
-		return cty.ObjectVal(members)
-	case json.IsArray():
-		var items []cty.Value
-		for _, item := range json.Array() {
-			items = append(items, FromJSON(item))
-		}
-		return cty.TupleVal(items)
-	case json.IsBool():
-		return cty.BoolVal(json.Bool())
-	case json.Type == gjson.Null:
-		return cty.NullVal(cty.DynamicPseudoType)
-	case json.Type == gjson.Number:
-		if number, err := cty.ParseNumberVal(json.Raw); err == nil {
-			return number
-		}
-	}
-	return cty.StringVal(json.String())
 }
 
 // Err returns the first fault that a getter met.
@@ -176,14 +81,18 @@ func (s *Settings) Has(name string) bool {
 	return ok
 }
 
-// String returns a setting, else the first of the environment variables that is set.
-func (s *Settings) String(name string, env ...string) string {
-	if value, ok := s.lookup(name); ok {
-		if text := s.text(name, value); text != "" {
-			return text
-		}
+// Given returns a setting without looking at the environment.
+func (s *Settings) Given(name string) string {
+	value, ok := s.lookup(name)
+	if !ok {
+		return ""
 	}
-	for _, variable := range env {
+	return s.text(name, value)
+}
+
+// FromEnvironment returns the first of the setting's environment variables that is set.
+func (s *Settings) FromEnvironment(name string) string {
+	for _, variable := range s.Schema.Find(name).Env {
 		if text := os.Getenv(variable); text != "" {
 			return text
 		}
@@ -191,19 +100,23 @@ func (s *Settings) String(name string, env ...string) string {
 	return ""
 }
 
+// String returns a setting, else the first of its environment variables that is set.
+func (s *Settings) String(name string) string { return cmp.Or(s.Given(name), s.FromEnvironment(name)) }
+
 // Required is String for a setting that has no default.
-func (s *Settings) Required(name string, env ...string) string {
-	text := s.String(name, env...)
+func (s *Settings) Required(name string) string {
+	text := s.String(name)
 	if text == "" {
-		ways := strings.Join(append([]string{"backend_config", "backend_config_files"}, env...), " or ")
-		s.Fail(name, "is not set\ngive it in "+ways+", or run `terraform init` with -backend-config")
+		ways := append([]string{"backend_config", "backend_config_files"}, s.Schema.Find(name).Env...)
+		s.Fail(name, "is not set\ngive it in "+strings.Join(ways, " or ")+
+			", or run `terraform init` with -backend-config")
 	}
 	return text
 }
 
 // Bool returns a setting that is false when unset.
-func (s *Settings) Bool(name string, env ...string) bool {
-	text := s.String(name, env...)
+func (s *Settings) Bool(name string) bool {
+	text := s.String(name)
 	value, err := strconv.ParseBool(text)
 	if text != "" && err != nil {
 		s.Fail(name, "must be true or false")
@@ -212,8 +125,8 @@ func (s *Settings) Bool(name string, env ...string) bool {
 }
 
 // Count returns a whole number that is not negative, or fallback when it is unset.
-func (s *Settings) Count(name string, fallback int, env ...string) int {
-	text := s.String(name, env...)
+func (s *Settings) Count(name string, fallback int) int {
+	text := s.String(name)
 	if text == "" {
 		return fallback
 	}
@@ -231,7 +144,8 @@ func (s *Settings) Strings(name string) []string {
 		return nil
 	}
 	items := []cty.Value{value}
-	if value = structured(value); value.CanIterateElements() && !isMap(value) {
+	value = parseCollection(value)
+	if value.CanIterateElements() && !isMap(value) {
 		items = value.AsValueSlice()
 	}
 	var list []string
@@ -249,7 +163,8 @@ func (s *Settings) Map(name string) map[string]string {
 	if !ok {
 		return nil
 	}
-	if value = structured(value); !isMap(value) {
+	value = parseCollection(value)
+	if !isMap(value) {
 		s.Fail(name, "must be a map")
 		return nil
 	}
@@ -258,4 +173,39 @@ func (s *Settings) Map(name string) map[string]string {
 		members[key] = s.text(name, member)
 	}
 	return members
+}
+
+// UsesUnsupported reports whether a setting that the schema marks as unsupported is in use, also through a variable.
+func (s *Settings) UsesUnsupported() bool {
+	return slices.ContainsFunc(s.Schema, func(setting Setting) bool {
+		if !setting.Unsupported {
+			return false
+		}
+		value := s.Values.Get(setting.Name)
+		if IsBlank(value) {
+			value = cty.StringVal(s.FromEnvironment(setting.Name))
+		}
+		return isInUse(value)
+	})
+}
+
+// UsesUnlisted reports whether a setting that the schema does not list is in use.
+func (s *Settings) UsesUnlisted() bool {
+	listed := s.Schema.Arguments()
+	for name, value := range s.Values {
+		if isInUse(value) && !slices.Contains(listed, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// isInUse is false for a value that is blank, false or an empty list, as a record has for a block that is absent.
+func isInUse(value cty.Value) bool {
+	for _, off := range []cty.Value{cty.False, cty.StringVal("false"), cty.EmptyTupleVal} {
+		if value.RawEquals(off) {
+			return false
+		}
+	}
+	return !IsBlank(value)
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +10,7 @@ import (
 	"path/filepath"
 
 	"tf-inventory/state"
-	"tf-inventory/state/backend/internal/settings"
 )
-
-const stateFileName = "terraform.tfstate"
 
 // Stream is a state that can be read once, such as standard input.
 func Stream(location string, r io.Reader) *Object {
@@ -107,7 +103,8 @@ func readOpenFile(file *os.File, limit int64) ([]byte, error) {
 		return nil, fileError(err)
 	}
 	// The start of one version and the end of the next could add up to valid JSON.
-	if after, err := file.Stat(); err == nil && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime())) {
+	after, err := file.Stat()
+	if err == nil && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime())) {
 		return nil, fmt.Errorf("%w: the file changed while it was read\ntry again", state.ErrTruncated)
 	}
 	return data, nil
@@ -119,58 +116,4 @@ func fileError(err error) error {
 		return fmt.Errorf("%w\ncheck the path, and that this user may read it", pathErr.Err)
 	}
 	return err
-}
-
-type local struct{ defaultPath, workspaceDir string }
-
-// Local is the backend that keeps states in files.
-func Local(s *settings.Settings) (Backend, error) {
-	defaultPath, workspaceDir := LocalPaths(s)
-	return local{defaultPath, workspaceDir}, s.Err()
-}
-
-// LocalPaths returns the local backend's file for the default workspace, and its directory for the others.
-func LocalPaths(s *settings.Settings) (defaultPath, workspaceDir string) {
-	return settings.Path(s.Dir, cmp.Or(s.String("path"), stateFileName)),
-		settings.Path(s.Dir, cmp.Or(s.String("workspace_dir"), stateFileName+".d"))
-}
-
-func (l local) path(workspace string) string {
-	if workspace == DefaultWorkspace {
-		return l.defaultPath
-	}
-	return filepath.Join(l.workspaceDir, workspace, stateFileName)
-}
-
-func (l local) Workspaces(context.Context) ([]string, error) {
-	entries, err := os.ReadDir(l.workspaceDir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	candidates := []string{DefaultWorkspace}
-	for _, entry := range entries {
-		if !entry.Type().IsRegular() && entry.Name() != DefaultWorkspace {
-			candidates = append(candidates, entry.Name())
-		}
-	}
-	var names []string
-	for _, name := range candidates {
-		if _, err := os.Stat(l.path(name)); !errors.Is(err, fs.ErrNotExist) {
-			names = append(names, name)
-		}
-	}
-	return names, nil
-}
-
-func (l local) Object(workspace string) (*Object, error) {
-	object := File(l.path(workspace))
-	fetch := object.Fetch
-	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
-		if _, err := os.Stat(object.Location); errors.Is(err, fs.ErrNotExist) {
-			others, _ := l.Workspaces(ctx)
-			return nil, NoWorkspace(workspace, others)
-		}
-		return fetch(ctx, limit)
-	}
-	return object, nil
 }

@@ -14,13 +14,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tf-inventory/state/backend/internal/redact"
+	"tf-inventory/internal/web"
+	"tf-inventory/internal/web/redact"
+	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/settings"
 )
 
 const (
-	maxAPIResponse = 32 << 20
-	maxAPIPages    = 1000
+	maxAPIPages = 1000
 	// The API allows 30 requests a second, which a pattern over many workspaces exceeds.
 	apiRetries = 7
 )
@@ -40,20 +41,19 @@ type hcp struct {
 	connectErr error
 }
 
-// HCP is the remote backend and the cloud block: HCP Terraform, Terraform Enterprise and their likes.
-// It calls findToken unless the settings hold a token.
-func HCP(s *settings.Settings, findToken func(ctx context.Context, host string) (string, error)) (Backend, error) {
+// OpenHCP opens the remote backend or the cloud block: HCP Terraform, Terraform Enterprise and their likes.
+func OpenHCP(s *settings.Settings, _ *Shared) (Backend, error) {
 	h := &hcp{cloud: s.Type == "cloud", name: s.String("workspaces.name"), prefix: s.String("workspaces.prefix"), filter: tagFilter(s)}
 	host := s.String("hostname")
+	h.organization = s.Required("organization")
 	if h.cloud {
-		host, h.organization = s.String("hostname", "TF_CLOUD_HOSTNAME"), s.Required("organization", "TF_CLOUD_ORGANIZATION")
-		h.project = s.String("workspaces.project", "TF_CLOUD_PROJECT")
-	} else if h.organization = s.Required("organization"); h.prefix == "" {
+		h.project = s.String("workspaces.project")
+	} else if h.prefix == "" {
 		s.Required("workspaces.name")
 	}
 	host = strings.TrimSuffix(strings.ToLower(cmp.Or(host, "app.terraform.io")), ":443")
 	var valid bool
-	if h.origin, valid = parseWebURL("https://" + host); !valid || h.origin.Host != host {
+	if h.origin, valid = web.ParseURL("https://" + host); !valid || h.origin.Host != host {
 		s.Fail("hostname", "must be a host name, with no scheme or path")
 	}
 	token := s.String("token")
@@ -61,7 +61,7 @@ func HCP(s *settings.Settings, findToken func(ctx context.Context, host string) 
 		if token != "" {
 			return token, nil
 		}
-		return findToken(ctx, host)
+		return project.Token(ctx, host)
 	}
 	return h, s.Err()
 }
@@ -87,8 +87,8 @@ func tagFilter(s *settings.Settings) url.Values {
 
 // hcpAPI is a connection to the API, found by service discovery.
 type hcpAPI struct {
-	webClient
-	base *url.URL
+	client *web.Client
+	base   *url.URL
 }
 
 func (h *hcp) connect(ctx context.Context) (*hcpAPI, error) {
@@ -101,9 +101,9 @@ func (h *hcp) discover(ctx context.Context) (*hcpAPI, error) {
 	if err != nil {
 		return nil, err
 	}
-	api := &hcpAPI{webClient{origin: h.origin, header: http.Header{"Authorization": {"Bearer " + token}}, retries: apiRetries}, h.origin}
+	api := &hcpAPI{&web.Client{Origin: h.origin, Header: web.Bearer(token), Retries: apiRetries}, h.origin}
 	services, err := api.document(ctx, nil, ".well-known", "terraform.json")
-	if err != nil && statusOf(err) != http.StatusNotFound {
+	if err != nil && web.Status(err) != http.StatusNotFound {
 		return nil, err
 	}
 	path := cmp.Or(services.Get(`tfe\.v2`).Str, services.Get(`state\.v2`).Str)
@@ -119,8 +119,12 @@ func (a *hcpAPI) document(ctx context.Context, query url.Values, path ...string)
 		address = address.JoinPath(url.PathEscape(element))
 	}
 	address.Path, address.RawQuery = "/"+strings.TrimPrefix(address.Path, "/"), query.Encode()
-	body, err := a.get(ctx, address, maxAPIResponse)
-	switch status := statusOf(err); {
+	response, err := a.client.Do(ctx, web.Request{URL: address})
+	var body []byte
+	if err == nil {
+		body = response.Body
+	}
+	switch status := web.Status(err); {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		err = fmt.Errorf("%w\ncheck that the token is valid and may read state versions; `terraform login` makes a new one", err)
 	case err == nil && !gjson.ValidBytes(body):
@@ -209,13 +213,13 @@ func (h *hcp) fetch(ctx context.Context, name string, limit int64) ([]byte, erro
 		return nil, err
 	}
 	workspace, err := api.document(ctx, nil, "organizations", h.organization, "workspaces", name)
-	if statusOf(err) == http.StatusNotFound {
+	if web.Status(err) == http.StatusNotFound {
 		return nil, fmt.Errorf("no such workspace, or the token may not see it: %w\ncheck the organization, the name and the token", err)
 	} else if err != nil {
 		return nil, err
 	}
 	version, err := api.document(ctx, nil, "workspaces", workspace.Get("data.id").Str, "current-state-version")
-	if statusOf(err) == http.StatusNotFound {
+	if web.Status(err) == http.StatusNotFound {
 		// The API answers 404 for a denial too, and only the workspace tells the two apart.
 		if workspace.Get("data.relationships.current-state-version.data.id").Exists() {
 			return nil, fmt.Errorf("the token may not read the workspace's state: %w\ngrant it the permission to read state versions", err)
@@ -229,9 +233,9 @@ func (h *hcp) fetch(ctx context.Context, name string, limit int64) ([]byte, erro
 	if err != nil || link == "" || download.Scheme != "https" {
 		return nil, errors.New("the current state version has no https download link\ntry again in a moment, and check that the token may read state versions")
 	}
-	data, err := api.get(ctx, download, limit)
+	response, err := api.client.Do(ctx, stateRequest(download, limit))
 	if err != nil {
 		return nil, fmt.Errorf("downloading the state: %w", err)
 	}
-	return data, nil
+	return response.Body, nil
 }

@@ -1,70 +1,85 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
-	"os"
 
-	"tf-inventory/state/backend/internal/redact"
+	"tf-inventory/internal/web"
+	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
 
 type httpBackend struct {
-	client  webClient
+	client  *web.Client
 	address *url.URL
 }
 
-// HTTP is Terraform's http backend, which GitLab serves. It also reads a plain URL.
-func HTTP(s *settings.Settings) (Backend, error) {
-	address, valid := parseWebURL(s.Required("address", "TF_HTTP_ADDRESS"))
+// OpenHTTP opens Terraform's http backend, which GitLab serves. It also reads a plain URL.
+func OpenHTTP(s *settings.Settings, _ *Shared) (Backend, error) {
+	address, valid := web.ParseURL(s.Required("address"))
 	if !valid {
-		s.Fail("address", "is not a valid http or https URL\ncheck it, and percent-encode special characters in a password")
+		s.Fail("address", "is not a valid http or https URL\n"+
+			"check it, and percent-encode special characters in a password")
 		return nil, s.Err()
 	}
-	// The variables that go with TF_HTTP_ADDRESS are not for another server.
-	env := func(name string) []string {
-		if meant, ok := parseWebURL(os.Getenv("TF_HTTP_ADDRESS")); ok && !sameOrigin(meant, address) {
-			return nil
-		}
-		return []string{name}
+	// The credentials that go with TF_HTTP_ADDRESS are not for another server.
+	credential := s.String
+	if meant, ok := web.ParseURL(s.FromEnvironment("address")); ok && !web.SameOrigin(meant, address) {
+		credential = s.Given
 	}
-	request := http.Request{Header: http.Header{}}
-	username, password := s.String("username", env("TF_HTTP_USERNAME")...), s.String("password", env("TF_HTTP_PASSWORD")...)
-	if address.User != nil && !s.Has("username") {
-		username = address.User.Username()
-		if given, ok := address.User.Password(); ok {
+	client := &web.Client{
+		Origin:  address,
+		Header:  httpHeader(s, credential, address.User),
+		TLS:     httpTLS(s, credential),
+		Retries: s.Count("retry_max", web.DefaultRetries),
+	}
+	address.User, address.Fragment = nil, ""
+	return &httpBackend{client, address}, s.Err()
+}
+
+func httpHeader(s *settings.Settings, credential func(name string) string, inURL *url.Userinfo) http.Header {
+	username, password := credential("username"), credential("password")
+	if inURL != nil && !s.Has("username") {
+		username = inURL.Username()
+		if given, ok := inURL.Password(); ok {
 			password = given
 		}
 	}
+	request := http.Request{Header: http.Header{}}
 	if username != "" || password != "" {
 		request.SetBasicAuth(username, password)
 	}
 	for name, value := range s.Map("headers") {
 		request.Header.Set(name, value)
 	}
-	address.User, address.Fragment = nil, ""
+	return request.Header
+}
 
+func httpTLS(s *settings.Settings, credential func(name string) string) *tls.Config {
 	config := &tls.Config{InsecureSkipVerify: s.Bool("skip_cert_verification")}
-	if pem := s.String("client_ca_certificate_pem", env("TF_HTTP_CLIENT_CA_CERTIFICATE_PEM")...); pem != "" {
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM([]byte(pem)) {
+	if pem := credential("client_ca_certificate_pem"); pem != "" {
+		config.RootCAs = x509.NewCertPool()
+		added := config.RootCAs.AppendCertsFromPEM([]byte(pem))
+		if !added {
 			s.Fail("client_ca_certificate_pem", "holds no certificate\ngive the PEM text, not a path")
 		}
 	}
-	certificate := s.String("client_certificate_pem", env("TF_HTTP_CLIENT_CERTIFICATE_PEM")...)
-	if key := s.String("client_private_key_pem", env("TF_HTTP_CLIENT_PRIVATE_KEY_PEM")...); certificate != "" || key != "" {
+	certificate, key := credential("client_certificate_pem"), credential("client_private_key_pem")
+	if cmp.Or(certificate, key) != "" {
 		pair, err := tls.X509KeyPair([]byte(certificate), []byte(key))
 		if err != nil {
-			s.Fail("client_certificate_pem", "and client_private_key_pem are not a matching pair\ngive the PEM text of both, not paths")
+			s.Fail("client_certificate_pem", "and client_private_key_pem are not a matching pair\n"+
+				"give the PEM text of both, not paths")
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}
-	retries := s.Count("retry_max", defaultRetries, "TF_HTTP_RETRY_MAX")
-	return &httpBackend{webClient{origin: address, header: request.Header, tls: config, retries: retries}, address}, s.Err()
+	return config
 }
 
 func (h *httpBackend) Workspaces(context.Context) ([]string, error) {
@@ -73,21 +88,34 @@ func (h *httpBackend) Workspaces(context.Context) ([]string, error) {
 
 func (h *httpBackend) Object(workspace string) (*Object, error) {
 	if workspace != DefaultWorkspace {
-		return nil, fmt.Errorf("the http backend has no workspaces, but %q is selected\nunset TF_WORKSPACE, or use --workspace default", workspace)
+		return nil, fmt.Errorf("the http backend has no workspaces, but %q is selected\n"+
+			"unset TF_WORKSPACE, or use --workspace default", workspace)
 	}
 	return &Object{Location: redact.URL(h.address.String()), ID: h.address.String(), Fetch: h.fetch}, nil
 }
 
 func (h *httpBackend) fetch(ctx context.Context, limit int64) ([]byte, error) {
-	data, err := h.client.get(ctx, h.address, limit)
-	if err == nil && len(data) == 0 {
-		err = statusError{code: http.StatusOK}
-	}
-	switch status, _ := errors.AsType[statusError](err); status.code {
-	case http.StatusOK, http.StatusNoContent, http.StatusNotFound:
-		return nil, Absent("no state at this address: %w\ncheck the address, or run `terraform apply` to create the state", err)
+	const noState = "no state at this address: %v\ncheck the address, or run `terraform apply` to create the state"
+	response, err := h.client.Do(ctx, stateRequest(h.address, limit))
+	switch web.Status(err) {
+	case http.StatusNoContent, http.StatusNotFound:
+		return nil, Absent(noState, err)
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return nil, fmt.Errorf("%w\ncheck TF_HTTP_USERNAME and TF_HTTP_PASSWORD; credentials that init recorded outrank those, and backend_config outranks both", err)
+		return nil, fmt.Errorf("%w\ncheck TF_HTTP_USERNAME and TF_HTTP_PASSWORD; "+
+			"credentials that init recorded outrank those, and backend_config outranks both", err)
 	}
-	return data, err
+	if err != nil {
+		return nil, err
+	}
+	if len(response.Body) == 0 {
+		return nil, Absent(noState, "HTTP 200 OK")
+	}
+	return response.Body, nil
+}
+
+// stateRequest asks for a state of at most limit bytes.
+func stateRequest(address *url.URL, limit int64) web.Request {
+	return web.Request{URL: address, ReadBody: func(body io.Reader, length int64) ([]byte, error) {
+		return ReadStream(body, length, limit)
+	}}
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"tf-inventory/state/backend/internal/redact"
+	"tf-inventory/internal/web/redact"
 )
 
 // describeLock reads the JSON that Terraform keeps with a lock. The sentence is "" unless the lock is an apply's.

@@ -16,6 +16,9 @@ const (
 	blockSize = 4 << 20
 )
 
+// ReadStream reads a download or a pipe to its end. The length is what the sender announced, or -1.
+func ReadStream(r io.Reader, length, limit int64) ([]byte, error) { return readAll(r, length, limit) }
+
 // readAll reads to the end. When size is not negative it is the expected length, and one buffer is made to fit.
 //
 // Indented JSON loses its indentation on the way. That is half of a state that Terraform wrote, and the part of the

@@ -8,102 +8,77 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
+	"tf-inventory/internal/web"
+	"tf-inventory/internal/web/redact"
 	"tf-inventory/state"
-	"tf-inventory/state/backend/internal/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
 
 const maxLockSize = 64 << 10
 
-// S3 is Terraform's s3 backend, on AWS or any service that speaks its protocol.
-type S3 struct {
-	clients         *S3Clients
-	config          s3Config
-	bucket, key     string
-	workspacePrefix string
-	customerKey     []byte
-	useLockFile     bool
-	retries         int
-	// listed keeps the answer of KeysByWorkspace, so that the keys that one pattern matched share one listing.
-	listed map[string][]string
+// s3Bucket is a bucket on AWS, or on any service that speaks its protocol.
+type s3Bucket struct {
+	clients     *s3Clients
+	config      s3Config
+	name        string
+	customerKey []byte
+	useLockFile bool
+	retries     int
 }
 
-// NewS3 checks the settings. It sets nothing up until something is read.
-func NewS3(s *settings.Settings, clients *S3Clients) (*S3, error) {
-	b := &S3{
-		clients: clients, bucket: s.Required("bucket"), key: s.Required("key"), workspacePrefix: "env:",
-		config: readS3Config(s), useLockFile: s.Bool("use_lockfile"), retries: s.Count("max_retries", defaultRetries),
-	}
-	if s.Has("workspace_key_prefix") {
-		b.workspacePrefix = s.String("workspace_key_prefix")
-	}
-	if strings.HasPrefix(b.key, "/") {
+// S3Layout puts every workspace but the default one at PREFIX/WORKSPACE/KEY.
+func S3Layout(s *settings.Settings) Layout {
+	s.Required("bucket") // so that a block with neither is asked for its bucket first
+	key := s.Required("key")
+	if strings.HasPrefix(key, "/") {
 		s.Fail("key", `must not start with "/"`)
 	}
+	prefix := "env:"
+	if s.Has("workspace_key_prefix") {
+		prefix = s.String("workspace_key_prefix")
+	}
+	// Terraform cleans the keys of the other workspaces as paths, but not the default one.
+	prefix = strings.TrimLeft(path.Clean("/"+prefix)+"/", "/")
+	return Layout{Default: key, Prefix: prefix, Suffix: path.Clean("/" + key)}
+}
+
+// OpenS3 opens the bucket of Terraform's s3 backend.
+func OpenS3(s *settings.Settings, shared *Shared) (Bucket, error) {
+	b := &s3Bucket{
+		clients:     &shared.s3Clients,
+		name:        s.Required("bucket"),
+		config:      readS3Config(s),
+		useLockFile: s.Bool("use_lockfile"),
+		retries:     s.Count("max_retries", web.DefaultRetries),
+	}
 	// Terraform passes over the key unless encrypt is true.
-	if key := s.String("sse_customer_key", "AWS_SSE_CUSTOMER_KEY"); key != "" && s.Bool("encrypt") {
-		var err error
-		if b.customerKey, err = base64.StdEncoding.DecodeString(key); err != nil || len(b.customerKey) != 32 {
+	if encoded := s.String("sse_customer_key"); encoded != "" && s.Bool("encrypt") {
+		key, err := base64.StdEncoding.DecodeString(encoded)
+		if err != nil || len(key) != 32 {
 			s.Fail("sse_customer_key", "must be 32 bytes in base64")
 		}
+		b.customerKey = key
 	}
 	return b, s.Err()
 }
 
-// WithKey returns the same backend with another key.
-func (b *S3) WithKey(key string) *S3 {
-	other := *b
-	other.key = key
-	return &other
-}
-
-// Workspaces needs the permission to list the bucket.
-func (b *S3) Workspaces(ctx context.Context) ([]string, error) {
-	keys, err := b.KeysByWorkspace(ctx)
-	names, key := []string{DefaultWorkspace}, strings.TrimPrefix(path.Clean("/"+b.key), "/")
-	for name, own := range keys {
-		if slices.Contains(own, key) {
-			names = append(names, name)
-		}
+// List needs the permission to list the bucket.
+func (b *s3Bucket) List(ctx context.Context, prefix string) ([]string, error) {
+	var keys []string
+	input := &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix}
+	listPage := func(client *s3.Client, options func(*s3.Options)) (*s3.ListObjectsV2Output, error) {
+		return client.ListObjectsV2(ctx, input, options)
 	}
-	return names, err
-}
-
-// KeysByWorkspace returns what each workspace but the default one holds, without the workspace's part of the key.
-func (b *S3) KeysByWorkspace(ctx context.Context) (map[string][]string, error) {
-	if b.listed != nil {
-		return b.listed, nil
-	}
-	prefix := strings.TrimLeft(path.Clean("/"+b.workspacePrefix)+"/", "/")
-	keys, err := b.List(ctx, prefix)
-	if err != nil {
-		return nil, err
-	}
-	b.listed = map[string][]string{}
-	for _, key := range keys {
-		if name, rest, ok := strings.Cut(strings.TrimPrefix(key, prefix), "/"); ok && name != DefaultWorkspace {
-			b.listed[name] = append(b.listed[name], rest)
-		}
-	}
-	return b.listed, nil
-}
-
-// List returns the keys that start with prefix.
-func (b *S3) List(ctx context.Context, prefix string) (keys []string, err error) {
-	input := &s3.ListObjectsV2Input{Bucket: &b.bucket, Prefix: &prefix}
 	for {
-		page, err := s3Call(ctx, b, "s3:ListBucket", func(client *s3.Client, options func(*s3.Options)) (*s3.ListObjectsV2Output, error) {
-			return client.ListObjectsV2(ctx, input, options)
-		})
+		page, err := s3Call(ctx, b, "s3:ListBucket", listPage)
 		if err != nil {
-			return nil, fmt.Errorf("listing s3://%s/%s: %w", b.bucket, prefix, err)
+			return nil, fmt.Errorf("listing s3://%s/%s: %w", b.name, prefix, err)
 		}
 		for _, object := range page.Contents {
 			keys = append(keys, aws.ToString(object.Key))
@@ -112,46 +87,42 @@ func (b *S3) List(ctx context.Context, prefix string) (keys []string, err error)
 			return keys, nil
 		}
 		if aws.ToString(page.NextContinuationToken) == aws.ToString(input.ContinuationToken) {
-			return nil, errors.New("the service does not give the rest of the bucket's list\nname the states instead of a pattern")
+			return nil, errors.New("the service does not give the rest of the bucket's list\n" +
+				"name the states instead of a pattern")
 		}
 		input.ContinuationToken = page.NextContinuationToken
 	}
 }
 
-func (b *S3) objectKey(workspace string) string {
-	if workspace == DefaultWorkspace {
-		return b.key
-	}
-	return path.Join(b.workspacePrefix, workspace, b.key)
-}
-
-// Object implements [Backend].
-func (b *S3) Object(workspace string) (*Object, error) {
-	key := b.objectKey(workspace)
-	location := redact.Printable("s3://" + b.bucket + "/" + key)
-	object := &Object{Location: location, ID: "s3://" + b.bucket + "/" + key + " at " + b.config.endpoint}
+func (b *s3Bucket) Object(key string) *Object {
+	address := "s3://" + b.name + "/" + key
+	object := &Object{Location: redact.Printable(address), ID: address + " at " + b.config.endpoint}
 	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
 		data, err := b.get(ctx, key, limit)
 		if err == nil && len(data) == 0 {
-			return nil, fmt.Errorf("%w: the object has no bytes\nrun `terraform apply`, or restore an earlier version of the object", state.ErrEmpty)
+			return nil, fmt.Errorf("%w: the object has no bytes\n"+
+				"run `terraform apply`, or restore an earlier version of the object", state.ErrEmpty)
 		}
 		return data, err
 	}
 	if b.useLockFile {
-		object.Applying = func(ctx context.Context) string {
-			// Whatever keeps the lock from being seen is either harmless or will fail the state's own request.
-			once := *b
-			once.retries = min(b.retries, 1)
-			body, _ := once.get(ctx, key+".tflock", maxLockSize)
-			sentence, _ := describeLock(body)
-			return sentence
-		}
+		object.Applying = func(ctx context.Context) string { return b.applying(ctx, key) }
 	}
-	return object, nil
+	return object
 }
 
-func (b *S3) get(ctx context.Context, key string, limit int64) ([]byte, error) {
-	input := &s3.GetObjectInput{Bucket: &b.bucket, Key: &key}
+// applying passes over errors. Whatever keeps the lock from being seen is harmless, or will fail the state's own
+// request too.
+func (b *s3Bucket) applying(ctx context.Context, key string) string {
+	impatient := *b
+	impatient.retries = min(b.retries, 1)
+	body, _ := impatient.get(ctx, key+".tflock", maxLockSize)
+	sentence, _ := describeLock(body)
+	return sentence
+}
+
+func (b *s3Bucket) get(ctx context.Context, key string, limit int64) ([]byte, error) {
+	input := &s3.GetObjectInput{Bucket: &b.name, Key: &key}
 	if b.customerKey != nil {
 		digest := md5.Sum(b.customerKey)
 		input.SSECustomerAlgorithm = aws.String("AES256")
@@ -164,12 +135,14 @@ func (b *S3) get(ctx context.Context, key string, limit int64) ([]byte, error) {
 			return nil, err
 		}
 		defer output.Body.Close()
-		return readAll(output.Body, aws.ToInt64(output.ContentLength), limit)
+		return ReadStream(output.Body, aws.ToInt64(output.ContentLength), limit)
 	})
 }
 
-// s3Call makes a request with retries, and words its failure.
-func s3Call[T any](ctx context.Context, b *S3, permission string, request func(*s3.Client, func(*s3.Options)) (T, error)) (T, error) {
+// s3Call makes a request with retries, and words its failure. The permission is the one that the request needs.
+func s3Call[T any](
+	ctx context.Context, b *s3Bucket, permission string, request func(*s3.Client, func(*s3.Options)) (T, error),
+) (T, error) {
 	var none T
 	client, err := b.clients.get(ctx, b.config)
 	if err != nil {
@@ -183,21 +156,22 @@ func s3Call[T any](ctx context.Context, b *S3, permission string, request func(*
 		return none, cmp.Or(ctx.Err(), credentialsError(err))
 	}
 	region := options.Region
-	return retry(ctx, b.retries, func() (T, error) {
+	return web.Retry(ctx, b.retries, func() (T, error) {
 		result, err := request(client, func(o *s3.Options) { o.Region = region })
-		if err == nil {
-			return result, nil
+		if err == nil || errors.Is(err, state.ErrTooLarge) {
+			return result, err
 		}
-		failure, answered := errors.AsType[*smithyhttp.ResponseError](err)
 		endpoint := redact.URL(cmp.Or(aws.ToString(options.BaseEndpoint), "https://s3."+region+".amazonaws.com"))
+		failure, answered := errors.AsType[*smithyhttp.ResponseError](err)
 		if !answered || failure.HTTPStatusCode() == 0 {
-			return none, fmt.Errorf("at %s: %w", endpoint, networkError(err))
+			return none, fmt.Errorf("at %s: %w", endpoint, web.NetworkError(err))
 		}
 		response := failure.Response.Response
-		if actual := response.Header.Get("X-Amz-Bucket-Region"); b.config.region == "" && actual != "" && actual != region {
-			region = actual
-			return none, transientError{error: errors.New("the bucket is in another region\nset region or AWS_REGION")}
+		bucketRegion := response.Header.Get("X-Amz-Bucket-Region")
+		if b.config.region == "" && bucketRegion != "" && bucketRegion != region {
+			region = bucketRegion
+			return none, web.Transient(errors.New("the bucket is in another region\nset region or AWS_REGION"))
 		}
-		return none, markTransient(s3Error(err, response.StatusCode, endpoint, region, permission), response)
+		return none, web.TransientIfBusy(s3Error(err, response.StatusCode, endpoint, region, permission), response)
 	})
 }

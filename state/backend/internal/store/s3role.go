@@ -26,40 +26,64 @@ type role struct {
 	token, tokenFile                                 string
 }
 
-func readRoles(s *settings.Settings) (assumed, webIdentity role) {
-	read := func(block string) role {
-		r := role{
-			arn: s.String(block + ".role_arn"), session: s.String(block + ".session_name"),
-			externalID: s.String(block + ".external_id"), sourceIdentity: s.String(block + ".source_identity"),
-			policy: s.String(block + ".policy"), policyARNs: s.Strings(block + ".policy_arns"),
-			tags: s.Map(block + ".tags"), transitiveTagKeys: s.Strings(block + ".transitive_tag_keys"),
-			token: s.String(block + ".web_identity_token"), tokenFile: settings.Path(s.Dir, s.String(block+".web_identity_token_file")),
-		}
-		var err error
-		if r.duration, err = time.ParseDuration(cmp.Or(s.String(block+".duration"), "0")); err != nil {
-			s.Fail(block+".duration", `must be a duration such as "1h"`)
-		}
+// readRole reads the members that both kinds of role have.
+func readRole(s *settings.Settings, block string) role {
+	duration, err := time.ParseDuration(cmp.Or(s.String(block+".duration"), "0"))
+	if err != nil {
+		s.Fail(block+".duration", `must be a duration such as "1h"`)
+	}
+	return role{
+		arn:        s.String(block + ".role_arn"),
+		session:    s.String(block + ".session_name"),
+		policy:     s.String(block + ".policy"),
+		policyARNs: s.Strings(block + ".policy_arns"),
+		duration:   duration,
+	}
+}
+
+// readAssumedRole reads assume_role, or else the top-level settings that came before it.
+func readAssumedRole(s *settings.Settings) role {
+	r := readRole(s, "assume_role")
+	if r.arn != "" {
+		r.externalID = s.String("assume_role.external_id")
+		r.sourceIdentity = s.String("assume_role.source_identity")
+		r.tags = s.Map("assume_role.tags")
+		r.transitiveTagKeys = s.Strings("assume_role.transitive_tag_keys")
 		return r
 	}
-	if assumed = read("assume_role"); assumed.arn == "" {
-		assumed = role{
-			arn: s.String("role_arn"), session: s.String("session_name"), externalID: s.String("external_id"),
-			policy: s.String("assume_role_policy"), policyARNs: s.Strings("assume_role_policy_arns"),
-			tags: s.Map("assume_role_tags"), transitiveTagKeys: s.Strings("assume_role_transitive_tag_keys"),
-			duration: time.Duration(s.Count("assume_role_duration_seconds", 0)) * time.Second,
-		}
+	return role{
+		arn:               s.String("role_arn"),
+		session:           s.String("session_name"),
+		externalID:        s.String("external_id"),
+		policy:            s.String("assume_role_policy"),
+		policyARNs:        s.Strings("assume_role_policy_arns"),
+		tags:              s.Map("assume_role_tags"),
+		transitiveTagKeys: s.Strings("assume_role_transitive_tag_keys"),
+		duration:          time.Duration(s.Count("assume_role_duration_seconds", 0)) * time.Second,
 	}
-	if block := "assume_role_with_web_identity"; s.Has(block) {
-		webIdentity = read(block)
-		webIdentity.arn = s.Required(block+".role_arn", "AWS_ROLE_ARN")
-		webIdentity.session = cmp.Or(webIdentity.session, os.Getenv("AWS_ROLE_SESSION_NAME"))
-		if webIdentity.token == "" && webIdentity.tokenFile == "" {
-			if webIdentity.token = os.Getenv("AWS_WEB_IDENTITY_TOKEN"); webIdentity.token == "" {
-				webIdentity.tokenFile = s.Required(block+".web_identity_token_file", "AWS_WEB_IDENTITY_TOKEN_FILE")
-			}
-		}
+}
+
+func readWebIdentity(s *settings.Settings) role {
+	const (
+		block     = "assume_role_with_web_identity"
+		token     = block + ".web_identity_token"
+		tokenFile = block + ".web_identity_token_file"
+	)
+	if !s.Has(block) {
+		return role{}
 	}
-	return assumed, webIdentity
+	r := readRole(s, block)
+	s.Required(block + ".role_arn")
+	// A file in the block outranks a token in the environment.
+	r.token = s.Given(token)
+	if s.Given(tokenFile) == "" {
+		r.token = s.String(token)
+	}
+	if r.token == "" {
+		s.Required(tokenFile)
+		r.tokenFile = awsPath(s, tokenFile)
+	}
+	return r
 }
 
 // GetIdentityToken implements [stscreds.IdentityTokenRetriever].
@@ -91,23 +115,33 @@ func (c s3Config) stsOptions(o *sts.Options) {
 
 // assumeRoles returns the credentials to sign with: the web identity's or else cfg's, then the assumed role's.
 func (c s3Config) assumeRoles(cfg aws.Config) aws.CredentialsProvider {
-	if r := c.webIdentity; r.arn != "" {
-		cfg.Credentials = aws.NewCredentialsCache(stscreds.NewWebIdentityRoleProvider(sts.NewFromConfig(cfg, c.stsOptions), r.arn, r,
-			func(o *stscreds.WebIdentityRoleOptions) {
-				o.RoleSessionName, o.Duration, o.Policy, o.PolicyARNs = r.session, r.duration, optional(r.policy), r.policies()
-			}))
+	if c.webIdentity.arn != "" {
+		client := sts.NewFromConfig(cfg, c.stsOptions)
+		r := c.webIdentity
+		provider := stscreds.NewWebIdentityRoleProvider(client, r.arn, r, r.webIdentityOptions)
+		cfg.Credentials = aws.NewCredentialsCache(provider)
 	}
-	if r := c.role; r.arn != "" {
-		cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg, c.stsOptions), r.arn,
-			func(o *stscreds.AssumeRoleOptions) {
-				o.RoleSessionName, o.Duration, o.Policy, o.PolicyARNs = r.session, r.duration, optional(r.policy), r.policies()
-				o.ExternalID, o.SourceIdentity, o.TransitiveTagKeys = optional(r.externalID), optional(r.sourceIdentity), r.transitiveTagKeys
-				for _, key := range slices.Sorted(maps.Keys(r.tags)) {
-					o.Tags = append(o.Tags, types.Tag{Key: &key, Value: aws.String(r.tags[key])})
-				}
-			}))
+	if c.role.arn != "" {
+		client := sts.NewFromConfig(cfg, c.stsOptions)
+		provider := stscreds.NewAssumeRoleProvider(client, c.role.arn, c.role.assumeOptions)
+		cfg.Credentials = aws.NewCredentialsCache(provider)
 	}
 	return cfg.Credentials
+}
+
+func (r role) webIdentityOptions(o *stscreds.WebIdentityRoleOptions) {
+	o.RoleSessionName, o.Duration = r.session, r.duration
+	o.Policy, o.PolicyARNs = optional(r.policy), r.policies()
+}
+
+func (r role) assumeOptions(o *stscreds.AssumeRoleOptions) {
+	o.RoleSessionName, o.Duration = r.session, r.duration
+	o.Policy, o.PolicyARNs = optional(r.policy), r.policies()
+	o.ExternalID, o.SourceIdentity = optional(r.externalID), optional(r.sourceIdentity)
+	o.TransitiveTagKeys = r.transitiveTagKeys
+	for _, key := range slices.Sorted(maps.Keys(r.tags)) {
+		o.Tags = append(o.Tags, types.Tag{Key: &key, Value: aws.String(r.tags[key])})
+	}
 }
 
 // redirectProfileRoles sends the STS calls that a profile or the environment asks for to the backend's endpoint too.
@@ -130,10 +164,14 @@ type redirectedSTS struct {
 	options func(*sts.Options)
 }
 
-func (r redirectedSTS) AssumeRole(ctx context.Context, in *sts.AssumeRoleInput, more ...func(*sts.Options)) (*sts.AssumeRoleOutput, error) {
+func (r redirectedSTS) AssumeRole(
+	ctx context.Context, in *sts.AssumeRoleInput, more ...func(*sts.Options),
+) (*sts.AssumeRoleOutput, error) {
 	return r.assume.AssumeRole(ctx, in, append(more, r.options)...)
 }
 
-func (r redirectedSTS) AssumeRoleWithWebIdentity(ctx context.Context, in *sts.AssumeRoleWithWebIdentityInput, more ...func(*sts.Options)) (*sts.AssumeRoleWithWebIdentityOutput, error) {
+func (r redirectedSTS) AssumeRoleWithWebIdentity(
+	ctx context.Context, in *sts.AssumeRoleWithWebIdentityInput, more ...func(*sts.Options),
+) (*sts.AssumeRoleWithWebIdentityOutput, error) {
 	return r.web.AssumeRoleWithWebIdentity(ctx, in, append(more, r.options)...)
 }

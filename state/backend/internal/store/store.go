@@ -9,8 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"tf-inventory/internal/web/redact"
 	"tf-inventory/state"
-	"tf-inventory/state/backend/internal/redact"
+	"tf-inventory/state/backend/internal/child"
 )
 
 // DefaultWorkspace is the workspace that every backend starts in.
@@ -30,6 +31,18 @@ func Absent(format string, args ...any) error { return absentError{fmt.Errorf(fo
 func IsWorkspaceName(name string) bool {
 	return strings.Trim(name, ".") != "" && url.PathEscape(name) == name
 }
+
+// Shared is what the stores of one read have in common.
+type Shared struct {
+	programs  *child.Runner
+	s3Clients s3Clients
+}
+
+// NewShared returns a Shared, which must be closed.
+func NewShared(programs *child.Runner) *Shared { return &Shared{programs: programs} }
+
+// Close drops the idle connections. No other call may be under way.
+func (s *Shared) Close() { s.s3Clients.close() }
 
 // Backend keeps one state for each workspace.
 type Backend interface {
@@ -75,7 +88,8 @@ func Sleep(ctx context.Context, d time.Duration) error {
 // NoWorkspace is the error for a workspace that has no state.
 func NoWorkspace(workspace string, others []string) error {
 	if len(others) == 0 {
-		return Absent("no state in workspace %q\nrun `terraform apply` first, or name the state with --state", workspace)
+		return Absent("no state in workspace %q\nrun `terraform apply` first, or name the state with --state",
+			workspace)
 	}
 	return Absent("no state in workspace %q\nrun `terraform apply` first, or choose with --workspace from: %s",
 		workspace, redact.Printable(strings.Join(others, ", ")))

@@ -45,7 +45,7 @@ const mask = "***"
 // IsSecretName reports whether a setting or an environment variable of this name may hold a credential.
 func IsSecretName(name string) bool {
 	name = strings.ToLower(name)
-	for _, word := range []string{"secret", "passw", "passphrase", "token", "conn_str", "credentials", "auth", "_key", "private"} {
+	for word := range strings.FieldsSeq("secret passw passphrase token conn_str credentials auth _key private") {
 		if strings.Contains(name, word) {
 			return name != "workspace_key_prefix" && name != "secret_suffix" && !strings.HasPrefix(name, "skip_")
 		}
@@ -79,7 +79,8 @@ func Text(text string, secrets []string) string {
 		}
 	}
 	text = regexp.MustCompile(`[a-zA-Z][a-zA-Z0-9+.-]*://[^\s"]+`).ReplaceAllStringFunc(text, URL)
-	return regexp.MustCompile(`(?i)((?:password|secret|token|passphrase|_key|conn_str)\s*=\s*)("[^"]*"|'[^']*'|\S+)`).ReplaceAllString(text, "${1}"+mask)
+	const assignment = `(?i)((?:password|secret|token|passphrase|_key|conn_str)\s*=\s*)("[^"]*"|'[^']*'|\S+)`
+	return regexp.MustCompile(assignment).ReplaceAllString(text, "${1}"+mask)
 }
 
 // innerSecrets finds what a program might repeat out of a connection string, a "user:password" or a key file.
@@ -94,7 +95,8 @@ func innerSecrets(secret string) (pieces []string) {
 		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(secret, -1) {
 			pieces = append(pieces, match[1:]...)
 			// A parser that stops at one of these repeats what came before it.
-			pieces = append(pieces, strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune("/?#@", r) })...)
+			endsURLPart := func(r rune) bool { return strings.ContainsRune("/?#@", r) }
+			pieces = append(pieces, strings.FieldsFunc(match[1], endsURLPart)...)
 		}
 	}
 	return pieces

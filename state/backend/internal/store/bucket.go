@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"strings"
+)
+
+// Bucket keeps objects under keys, as S3 does. With a [Layout] it makes a [Backend].
+type Bucket interface {
+	// List returns the keys that start with prefix.
+	List(ctx context.Context, prefix string) ([]string, error)
+	// Object names the state under a key, without any I/O over the network.
+	Object(key string) *Object
+}
+
+// Layout says under which key each workspace keeps its state.
+type Layout struct {
+	// Default is the key of the default workspace.
+	Default string
+	// Prefix and Suffix stand around the name of any other workspace.
+	Prefix, Suffix string
+}
+
+// InBucket returns the backend whose states are laid out in a bucket.
+func InBucket(bucket Bucket, layout Layout) Backend { return bucketBackend{bucket, layout} }
+
+type bucketBackend struct {
+	bucket Bucket
+	layout Layout
+}
+
+func (b bucketBackend) Workspaces(ctx context.Context) ([]string, error) {
+	keys, err := b.bucket.List(ctx, b.layout.Prefix)
+	names := []string{DefaultWorkspace}
+	for _, key := range keys {
+		rest, hasPrefix := strings.CutPrefix(key, b.layout.Prefix)
+		name, hasSuffix := strings.CutSuffix(rest, b.layout.Suffix)
+		if hasPrefix && hasSuffix && name != "" && name != DefaultWorkspace && !strings.Contains(name, "/") {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+func (b bucketBackend) Object(workspace string) (*Object, error) {
+	if workspace == DefaultWorkspace {
+		return b.bucket.Object(b.layout.Default), nil
+	}
+	return b.bucket.Object(b.layout.Prefix + workspace + b.layout.Suffix), nil
+}
+
+// RememberListings lets the keys that one pattern matched share one listing. The List of the result is not safe for
+// concurrent use.
+func RememberListings(bucket Bucket) Bucket { return rememberingBucket{bucket, map[string][]string{}} }
+
+type rememberingBucket struct {
+	Bucket
+	listings map[string][]string
+}
+
+func (b rememberingBucket) List(ctx context.Context, prefix string) ([]string, error) {
+	if keys, found := b.listings[prefix]; found {
+		return keys, nil
+	}
+	keys, err := b.Bucket.List(ctx, prefix)
+	if err == nil {
+		b.listings[prefix] = keys
+	}
+	return keys, err
+}

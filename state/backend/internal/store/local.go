@@ -1,0 +1,68 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"tf-inventory/state/backend/internal/settings"
+)
+
+const stateFileName = "terraform.tfstate"
+
+type local struct{ defaultPath, workspaceDir string }
+
+// OpenLocal opens the backend that keeps states in files.
+func OpenLocal(s *settings.Settings, _ *Shared) (Backend, error) {
+	defaultPath, workspaceDir := LocalPaths(s)
+	return local{defaultPath, workspaceDir}, s.Err()
+}
+
+// LocalPaths returns the local backend's file for the default workspace, and its directory for the others.
+func LocalPaths(s *settings.Settings) (defaultPath, workspaceDir string) {
+	return settings.Path(s.Dir, cmp.Or(s.String("path"), stateFileName)),
+		settings.Path(s.Dir, cmp.Or(s.String("workspace_dir"), stateFileName+".d"))
+}
+
+func (l local) path(workspace string) string {
+	if workspace == DefaultWorkspace {
+		return l.defaultPath
+	}
+	return filepath.Join(l.workspaceDir, workspace, stateFileName)
+}
+
+func (l local) Workspaces(context.Context) ([]string, error) {
+	entries, err := os.ReadDir(l.workspaceDir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	candidates := []string{DefaultWorkspace}
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() && entry.Name() != DefaultWorkspace {
+			candidates = append(candidates, entry.Name())
+		}
+	}
+	var names []string
+	for _, name := range candidates {
+		if _, err := os.Stat(l.path(name)); !errors.Is(err, fs.ErrNotExist) {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+func (l local) Object(workspace string) (*Object, error) {
+	object := File(l.path(workspace))
+	fetch := object.Fetch
+	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
+		if _, err := os.Stat(object.Location); errors.Is(err, fs.ErrNotExist) {
+			others, _ := l.Workspaces(ctx)
+			return nil, NoWorkspace(workspace, others)
+		}
+		return fetch(ctx, limit)
+	}
+	return object, nil
+}

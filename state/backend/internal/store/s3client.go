@@ -1,0 +1,116 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/smithy-go/logging"
+
+	"tf-inventory/internal/web/redact"
+)
+
+// s3Clients lets the states behind one endpoint share connections and credentials. The zero value is ready to use.
+type s3Clients struct {
+	mu      sync.Mutex
+	clients map[string]func() (*s3.Client, error)
+}
+
+func (pool *s3Clients) get(ctx context.Context, c s3Config) (*s3.Client, error) {
+	key := fmt.Sprintf("%#v", c)
+	pool.mu.Lock()
+	if pool.clients == nil {
+		pool.clients = map[string]func() (*s3.Client, error){}
+	}
+	if pool.clients[key] == nil {
+		pool.clients[key] = sync.OnceValues(func() (*s3.Client, error) { return c.connect(ctx) })
+	}
+	connect := pool.clients[key]
+	pool.mu.Unlock()
+	return connect()
+}
+
+func (pool *s3Clients) close() {
+	for _, connect := range pool.clients {
+		if client, err := connect(); err == nil {
+			client.Options().HTTPClient.(*http.Client).CloseIdleConnections()
+		}
+	}
+}
+
+func (c s3Config) connect(ctx context.Context) (*s3.Client, error) {
+	transport, err := c.transport()
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := config.LoadDefaultConfig(ctx, c.loadOptions(transport))
+	if err != nil {
+		return nil, fmt.Errorf("reading the AWS configuration: %s\ncheck the profile and the shared files",
+			redact.Text(err.Error(), nil))
+	}
+	cfg.Region = cmp.Or(cfg.Region, c.fallbackRegion())
+	cfg.Credentials = c.assumeRoles(cfg)
+	return s3.NewFromConfig(cfg, func(o *s3.Options) {
+		if c.endpoint != "" {
+			o.BaseEndpoint = &c.endpoint
+			o.EndpointOptions.UseFIPSEndpoint = aws.FIPSEndpointStateDisabled
+			o.EndpointOptions.UseDualStackEndpoint = aws.DualStackEndpointStateDisabled
+		}
+		// BUCKET.localhost may not resolve. For an IP address the SDK switches to path style by itself.
+		host, _ := url.Parse(aws.ToString(o.BaseEndpoint))
+		o.UsePathStyle = c.pathStyle || host != nil && host.Hostname() == "localhost"
+		o.Retryer = aws.NopRetryer{} // its retries would not cover the body
+		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
+		o.DisableS3ExpressSessionAuth = aws.Bool(true)
+		// A redirect would carry the session token and the customer's key to another host.
+		o.HTTPClient = &http.Client{
+			Transport:     transport.GetTransport(),
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		}
+		if o.BaseEndpoint != nil && strings.Contains(*o.BaseEndpoint, "storage.googleapis.com") {
+			o.APIOptions = append(o.APIOptions, dropAcceptEncoding)
+		}
+	}), nil
+}
+
+func (c s3Config) fallbackRegion() string {
+	if strings.HasSuffix(c.endpoint, "storage.yandexcloud.net") {
+		return "ru-central1"
+	}
+	return "us-east-1"
+}
+
+func (c s3Config) loadOptions(client *awshttp.BuildableClient) func(*config.LoadOptions) error {
+	return func(o *config.LoadOptions) error {
+		o.Region, o.SharedConfigProfile = c.region, c.profile
+		o.HTTPClient, o.Logger = client, logging.Nop{}
+		o.SharedCredentialsFiles, o.SharedConfigFiles = c.credentialsFiles, c.configFiles
+		o.EC2IMDSClientEnableState, o.EC2IMDSEndpoint = c.metadata, c.metadataEndpoint
+		if c.metadataIPv6 {
+			o.EC2IMDSEndpointMode = imds.EndpointModeStateIPv6
+		}
+		if c.accessKey != "" {
+			o.Credentials = credentials.NewStaticCredentialsProvider(c.accessKey, c.secretKey, c.token)
+		} else if c.webIdentity.arn != "" {
+			o.Credentials = aws.AnonymousCredentials{}
+		}
+		if c.fips {
+			o.UseFIPSEndpoint = aws.FIPSEndpointStateEnabled
+		}
+		if c.dualStack {
+			o.UseDualStackEndpoint = aws.DualStackEndpointStateEnabled
+		}
+		c.redirectProfileRoles(o)
+		return nil
+	}
+}
