@@ -5,195 +5,251 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"strconv"
 	"strings"
 
 	"tf-inventory/internal/hostaddr"
-	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/suggest"
+	"tf-inventory/state"
 )
 
-// Jump is how ssh reaches a bastion. A setting that is unset, or is a template that only Ansible can fill, is empty.
-type Jump struct {
-	// Host is the bastion's name in the inventory, or "" for one outside it.
-	Host, Address       string
-	User, Port, KeyFile string
-	// Args are the bastion's own ssh arguments.
-	Args []string
+// bastions are the hosts that `bastion` names. They choose one of themselves for each other host.
+type bastions struct {
+	*Builder
+	inv    *Inventory
+	roster *roster
+	// bySource has the bastions that are machines, and members has every bastion.
+	bySource map[*source][]*Host
+	members  map[*Host]bool
+	// isGroup is set when `bastion` names a group, so that several bastions in one source are meant.
+	isGroup bool
+	// outside is the jump to a bastion that no state has, or nil.
+	outside *Jump
+
+	// choices has the answer for each module, and jumps the jump to each bastion.
+	choices          map[moduleKey]jumpChoice
+	jumps            map[*Host]*Jump
+	warnings, advice []Finding
 }
 
-func (b *build) routeThroughBastion() error {
-	if b.config.Bastion == nil || len(b.hosts) == 0 {
-		return nil
-	}
-	bastions, isBastion := b.findBastions()
-	routes, shared, err := b.planRoutes(bastions)
-	if err != nil {
-		return at(b.config.Bastion.Origin, fmt.Errorf("bastion: %w", err))
-	}
-	borrows := map[int]bool{}
-	for _, c := range b.hosts {
-		if isBastion[&c.host] || !b.inv.SSH(&c.host).Used {
-			continue
-		}
-		r := cmp.Or(routes[c.source], shared)
-		if routes[c.source] == nil && !borrows[c.source] {
-			borrows[c.source] = true
-			if err := b.borrowBastion(c.source, r, len(routes)); err != nil {
-				return at(b.config.Bastion.Origin, fmt.Errorf("bastion: %w", err))
-			}
-		}
-		if err := b.route(c, r); err != nil {
-			return at(b.config.Bastion.Origin, fmt.Errorf("bastion: host %s: %w", c.host.Name, err))
-		}
-	}
-	return nil
+type moduleKey struct {
+	source *source
+	module string
 }
 
-// borrowBastion lets a source use a bastion that is not its own, unless it has one that was filtered out:
-// behind the other, its private addresses may be other machines.
-func (b *build) borrowBastion(source int, r *route, choices int) error {
-	name := b.sources[source].Name
-	for _, c := range b.candidates {
-		if c.source == source && c.filteredOut && b.wouldBeBastion(*c) {
-			return fmt.Errorf("%s, the bastion of source %s, is no host: %s\ninclude and exclude must keep it, or leave out the hosts behind it too", c.title(), name, c.SkipReason)
-		}
-	}
-	finding := Finding{Code: "bastion_guessed", Subject: name, Advice: true}
-	if choices > 1 {
-		finding.Message = fmt.Sprintf("source %s has no bastion and several others have one; its hosts go through %s\nput the source whose bastion it shares first", name, r.Host)
-		b.inv.Warnings = append(b.inv.Warnings, finding)
-	} else if choices == 1 {
-		finding.Message = fmt.Sprintf("source %s has no bastion; its hosts go through %s, which is right if they share its network", name, r.Host)
-		b.borrowedBastions = append(b.borrowedBastions, finding)
-	}
-	return nil
+type jumpChoice struct {
+	jump *Jump
+	err  error
 }
 
-// wouldBeBastion names and groups a copy of a machine that was filtered out.
-func (b *build) wouldBeBastion(c candidate) bool {
+// unreachableError says why the hosts behind a bastion have no route.
+type unreachableError struct{ code, message string }
+
+func (e *unreachableError) Error() string { return e.message }
+
+func (e *unreachableError) finding(config *Bastion) Finding {
+	return problem(e.code, config.Host, "bastion: "+e.message).at(config.Origin)
+}
+
+// findBastions takes the name for a host's, a group's, or the address of a bastion outside the inventory.
+func (b *Builder) findBastions(inv *Inventory, r *roster) (*bastions, error) {
 	name := b.config.Bastion.Host
-	if b.nextName(&c) == nil && c.host.Name == name {
-		return true
+	found := &bastions{
+		Builder: b, inv: inv, roster: r, bySource: map[*source][]*Host{}, members: map[*Host]bool{},
+		choices: map[moduleKey]jumpChoice{}, jumps: map[*Host]*Jump{},
 	}
-	outcomes, explanation := b.rerun(&c)
-	var memberships []string
-	for _, given := range explanation.Groups {
-		memberships = append(memberships, given.Subject)
+	named := inv.Host(name)
+	hosts := hostsThatWanted(inv, name)
+	if g := inv.Group(b.groupName(name)); g != nil && named == nil {
+		found.isGroup = true
+		hosts = g.AllHosts()
 	}
-	for _, outcome := range outcomes {
-		for _, g := range outcome.Groups {
-			memberships = append(memberships, g.Name, g.Parent)
+	for _, h := range hosts {
+		found.members[h] = true
+		if h.machine != nil {
+			found.bySource[h.machine.source] = append(found.bySource[h.machine.source], h)
 		}
 	}
-	return slices.Contains(memberships, b.groupName(name))
+	var err error
+	switch {
+	case len(found.bySource) > 0:
+	case len(hosts) > 0:
+		found.outside, err = newJump(inv, b.config.Bastion, hosts[0], cmp.Or(hosts[0].Address(), hosts[0].Name))
+	case isAddress(name):
+		found.outside, err = newJump(inv, b.config.Bastion, &Host{}, name)
+	default:
+		known := slices.Concat(groupNames(inv.Groups), hostNames(inv.Hosts))
+		err = fmt.Errorf("there is no host or group %q%s\nthe table that tf-inventory prints without `bastion` "+
+			"shows the names; include and exclude must keep it", name, suggest.Hint(name, known))
+	}
+	return found, err
 }
 
-// findBastions takes the name for a group's or a host's. Where each source has a machine of that name,
-// they all lost it, so the name that a host wanted counts too.
-func (b *build) findBastions() ([]*candidate, map[*Host]bool) {
-	name, isBastion := b.config.Bastion.Host, map[*Host]bool{}
-	if g := b.groups[b.groupName(name)]; g != nil && b.inv.Host(name) == nil {
-		for _, h := range g.AllHosts() {
-			isBastion[h] = true
+// hostsThatWanted returns the host of a name and those that lost it to a clash, as the bastions of two sources do.
+func hostsThatWanted(inv *Inventory, name string) []*Host {
+	var hosts []*Host
+	for _, h := range inv.Hosts {
+		if h.Name == name || h.machine != nil && h.machine.wish.Name == name {
+			hosts = append(hosts, h)
 		}
 	}
-	var bastions []*candidate
-	for _, c := range b.hosts {
-		if isBastion[&c.host] || c.host.Name == name || c.wanted == name {
-			isBastion[&c.host], bastions = true, append(bastions, c)
-		}
-	}
-	return bastions, isBastion
+	return hosts
 }
 
-// planRoutes returns the route of each source that has a bastion, and the route of the others.
-func (b *build) planRoutes(bastions []*candidate) (routes map[int]*route, shared *route, err error) {
-	if name := b.config.Bastion.Host; len(bastions) == 0 {
-		if _, notIP := netip.ParseAddr(name); hostaddr.Valid(name) && (notIP == nil || strings.Contains(name, ".")) {
-			shared, err = b.newRoute(&Host{}, name)
-			return nil, shared, err
-		}
-		return nil, nil, fmt.Errorf("there is no host or group %q%s\nthe table that tf-inventory prints without `bastion` shows the names; include and exclude must keep it",
-			name, suggest.Hint(name, b.inv.names()))
-	}
-	chosen := map[int]*candidate{}
-	fitness := func(c *candidate) int {
-		switch {
-		case c == nil || b.jumpAddress(c) == "":
-			return 0
-		case c.Status == "stopped":
-			return 1
-		}
-		return 2
-	}
-	for _, c := range bastions {
-		if fitness(c) > fitness(chosen[c.source]) {
-			chosen[c.source] = c
-		}
-	}
-	routes = map[int]*route{}
-	for _, c := range bastions {
-		if chosen[c.source] == nil {
-			return nil, nil, fmt.Errorf("%s (%s) has no public address\nstart it or give it one and run terraform apply; from inside its network, use --connect private",
-				c.host.Name, c.title())
-		}
-		if chosen[c.source] == c {
-			if routes[c.source], err = b.newRoute(&c.host, b.jumpAddress(c)); err != nil {
-				return nil, nil, err
-			}
-			shared = cmp.Or(shared, routes[c.source])
-		}
-	}
-	return routes, shared, nil
+// isAddress reports whether a name is an IP address, or a host name with a dot.
+func isAddress(name string) bool {
+	_, err := netip.ParseAddr(name)
+	return hostaddr.Valid(name) && (err == nil || strings.Contains(name, "."))
 }
 
-func (b *build) jumpAddress(c *candidate) string {
-	switch own := c.host.Address(); {
+func (b *bastions) has(h *Host) bool { return b.members[h] }
+
+// jumpFor returns the jump of a host. All hosts of one module have the same.
+func (b *bastions) jumpFor(h *Host) (*Jump, error) {
+	if b.outside != nil {
+		return b.outside, nil
+	}
+	module := h.machine.Resource.Module
+	key := moduleKey{h.machine.source, module.String()}
+	choice, isKnown := b.choices[key]
+	if !isKnown {
+		choice.jump, choice.err = b.chooseJump(h.machine.source, module)
+		b.choices[key] = choice
+	}
+	return choice.jump, choice.err
+}
+
+func (b *bastions) chooseJump(from *source, module state.Module) (*Jump, error) {
+	if len(b.bySource[from]) == 0 {
+		return b.borrowJump(from)
+	}
+	candidates := b.bySource[from]
+	if !b.isGroup && len(candidates) > 1 {
+		return nil, b.ambiguous(candidates)
+	}
+	candidates = nearest(candidates, module)
+	best := slices.MaxFunc(candidates, func(x, y *Host) int { return cmp.Compare(b.fitness(x), b.fitness(y)) })
+	if b.jumpAddress(best) == "" {
+		return nil, &unreachableError{"bastion_unreachable", fmt.Sprintf("%s (%s) has no public address\n"+
+			"start it or give it one and run terraform apply; from inside its network, use --connect private",
+			best.Name, best.title())}
+	}
+	isElsewhere := func(h *Host) bool { return !slices.Equal(h.machine.Resource.Module, best.machine.Resource.Module) }
+	if slices.ContainsFunc(candidates, isElsewhere) {
+		where := cmp.Or(module.String(), "the root module")
+		b.advice = append(b.advice, advice("bastion_guessed", where,
+			fmt.Sprintf("%s has no bastion and several other modules have one; its hosts go through %s",
+				where, best.Name),
+			"that is right if they share its network; if not, name one host in `bastion`"))
+	}
+	return b.jumpTo(best)
+}
+
+func (b *bastions) ambiguous(namesakes []*Host) error {
+	titles := make([]string, len(namesakes))
+	for i, h := range namesakes {
+		titles[i] = h.title()
+	}
+	return &unreachableError{"bastion_ambiguous", fmt.Sprintf("several machines are called %s: %s\n"+
+		"rename or exclude the others, or name the right one as the table shows it (%s)",
+		b.config.Bastion.Host, listSome(titles, 5), listHosts(namesakes))}
+}
+
+// nearest returns the bastions that are closest to a module, since those are the likeliest to share its network.
+func nearest(candidates []*Host, module state.Module) []*Host {
+	closeness := func(h *Host) int {
+		own := h.machine.Resource.Module
+		shared := 0
+		for shared < min(len(own), len(module)) && own[shared] == module[shared] {
+			shared++
+		}
+		// A bastion in the module itself, or in one around it, beats one in a module beside it.
+		if shared == len(own) {
+			return 2*shared + 1
+		}
+		return 2 * shared
+	}
+	best := 0
+	for _, h := range candidates {
+		best = max(best, closeness(h))
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(h *Host) bool { return closeness(h) < best })
+}
+
+// fitness prefers a running bastion to a stopped one, and that to one with no address.
+func (b *bastions) fitness(h *Host) int {
+	switch {
+	case b.jumpAddress(h) == "":
+		return 0
+	case h.machine.Status == "stopped":
+		return 1
+	}
+	return 2
+}
+
+// jumpAddress returns where the bastion is reached, or "".
+func (b *bastions) jumpAddress(h *Host) string {
+	m := h.machine
+	own := h.Address()
+	switch {
 	case b.config.Connect == "private" || b.config.Connect == "ipv6":
-		return cmp.Or(own, c.PublicIP)
-	case c.PublicIP != "":
-		return c.PublicIP
-	case !c.CanBePublic() || own != "" && own != c.PrivateIP:
+		return cmp.Or(own, m.PublicIP)
+	case m.PublicIP != "":
+		return m.PublicIP
+	case !m.CanBePublic() || own != "" && own != m.PrivateIP:
 		return own
 	}
-	return c.IPv6
+	return m.IPv6
 }
 
-// newRoute connects to the bastion as Ansible itself would, except where the config says otherwise.
-func (b *build) newRoute(bastion *Host, address string) (*route, error) {
-	setting := func(configured string, names ...string) Var {
-		if configured != "" {
-			return Var{JSON: rawjson.Quote(configured), Trusted: true}
+func (b *bastions) jumpTo(bastion *Host) (*Jump, error) {
+	if b.jumps[bastion] != nil {
+		return b.jumps[bastion], nil
+	}
+	jump, err := newJump(b.inv, b.config.Bastion, bastion, b.jumpAddress(bastion))
+	b.jumps[bastion] = jump
+	return jump, err
+}
+
+// borrowJump gives a source without a bastion the bastion of the first source that has one.
+func (b *bastions) borrowJump(from *source) (*Jump, error) {
+	// Behind another source's bastion, the private addresses of this one may belong to other machines.
+	if m := b.excludedBastion(from); m != nil {
+		return nil, fmt.Errorf("%s, the bastion of source %s, is no host: %s\n"+
+			"include and exclude must keep it, or leave out the hosts behind it too", m.title(), from.Name, m.whyNot)
+	}
+	first := slices.IndexFunc(from.input.sources, func(s *source) bool { return len(b.bySource[s]) > 0 })
+	jump, err := b.chooseJump(from.input.sources[first], nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(b.bySource) > 1 {
+		b.warnings = appendNew(b.warnings, advice("bastion_guessed", from.Name,
+			fmt.Sprintf("source %s has no bastion and several others have one; its hosts go through %s",
+				from.Name, jump.Host),
+			"put the source whose bastion it shares first"))
+	} else {
+		b.advice = appendNew(b.advice, advice("bastion_guessed", from.Name, fmt.Sprintf(
+			"source %s has no bastion; its hosts go through %s, which is right if they share its network",
+			from.Name, jump.Host)))
+	}
+	return jump, nil
+}
+
+// excludedBastion returns a machine of the source that would be a bastion if include and exclude had kept it.
+func (b *bastions) excludedBastion(from *source) *namedMachine {
+	name := b.config.Bastion.Host
+	for _, m := range b.roster.all {
+		if m.source != from || !m.isExcluded {
+			continue
 		}
-		v, _ := b.inv.Lookup(bastion, names...)
-		return v
+		if m.wish.Name == name {
+			return m
+		}
+		// The rules have not run on an excluded machine, and only they can tell its groups.
+		ruled, _, _ := b.evaluate(m, m.foundMachine)
+		if ruled.isInGroup(b.groupName(name)) {
+			return m
+		}
 	}
-	port := ""
-	if b.config.Bastion.Port != 0 {
-		port = strconv.Itoa(b.config.Bastion.Port)
-	}
-	return newRoute(bastion.Name, address, setting(b.config.Bastion.User, userVars...), setting(port, portVars...),
-		setting(b.config.Bastion.KeyFile, keyVars...), setting("", commonArgsVar))
-}
-
-func (b *build) route(c *candidate, r *route) error {
-	if isAuto := b.config.Connect == "" || b.config.Connect == "auto"; isAuto && !c.ownAddress && c.PrivateIP != "" {
-		c.host.Vars = setVar(c.host.Vars, Var{Name: hostVar, JSON: rawjson.Quote(c.PrivateIP)})
-	}
-	own, _ := b.inv.Lookup(&c.host, commonArgsVar)
-	args, err := r.commonArgs(own)
-	c.host.Jump, c.host.Vars = &r.Jump, setVar(c.host.Vars, args)
-	return err
-}
-
-func (inv *Inventory) names() []string {
-	var names []string
-	for _, g := range inv.Groups {
-		names = append(names, g.Name)
-	}
-	for _, h := range inv.Hosts {
-		names = append(names, h.Name)
-	}
-	return names
+	return nil
 }

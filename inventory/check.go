@@ -9,141 +9,210 @@ import (
 
 	"tf-inventory/groups"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secretname"
 	"tf-inventory/internal/suggest"
+	"tf-inventory/inventory/internal/declared"
 	"tf-inventory/inventory/internal/machine"
 )
 
 // Check returns the Warnings, the Unmet expectations, and all else that is wrong or doubtful about the inventory.
 func (inv *Inventory) Check() []Finding {
-	b := inv.build
 	findings := slices.Concat(inv.Warnings, inv.Unmet)
 	if len(inv.Hosts) == 0 {
-		findings = append(findings, Finding{Code: "no_hosts", Subject: "all",
-			Message: "the inventory has no hosts, so a playbook would do nothing and succeed\ncheck the workspace, and see --explain"})
+		findings = append(findings, problem("no_hosts", "all",
+			"the inventory has no hosts, so a playbook would do nothing and succeed",
+			"check the workspace, and see --explain"))
 	}
-	return slices.Concat(findings, b.checkHosts(), b.checkSharedAddresses(), b.checkRules(), b.checkNamesInConfig(), b.checkTypes(),
-		b.reportHiddenLabels(false), b.borrowedBastions)
+	findings = slices.Concat(findings, inv.checkHosts(), inv.checkSharedAddresses())
+	r := inv.record
+	if r == nil {
+		return findings
+	}
+	return slices.Concat(findings,
+		withoutSubjectsOf(inv.Warnings, r.checkRules()),
+		r.checkNamesInConfig(),
+		r.checkTypes(),
+		r.checkOutputs(),
+		r.sensitiveLabels(func(m *namedMachine) bool { return !hasNoVisibleLabel(m) }),
+		r.routing.advice,
+	)
 }
 
-func (b *build) checkHosts() []Finding {
+// withoutSubjectsOf drops the advice that a rule is unused where a warning already says why.
+func withoutSubjectsOf(warnings, findings []Finding) []Finding {
+	isWarnedOf := map[string]bool{}
+	for _, warning := range warnings {
+		isWarnedOf[warning.Subject] = true
+	}
+	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Code != "reserved_name" && isWarnedOf[f.Subject] })
+}
+
+func (inv *Inventory) checkHosts() []Finding {
 	var findings []Finding
-	for _, c := range b.hosts {
-		name := c.host.Name
-		add := func(code string, advice bool, message string) {
-			findings = append(findings, Finding{Code: code, Subject: name, Advice: advice, Message: name + " " + message})
+	for _, h := range inv.Hosts {
+		m := h.machine
+		if m == nil {
+			continue
 		}
 		// A declared host goes by its name, and other kinds of connection may need no address.
-		if _, has := b.inv.Lookup(&c.host, hostVar); !has && !isDeclaration(c.Resource.Type) && b.inv.SSH(&c.host).Used {
-			add("no_address", false, fmt.Sprintf("(%s) has no address, so Ansible would look its name up in DNS\n"+
-				"refresh the state, change `connect`, or exclude the machine", c.title()))
+		connection := inv.Connection(h)
+		goesByName := declared.Is(machine.TypeOf(m.Resource))
+		if connection.Address.JSON == "" && !goesByName && connection.UsesSSH() {
+			findings = append(findings, problem("no_address", h.Name,
+				fmt.Sprintf("%s (%s) has no address, so Ansible would look its name up in DNS", h.Name, m.title()),
+				"refresh the state, change `connect`, or exclude the machine"))
 		}
-		if c.Instance.Tainted {
-			add("tainted", true, "is tainted: the next apply replaces it")
+		if m.Advice != "" {
+			findings = append(findings, advice("address_pending", h.Name, h.Name+" "+m.Advice))
 		}
-		if c.wanted != name {
-			add("renamed", true, fmt.Sprintf("was renamed, because another machine wanted the name %s too\n"+
-				"give the machines distinct names, or set `hostnames`", c.wanted))
+		if m.Instance.Tainted {
+			findings = append(findings, advice("tainted", h.Name, h.Name+" is tainted: the next apply replaces it"))
+		}
+		if m.isRenamed() && m.wish.Name != localhost {
+			findings = append(findings, advice("renamed", h.Name,
+				fmt.Sprintf("%s was renamed, because another machine wanted the name %s too", h.Name, m.wish.Name),
+				"give the machines distinct names, or set `hostnames`"))
 		}
 	}
 	return findings
 }
 
-func (b *build) checkSharedAddresses() []Finding {
-	type endpoint struct{ address, port, jump string }
-	var order []endpoint
+func (inv *Inventory) checkSharedAddresses() []Finding {
+	type endpoint struct{ address, port, bastion string }
+	var shared []endpoint
 	users := map[endpoint][]*Host{}
-	for _, h := range b.inv.Hosts {
-		e := endpoint{address: strings.ToLower(h.Address()), port: cmp.Or(b.inv.SSH(h).Port, "22")}
-		if h.Jump != nil {
-			e.jump = h.Jump.Address
+	for _, h := range inv.Hosts {
+		connection := inv.Connection(h)
+		e := endpoint{address: strings.ToLower(h.Address()), port: cmp.Or(literalText(connection.Port), "22")}
+		if connection.Jump != nil {
+			e.bastion = connection.Jump.Address
 		}
-		if users[e] = append(users[e], h); len(users[e]) == 2 && e.address != "" {
-			order = append(order, e)
+		users[e] = append(users[e], h)
+		if len(users[e]) == 2 && e.address != "" {
+			shared = append(shared, e)
 		}
 	}
 	var findings []Finding
-	for _, e := range order {
-		findings = append(findings, Finding{Code: "shared_address", Subject: e.address, Message: fmt.Sprintf(
-			"%s have the same address, %s, so their plays would reach one machine\nrefresh the state, or give each network its bastion", listHosts(users[e]), e.address)})
+	for _, e := range shared {
+		findings = append(findings, problem("shared_address", e.address,
+			fmt.Sprintf("%s have the same address, %s, so their plays would reach one machine",
+				listHosts(users[e]), e.address),
+			"refresh the state, or give each network its bastion"))
 	}
 	return findings
 }
 
 // Host variables with these names are replaced by Ansible, hide one of its functions, or draw a warning.
-var reservedVars = strings.Fields(`action args async become connection delay diff environment group_names groups hosts hostvars
-	inventory_hostname lookup name namespace now order port q query range remote_user retries roles serial tags timeout vars when`)
+var reservedVars = strings.Fields(`action args async become connection delay diff environment group_names groups hosts
+	hostvars inventory_hostname lookup name namespace now order port q query range remote_user retries roles serial tags
+	timeout vars when`)
 
-func (b *build) checkRules() []Finding {
+func (r *record) checkRules() []Finding {
 	var findings []Finding
 	add := func(code, origin, rule, message string) {
-		findings = append(findings, Finding{Code: code, Subject: rule, Advice: true, Message: at(origin, fmt.Errorf("%s %s", rule, message)).Error()})
+		findings = append(findings, advice(code, rule, rule+" "+message).at(origin))
 	}
-	for i, rule := range b.ruleList {
-		isCompose := rule.Kind == groups.Compose
-		if use := &b.ruleUse[i]; use.neverApplied() && (!isCompose || !use.alwaysFailed()) {
-			add("rule_unused", rule.Origin, rule.String(), "never applies\nsee --explain="+b.hosts[0].host.Name)
+	for i, use := range r.ruleUsage() {
+		rule := &r.ruleList[i]
+		if use.neverApplied() {
+			add("rule_unused", rule.Origin, rule.title, "never applies\nsee --explain="+r.hosts[0].Name)
+		} else if rule.Kind == groups.Conditional && use.metWrongType {
+			add("rule_fails", rule.Origin, rule.title, fmt.Sprintf("fails and counts as false: %v\nsee --explain=%s",
+				use.failure.err, use.example.name.Name))
 		}
-		if isCompose && slices.Contains(reservedVars, rule.Name) {
-			add("reserved_name", rule.Origin, rule.String(), "has a name that Ansible reserves\nrename the variable")
-		}
-	}
-	for i := range b.config.Hostnames {
-		if b.hostnameUse[i].neverApplied() {
-			add("rule_unused", b.hostnames[i].Origin, b.hostnames[i].String(), "never applies: it gives no machine a name")
+		if rule.Kind == groups.Compose && slices.Contains(reservedVars, rule.Name) {
+			add("reserved_name", rule.Origin, rule.title, "has a name that Ansible reserves\nrename the variable")
 		}
 	}
-	for i := range b.filters {
-		if use := &b.filterUse[i]; use.neverApplied() && !use.alwaysFailed() {
-			add("rule_unused", b.filters[i].Origin, b.filters[i].String(), "never applies: it holds for no machine")
+	for i, use := range r.hostnameUsage() {
+		if entry := &r.hostnames[i]; use.neverApplied() {
+			add("rule_unused", entry.Origin, entry.String(), "never applies: it gives no machine a name")
 		}
+	}
+	for i, use := range r.conditionUsage() {
+		if c := &r.conditions[i]; use.neverApplied() {
+			add("rule_unused", c.Origin, c.String(), "never applies: it holds for no machine")
+		}
+	}
+	declaredHosts := r.hostsWhere(func(m *ruledMachine) bool { return m.isDeclared() })
+	if len(r.config.Hostnames) > 0 && len(declaredHosts) > 0 {
+		findings = append(findings, r.hostnamesDoNotApply(declaredHosts))
 	}
 	return findings
 }
 
 // checkNamesInConfig looks for misspelt types and attributes.
-func (b *build) checkNamesInConfig() []Finding {
+func (r *record) checkNamesInConfig() []Finding {
+	if len(r.hosts) == 0 {
+		return nil
+	}
 	var findings []Finding
-	add := func(key, name string, known []string) {
-		if len(b.hosts) > 0 && !slices.Contains(known, name) {
-			findings = append(findings, Finding{Code: "rule_unused", Subject: key + "." + name, Advice: true,
-				Message: fmt.Sprintf("%s: the state has no %s%s", key, name, suggest.Hint(name, known))})
+	check := func(key, name string, known map[string]bool) {
+		if !known[name] {
+			hint := suggest.Hint(name, slices.Collect(maps.Keys(known)))
+			findings = append(findings, advice("rule_unused", key+"."+name, key+": the state has no "+name+hint))
 		}
 	}
-	types, attributes := map[string]bool{}, map[string]bool{"all": true}
-	for _, source := range b.sources {
-		for i := range source.State.Resources {
-			types[machine.TypeOf(&source.State.Resources[i])] = true
+	types := map[string]bool{}
+	for _, s := range r.input.sources {
+		for i := range s.State.Resources {
+			types[machine.TypeOf(&s.State.Resources[i])] = true
 		}
 	}
-	for _, t := range b.config.ResourceTypes {
-		if !machine.IsBuiltIn(t.Type) && !isDeclaration(t.Type) {
-			add("resource_types", t.Type, slices.Sorted(maps.Keys(types)))
+	for _, t := range r.config.ResourceTypes {
+		if !machine.IsBuiltIn(t.Type) && !declared.Is(t.Type) {
+			check("resource_types", t.Type, types)
 		}
 	}
-	for i := 0; i < len(b.hosts) && len(b.config.Attributes) > 0; i++ {
-		for name := range rawjson.Members(b.hosts[i].Attributes.Raw()) {
+	if len(r.config.Attributes) == 0 {
+		return findings
+	}
+	attributes := map[string]bool{"all": true}
+	for _, h := range r.hosts {
+		for name := range rawjson.Members(h.machine.Attributes.Raw()) {
 			attributes[name] = true
 		}
 	}
-	for _, name := range b.config.Attributes {
-		add("attributes", name, slices.Sorted(maps.Keys(attributes)))
+	for _, name := range r.config.Attributes {
+		check("attributes", name, attributes)
 	}
 	return findings
 }
 
-func (b *build) checkTypes() []Finding {
+// checkTypes speaks of resources that may be machines. With no hosts at all, a warning has done so already.
+func (r *record) checkTypes() []Finding {
+	if len(r.hosts) == 0 {
+		return nil
+	}
 	var findings []Finding
-	for _, source := range b.sources {
-		for _, name := range b.unknownTypes(source) {
-			if len(b.hosts) == 0 || !looksLikeMachines(name) {
-				continue
-			}
+	for _, s := range r.input.sources {
+		for _, name := range slices.DeleteFunc(r.unknownTypes(s), isUnlikelyMachine) {
 			reason := "may be machines, but the type is not known or is off"
+			hint := "describe the type under resource_types, or set it to false there"
 			if machine.IsScalingGroup(name) {
 				reason = "stand for machines that are not in the state"
+			} else if entry := typeEntry(s, name); entry != "" {
+				hint = "set the type to false under resource_types, or make hosts of them:\n" +
+					"  resource_types:\n    " + entry
 			}
-			findings = append(findings, Finding{Code: "unknown_type", Subject: name, Advice: true, Message: fmt.Sprintf(
-				"the %s resources of %s %s\ndescribe the type under resource_types, or set it to false there", name, source.Location, reason)})
+			findings = append(findings, advice("unknown_type", name,
+				fmt.Sprintf("the %s resources of %s %s", name, s.Location, reason), hint))
+		}
+	}
+	return findings
+}
+
+// checkOutputs speaks of outputs that seem to hold a secret, and that nobody has marked sensitive.
+func (r *record) checkOutputs() []Finding {
+	var findings []Finding
+	for _, s := range r.input.sources {
+		for _, output := range s.State.Outputs {
+			if !output.Sensitive && secretname.IsIn(output.Name, output.Value) {
+				findings = append(findings, advice("unmarked_secret", output.Name,
+					fmt.Sprintf("the output %s of %s seems to hold a secret, and reaches tf_outputs and every export",
+						output.Name, s.Location),
+					"give it sensitive = true and apply"))
+			}
 		}
 	}
 	return findings

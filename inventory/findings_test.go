@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/internal/expr"
 	"tf-inventory/inventory"
 	"tf-inventory/state"
 )
@@ -17,24 +16,10 @@ func messages(findings []inventory.Finding) string {
 	return text.String()
 }
 
-func withMarks(t *testing.T, attributes, path string) *state.State {
-	t.Helper()
-	var steps []string
-	for step := range strings.SplitSeq(path, ".") {
-		steps = append(steps, `{"type":"get_attr","value":"`+step+`"}`)
-	}
-	s, err := state.Parse([]byte(`{"version":4,"resources":[{"mode":"managed","type":"aws_instance","name":"a","instances":[{"attributes":`+
-		attributes+`,"sensitive_attributes":[[`+strings.Join(steps, ",")+`]]}]}]}`), state.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
 func TestSensitiveLabelsAreReported(t *testing.T) {
 	const attributes = `{"private_ip":"10.0.0.1","tags":{"role":"hunter2","env":"prod"}}`
 	for path, want := range map[string]struct{ warns, advises bool }{"tags": {true, true}, "tags.role": {false, true}, "private_ip": {}} {
-		inv, err := build(t, "", withMarks(t, attributes, path))
+		inv, err := build(t, "", withSecret(t, "aws_instance", attributes, path))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -49,7 +34,7 @@ func TestSensitiveLabelsAreReported(t *testing.T) {
 }
 
 func TestNestedCopyOfASensitiveValueIsHidden(t *testing.T) {
-	inv, err := build(t, "attributes: all", withMarks(t, `{"root_block_device":[{"tags":{"k":"hunter2"},"tags_all":{"k":"hunter2","l":"shown"}}]}`, "root_block_device.0.tags.k"))
+	inv, err := build(t, "attributes: all", withSecret(t, "aws_instance", `{"root_block_device":[{"tags":{"k":"hunter2"},"tags_all":{"k":"hunter2","l":"shown"}}]}`, "root_block_device.0.tags.k"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,16 +68,13 @@ func TestAdviceOnTheConfig(t *testing.T) {
 
 func TestWhatAPlanDoesNotKnowDecidesNothing(t *testing.T) {
 	const unknown = `"` + state.Unknown + `"`
-	if expr.Pending != state.Unknown {
-		t.Fatal("rules and plans spell an unknown value differently")
-	}
 	replaced := []resources{{"vm.a": vm("a", "", "10.0.0.1", `"status":`+unknown, `"labels":{"env":"dev"}`)}}
 	runCases(t, []buildCase{
 		{"include", "include: [tf.status == 'running']", replaced, "a 10.0.0.1"},
 		{"exclude", "exclude: [status != 'running']", replaced, "a 10.0.0.1"},
 		{"what it knows does", "include: [labels.env == 'prod' and tf.status == 'running']", replaced, "!no_machines"},
 		{"a part of it", "resource_types: {x_box: {private_ip: output.ip, labels: output.labels}}\nkeyed_groups: [{key: tf.labels.role, prefix: role}]",
-			[]resources{{"x_box.a": `{"output":` + unknown + `}`}}, "a known_after_apply role_known_after_apply"},
+			[]resources{{"x_box.a": `{"output":` + unknown + `}`}}, "a known_after_apply"},
 	})
 	if inv, err := build(t, "hostnames: [tf.status]", replaced[0].state(t)); err != nil || !inv.Hosts[0].Provisional {
 		t.Errorf("the name is not provisional: %v", err)

@@ -6,82 +6,140 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/groups"
+	"tf-inventory/inventory/internal/declared"
+	"tf-inventory/inventory/internal/naming"
+	"tf-inventory/state"
 )
 
-// group returns the group of that name, making it if need be. Ansible makes `all` and `ungrouped` itself: they give nil.
-func (b *build) group(name string) *Group {
-	name = withoutMarker(name)
-	g := b.groups[name]
+// assemble puts the hosts into their groups, and refuses a result that Ansible would misread.
+func (b *Builder) assemble(in *input, hosts []*Host, declaredGroups []*declaredGroup) (*Inventory, error) {
+	t := newTree()
+	t.all.Vars = []Var{{Name: outputsVar, JSON: in.outputs}}
+	for _, h := range hosts {
+		t.addHost(h)
+	}
+	if err := b.addDeclaredGroups(t, declaredGroups); err != nil {
+		return nil, err
+	}
+	t.all.Vars = lastOfEach(append(t.all.Vars, b.config.Vars...))
+
+	inv := &Inventory{Hosts: slices.Clone(hosts), Groups: t.sorted(), Vars: t.all.Vars}
+	for _, g := range inv.Groups {
+		if err := measureDepth(g, nil); err != nil {
+			return nil, err
+		}
+	}
+	return inv, checkNameClashes(inv)
+}
+
+// tree collects groups and the links between them.
+type tree struct {
+	groups map[string]*Group
+	// all only holds the variables of that group. It is not among groups.
+	all   *Group
+	links map[link]bool
+}
+
+type link struct{ parent, child *Group }
+
+func newTree() *tree {
+	return &tree{groups: map[string]*Group{}, all: &Group{Name: "all"}, links: map[link]bool{}}
+}
+
+// group returns the group of that name, and makes it if need be.
+// Ansible makes `all` and `ungrouped` itself, so they give nil, as does an empty name.
+func (t *tree) group(name string) *Group {
+	name = naming.WithoutMarker(name)
+	g := t.groups[name]
 	if g == nil && name != "all" && name != "ungrouped" && name != "" {
 		g = &Group{Name: name}
-		b.groups[name] = g
+		t.groups[name] = g
 	}
 	return g
 }
 
-// join must get all of one host's groups before the next host's.
-func (b *build) join(h *Host, membership groups.Group) {
-	g := b.group(membership.Name)
-	if g == nil {
+// addHost puts a host into its default groups, its declared ones, and those that the rules gave.
+func (t *tree) addHost(h *Host) {
+	h.Groups = make([]*Group, 0, len(h.machine.givenGroups))
+	join := func(g *Group) {
+		// No other host joins in between, so a host that is in the group already is its last.
+		if g != nil && (len(g.Hosts) == 0 || g.Hosts[len(g.Hosts)-1] != h) {
+			g.Hosts = append(g.Hosts, h)
+			h.Groups = append(h.Groups, g)
+		}
+	}
+	for _, given := range h.machine.givenGroups {
+		join(t.group(given.name))
+	}
+	for _, outcome := range h.machine.outcomes {
+		for _, membership := range outcome.Groups {
+			g := t.group(membership.Name)
+			join(g)
+			if g != nil && membership.Parent != "" {
+				t.link(t.group(membership.Parent), g)
+			}
+		}
+	}
+}
+
+func (t *tree) link(parent, child *Group) {
+	if parent == nil || child == nil || t.links[link{parent, child}] {
 		return
 	}
-	if last := len(g.Hosts) - 1; last < 0 || g.Hosts[last] != h {
-		g.Hosts, h.Groups = append(g.Hosts, h), append(h.Groups, g)
-	}
-	if membership.Parent != "" {
-		b.link(b.group(membership.Parent), g)
-	}
+	t.links[link{parent, child}] = true
+	parent.Children = append(parent.Children, child)
+	child.Parents = append(child.Parents, parent)
 }
 
-func (b *build) link(parent, child *Group) {
-	if edge := [2]*Group{parent, child}; parent != nil && child != nil && !b.edges[edge] {
-		b.edges[edge] = true
-		parent.Children, child.Parents = append(parent.Children, child), append(child.Parents, parent)
-	}
-}
-
-// finishGroups adds the declared groups and all.vars, orders the groups, and refuses what Ansible would misread.
-func (b *build) finishGroups() error {
-	b.inv.Vars = []Var{b.outputsVar()}
-	for _, d := range b.declared.groups {
-		g, vars := b.group(b.groupName(d.name)), new([]Var)
-		if g != nil {
-			vars = &g.Vars
-		} else if d.name == "all" {
-			vars = &b.inv.Vars
+// addDeclaredGroups adds the children and variables that ansible_group resources and their like give.
+func (b *Builder) addDeclaredGroups(t *tree, declaredGroups []*declaredGroup) error {
+	vars := map[*Group][]declared.Var{}
+	for _, d := range declaredGroups {
+		if d.Name == state.Unknown {
+			continue
 		}
-		for _, v := range d.vars {
-			if acceptComposed(v.Name, v.JSON) == nil {
-				*vars = setVar(*vars, v.Var)
-			}
-		}
-		for _, child := range d.children {
+		g := t.group(b.groupName(d.Name))
+		for _, child := range d.Children {
 			if child == "all" {
-				return cycleError([]string{"all", d.name, "all"})
+				return cycleError([]string{"all", d.Name, "all"})
 			}
-			b.link(g, b.group(b.groupName(child)))
+			if child != state.Unknown {
+				t.link(g, t.group(b.groupName(child)))
+			}
+		}
+		if d.Name == "all" {
+			g = t.all
+		}
+		if g != nil {
+			vars[g] = append(vars[g], d.Vars...)
 		}
 	}
-	for _, v := range b.config.Vars {
-		b.inv.Vars = setVar(b.inv.Vars, v)
+	for g, list := range vars {
+		declared.SortByPriority(list)
+		for _, v := range list {
+			if checkAddressVar(v.Name, v.JSON) == nil {
+				g.Vars = append(g.Vars, Var{Name: v.Name, JSON: v.JSON, Origin: "the declared group " + g.Name})
+			}
+		}
+		g.Vars = lastOfEach(g.Vars)
 	}
-	b.inv.Groups = slices.SortedFunc(maps.Values(b.groups), byName)
-	for _, g := range b.inv.Groups {
+	return nil
+}
+
+// sorted orders the groups, and the children and parents of each, by name.
+func (t *tree) sorted() []*Group {
+	groups := slices.SortedFunc(maps.Values(t.groups), byName)
+	for _, g := range groups {
 		slices.SortFunc(g.Children, byName)
 		slices.SortFunc(g.Parents, byName)
 	}
-	for _, g := range b.inv.Groups {
-		if err := measureDepth(g, nil); err != nil {
-			return err
-		}
-	}
-	return b.checkNameClashes()
+	return groups
 }
 
+// measuring is the depth of a group whose ancestors are being measured. Meeting it again means a cycle.
 const measuring = -1
 
-// measureDepth also finds cycles. below holds the descendants that led here.
+// measureDepth sets the depth of a group and of its ancestors. below has the descendants that led here.
 func measureDepth(g *Group, below []string) error {
 	if g.depth == measuring {
 		cycle := append(below[slices.Index(below, g.Name):], g.Name)
@@ -91,7 +149,8 @@ func measureDepth(g *Group, below []string) error {
 	if g.depth > 0 {
 		return nil
 	}
-	g.depth, below = measuring, append(below, g.Name)
+	g.depth = measuring
+	below = append(below, g.Name)
 	depth := 1
 	for _, parent := range g.Parents {
 		if err := measureDepth(parent, below); err != nil {
@@ -104,48 +163,36 @@ func measureDepth(g *Group, below []string) error {
 }
 
 func cycleError(names []string) error {
-	return fmt.Errorf("groups form a cycle: %s\nremove one of these links from `children` or `parent_group`", strings.Join(names, " contains "))
+	return fmt.Errorf("groups form a cycle: %s\nremove one of these links from `children` or `parent_group`",
+		strings.Join(names, " contains "))
 }
 
 // checkNameClashes exists because Ansible gives the variables of a host to the group of the same name,
 // whose other members would then be sent to that host's address.
-func (b *build) checkNameClashes() error {
-	if g := b.groups["_meta"]; g != nil {
-		return fmt.Errorf("a group may not be named %s, which Ansible's JSON uses itself\ngive the rule that makes it a prefix", g.Name)
+func checkNameClashes(inv *Inventory) error {
+	if g := inv.Group("_meta"); g != nil {
+		return fmt.Errorf("a group may not be named %s, which Ansible's JSON uses itself\n"+
+			"give the rule that makes it a prefix", g.Name)
 	}
-	for _, c := range b.hosts {
-		name := c.host.Name
-		g := b.groups[name]
-		if name == "all" || name == "ungrouped" {
-			g = b.inv.Group(name)
-		}
+	for _, h := range inv.Hosts {
+		g := inv.Group(h.Name)
 		if g == nil {
 			continue
 		}
-		if members := g.AllHosts(); len(members) != 1 || members[0] != &c.host {
-			return fmt.Errorf("host %s (%s) and group %s (%s) have one name, and Ansible would mix up their variables\n"+
-				"give the group another name or a prefix, or name the host differently with `hostnames`",
-				name, c.title(), name, listHosts(members))
+		members := g.AllHosts()
+		if len(members) != 1 || members[0] != h {
+			return fmt.Errorf("host %s (%s) and group %s (%s) have one name, and Ansible would mix up their "+
+				"variables\ngive the group another name or a prefix, or name the host differently with `hostnames`",
+				h.Name, h.title(), g.Name, listHosts(members))
 		}
 	}
 	return nil
 }
 
-// listSome joins the first few of a list, for a message.
-func listSome(items []string, most int) string {
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+// title says in a message where the host comes from.
+func (h *Host) title() string {
+	if h.machine == nil {
+		return "the config's `hosts`"
 	}
-	return strings.Join(items, ", ")
-}
-
-func listHosts(hosts []*Host) string {
-	names := make([]string, len(hosts))
-	for i, h := range hosts {
-		names[i] = h.Name
-	}
-	if len(names) == 0 {
-		return "no hosts"
-	}
-	return listSome(names, 5)
+	return h.machine.title()
 }

@@ -5,6 +5,7 @@ import (
 
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory/internal/naming"
 )
 
 // hostname is a compiled Hostname.
@@ -14,55 +15,72 @@ type hostname struct {
 }
 
 // namePart gives a text for a machine, or "".
-type namePart func(*candidate) (string, error)
+type namePart func(*scope) (string, error)
 
-func compileHostnames(list []Hostname) ([]hostname, error) {
-	if len(list) == 0 {
-		cloudName := func(c *candidate) (string, error) { return c.Name, nil }
-		return []hostname{{Hostname: Hostname{Name: "tf.name"}, name: cloudName}}, nil
+func (h *hostname) String() string { return "hostnames[" + h.Name + "]" }
+
+// byCloudName is what an empty `hostnames` stands for.
+var byCloudName = hostname{
+	Hostname: Hostname{Name: "tf.name"},
+	name:     func(s *scope) (string, error) { return s.machine.Name, nil },
+}
+
+func (b *Builder) compileHostnames() error {
+	if len(b.config.Hostnames) == 0 {
+		b.hostnames = []hostname{byCloudName}
 	}
-	compiled := make([]hostname, len(list))
-	for i, h := range list {
-		var err error
-		compiled[i].Hostname = h
-		if compiled[i].name, err = compileNamePart(h.Origin, h.Name); err != nil {
-			return nil, err
+	for _, entry := range b.config.Hostnames {
+		name, err := compileNamePart(entry.Origin, entry.Name)
+		if err != nil {
+			return err
 		}
-		if isWord(h.Prefix) {
-			compiled[i].prefix = attributeOrWord(h.Prefix)
-		} else if h.Prefix != "" {
-			if compiled[i].prefix, err = compileNamePart(h.Origin, h.Prefix); err != nil {
-				return nil, err
-			}
+		prefix, err := compilePrefix(entry.Origin, entry.Prefix)
+		if err != nil {
+			return err
 		}
+		b.hostnames = append(b.hostnames, hostname{Hostname: entry, name: name, prefix: prefix})
 	}
-	return compiled, nil
+	return nil
+}
+
+func compilePrefix(origin, source string) (namePart, error) {
+	isWord := !strings.ContainsAny(source, "./") && !strings.ContainsFunc(source, naming.IsSpecial)
+	switch {
+	case source == "":
+		return nil, nil
+	case isWord:
+		return attributeOrWord(source), nil
+	}
+	return compileNamePart(origin, source)
 }
 
 func compileNamePart(origin, source string) (namePart, error) {
-	if keys, ok := strings.CutPrefix(source, "tag:"); ok {
+	if keys, isLabel := strings.CutPrefix(source, "tag:"); isLabel {
 		return fromLabels(keys), nil
 	}
 	program, err := compileAt(origin, "hostnames", source, expr.Compile)
-	return func(c *candidate) (string, error) {
-		raw, err := program.JSON(c)
+	if err != nil {
+		return nil, err
+	}
+	return func(s *scope) (string, error) {
+		raw, err := program.JSON(s)
 		if raw == "true" || raw == "false" {
 			return "", nil
 		}
 		return rawjson.Text(raw), err
-	}, err
+	}, nil
 }
 
 // fromLabels reads `KEY`, which gives the label's value, and `KEY=VALUE`, which gives KEY_VALUE if the label has it.
 // Of several, with commas between them, the first that gives something counts.
 func fromLabels(keys string) namePart {
-	return func(c *candidate) (string, error) {
+	return func(s *scope) (string, error) {
 		for entry := range strings.SplitSeq(keys, ",") {
-			key, value, exact := strings.Cut(entry, "=")
-			for _, label := range c.Labels {
+			key, value, hasValue := strings.Cut(entry, "=")
+			for _, label := range s.machine.Labels {
 				switch {
 				case label.Key != key || label.Value == "":
-				case !exact:
+				case !hasValue:
 					return label.Value, nil
 				case label.Value == value:
 					return key + "_" + value, nil
@@ -73,38 +91,29 @@ func fromLabels(keys string) namePart {
 	}
 }
 
-func isWord(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r == '.' || r == '/' || breaksPatterns(r) })
-}
-
 func attributeOrWord(word string) namePart {
-	return func(c *candidate) (string, error) {
-		if raw, ok := c.Lookup(word); ok {
+	return func(s *scope) (string, error) {
+		missingBefore := s.missing
+		if raw, found := s.Lookup(word); found {
 			return rawjson.Text(raw), nil
 		}
+		s.missing = missingBefore // The word stands for itself, so nothing is missing.
 		return word, nil
 	}
 }
 
-func (h *hostname) of(c *candidate) (string, error) {
-	name, err := h.name(c)
+// of returns the name that the entry gives a machine, or "".
+func (h *hostname) of(s *scope) (string, error) {
+	name, err := h.name(s)
 	if name == "" || h.prefix == nil {
 		return name, err
 	}
-	prefix, err := h.prefix(c)
-	if prefix == "" {
-		return name, onlyIfLimit(err)
+	prefix, err := h.prefix(s)
+	switch {
+	case expr.IsLimit(err):
+		return "", err
+	case prefix == "":
+		return name, nil
 	}
 	return prefix + h.Separator + name, nil
-}
-
-func onlyIfLimit(err error) error {
-	if expr.IsLimit(err) {
-		return err
-	}
-	return nil
-}
-
-func (h *hostname) String() string {
-	return "hostnames[" + h.Name + "]"
 }

@@ -2,14 +2,13 @@
 //
 // [Compile] checks a [Config] and compiles its rules; [Builder.Build] then makes an [Inventory] of one or more states.
 // Every machine becomes exactly one host, or the build fails. The package does no I/O.
+//
+// To read the code, begin with Build in build.go, which lists the stages in order.
 package inventory
 
 import (
 	"cmp"
 	"slices"
-	"strings"
-
-	"tf-inventory/internal/rawjson"
 )
 
 // Inventory is the result of a build.
@@ -22,10 +21,11 @@ type Inventory struct {
 	Vars []Var
 	// Warnings are what the user must act on even though the inventory is whole.
 	Warnings []Finding
-	// Unmet lists the entries of Config.Expect that do not hold.
+	// Unmet lists why no playbook should run on the inventory, such as an entry of Config.Expect that does not hold.
 	Unmet []Finding
 
-	build *build
+	// record is nil unless the inventory was built.
+	record *record
 }
 
 // Host is one machine.
@@ -39,6 +39,11 @@ type Host struct {
 	Groups []*Group
 	// Jump is the bastion that the host is reached through, or nil.
 	Jump *Jump
+
+	// machine is nil for a host that no state has.
+	machine *ruledMachine
+	// ownVars are the Vars without the ssh arguments that this package writes. They are nil if it wrote none.
+	ownVars []Var
 }
 
 // Group is a set of hosts and other groups.
@@ -48,71 +53,14 @@ type Group struct {
 	Children, Parents []*Group
 	Vars              []Var
 
-	depth int // of the longest path from a group with no parent
-}
-
-// Var is a variable.
-type Var struct {
-	Name string
-	// JSON is the value, in compact form.
-	JSON string
-	// Trusted marks a value that the user wrote, in which Ansible may evaluate templates.
-	// Any other value comes from a state, and whoever hands it to Ansible must keep it text.
-	Trusted bool
-}
-
-// Text returns a string's text, or a number or boolean as written. Any other value gives "".
-func (v Var) Text() string { return rawjson.Text(v.JSON) }
-
-// isTemplate reports whether only Ansible can tell the variable's value.
-func (v Var) isTemplate() bool {
-	return v.Trusted && (strings.Contains(v.JSON, "{{") || strings.Contains(v.JSON, "{%") || rawjson.Get(v.JSON, "__ansible_vault") != "")
-}
-
-// Finding is one thing that is wrong with an inventory, or worth a look.
-type Finding struct {
-	// Code names the kind of finding, for programs.
-	Code string `json:"code"`
-	// Subject is the host, group, rule, source or file concerned.
-	Subject string `json:"subject"`
-	// Message says what is wrong, and on further lines what to do.
-	Message string `json:"message"`
-	// Advice marks a finding that need not stop a deployment.
-	Advice bool `json:"-"`
-}
-
-const (
-	hostVar = "ansible_host"
-	tfVar   = "tf"
-)
-
-func findVar(vars []Var, name string) (Var, bool) {
-	for _, v := range vars {
-		if v.Name == name {
-			return v, true
-		}
-	}
-	return Var{}, false
-}
-
-func setVar(vars []Var, v Var) []Var {
-	if i := slices.IndexFunc(vars, func(old Var) bool { return old.Name == v.Name }); i >= 0 {
-		vars[i] = v
-		return vars
-	}
-	return append(vars, v)
+	// depth counts the groups on the longest path from one with no parent.
+	depth int
 }
 
 // Address returns the host's ansible_host, or "".
 func (h *Host) Address() string {
 	v, _ := findVar(h.Vars, hostVar)
 	return v.Text()
-}
-
-// Fact returns a plain member of the host's `tf` variable as text, or "" if it is null.
-func (h *Host) Fact(name string) string {
-	tf, _ := findVar(h.Vars, tfVar)
-	return rawjson.Text(rawjson.Get(tf.JSON, name))
 }
 
 // AllGroups returns the host's groups and their ancestors, ordered by name.
@@ -126,29 +74,36 @@ func (h *Host) AllGroups() []*Group {
 func (g *Group) AllHosts() []*Host {
 	var hosts []*Host
 	seen := map[*Host]bool{}
-	for _, group := range reachable([]*Group{g}, func(g *Group) []*Group { return g.Children }) {
+	for _, group := range g.withDescendants() {
 		for _, h := range group.Hosts {
 			if !seen[h] {
-				seen[h], hosts = true, append(hosts, h)
+				seen[h] = true
+				hosts = append(hosts, h)
 			}
 		}
 	}
 	return hosts
 }
 
+func (g *Group) withDescendants() []*Group {
+	return reachable([]*Group{g}, func(g *Group) []*Group { return g.Children })
+}
+
+// reachable returns the start and all that next leads to, level by level.
 func reachable(start []*Group, next func(*Group) []*Group) []*Group {
 	found := slices.Clone(start)
-	var seen map[*Group]bool
+	if !slices.ContainsFunc(start, func(g *Group) bool { return len(next(g)) > 0 }) {
+		return found
+	}
+	seen := map[*Group]bool{}
+	for _, g := range start {
+		seen[g] = true
+	}
 	for i := 0; i < len(found); i++ {
 		for _, g := range next(found[i]) {
-			if seen == nil {
-				seen = map[*Group]bool{}
-				for _, known := range found {
-					seen[known] = true
-				}
-			}
 			if !seen[g] {
-				seen[g], found = true, append(found, g)
+				seen[g] = true
+				found = append(found, g)
 			}
 		}
 	}
@@ -159,8 +114,10 @@ func byName(a, b *Group) int { return cmp.Compare(a.Name, b.Name) }
 
 // Host returns the host of that name, or nil.
 func (inv *Inventory) Host(name string) *Host {
-	if i := slices.IndexFunc(inv.Hosts, func(h *Host) bool { return h.Name == name }); i >= 0 {
-		return inv.Hosts[i]
+	for _, h := range inv.Hosts {
+		if h.Name == name {
+			return h
+		}
 	}
 	return nil
 }
@@ -171,7 +128,7 @@ func (inv *Inventory) Group(name string) *Group {
 	case "all":
 		return &Group{Name: name, Hosts: inv.Hosts, Vars: inv.Vars}
 	case "ungrouped":
-		return &Group{Name: name, Hosts: slices.DeleteFunc(slices.Clone(inv.Hosts), func(h *Host) bool { return len(h.Groups) > 0 })}
+		return &Group{Name: name, Hosts: ungrouped(inv.Hosts)}
 	}
 	if i, found := slices.BinarySearchFunc(inv.Groups, &Group{Name: name}, byName); found {
 		return inv.Groups[i]
@@ -179,22 +136,6 @@ func (inv *Inventory) Group(name string) *Group {
 	return nil
 }
 
-// Lookup returns the value that Ansible will take from this inventory for a host: the host's own, else that of its
-// deepest group, else that of `all`. Of several names for one setting, the first that is set counts.
-func (inv *Inventory) Lookup(h *Host, names ...string) (Var, bool) {
-	scopes := h.AllGroups()
-	slices.SortStableFunc(scopes, func(a, b *Group) int { return cmp.Compare(a.depth, b.depth) })
-	for _, name := range names {
-		v, ok := findVar(h.Vars, name)
-		for i := len(scopes) - 1; !ok && i >= 0; i-- {
-			v, ok = findVar(scopes[i].Vars, name)
-		}
-		if !ok {
-			v, ok = findVar(inv.Vars, name)
-		}
-		if ok && v.JSON != "null" {
-			return v, true
-		}
-	}
-	return Var{}, false
+func ungrouped(hosts []*Host) []*Host {
+	return slices.DeleteFunc(slices.Clone(hosts), func(h *Host) bool { return len(h.Groups) > 0 })
 }

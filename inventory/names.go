@@ -3,148 +3,124 @@ package inventory
 import (
 	"crypto/sha256"
 	"fmt"
-	"net/netip"
-	"slices"
 	"strings"
-	"unicode"
 
+	"tf-inventory/internal/expr"
+	"tf-inventory/inventory/internal/declared"
+	"tf-inventory/inventory/internal/machine"
+	"tf-inventory/inventory/internal/naming"
 	"tf-inventory/state"
 )
 
-// After the user's hostnames come these, in this order.
+// A machine prefers the names from `hostnames`, in order, and after those the following ones.
 const (
-	byCode = iota
-	bySourceToo
-	byTypeToo
-	bySourceAndType
-	byDigest
+	plainName = iota
+	withSource
+	withType
+	withSourceAndType
+	withDigest
 )
 
-// nextName moves a host to its next preference that gives a name.
-func (b *build) nextName(c *candidate) error {
-	for {
-		name, err := b.preferredName(c, c.preference)
-		if err != nil {
-			return err
-		}
-		c.preference++
-		if name = cleanHostName(name); name != "" {
-			if c.host.Name = name; c.wanted == "" {
-				c.wanted = name
-			}
-			return nil
-		}
-	}
+// nameWish is the name that a machine wants most.
+type nameWish struct {
+	naming.Choice
+	// hostnames are the entries that apply to the machine, and trials has what each gave, up to the first name.
+	hostnames []hostname
+	trials    []trial
+	// isProvisional is set when an entry would have given a name that a plan does not know yet.
+	isProvisional bool
 }
 
-func (b *build) preferredName(c *candidate, preference int) (string, error) {
-	if preference < len(b.hostnames) {
-		if c.fixedName {
-			return "", nil
+// wishName finds the first preference that gives a name. secrets is the machine with its sensitive values, or nil.
+func wishName(m, secrets *foundMachine, hostnames []hostname) (nameWish, error) {
+	wish := nameWish{hostnames: hostnames}
+	vars := newScope(m)
+	for rank := range hostnames {
+		entry := &hostnames[rank]
+		name, err := entry.of(vars)
+		if expr.IsLimit(err) {
+			return wish, located(entry.Origin, fmt.Errorf("%s fails for %s: %w", entry, m.title(), err))
 		}
-		h := &b.hostnames[preference]
-		name, err := h.of(c)
-		b.hostnameUse[preference].record(err == nil, name != "")
-		if onlyIfLimit(err) != nil {
-			return "", at(h.Origin, fmt.Errorf("%s fails for %s: %w", h, c.title(), err))
+		tried := trial{applies: name != "", err: err, missing: vars.takeMissing()}
+		if secrets != nil {
+			secretName, _ := entry.of(newScope(secrets))
+			tried.needsSecret = secretName != name
 		}
+		wish.trials = append(wish.trials, tried)
 		if strings.Contains(name, state.Unknown) {
-			c.host.Provisional = true
-			return "", nil
+			wish.isProvisional = true
+			continue
 		}
-		return name, nil
+		wish.Choice = naming.Choice{Name: naming.Clean(name), Rank: rank}
+		if wish.Name != "" {
+			return wish, nil
+		}
 	}
-	base, source := c.hclName(), b.sources[c.source].Name
-	if c.fixedName && cleanHostName(c.Name) != "" {
-		base = c.Name
-	}
-	switch stage := preference - len(b.hostnames); {
-	case stage == byCode:
-		return base, nil
-	case stage == byTypeToo:
-		return base + "-" + c.Resource.Type, nil
-	case stage < byDigest && len(b.sources) == 1:
-		return "", nil
-	case stage == bySourceToo:
-		return source + "-" + base, nil
-	case stage == bySourceAndType:
-		return source + "-" + base + "-" + c.Resource.Type, nil
-	case stage == byDigest:
-		digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", source, c.title(), c.ID, c.PrivateIP+c.PublicIP))
-		return fmt.Sprintf("%s-%x", base, digest[:6]), nil
-	}
-	return "", fmt.Errorf("%s is in the inventory twice, with nothing to tell the two apart\nname each source and each output only once", c.title())
+	var err error
+	wish.Choice, err = nextName(m, hostnames, len(hostnames)-1)
+	return wish, err
 }
 
-// settleNames moves all hosts that share a name to their next preference, in rounds, until no two share one.
-// All of them move at once, so that the result does not depend on their order.
-func (b *build) settleNames() error {
-	holders := make(map[string]*candidate, len(b.hosts))
-	for arrivals := b.hosts; len(arrivals) > 0; {
-		var movers []*candidate
-		for _, c := range arrivals {
-			holder, taken := holders[c.host.Name]
-			if !taken {
-				holders[c.host.Name] = c
-				continue
-			}
-			if movers = append(movers, c); holder != nil {
-				movers, holders[c.host.Name] = append(movers, holder), nil
-			}
+// nextName returns the first preference after the given rank that gives a name.
+func nextName(m *foundMachine, hostnames []hostname, afterRank int) (naming.Choice, error) {
+	for rank := afterRank + 1; rank <= len(hostnames)+withDigest; rank++ {
+		name := ""
+		if rank >= len(hostnames) {
+			name = fallbackName(m, rank-len(hostnames))
+		} else if given, _ := hostnames[rank].of(newScope(m)); !strings.Contains(given, state.Unknown) {
+			name = given
 		}
-		for _, c := range movers {
-			delete(holders, c.host.Name)
-			if err := b.nextName(c); err != nil {
-				return err
-			}
+		if clean := naming.Clean(name); clean != "" {
+			return naming.Choice{Name: clean, Rank: rank}, nil
 		}
-		arrivals = movers
 	}
-	return nil
+	return naming.Choice{}, fmt.Errorf("%s is in the inventory twice, with nothing to tell the two apart\n"+
+		"name each source and each output only once", m.title())
 }
 
-// nameCause says which preference named the host.
-func (b *build) nameCause(c *candidate) string {
-	stage := c.preference - 1 - len(b.hostnames)
-	cause := "tf.hcl_name"
+// fallbackName returns a name that needs no config, or "" if that kind of name would tell nothing apart.
+func fallbackName(m *foundMachine, kind int) string {
+	base := m.hclName()
+	if m.isDeclared() && naming.Clean(m.Name) != "" {
+		base = m.Name
+	}
+	hasOtherSources := len(m.source.input.sources) > 1
 	switch {
-	case stage < 0:
-		cause = b.hostnames[c.preference-1].Name
-	case c.fixedName:
-		cause = c.declared[0].cause
+	case kind == plainName:
+		return base
+	case kind == withSource && hasOtherSources:
+		return m.source.Name + "-" + base
+	case kind == withType:
+		return base + "-" + m.Resource.Type
+	case kind == withSourceAndType && hasOtherSources:
+		return m.source.Name + "-" + base + "-" + m.Resource.Type
+	case kind == withDigest:
+		identity := fmt.Appendf(nil, "%q %q %q %q", m.source.Name, m.title(), m.ID, m.PrivateIP+m.PublicIP)
+		digest := sha256.Sum256(identity)
+		return fmt.Sprintf("%s-%x", base, digest[:6])
 	}
-	if stage > byCode {
-		cause += " with " + []string{"the source", "the type", "the source and the type", "a digest of the address"}[stage-1]
-	}
-	if c.wanted != c.host.Name {
-		cause += fmt.Sprintf(", because another machine wanted the name %s too", c.wanted)
-	}
-	return cause
+	return ""
 }
 
-func breaksPatterns(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r != '-' && r != '_' && r != '.' && r != '/'
+// isDeclared reports whether the machine only stands for a host that an output or an ansible_host resource names.
+func (m *foundMachine) isDeclared() bool {
+	return m.Resource.Type == machine.OutputType || declared.Is(machine.TypeOf(m.Resource))
 }
 
-// cleanHostName replaces each run of characters that Ansible's patterns, its templates or a shell would act on.
-func cleanHostName(name string) string {
-	if strings.ContainsFunc(name, breaksPatterns) {
-		if ip, err := netip.ParseAddr(name); err == nil && ip.Zone() == "" {
-			return name
+// localhost is the name by which plays mean the control node. A machine that took it would capture those plays.
+const localhost = "localhost"
+
+// settleNames returns a name for each machine. No two are the same.
+func settleNames(machines []*chosenMachine) ([]naming.Choice, error) {
+	wanted := make([]naming.Choice, len(machines))
+	reserved := []string{localhost}
+	for i, m := range machines {
+		wanted[i] = m.wish.Choice
+		if m.wish.Name == localhost && m.isDeclared() {
+			reserved = nil // Whoever declares a host of that name means it.
 		}
-		name = strings.Join(strings.FieldsFunc(name, breaksPatterns), "-")
 	}
-	// Ansible makes paths of host names, and ssh would take a leading dash for an option.
-	if strings.Contains(name, "..") && slices.Contains(strings.Split(name, "/"), "..") {
-		name = strings.ReplaceAll(name, "/", "-")
-	}
-	return withoutMarker(strings.TrimLeft(name, "-./"))
-}
-
-// withoutMarker keeps a name, which is a key in Ansible's JSON, from being one of the keys that mark a value's type.
-func withoutMarker(name string) string {
-	if strings.HasPrefix(name, "__ansible_") {
-		return name[2:]
-	}
-	return name
+	return naming.Settle(wanted, reserved, func(i, afterRank int) (naming.Choice, error) {
+		return nextName(machines[i].foundMachine, machines[i].wish.hostnames, afterRank)
+	})
 }

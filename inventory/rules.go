@@ -3,94 +3,139 @@ package inventory
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"tf-inventory/groups"
 	"tf-inventory/internal/parallel"
+	"tf-inventory/internal/rawjson"
 )
 
-// applyRules gives every host its variables and groups.
-func (b *build) applyRules() error {
-	given, outcomes := make([][]string, len(b.hosts)), make([][]groups.Outcome, len(b.hosts))
-	err := parallel.Each(len(b.hosts), func(i int) (err error) {
-		c := b.hosts[i]
-		given[i] = make([]string, 0, len(c.Labels)+len(c.Tags)+3)
-		b.eachGivenGroup(c, func(name, _, _ string) { given[i] = append(given[i], name) })
-		outcomes[i], err = b.rules.Apply(groups.Host{Name: c.host.Name, Groups: given[i], Vars: c})
-		for rule, outcome := range outcomes[i] {
-			b.takeOutcome(c, rule, outcome)
-		}
-		c.host.Vars = append(c.host.Vars, Var{Name: tfVar, JSON: c.tf})
+// ruledMachine is a machine with what compose, groups and keyed_groups gave for it.
+type ruledMachine struct {
+	*namedMachine
+	// givenGroups are those that the host has before the rules: its default groups and the declared ones.
+	givenGroups []givenGroup
+	// outcomes has an entry for each rule.
+	outcomes []groups.Outcome
+	// missing has the variables that the rules asked for in vain.
+	missing []string
+	// needSecrets has the places of the rules for which a sensitive value would have made a difference.
+	needSecrets []int
+	// hasBadAddress is set when a rule or a declaration gave an ansible_host that cannot be used.
+	hasBadAddress bool
+}
+
+// applyRules makes a host of each machine, with its variables. The next stage puts it into its groups.
+func (b *Builder) applyRules(machines []*namedMachine) ([]*Host, error) {
+	hosts := make([]*Host, len(machines))
+	err := parallel.Each(len(machines), func(i int) (err error) {
+		hosts[i], err = b.newHost(machines[i])
 		return err
 	})
+	return hosts, err
+}
+
+func (b *Builder) newHost(m *namedMachine) (*Host, error) {
+	ruled, vars, err := b.evaluate(m, m.foundMachine)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	b.inv.Hosts = make([]*Host, len(b.hosts))
-	for i, c := range b.hosts {
-		b.inv.Hosts[i], c.host.Groups = &c.host, make([]*Group, 0, len(given[i]))
-		for _, name := range given[i] {
-			b.join(&c.host, groups.Group{Name: name})
+	if len(b.ruleList) > 0 {
+		ruled.needSecrets = b.rulesThatNeedSecrets(ruled)
+	}
+
+	// Looking only among the variables from before the rules keeps thousands of rules linear.
+	before := len(vars)
+	vars = slices.Grow(vars, len(b.config.Rules.Compose)+1)
+	for i, outcome := range ruled.outcomes {
+		rule := &b.ruleList[i]
+		if errors.Is(outcome.Err, errBadAddress) {
+			ruled.hasBadAddress = true
 		}
-		for _, outcome := range outcomes[i] {
-			for _, g := range outcome.Groups {
-				b.join(&c.host, g)
+		if rule.Kind != groups.Compose || outcome.Err != nil || outcome.Value == "" {
+			continue
+		}
+		composed := Var{Name: rule.Name, JSON: outcome.Value, Origin: rule.title}
+		if _, exists := findVar(vars[:before], rule.Name); exists || rule.isRepeat {
+			vars = setVar(vars, composed)
+		} else {
+			vars = append(vars, composed)
+		}
+	}
+	vars = append(vars, Var{Name: tfVar, JSON: m.tf})
+	return &Host{Name: m.name.Name, Provisional: m.wish.isProvisional, Vars: vars, machine: ruled}, nil
+}
+
+// evaluate runs the rules on a view of a machine. It also returns the variables that the host has before the rules.
+func (b *Builder) evaluate(m *namedMachine, view *foundMachine) (*ruledMachine, []Var, error) {
+	ruled := &ruledMachine{namedMachine: m, givenGroups: b.givenGroups(m)}
+	vars := newScope(view)
+	for _, d := range m.declarations {
+		for _, v := range d.Vars {
+			switch {
+			case checkAddressVar(v.Name, v.JSON) != nil:
+				ruled.hasBadAddress = ruled.hasBadAddress || !rawjson.IsEmpty(v.JSON)
+			case v.Name != tfVar:
+				vars.vars = setVar(vars.vars, Var{Name: v.Name, JSON: v.JSON, Origin: d.Origin})
 			}
 		}
 	}
-	return nil
+	if len(b.ruleList) == 0 {
+		return ruled, vars.vars, nil
+	}
+	names := make([]string, len(ruled.givenGroups))
+	for i, g := range ruled.givenGroups {
+		names[i] = g.name
+	}
+	var err error
+	ruled.outcomes, err = b.rules.Apply(groups.Host{Name: m.name.Name, Groups: names, Vars: vars})
+	ruled.missing = vars.missing
+	return ruled, vars.vars, err
 }
 
-func (b *build) takeOutcome(c *candidate, rule int, outcome groups.Outcome) {
-	info := &b.ruleList[rule]
-	composed := info.Kind == groups.Compose && outcome.Err == nil && outcome.Value != ""
-	refused := false
-	if outcome.Err != nil {
-		c.badAddress = c.badAddress || errors.Is(outcome.Err, errBadAddress)
-		refused = errors.Is(outcome.Err, errBadAddress) || errors.Is(outcome.Err, errNoAddress)
+// rulesThatNeedSecrets finds the rules that would give a machine other groups, or another way to connect,
+// if they saw its sensitive values.
+func (b *Builder) rulesThatNeedSecrets(m *ruledMachine) []int {
+	secrets := b.withSecrets(m.foundMachine)
+	if secrets == nil {
+		return nil
 	}
-	b.ruleUse[rule].record(outcome.Err == nil || refused, composed || len(outcome.Groups) > 0)
-	if composed {
-		c.host.Vars = setVar(c.host.Vars, Var{Name: info.Name, JSON: outcome.Value})
-		c.ownAddress = c.ownAddress || info.Name == hostVar
+	revealed, _, err := b.evaluate(m.namedMachine, secrets)
+	if err != nil {
+		return nil
 	}
+	var places []int
+	for i, would := range revealed.outcomes {
+		if b.ruleList[i].Kind == groups.Compose && !saysWhereAHostIs(b.ruleList[i].Name) {
+			continue
+		}
+		did := m.outcomes[i]
+		differs := did.Err != nil || did.Value != would.Value || !slices.Equal(did.Groups, would.Groups)
+		if would.Err == nil && differs {
+			places = append(places, i)
+		}
+	}
+	return places
 }
 
-// eachGivenGroup lists the groups that a host has before the rules: its default groups and the declared ones.
-// kind and detail say why.
-func (b *build) eachGivenGroup(c *candidate, visit func(name, kind, detail string)) {
-	add := func(kind, prefix, value string) {
-		if b.config.DefaultGroups == nil || slices.Contains(b.config.DefaultGroups, kind) {
-			visit(b.groupName(prefix+"_"+value), kind, prefix)
-		}
+func saysWhereAHostIs(variable string) bool {
+	setting := strings.TrimPrefix(variable, "ansible_")
+	if setting == variable {
+		return false
 	}
-	for _, label := range c.Labels {
-		if label.Key != c.NameLabel() {
-			add("labels", label.Key, label.Value)
-		}
-	}
-	for _, tag := range c.Tags {
-		add("tags", "tag", tag)
-	}
-	add("resource", "resource", c.Resource.Name)
-	for _, call := range c.Resource.Module {
-		add("module", "module", call.Name)
-	}
-	if c.Zone != "" {
-		add("zone", "zone", c.Zone)
-	}
-	if c.Status != "" {
-		add("status", "status", c.Status)
-	}
-	if b.bySource {
-		add("source", "source", b.sources[c.source].Name)
-	}
-	for _, d := range c.declared {
-		for _, name := range d.groups {
-			visit(b.groupName(name), "declared", d.cause)
-		}
-	}
+	setting = strings.TrimPrefix(setting, "ssh_")
+	return slices.Contains([]string{"host", "port", "connection", "args", "common_args", "extra_args"}, setting)
 }
 
-func (b *build) groupName(name string) string {
-	return groups.CleanName(name, b.config.Rules.KeepDashes)
+// isInGroup reports whether the machine's default groups, declarations or rules name a group.
+func (m *ruledMachine) isInGroup(name string) bool {
+	if slices.ContainsFunc(m.givenGroups, func(g givenGroup) bool { return g.name == name }) {
+		return true
+	}
+	for _, outcome := range m.outcomes {
+		if slices.ContainsFunc(outcome.Groups, func(g groups.Group) bool { return g.Name == name || g.Parent == name }) {
+			return true
+		}
+	}
+	return false
 }

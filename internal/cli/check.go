@@ -9,17 +9,20 @@ import (
 
 	"tf-inventory/internal/ansiblecfg"
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/inventory"
 )
 
 func (c *command) check(ctx context.Context) error {
-	l, err := c.load(ctx)
+	request := c.request()
+	request.ReportLocks = true // The check fails on a lock anyway, and says more than the error would.
+	l, err := load.Inventory(ctx, request)
 	if err != nil {
 		return err
 	}
-	findings := slices.Concat(l.aboutSources, l.Check(), checkConfigFile(l.config), checkAnsible(ansiblecfg.Load(), l.Inventory))
+	findings := slices.Concat(l.AboutSources, l.Check(), checkConfigFile(l.Config), checkAnsible(ansiblecfg.Load(), l.Inventory))
 	report := output.NewReport(len(l.Hosts), findings)
 	if c.asJSON {
 		err = output.JSON(c.out, report)

@@ -1,12 +1,15 @@
 // Package cli is the command line: it reads flags and the environment, runs one mode, and does all the printing.
+// Begin with [Run], and the table of modes in modes.go.
 package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"tf-inventory/internal/terminal"
 )
@@ -26,8 +29,13 @@ const (
 	exitNotMet = 2
 )
 
-// errNotMet ends a mode that has already printed why its answer is no.
-var errNotMet = errors.New("not met")
+// exitStatus ends a mode that has already printed all that there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// errNotMet is the answer no, as of a check that fails.
+const errNotMet = exitStatus(exitNotMet)
 
 // command is one run of the program.
 type command struct {
@@ -38,23 +46,58 @@ type command struct {
 	style terminal.Style
 }
 
-// Run runs the program and returns its exit code.
+// After a signal, a mode gets cleanupTime to end its child programs and remove its files.
+// The message that follows gets messageTime, since standard error may be a blocked pipe too.
+const (
+	cleanupTime = 2 * time.Second
+	messageTime = 200 * time.Millisecond
+)
+
+// Run runs the program and returns its exit code. It returns soon after ctx ends, whatever the mode is doing.
 func Run(ctx context.Context, p Process) int {
 	c := &command{Process: p, out: bufio.NewWriterSize(p.Stdout, 64<<10), style: terminal.StyleOf(p.Stdout)}
+	exitCode := make(chan int, 1)
+	go func() { exitCode <- c.report(ctx, c.run(ctx)) }()
+	select {
+	case code := <-exitCode:
+		return code
+	case <-ctx.Done():
+	}
+	select {
+	case code := <-exitCode:
+		return code
+	case <-time.After(cleanupTime):
+	}
+	// The mode is stuck in slow rules or on a blocked pipe. The end of the process ends it.
+	go c.report(ctx, ctx.Err())
+	time.Sleep(messageTime)
+	return exitError
+}
+
+func (c *command) run(ctx context.Context) error {
 	var err error
-	if c.options, err = parseArgs(p.Args[1:]); err == nil {
-		err = c.mode.run(c, ctx)
+	c.options, err = parseArgs(c.Args[1:])
+	if err != nil {
+		return err
 	}
-	if err == nil || errors.Is(err, errNotMet) {
-		if writeErr := c.out.Flush(); writeErr != nil {
-			err = fmt.Errorf("cannot write the output: %w", writeErr)
-		}
+	err = c.mode.run(c, ctx)
+	if _, isStatus := errors.AsType[exitStatus](err); err != nil && !isStatus {
+		return err
 	}
+	if writeErr := c.out.Flush(); writeErr != nil {
+		return fmt.Errorf("cannot write the output: %w", writeErr)
+	}
+	return cmp.Or(ctx.Err(), err)
+}
+
+// report prints an error and returns the exit code for it.
+func (c *command) report(ctx context.Context, err error) int {
+	status, isStatus := errors.AsType[exitStatus](err)
 	switch {
 	case err == nil:
 		return exitOK
-	case errors.Is(err, errNotMet):
-		return exitNotMet
+	case isStatus:
+		return int(status)
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")
 	}
@@ -65,5 +108,6 @@ func Run(ctx context.Context, p Process) int {
 func (c *command) warn(message string) { c.say(terminal.Yellow, "warning", message) }
 
 func (c *command) say(colour terminal.Colour, level, message string) {
-	fmt.Fprintf(c.Stderr, "tf-inventory: %s %s\n", terminal.StyleOf(c.Stderr).Paint(colour, level+":"), terminal.SafeLines(message, "  "))
+	label := terminal.StyleOf(c.Stderr).Paint(colour, level+":")
+	fmt.Fprintf(c.Stderr, "tf-inventory: %s %s\n", label, terminal.SafeLines(message, "  "))
 }

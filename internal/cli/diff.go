@@ -3,58 +3,62 @@ package cli
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"tf-inventory/groups"
-	"tf-inventory/internal/config"
 	"tf-inventory/internal/diff"
+	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
-	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/static"
 	"tf-inventory/internal/textenc"
-	"tf-inventory/inventory"
-	"tf-inventory/state"
 	"tf-inventory/state/backend"
 )
 
 func (c *command) diff(ctx context.Context) error {
-	l, err := c.loadToShow(ctx)
+	isStatic := isStaticInventory(c.operand)
+	request := c.request()
+	request.AllowAbsent = !isStatic // The other state may be the plan of a first apply.
+	loaded, err := c.loadToShow(ctx, request)
 	if err != nil {
 		return err
 	}
-	result := output.Comparison{Before: l.sources[0].Location, After: c.operand}
-	if len(l.sources) > 1 {
-		result.Before = l.config.Path
+	result := output.Comparison{Before: loaded.Sources[0].Location, After: c.operand}
+	if len(loaded.Sources) > 1 {
+		result.Before = loaded.Config.Path
 	}
-	if isStatic(c.operand) {
-		err = c.compareWithStatic(l, c.operand, &result)
+	if isStatic {
+		err = c.compareWithStatic(loaded, &result)
 	} else {
-		err = c.compareWithState(ctx, l, &result)
+		err = c.compareWithState(ctx, loaded, &result)
 	}
 	if err != nil {
 		return fmt.Errorf("--diff: %w", err)
 	}
-	if result.Differs = len(result.Changes) > 0; c.asJSON {
-		err = output.JSON(c.out, result)
-	} else {
-		result.Write(c.out, c.style)
-	}
-	if err == nil && result.Differs {
-		return errNotMet
-	}
-	return err
+	return c.printComparison(result)
 }
 
-func isStatic(path string) bool {
+// printComparison ends a mode with exit code 2 if something differs.
+func (c *command) printComparison(result output.Comparison) error {
+	result.Differs = len(result.Changes) > 0
+	if !c.asJSON {
+		result.Write(c.out, c.style)
+	} else if err := output.JSON(c.out, result); err != nil {
+		return err
+	}
+	if result.Differs {
+		return errNotMet
+	}
+	return nil
+}
+
+func isStaticInventory(path string) bool {
 	ext := strings.ToLower(filepath.Ext(path))
 	info, err := os.Stat(path)
 	switch {
-	case isURL(path) || ext == ".tfstate" || ext == ".json" || err == nil && info.IsDir():
+	case backend.IsURL(path) || ext == ".tfstate" || ext == ".json" || err == nil && info.IsDir():
 		return false
 	case ext == ".ini" || ext == ".yml" || ext == ".yaml":
 		return true
@@ -62,17 +66,22 @@ func isStatic(path string) bool {
 		return false
 	}
 	start, _ := textenc.ReadAtMost(path, 4096)
-	text := bytes.TrimSpace(textenc.UTF8(start))
-	// A state may be JSON, a zipped plan, gzip, or the output of the setup-terraform wrapper.
-	for _, prefix := range []string{"{", "PK\x03", "\x1f\x8b", "[command]/", "::"} {
-		if bytes.HasPrefix(text, []byte(prefix)) {
-			return false
-		}
-	}
-	return len(text) > 0
+	return len(bytes.TrimSpace(start)) > 0 && !startsLikeState(start)
 }
 
-func (c *command) compareWithStatic(l *loaded, path string, result *output.Comparison) error {
+// startsLikeState knows JSON, a zipped plan, gzip, and the output of the setup-terraform wrapper.
+func startsLikeState(start []byte) bool {
+	text := bytes.TrimSpace(textenc.UTF8(start))
+	for _, prefix := range []string{"{", "PK\x03", "\x1f\x8b", "[command]/", "::debug::"} {
+		if bytes.HasPrefix(text, []byte(prefix)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparison) error {
+	path := c.operand
 	data, err := textenc.ReadAtMost(path, static.MaxSize+1)
 	if err != nil {
 		return fmt.Errorf("%w\ncheck the path", err)
@@ -81,85 +90,34 @@ func (c *command) compareWithStatic(l *loaded, path string, result *output.Compa
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	result.Changes, result.IgnoredGroups = diff.CompareStatic(l.Inventory, file)
-	for _, change := range result.Changes {
-		for _, name := range change.Joined {
-			if clean := groups.CleanName(name, false); l.Group(name) == nil && l.Group(clean) != nil {
-				c.warn(fmt.Sprintf("the file's group %s is %s here\nto keep such names, set sanitize_groups: false", name, clean))
-				return nil
-			}
-		}
-	}
+	result.Changes, result.IgnoredGroups = diff.CompareStatic(loaded.Inventory, file)
+	c.warnOfCleanedGroup(loaded, result.Changes)
 	return nil
 }
 
-// compareWithState builds the inventory again, with the same rules and the other state in the place of its source.
-func (c *command) compareWithState(ctx context.Context, l *loaded, result *output.Comparison) error {
-	other := sourceAt(c.operand, &config.Config{Source: l.config.Source})
-	snapshots, err := c.read(ctx, []backend.Source{other}, backend.Options{OnLock: l.config.OnLock})
+// warnOfCleanedGroup speaks of the first group that differs only in the characters that a name may have here.
+func (c *command) warnOfCleanedGroup(loaded *load.Result, changes []diff.Change) {
+	for _, change := range changes {
+		for _, name := range change.Joined {
+			clean := groups.CleanName(name, false)
+			if loaded.Group(name) == nil && loaded.Group(clean) != nil {
+				c.warn("the file's group " + name + " is " + clean + " here\n" +
+					"to keep such names, set sanitize_groups: false")
+				return
+			}
+		}
+	}
+}
+
+func (c *command) compareWithState(ctx context.Context, loaded *load.Result, result *output.Comparison) error {
+	other, err := loaded.WithState(ctx, c.operand)
 	if err != nil {
 		return err
 	}
-	if len(snapshots) != 1 {
-		return errors.New("the pattern matches several states\nname one")
+	if other.Applying != "" {
+		c.warn(other.Applying)
 	}
-	if l.absence != nil && (len(l.sources) > 1 || !isFirstPlan(snapshots[0].State)) {
-		return l.absence
-	}
-	if snapshots[0].Applying != "" {
-		c.warn(snapshots[0].Applying)
-	}
-	result.After = snapshots[0].Location
-	i := sameProject(l.sources, snapshots[0].State)
-	if i < 0 {
-		return fmt.Errorf("%s shares no machine with any of the sources\nname the state that it should be compared with in --state", result.After)
-	}
-	sources := slices.Clone(l.sources)
-	if sources[i].State = snapshots[0].State; sources[i].State.Planned != nil {
-		sources[i].State = sources[i].State.Planned
-	}
-	after, err := l.builder.Build(sources...)
-	if err != nil {
-		return fmt.Errorf("with %s: %w", result.After, err)
-	}
-	result.Changes = diff.Compare(diff.FromInventory(l.Inventory), diff.FromInventory(after))
+	result.After = other.Location
+	result.Changes = diff.Compare(loaded.Inventory, other.Inventory)
 	return nil
-}
-
-func isFirstPlan(s *state.State) bool {
-	return s.Planned != nil && !slices.ContainsFunc(s.Resources, func(r state.Resource) bool { return !r.Data })
-}
-
-// sameProject returns the source that the other state is a version of, or -1. A plan has no lineage, so ids tell.
-func sameProject(sources []inventory.Source, other *state.State) int {
-	if len(sources) == 1 {
-		return 0
-	}
-	identities := func(s *state.State, visit func(identity string)) {
-		for _, r := range s.Resources {
-			for _, instance := range r.Instances {
-				if !r.Data {
-					visit(r.Address(instance.Index) + rawjson.Get(instance.Attributes, "id"))
-				}
-			}
-		}
-	}
-	inOther := map[string]bool{}
-	identities(other, func(identity string) { inOther[identity] = true })
-	best, bestScore := -1, 0
-	for i, source := range sources {
-		score := 0
-		if other.Lineage != "" && other.Lineage == source.State.Lineage {
-			score++
-		}
-		identities(source.State, func(identity string) {
-			if inOther[identity] {
-				score++
-			}
-		})
-		if score > bestScore {
-			best, bestScore = i, score
-		}
-	}
-	return best
 }

@@ -1,94 +1,80 @@
 package cli
 
 import (
-	"bufio"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
+	"tf-inventory/internal/secretname"
+	"tf-inventory/inventory"
 )
 
 func (c *command) export(ctx context.Context) error {
-	l, err := c.loadToUse(ctx)
+	loaded, err := c.loadToUse(ctx, c.request())
 	if err != nil {
 		return err
 	}
+	format := output.FormatNamed(c.operand)
 	var leftOut []string
-	write := func(w *bufio.Writer) {
-		switch c.operand {
-		case "ini":
-			leftOut = output.INI(w, l.Inventory)
-		case "yaml":
-			output.YAML(w, l.Inventory)
-		default:
-			leftOut = output.SSHConfig(w, l.Inventory)
-		}
-	}
 	if c.outputPath == "" || c.outputPath == "-" {
-		write(c.out)
-	} else if err := c.writeExport(l, write); err != nil {
-		if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-			err = pathErr.Err
+		if holdsSecrets(loaded) {
+			c.keepOutputPrivate()
 		}
-		return fmt.Errorf("--output %s: %w\nnothing was changed; name a file in a directory that you can write to", c.outputPath, err)
+		leftOut = format.Write(c.out, loaded.Inventory)
+	} else {
+		leftOut, err = exportToFile(c.outputPath, format, loaded)
 	}
-	leftOut = slices.Compact(leftOut)
-	if count := len(leftOut); count > 0 {
-		if count > 5 {
-			leftOut = append(leftOut[:5], fmt.Sprintf("and %d more", count-5))
-		}
-		c.warn(fmt.Sprintf("left out, because the %s format cannot hold it safely: %s\n--export yaml holds everything", c.operand, strings.Join(leftOut, ", ")))
+	if pathErr, isPathErr := errors.AsType[*fs.PathError](err); isPathErr {
+		err = pathErr.Err
 	}
+	if err != nil {
+		return fmt.Errorf("--output %s: %w\nnothing was changed; name a file in a directory that you can write to",
+			c.outputPath, err)
+	}
+	c.warnOfLeftOut(format, leftOut)
 	return nil
 }
 
-func (c *command) writeExport(l *loaded, write func(*bufio.Writer)) error {
-	inputs := []string{l.config.Path}
-	for _, source := range l.sources {
-		inputs = append(inputs, source.Location)
+func (c *command) warnOfLeftOut(format output.Format, leftOut []string) {
+	const most = 5
+	leftOut = slices.Compact(leftOut)
+	if len(leftOut) == 0 {
+		return
 	}
-	target, _ := os.Stat(c.outputPath)
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
-			return errors.New("this is the config or the state that the inventory is made from")
-		}
+	if len(leftOut) > most {
+		leftOut = append(leftOut[:most], fmt.Sprintf("and %d more", len(leftOut)-most))
 	}
-	mode := fs.FileMode(0o644) // ssh refuses a config that the group may write
-	if l.config.Inventory.IncludeSensitive {
-		mode = 0o600
-	}
-	return replaceFile(c.outputPath, mode, write)
+	c.warn(fmt.Sprintf(format.LeftOut, strings.Join(leftOut, ", ")))
 }
 
-// replaceFile leaves either the old content or all of the new. An existing file keeps its mode, and a link its target.
-func replaceFile(path string, mode fs.FileMode, write func(*bufio.Writer)) error {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
+// holdsSecrets reports whether an export may hold sensitive values, or variables that are named like secrets.
+func holdsSecrets(loaded *load.Result) bool {
+	hasSecret := func(vars []inventory.Var) bool {
+		return slices.ContainsFunc(vars, func(v inventory.Var) bool { return secretname.IsIn(v.Name, v.JSON) })
 	}
-	old, _ := os.Stat(path)
-	if old != nil && !old.Mode().IsRegular() {
-		return errors.New("it is not a regular file")
+	return loaded.Config.Inventory.IncludeSensitive ||
+		hasSecret(loaded.Vars) ||
+		slices.ContainsFunc(loaded.Groups, func(g *inventory.Group) bool { return hasSecret(g.Vars) }) ||
+		slices.ContainsFunc(loaded.Hosts, func(h *inventory.Host) bool { return hasSecret(h.Vars) })
+}
+
+// keepOutputPrivate closes the file that the shell has redirected standard output to, if any, to other users.
+func (c *command) keepOutputPrivate() {
+	file, isFile := c.Stdout.(*os.File)
+	if !isFile {
+		return
 	}
-	temporary := filepath.Join(filepath.Dir(path), ".tf-inventory-"+rand.Text())
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Mode().Perm()&^ownerOnly == 0 {
+		return
 	}
-	defer os.Remove(temporary)
-	if old != nil {
-		err = file.Chmod(old.Mode().Perm())
+	if err := file.Chmod(info.Mode().Perm() & ownerOnly); err != nil {
+		c.warn("the export holds secrets, and others may read the file that it goes to\nuse --output")
 	}
-	w := bufio.NewWriter(file)
-	write(w)
-	if err := errors.Join(err, w.Flush(), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
 }

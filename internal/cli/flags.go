@@ -2,19 +2,17 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"tf-inventory/internal/config"
 	"tf-inventory/internal/suggest"
 )
 
@@ -22,46 +20,15 @@ import (
 type options struct {
 	mode mode
 	// operand is the value of the mode's flag.
-	operand                                         string
-	argument, configPath, state, workspace, connect string
-	outputPath                                      string
-	limit                                           []string
-	asJSON                                          bool
-	timeout                                         time.Duration
-	maxStateSize                                    int64
-}
-
-// mode is a flag that says what the program does.
-type mode struct {
-	flag, usage string
-	// A flag with a value is `--flag VALUE`; with a default too, it is `--flag[=VALUE]`.
-	value, byDefault string
-	run              func(*command, context.Context) error
-}
-
-// everyHost is what --explain has without a value. No host has this name.
-const everyHost = "*"
-
-func modes() []mode {
-	return []mode{
-		{"list", "print the inventory as JSON for Ansible", "", "", (*command).list},
-		{"host", "print one host's variables as JSON", "NAME", "", (*command).host},
-		{"graph", "print the tree of groups", "", "", (*command).graph},
-		{"explain", "say why each resource is or is not a host, or trace one host", "HOST", everyHost, (*command).explain},
-		{"export", "print a static inventory or an ssh config", "FORMAT", "", (*command).export},
-		{"check", "look for problems", "", "", (*command).check},
-		{"diff", "compare with another state, a plan or a static inventory", "OTHER", "", (*command).diff},
-		{"wait", "wait until SSH answers on every host", "DURATION", "5m", (*command).wait},
-		{"init", "write a config for this project", "", "", (*command).initConfig},
-		{"completion", "print the completion script for a shell", "SHELL", "", (*command).completion},
-		{"version", "print the version", "", "", (*command).version},
-		{"help", "print the help", "", "", (*command).help},
-	}
-}
-
-// choices lists the values of the flags that have a fixed set.
-func choices(flag string) []string {
-	return strings.Fields(map[string]string{"export": "ini yaml ssh-config", "connect": "auto public private ipv6", "completion": "bash zsh"}[flag])
+	operand string
+	// The argument goes into configPath or state, by what it names.
+	configPath, state  string
+	workspace, connect string
+	outputPath         string
+	limit              []string
+	asJSON             bool
+	timeout            time.Duration
+	maxStateSize       int64
 }
 
 func newFlagSet(o *options) *pflag.FlagSet {
@@ -92,7 +59,7 @@ func newFlagSet(o *options) *pflag.FlagSet {
 }
 
 func parseArgs(args []string) (*options, error) {
-	o := &options{mode: mode{run: (*command).table}}
+	o := &options{mode: tableMode}
 	flags := newFlagSet(o)
 	if err := flags.Parse(args); err != nil {
 		return nil, usageError(describeFlagError(err, flags))
@@ -101,7 +68,8 @@ func parseArgs(args []string) (*options, error) {
 		o.mode.run = (*command).help
 		return o, nil
 	}
-	for _, step := range []func(*pflag.FlagSet) error{o.checkValues, o.chooseMode, o.takeArgument, o.readLimits} {
+	steps := []func(*pflag.FlagSet) error{o.refuseEmpty, o.readConnect, o.chooseMode, o.takeArgument, o.readLimits}
+	for _, step := range steps {
 		if err := step(flags); err != nil {
 			return nil, usageError(err)
 		}
@@ -112,8 +80,8 @@ func parseArgs(args []string) (*options, error) {
 func usageError(err error) error { return fmt.Errorf("%w\nsee tf-inventory --help", err) }
 
 func describeFlagError(err error, flags *pflag.FlagSet) error {
-	var unknown *pflag.NotExistError
-	if !errors.As(err, &unknown) {
+	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
+	if !isUnknown {
 		return err
 	}
 	name, _, _ := strings.Cut(cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()), "=")
@@ -129,18 +97,32 @@ func describeFlagError(err error, flags *pflag.FlagSet) error {
 	return fmt.Errorf("unknown flag %s%s", typed, suggest.Hint(typed, known))
 }
 
-// checkValues refuses an empty value, which is usually an unset shell variable and must not select some other state.
-func (o *options) checkValues(flags *pflag.FlagSet) (err error) {
+// refuseEmpty exists because an empty value is usually an unset shell variable, and must not select some other state.
+func (o *options) refuseEmpty(flags *pflag.FlagSet) error {
+	if slices.Contains(o.limit, "") {
+		return errors.New("--limit is empty")
+	}
+	var err error
 	flags.Visit(func(f *pflag.Flag) {
-		if value := f.Value.String(); value == "" && f.Name != "host" || slices.Contains(o.limit, "") && f.Name == "limit" {
+		if f.Value.String() == "" && f.Name != "host" {
 			err = cmp.Or(err, fmt.Errorf("--%s is empty", f.Name))
 		}
 	})
-	if o.connect == "" {
-		o.connect = os.Getenv("TF_INVENTORY_CONNECT")
-		return cmp.Or(err, checkChoice("TF_INVENTORY_CONNECT", o.connect, choices("connect")))
+	return err
+}
+
+// setting returns the text of a flag or else of its variable, and which of the two that is.
+func setting(flags *pflag.FlagSet, flag, variable string) (source, text string) {
+	if flags.Changed(flag) {
+		return "--" + flag, flags.Lookup(flag).Value.String()
 	}
-	return cmp.Or(err, checkChoice("--connect", o.connect, choices("connect")))
+	return variable, os.Getenv(variable)
+}
+
+func (o *options) readConnect(flags *pflag.FlagSet) error {
+	source, text := setting(flags, "connect", "TF_INVENTORY_CONNECT")
+	o.connect = text
+	return checkChoice(source, text, choices("connect"))
 }
 
 func checkChoice(what, value string, allowed []string) error {
@@ -160,75 +142,68 @@ func (o *options) chooseMode(flags *pflag.FlagSet) error {
 		}
 		o.mode = m
 	}
-	for _, only := range [][]string{{"output", "export"}, {"limit", "wait"}, {"json", "check", "diff"}} {
-		if flags.Changed(only[0]) && !slices.Contains(only[1:], o.mode.flag) {
-			return fmt.Errorf("--%s goes only with --%s", only[0], strings.Join(only[1:], " or --"))
+	for _, f := range modeFlags {
+		if flags.Changed(f.flag) && !slices.Contains(f.modes, o.mode.flag) {
+			return fmt.Errorf("--%s goes only with %s", f.flag, describeModes(f.modes))
 		}
 	}
 	return checkChoice("--"+o.mode.flag, o.operand, choices(o.mode.flag))
 }
 
-func (o *options) takeArgument(flags *pflag.FlagSet) error {
-	args := flags.Args()
-	if len(args) > 0 && o.mode.byDefault != "" && o.operand == o.mode.byDefault {
-		last := args[len(args)-1]
-		if _, err := os.Stat(last); err != nil && last != "-" && !strings.ContainsAny(last, "/.*") {
-			return fmt.Errorf("there is no file %[2]s; to give --%[1]s a value, write --%[1]s=%[2]s", o.mode.flag, last)
+func describeModes(flags []string) string {
+	names := make([]string, len(flags))
+	for i, flag := range flags {
+		names[i] = "--" + flag
+		if flag == tableMode.flag {
+			names[i] = "the table"
 		}
 	}
-	switch {
-	case len(args) > 1:
-		return fmt.Errorf("expected one config or state, found %d arguments; --config and --state name one of each, and `sources` merges states", len(args))
-	case len(args) == 1 && args[0] == "":
-		return errors.New("the argument is empty")
-	case len(args) == 1:
-		o.argument = args[0]
+	return strings.Join(names, " or ")
+}
+
+// takeArgument files the argument as the config or the state.
+func (o *options) takeArgument(flags *pflag.FlagSet) error {
+	args := flags.Args()
+	if len(args) == 0 {
+		return nil
 	}
+	last := args[len(args)-1]
+	if o.mode.byDefault != "" && o.operand == o.mode.byDefault && !mayBeLocation(last) {
+		return fmt.Errorf("there is no file %[2]s; to give --%[1]s a value, write --%[1]s=%[2]s", o.mode.flag, last)
+	}
+	if len(args) > 1 {
+		return fmt.Errorf("expected one config or state, found %d arguments; "+
+			"--config and --state name one of each, and `sources` merges states", len(args))
+	}
+	if last == "" {
+		return errors.New("the argument is empty")
+	}
+	target, flag := &o.state, "--state"
+	if config.Is(last) {
+		target, flag = &o.configPath, "--config"
+	}
+	if *target != "" {
+		return errors.New("the argument and " + flag + " name the same kind of thing; give one of them")
+	}
+	*target = last
 	return nil
 }
 
-func (o *options) readLimits(flags *pflag.FlagSet) (err error) {
-	setting := func(flag, variable string) (source, text string) {
-		if flags.Changed(flag) {
-			return "--" + flag, flags.Lookup(flag).Value.String()
-		}
-		return variable, os.Getenv(variable)
+func mayBeLocation(argument string) bool {
+	_, err := os.Stat(argument)
+	return err == nil || argument == "-" || strings.ContainsAny(argument, "/.*")
+}
+
+func (o *options) readLimits(flags *pflag.FlagSet) error {
+	var err error
+	if source, text := setting(flags, "timeout", "TF_INVENTORY_TIMEOUT"); text != "" {
+		o.timeout, err = parseDuration(source, text)
 	}
-	if source, text := setting("timeout", "TF_INVENTORY_TIMEOUT"); text != "" {
-		if o.timeout, err = parseDuration(source, text); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
-	if source, text := setting("max-state-size", "TF_INVENTORY_MAX_STATE_SIZE"); text != "" {
+	if source, text := setting(flags, "max-state-size", "TF_INVENTORY_MAX_STATE_SIZE"); text != "" {
 		o.maxStateSize, err = parseSize(source, text)
 	}
 	return err
-}
-
-// parseDuration takes a bare number for seconds.
-func parseDuration(source, text string) (time.Duration, error) {
-	duration, err := time.ParseDuration(text)
-	if err != nil {
-		duration, err = time.ParseDuration(text + "s")
-	}
-	if err != nil || duration <= 0 {
-		return 0, fmt.Errorf("%s: %q is not a duration such as 90s or 5m", source, text)
-	}
-	return duration, nil
-}
-
-// parseSize takes bytes, or K, M or G (with or without iB or B) for powers of 1024.
-func parseSize(source, text string) (int64, error) {
-	number, unit := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(text), "B"), "I"), 1.0
-	for power, letter := range []string{"K", "M", "G"} {
-		if rest, ok := strings.CutSuffix(number, letter); ok {
-			number, unit = rest, math.Pow(1024, float64(power+1))
-			break
-		}
-	}
-	size, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if size *= unit; err != nil || math.IsNaN(size) || size < 1 || size > 1<<50 {
-		return 0, fmt.Errorf("%s: %q is not a size such as 500MiB or 2GiB", source, text)
-	}
-	return int64(size), nil
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/load"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/starter"
 	"tf-inventory/internal/terminal"
@@ -20,34 +21,29 @@ import (
 )
 
 func (c *command) initConfig(ctx context.Context) error {
-	if err := c.splitArgument(); err != nil {
-		return err
-	}
 	path := cmp.Or(c.configPath, config.DefaultName)
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists already, and --init never overwrites\nedit it, or name another file with --config", path)
 	}
-	source := sourceAt(cmp.Or(c.state, os.Getenv("TF_INVENTORY_STATE"), os.Getenv("TF_STATE"), "."), &config.Config{})
+	source := load.SourceAt(cmp.Or(c.state, os.Getenv("TF_INVENTORY_STATE"), os.Getenv("TF_STATE"), "."), backend.Source{})
 	source.Workspace = c.workspace
 	project, err := describeSource(source, filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	// A project that was never applied can have its config already.
-	snapshots, err := c.read(ctx, []backend.Source{source}, backend.Options{AllowAbsent: source.ProjectPath != "" && isProject(source.ProjectPath)})
+	states, err := load.Project(ctx, c.request(), source)
 	if err != nil {
 		return err
 	}
-	var l loaded
-	l.takeSnapshots(snapshots, false)
-	project.Outputs, project.Connect = snapshots[0].State.Outputs, c.connect
-	if project.Inventory, err = buildWith(inventory.Config{}, l.sources); err != nil {
+	var l load.Result
+	project.Outputs, project.Connect = states.Sources[0].State.Outputs, c.connect
+	if project.Inventory, err = buildWith(inventory.Config{}, states.Sources); err != nil {
 		return err
 	}
 	text := starter.Config(project)
 	cfg, err := config.Parse(path, []byte(text))
 	if err == nil {
-		l.Inventory, err = buildWith(cfg.Inventory, l.sources)
+		l.Inventory, err = buildWith(cfg.Inventory, states.Sources)
 	}
 	if err != nil {
 		return err
@@ -55,7 +51,7 @@ func (c *command) initConfig(ctx context.Context) error {
 	if err := createExecutable(path, text); err != nil {
 		return fmt.Errorf("%w\nrun --init in a directory that you can write to", err)
 	}
-	c.warnOf(l.aboutSources, l.Warnings)
+	c.warnOf(states.Warnings, l.Warnings)
 	c.printNextSteps(path, len(l.Hosts))
 	return nil
 }
@@ -77,7 +73,7 @@ func describeSource(source backend.Source, dir string) (starter.Project, error) 
 	if project.Location == "-" {
 		return project, errors.New("a config cannot read standard input\nname the project's directory or its state file")
 	}
-	if isURL(project.Location) {
+	if backend.IsURL(project.Location) {
 		if address, err := url.Parse(project.Location); err != nil || address.User != nil || address.RawQuery != "" && address.Scheme != "s3" {
 			return project, errors.New("the URL may hold credentials, which do not belong in a config\nleave them out, and set TF_HTTP_USERNAME and TF_HTTP_PASSWORD")
 		}

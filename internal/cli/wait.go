@@ -20,7 +20,7 @@ func (c *command) wait(ctx context.Context) error {
 	if err != nil {
 		return usageError(err)
 	}
-	l, err := c.loadToUse(ctx)
+	l, err := c.loadToUse(ctx, c.request())
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tf-inventory/internal/textenc"
@@ -43,7 +44,7 @@ type FirstLine struct {
 
 // Is reports whether a command-line argument names a config.
 func Is(path string) bool {
-	if strings.Contains(path, "://") {
+	if backend.IsURL(path) {
 		return false
 	}
 	info, err := os.Stat(path)
@@ -55,6 +56,18 @@ func Is(path string) bool {
 	}
 	start, _ := textenc.ReadAtMost(path, 8)
 	return bytes.HasPrefix(textenc.UTF8(start), []byte("#!"))
+}
+
+// LooksLikeOne reports whether a file's content has a #! line or one of a config's keys, even if it has faults.
+func LooksLikeOne(content []byte) bool {
+	keys := keysOf((&reader{config: &Config{}}).topLevel())
+	for line := range strings.Lines(string(textenc.UTF8(content))) {
+		key, _, hasKey := strings.Cut(line, ":")
+		if strings.HasPrefix(line, "#!") || hasKey && slices.Contains(keys, key) {
+			return true
+		}
+	}
+	return false
 }
 
 // Load reads a config file.

@@ -1,4 +1,4 @@
-// Package diff compares two inventories by their hosts, addresses and groups.
+// Package diff compares two inventories by their hosts, addresses and groups. Begin with [Compare].
 package diff
 
 import (
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/inventory"
 	"tf-inventory/state"
 )
 
@@ -38,98 +39,92 @@ type Field struct {
 	Unknown bool `json:"unknown,omitempty"`
 }
 
-// Compare returns the changes that lead from one list of hosts to the other, ordered by host.
-func Compare(before, after []Host) []Change {
-	partners := pair(before, after)
-	// Where a plan does not know a group's members, none of them is known to be removed.
-	pending, foretold := map[string]bool{}, map[string]bool{}
-	for i := range after {
-		if partners[&after[i]] == nil && after[i].isStandIn {
-			pending[after[i].resource] = true
+// Compare returns the changes that lead from one inventory to another that the same config made, ordered by host.
+func Compare(before, after *inventory.Inventory) []Change {
+	old, next := describeHosts(before), describeHosts(after)
+	partners := pair(old, next)
+	for _, h := range old {
+		if partner := partners[h]; partner != nil {
+			h.undecidedGroups = groupNames(before.UndecidedGroups(h.built, partner.built))
 		}
 	}
+	return changesBetween(old, next, partners)
+}
+
+func changesBetween(before, after []*host, partners map[*host]*host) []Change {
+	// Where a plan does not know a resource's machines yet, none of them is known to be removed.
+	hasStandIn := map[string]bool{}
+	for _, next := range after {
+		if partners[next] == nil && next.isStandIn {
+			hasStandIn[next.resource] = true
+		}
+	}
+	isReported := map[string]bool{}
 	changes := []Change{}
-	for i := range before {
-		old := &before[i]
+	for _, old := range before {
 		switch next := partners[old]; {
 		case next != nil:
-			if change := compareHosts(old, next); change.Kind == Recreated || len(change.Fields)+len(change.Joined)+len(change.Left) > 0 {
+			if change := compareHosts(old, next); change.isAny() {
 				changes = append(changes, change)
 			}
-		case pending[old.resource]:
-			foretold[old.resource] = true
-			changes = append(changes, Change{Host: old.name, Kind: Changed, Fields: []Field{newField("ansible_host", old.address, state.Unknown)}})
+		case hasStandIn[old.resource]:
+			isReported[old.resource] = true
+			fields := addressField(old.address, state.Unknown)
+			changes = append(changes, Change{Host: old.name, Kind: Changed, Fields: fields})
 		default:
-			changes = append(changes, Change{Host: old.name, Kind: Removed, Fields: addressField(old.address, ""), Left: old.groups})
+			fields := addressField(old.address, "")
+			changes = append(changes, Change{Host: old.name, Kind: Removed, Fields: fields, Left: old.groups})
 		}
 	}
-	for i := range after {
-		if next := &after[i]; partners[next] == nil && (!next.isStandIn || !foretold[next.resource]) {
-			joined, _ := compareGroups(nil, next.groups)
-			changes = append(changes, Change{Host: next.name, Kind: Added, Fields: addressField("", next.address), Joined: joined})
+	for _, next := range after {
+		if partners[next] == nil && (!next.isStandIn || !isReported[next.resource]) {
+			fields := addressField("", next.address)
+			changes = append(changes, Change{Host: next.name, Kind: Added, Fields: fields, Joined: next.groups})
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Host, b.Host) })
 	return changes
 }
 
-// pair matches hosts by name, and the rest by whatever else shows them to be one machine under two names.
-func pair(before, after []Host) map[*Host]*Host {
-	partners := map[*Host]*Host{}
-	name := func(h *Host) string { return h.name }
-	place := func(h *Host) string { return h.place }
-	id := func(h *Host) string { return h.id }
-	staticAddress := func(h *Host) string {
-		if h.resource != "" {
-			return ""
-		}
-		return cmp.Or(h.address, h.name)
-	}
-	for _, keys := range [][2]func(*Host) string{
-		{name, name}, {place, place}, {id, id},
-		{func(h *Host) string { return h.address }, staticAddress},
-		{func(h *Host) string { return h.others[0] }, staticAddress},
-		{func(h *Host) string { return h.others[1] }, staticAddress},
-	} {
-		free := map[string]*Host{}
-		for i := range slices.Backward(after) {
-			if key := keys[1](&after[i]); key != "" && key != state.Unknown && partners[&after[i]] == nil {
-				free[key] = &after[i]
-			}
-		}
-		for i := range before {
-			old := &before[i]
-			if next := free[keys[0](old)]; next != nil && partners[old] == nil && partners[next] == nil {
-				partners[old], partners[next] = next, old
-			}
-		}
-	}
-	return partners
+func (c Change) isAny() bool {
+	return c.Kind == Recreated || len(c.Fields)+len(c.Joined)+len(c.Left) > 0
 }
 
-func compareHosts(old, next *Host) Change {
+func compareHosts(old, next *host) Change {
 	change := Change{Host: old.name, Kind: Changed}
-	if old.id != next.id && old.id != "" && next.id != "" {
+	if old.facts.ID != next.facts.ID && old.facts.ID != "" && next.facts.ID != "" {
 		change.Kind = Recreated
 	}
-	if old.name != next.name && next.hasUnknownName {
-		change.Fields = append(change.Fields, newField("name", old.name, state.Unknown))
-	} else if old.name != next.name {
-		change.Fields = append(change.Fields, newField("name", old.name, next.name))
+	if old.name != next.name {
+		name := next.name
+		if next.hasUnknownName {
+			name = state.Unknown
+		}
+		change.Fields = append(change.Fields, newField("name", old.name, name))
 	}
-	if next.resource == "" { // in a static inventory, the name is often the address
-		change.Fields = append(change.Fields, addressField(cmp.Or(old.address, old.name), cmp.Or(next.address, next.name))...)
-	} else {
-		change.Fields = append(change.Fields, addressField(old.address, next.address)...)
-		for i, name := range otherAddresses {
-			was, is := old.others[i], next.others[i]
-			if isNews := was != old.address || is != next.address; was != is && isNews && (was != "" || is != state.Unknown) {
-				change.Fields = append(change.Fields, newField("tf."+name, was, is))
-			}
+	change.Fields = append(change.Fields, compareAddresses(old, next)...)
+	change.Joined = without(next.groups, old.groups)
+	change.Left = without(without(old.groups, next.groups), old.undecidedGroups)
+	return change
+}
+
+func compareAddresses(old, next *host) []Field {
+	if next.built == nil {
+		// In a static inventory, the name is often the address.
+		return addressField(cmp.Or(old.address, old.name), cmp.Or(next.address, next.name))
+	}
+	fields := addressField(old.address, next.address)
+	compare := func(name, was, is string) {
+		repeatsAddress := was == old.address && is == next.address
+		mayStayEmpty := was == "" && isUnknown(is)
+		if was != is && !repeatsAddress && !mayStayEmpty {
+			fields = append(fields, newField(name, was, is))
 		}
 	}
-	change.Joined, change.Left = compareGroups(old.groups, next.groups)
-	return change
+	compare("tf.public_ip", old.facts.PublicIP, next.facts.PublicIP)
+	compare("tf.private_ip", old.facts.PrivateIP, next.facts.PrivateIP)
+	compare("tf.ipv6", old.facts.IPv6, next.facts.IPv6)
+	return fields
 }
 
 func addressField(before, after string) []Field {
@@ -140,26 +135,26 @@ func addressField(before, after string) []Field {
 }
 
 func newField(name, before, after string) Field {
-	if strings.Contains(after, state.Unknown) {
+	if isUnknown(after) {
 		return Field{Name: name, Before: before, Unknown: true}
 	}
 	return Field{Name: name, Before: before, After: after}
 }
 
-// compareGroups takes a group such as zone_known_after_apply for whichever zone_ group the host has now.
-func compareGroups(before, after []string) (joined, left []string) {
-	var undecided []string
-	for _, name := range after {
-		if prefix, _, isUnknown := strings.Cut(name, state.Unknown); isUnknown {
-			undecided = append(undecided, prefix)
-		} else if !slices.Contains(before, name) {
-			joined = append(joined, name)
+// isUnknown reports whether only the apply will tell a text, or a part of it.
+func isUnknown(text string) bool { return strings.Contains(text, state.Unknown) }
+
+// without returns the names that are not among the others.
+func without(names, others []string) []string {
+	isOther := make(map[string]bool, len(others))
+	for _, name := range others {
+		isOther[name] = true
+	}
+	var rest []string
+	for _, name := range names {
+		if !isOther[name] {
+			rest = append(rest, name)
 		}
 	}
-	for _, name := range before {
-		if !slices.Contains(after, name) && !slices.ContainsFunc(undecided, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
-			left = append(left, name)
-		}
-	}
-	return joined, left
+	return rest
 }

@@ -1,62 +1,104 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/static"
 	"tf-inventory/inventory"
-	"tf-inventory/state"
 )
 
-var otherAddresses = [...]string{"public_ip", "private_ip", "ipv6"}
-
-// Host is what is compared of a host. One from a static inventory has only a name, an address and groups.
-type Host struct {
+// host is what is compared of a host. One from a static inventory has only a name, an address and groups.
+type host struct {
 	name, address string
 	groups        []string
-	others        [len(otherAddresses)]string
-	// resource is its address in its source; place also tells the members of a group apart.
-	resource, place, id string
+
+	built *inventory.Host
+	facts inventory.Facts
+	// resource is the machine's address in its source. instance also tells the members of a group apart.
+	resource, instance string
 	// isStandIn marks the one host that a plan has for a list of machines that is not known yet.
-	isStandIn, hasUnknownName bool
+	isStandIn      bool
+	hasUnknownName bool
+	// undecidedGroups are the groups that the host may or may not keep after the apply.
+	undecidedGroups []string
 }
 
-// FromInventory describes the hosts of a built inventory.
-func FromInventory(inv *inventory.Inventory) []Host {
-	hosts := make([]Host, len(inv.Hosts))
-	for i, from := range inv.Hosts {
-		h := &hosts[i]
-		h.name, h.address, h.id = from.Name, from.Address(), from.Fact("id")
-		h.resource = from.Fact("source") + " " + from.Fact("address")
-		h.place = h.resource + " " + from.Fact("hcl_name")
-		h.isStandIn = strings.HasSuffix(h.place, state.Unknown) || from.Fact("type") == "output" && h.address == state.Unknown
-		h.hasUnknownName = from.Provisional || strings.Contains(h.name, state.Unknown)
-		for j, name := range otherAddresses {
-			h.others[j] = from.Fact(name)
+func describeHosts(inv *inventory.Inventory) []*host {
+	hosts := make([]*host, len(inv.Hosts))
+	for i, built := range inv.Hosts {
+		facts := built.Facts()
+		h := &host{name: built.Name, address: built.Address(), groups: groupNames(built.AllGroups())}
+		h.built = built
+		h.facts = facts
+		if facts.Address != "" {
+			h.resource = facts.Source + " " + facts.Address
+			h.instance = h.resource + " " + facts.HCLName
 		}
-		for _, g := range from.AllGroups() {
-			h.groups = append(h.groups, g.Name)
-		}
+		h.isStandIn = isUnknown(facts.HCLName) || facts.Type == "output" && isUnknown(h.address)
+		h.hasUnknownName = built.Provisional || isUnknown(h.name)
+		hosts[i] = h
 	}
 	return hosts
 }
 
-// CompareStatic compares only the groups that the static inventory has, and returns the others:
-// further groups cannot break a playbook that was written for the file.
-func CompareStatic(inv *inventory.Inventory, file *static.Inventory) (changes []Change, ignored []string) {
-	before := FromInventory(inv)
-	for i := range before {
-		before[i].groups = slices.DeleteFunc(before[i].groups, func(name string) bool { return !file.HasGroup(name) })
+func groupNames(groups []*inventory.Group) []string {
+	var names []string
+	for _, g := range groups {
+		names = append(names, g.Name)
 	}
-	var after []Host
-	for _, h := range file.Hosts() {
-		after = append(after, Host{name: h.Name, address: h.Address, groups: h.Groups})
+	return names
+}
+
+// keysOf returns what identifies a host in one way.
+type keysOf func(*host) []string
+
+// pair matches hosts by name, and the rest by whatever else shows them to be one machine under two names.
+// The result has both directions.
+func pair(before, after []*host) map[*host]*host {
+	name := func(h *host) []string { return []string{h.name} }
+	instance := func(h *host) []string { return []string{h.instance} }
+	id := func(h *host) []string { return []string{h.facts.ID} }
+	address := func(h *host) []string { return []string{strings.ToLower(h.address)} }
+	otherAddresses := func(h *host) []string {
+		all := append([]string{h.facts.PublicIP, h.facts.PrivateIP, h.facts.IPv6}, h.facts.DNSNames...)
+		for i := range all {
+			all[i] = strings.ToLower(all[i])
+		}
+		return all
 	}
-	for _, g := range inv.Groups {
-		if !file.HasGroup(g.Name) {
-			ignored = append(ignored, g.Name)
+	staticAddress := func(h *host) []string {
+		if h.built != nil {
+			return nil
+		}
+		return []string{strings.ToLower(cmp.Or(h.address, h.name))}
+	}
+	partners := map[*host]*host{}
+	pairBy(partners, before, after, name, name)
+	pairBy(partners, before, after, instance, instance)
+	pairBy(partners, before, after, id, id)
+	pairBy(partners, before, after, address, staticAddress)
+	pairBy(partners, before, after, otherAddresses, staticAddress)
+	return partners
+}
+
+// pairBy adds the pairs that share a key, among the hosts that have no partner yet.
+func pairBy(partners map[*host]*host, before, after []*host, keysBefore, keysAfter keysOf) {
+	free := map[string]*host{}
+	// Going backward lets the first host with a key keep it.
+	for _, next := range slices.Backward(after) {
+		for _, key := range keysAfter(next) {
+			if key != "" && !isUnknown(key) && partners[next] == nil {
+				free[key] = next
+			}
 		}
 	}
-	return Compare(before, after), ignored
+	for _, old := range before {
+		for _, key := range keysBefore(old) {
+			if next := free[key]; next != nil && partners[old] == nil && partners[next] == nil {
+				partners[old] = next
+				partners[next] = old
+			}
+		}
+	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // YAML writes a static inventory that holds everything.
-func YAML(w *bufio.Writer, inv *inventory.Inventory) {
+func YAML(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
 	y := yamlWriter{w, map[*inventory.Group]bool{}}
 	fmt.Fprint(w, exportHeader, "all:\n")
 	y.vars("  ", "vars", inv.Vars)
@@ -23,6 +23,7 @@ func YAML(w *bufio.Writer, inv *inventory.Inventory) {
 		y.vars("    ", h.Name, h.Vars)
 	}
 	y.children("  ", topGroups(inv))
+	return nil
 }
 
 type yamlWriter struct {

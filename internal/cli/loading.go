@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"tf-inventory/internal/load"
+	"tf-inventory/internal/terminal"
+	"tf-inventory/inventory"
+)
+
+// request says which inventory the command line asks for.
+func (c *command) request() load.Request {
+	return load.Request{
+		Program:      c.Args[0],
+		Config:       c.configPath,
+		State:        c.state,
+		Workspace:    c.workspace,
+		Connect:      c.connect,
+		Timeout:      c.timeout,
+		MaxStateSize: c.maxStateSize,
+		Stdin:        c.Stdin,
+		OnRead:       c.showReading,
+	}
+}
+
+// loadToShow is for the modes that people read. What would stop a playbook is only a warning there,
+// since these modes are how one finds its cause.
+func (c *command) loadToShow(ctx context.Context, request load.Request) (*load.Result, error) {
+	loaded, err := load.Inventory(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	c.warnOf(loaded.AboutSources, loaded.Warnings, loaded.Unmet)
+	return loaded, ctx.Err()
+}
+
+// loadToUse is for the modes whose result a playbook depends on.
+func (c *command) loadToUse(ctx context.Context, request load.Request) (*load.Result, error) {
+	loaded, err := load.Inventory(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	c.warnOf(loaded.AboutSources, loaded.Warnings)
+	for _, unmet := range loaded.Unmet {
+		err = errors.Join(err, errors.New(unmet.Message))
+	}
+	return loaded, errors.Join(err, ctx.Err())
+}
+
+func (c *command) warnOf(lists ...[]inventory.Finding) {
+	for _, finding := range slices.Concat(lists...) {
+		c.warn(finding.Message)
+	}
+}
+
+// showReading shows a terminal that something is happening, once the wait is long enough to notice.
+func (c *command) showReading() (done func()) {
+	style := terminal.StyleOf(c.Stderr)
+	if !style.IsTerminal {
+		return func() {}
+	}
+	stop := make(chan struct{})
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		tick := time.Tick(time.Second)
+		for seconds := 0; ; seconds++ {
+			select {
+			case <-tick:
+				fmt.Fprint(c.Stderr, style.StatusLine(fmt.Sprintf("reading the state... %ds", seconds+1)))
+			case <-stop:
+				if seconds > 0 {
+					fmt.Fprint(c.Stderr, style.StatusLine(""))
+				}
+				return
+			}
+		}
+	}()
+	return func() {
+		close(stop)
+		<-stopped
+	}
+}

@@ -1,0 +1,101 @@
+// Package load makes the inventory that a command asks for: it locates the config and the states, reads them, lays
+// a provisioner's resources over them, and builds. It knows no mode and prints nothing. Begin with [Inventory].
+package load
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"tf-inventory/internal/ansiblecfg"
+	"tf-inventory/internal/config"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory"
+)
+
+// Request is what the command line says about the inventory. Empty fields leave the choice to the environment
+// and the config.
+type Request struct {
+	// Program is the path that the program was started by. A config may lie beside it.
+	Program string
+	// Config and State are locations, and Workspace and Connect outrank the config's keys.
+	Config, State, Workspace, Connect string
+	Timeout                           time.Duration
+	MaxStateSize                      int64
+	Stdin                             io.Reader
+
+	// ReportLocks makes a finding of a running apply, even where the config would fail on one.
+	ReportLocks bool
+	// AllowAbsent takes a state that does not exist for an empty one, and keeps the error in [Result.Absence].
+	AllowAbsent bool
+	// OnRead, unless it is nil, is called before states are read. The function that it returns is called afterwards.
+	OnRead func() (done func())
+}
+
+// Result is an inventory with all that it was made from.
+type Result struct {
+	*inventory.Inventory
+	Config  *config.Config
+	Sources []inventory.Source
+	// AboutSources has the warnings that locating and reading the states gave.
+	AboutSources []inventory.Finding
+	// Absence is the error of a state that was taken for an empty one, or nil.
+	Absence error
+
+	request Request
+	builder *inventory.Builder
+}
+
+// Inventory makes the inventory. The rules are compiled first, so that a fault in them shows before any state is read.
+func Inventory(ctx context.Context, request Request) (*Result, error) {
+	cfg, err := findConfig(request)
+	if err != nil {
+		return nil, err
+	}
+	located, err := locateStates(request, cfg)
+	if err != nil {
+		return nil, err
+	}
+	builder, err := inventory.Compile(inventoryConfig(request, cfg, located.isList))
+	if err != nil {
+		return nil, err
+	}
+	states, err := readStates(ctx, request, cfg, located)
+	if err != nil {
+		return nil, err
+	}
+	inv, err := builder.Build(states.Sources...)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{
+		Inventory:    inv,
+		Config:       cfg,
+		Sources:      states.Sources,
+		AboutSources: slices.Concat(located.warnings, states.Warnings),
+		Absence:      states.absence,
+		request:      request,
+		builder:      builder,
+	}, nil
+}
+
+// inventoryConfig completes the config's settings with those of the command line and of Ansible.
+func inventoryConfig(request Request, cfg *config.Config, isList bool) inventory.Config {
+	settings := cfg.Inventory
+	settings.Connect = cmp.Or(request.Connect, settings.Connect)
+	settings.BySource = isList
+	// The caller decides whether it can do without a route, by looking at Inventory.Unmet.
+	settings.AllowUnreachableBastion = true
+	if settings.Bastion == nil {
+		return settings
+	}
+	// The bastion's variable replaces the arguments in Ansible's own settings, so it must carry them.
+	// They go first, because `vars` outranks them.
+	if args := ansiblecfg.Load().SSHCommonArgs(); args != "" {
+		own := inventory.Var{Name: "ansible_ssh_common_args", JSON: rawjson.Quote(args), Trusted: true}
+		settings.Vars = slices.Concat([]inventory.Var{own}, settings.Vars)
+	}
+	return settings
+}

@@ -1,0 +1,166 @@
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/config"
+	"tf-inventory/inventory"
+	"tf-inventory/state/backend"
+)
+
+// stateVariable names a state that outranks the config's.
+const stateVariable = "TF_INVENTORY_STATE"
+
+// findConfig returns an empty config if there is none.
+func findConfig(request Request) (*config.Config, error) {
+	if path := cmp.Or(request.Config, os.Getenv("TF_INVENTORY_CONFIG")); path != "" {
+		return config.Load(path)
+	}
+	besideProgram := filepath.Join(filepath.Dir(request.Program), config.DefaultName)
+	for _, path := range []string{besideProgram, config.DefaultName} {
+		// Lstat finds a broken link too, which is an error and no reason to go on without the rules.
+		if _, err := os.Lstat(path); err == nil {
+			return config.Load(path)
+		}
+	}
+	return &config.Config{}, nil
+}
+
+// locations says where the states are.
+type locations struct {
+	sources []backend.Source
+	// isList is set for `sources` and for a pattern, even if they give one state.
+	isList   bool
+	warnings []inventory.Finding
+}
+
+func locateStates(request Request, cfg *config.Config) (locations, error) {
+	var located locations
+	named := cmp.Or(request.State, os.Getenv(stateVariable))
+	if named == "" && !cfg.NamesSource() {
+		named = os.Getenv("TF_STATE")
+	}
+	if named == "" && cfg.Path == "" {
+		named, located.warnings = projectBesideLink(request.Program)
+	}
+	if named == "" && len(cfg.Sources) > 0 {
+		sources, err := inWorkspace(cfg.Sources, request.Workspace)
+		return locations{sources: sources, isList: true}, err
+	}
+
+	source := cfg.Source
+	if named != "" {
+		source = SourceAt(named, cfg.Source)
+	}
+	source.Workspace = cmp.Or(request.Workspace, source.Workspace)
+	if named != "" && request.State == "" && source.Workspace == "" {
+		located.warnings = append(located.warnings, warnOfLostWorkspace(cfg)...)
+	}
+	located.sources = []backend.Source{source}
+	located.isList = source.IsPattern()
+	return located, nil
+}
+
+// warnOfLostWorkspace is for a state from the environment. Left over in a shell, such a variable would give
+// one environment's hosts to the config of another.
+func warnOfLostWorkspace(cfg *config.Config) []inventory.Finding {
+	pinned := cfg.Source.Workspace
+	for _, s := range cfg.Sources {
+		pinned = cmp.Or(pinned, s.Workspace)
+	}
+	if pinned == "" {
+		return nil
+	}
+	variable := stateVariable
+	if os.Getenv(variable) == "" {
+		variable = "TF_STATE"
+	}
+	return []inventory.Finding{{Code: "workspace_overridden", Subject: variable, Message: fmt.Sprintf(
+		"%s names the state, so the workspace %s that %s pins does not count\n"+
+			"unset the variable, or name the project's directory in it", variable, pinned, cfg.Path)}}
+}
+
+// inWorkspace applies --workspace to a list. Where the list has one project in several workspaces, it picks among
+// those entries: otherwise one environment's hosts would get another's source name.
+func inWorkspace(sources []backend.Source, workspace string) ([]backend.Source, error) {
+	if workspace == "" {
+		return sources, nil
+	}
+	var chosen []backend.Source
+	for _, s := range sources {
+		listed := listedWorkspaces(sources, s)
+		switch {
+		case !s.HasWorkspaces():
+		case len(listed) == 1:
+			s.Workspace = workspace
+		case !slices.Contains(listed, workspace):
+			return nil, fmt.Errorf("--workspace: `sources` lists %s in several workspaces, and %q is none of them\n"+
+				"name one of those, or use --state", cmp.Or(s.ProjectPath, "one state"), workspace)
+		case s.Workspace != workspace:
+			continue
+		}
+		chosen = append(chosen, s)
+	}
+	return chosen, nil
+}
+
+// listedWorkspaces returns the workspaces in which the list has a source's project.
+func listedWorkspaces(sources []backend.Source, s backend.Source) []string {
+	var listed []string
+	for _, other := range sources {
+		isSame := other.ProjectPath == s.ProjectPath && other.StateFile == s.StateFile
+		if isSame && !slices.Contains(listed, other.Workspace) {
+			listed = append(listed, other.Workspace)
+		}
+	}
+	return listed
+}
+
+// projectBesideLink serves `ansible-playbook -i infra/tf-inventory` from a directory that is no project itself.
+func projectBesideLink(program string) (project string, warnings []inventory.Finding) {
+	dir := filepath.Dir(program)
+	info, err := os.Lstat(program)
+	if err != nil || info.Mode()&os.ModeSymlink == 0 || !backend.IsProject(dir) {
+		return "", nil
+	}
+	if !backend.IsProject(".") {
+		return dir, nil
+	}
+	here, _ := os.Stat(".")
+	there, _ := os.Stat(dir)
+	if os.SameFile(here, there) {
+		return "", nil
+	}
+	return "", []inventory.Finding{{Code: "other_project", Subject: dir, Advice: true, Message: fmt.Sprintf(
+		"reading the project in the working directory, not the one that the link is in, %s\n"+
+			"to read that one, run from there or put an %s beside the link", dir, config.DefaultName)}}
+}
+
+// SourceAt describes a state that is named outside the config. It keeps only those of the config's settings that
+// cannot lead to another state, nor send a password to another server.
+func SourceAt(location string, configured backend.Source) backend.Source {
+	s := backend.Source{BinaryPath: configured.BinaryPath}
+	isRelativePath := strings.Contains(s.BinaryPath, "/") && !filepath.IsAbs(s.BinaryPath) && s.BinaryPath[0] != '~'
+	if isRelativePath {
+		s.BinaryPath, _ = filepath.Abs(filepath.Join(configured.Dir, s.BinaryPath))
+	}
+	if info, err := os.Stat(location); err == nil && info.IsDir() {
+		s.ProjectPath = location
+		s.Workspace = configured.Workspace
+		return s
+	}
+	s.StateFile = location
+	if strings.HasPrefix(location, "s3://") && cmp.Or(configured.BackendType, "s3") == "s3" {
+		s.Dir = configured.Dir
+		s.BackendConfig = maps.Clone(configured.BackendConfig)
+		delete(s.BackendConfig, "bucket")
+		delete(s.BackendConfig, "key")
+	}
+	return s
+}

@@ -1,0 +1,52 @@
+package output
+
+import (
+	"bufio"
+
+	"tf-inventory/inventory"
+)
+
+// Format is one of the formats of --export.
+type Format struct {
+	Name string
+	// Write writes an inventory, and returns what it had to leave out.
+	Write func(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string)
+	// LeftOut is the warning about that, with %s in the place of the list.
+	LeftOut string
+}
+
+var formats = []Format{
+	{
+		Name:    "ini",
+		Write:   INI,
+		LeftOut: "left out, because the ini format cannot hold it safely: %s\n--export yaml holds everything",
+	},
+	{
+		Name:  "yaml",
+		Write: YAML,
+	},
+	{
+		Name:    "ssh-config",
+		Write:   SSHConfig,
+		LeftOut: "left out, because the ssh-config format cannot hold it safely: %s\n--export yaml holds everything",
+	},
+}
+
+// FormatNames lists the formats.
+func FormatNames() []string {
+	names := make([]string, len(formats))
+	for i, format := range formats {
+		names[i] = format.Name
+	}
+	return names
+}
+
+// FormatNamed returns the format with one of the FormatNames.
+func FormatNamed(name string) Format {
+	for _, format := range formats {
+		if format.Name == name {
+			return format
+		}
+	}
+	return Format{}
+}

@@ -1,0 +1,51 @@
+package inventory
+
+import (
+	"slices"
+
+	"tf-inventory/internal/rawjson"
+)
+
+// scope is what an expression sees of one machine: `tf`, the variables so far, and the attributes.
+type scope struct {
+	machine *foundMachine
+	vars    []Var
+	// missing has the names that expressions asked for in vain.
+	missing []string
+}
+
+// newScope returns the scope of a machine whose only variable is the address that `connect` chose.
+func newScope(m *foundMachine) *scope {
+	s := &scope{machine: m}
+	if m.address != "" {
+		s.vars = []Var{{Name: hostVar, JSON: rawjson.Quote(m.address), Origin: connectOrigin}}
+	}
+	return s
+}
+
+// connectOrigin is the origin of an ansible_host that no rule or declaration gave.
+const connectOrigin = "connect"
+
+// Lookup returns the JSON of a variable.
+func (s *scope) Lookup(name string) (string, bool) {
+	if name == tfVar {
+		return s.machine.tf, true
+	}
+	if v, found := findVar(s.vars, name); found {
+		return v.JSON, true
+	}
+	if value, found := s.machine.Attributes.Lookup(name); found {
+		return value, true
+	}
+	if !slices.Contains(s.missing, name) {
+		s.missing = append(s.missing, name)
+	}
+	return "", false
+}
+
+// takeMissing returns the names that were asked for in vain since the last call.
+func (s *scope) takeMissing() []string {
+	missing := s.missing
+	s.missing = nil
+	return missing
+}
