@@ -108,6 +108,13 @@ func randomConfig(random *rand.Rand) string {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	keys := strings.Fields(`inventory enable_plugins home any_unparsed_is_failed inventory_plugins collections_path
 		playbook_dir Remote_User private_key_file transport`)
+	values := []string{
+		"a", "yes", "True", `"yes"`, "'a b'", "a, b", `"a", "b"`, "a:../b", "~/a", "/a//b/", "$HOME/a", "${HOME}x",
+		"$UNSET/a", "{{CWD}}/a", "a ; note", "a;b", "a # b", "50%", `"a\"`, "a=b",
+	}
+	linesAfter := []string{
+		"", "", "", "", "", "\n", "# note\n", "    more\n", "\n    more ; note\n", "   ; x\n   more\n",
+	}
 	var text strings.Builder
 	for _, section := range []string{"defaults", "inventory", "DEFAULT"} {
 		if random.IntN(5) == 0 {
@@ -116,10 +123,8 @@ func randomConfig(random *rand.Rand) string {
 		indent := pick("", "", "  ")
 		text.WriteString("[" + section + "]" + pick("", "", " # note", " ; note") + "\n")
 		for _, i := range random.Perm(len(keys))[:4] {
-			text.WriteString(indent + keys[i] + pick("=", " = ", ": ") + pick("a", "yes", "True", `"yes"`, "'a b'", "a, b",
-				`"a", "b"`, "a:../b", "~/a", "/a//b/", "$HOME/a", "${HOME}x", "$UNSET/a", "{{CWD}}/a", "a ; note", "a;b",
-				"a # b", "50%", `"a\"`, "a=b") + pick("\n", "\n", "\r\n"))
-			text.WriteString(pick("", "", "", "", "", "\n", "# note\n", "    more\n", "\n    more ; note\n", "   ; x\n   more\n"))
+			text.WriteString(indent + keys[i] + pick("=", " = ", ": ") + pick(values...) + pick("\n", "\n", "\r\n"))
+			text.WriteString(pick(linesAfter...))
 		}
 	}
 	return text.String() + pick("", "", "", "", "", "", "", "[defaults]\n", "word\n", "home = again\n")

@@ -1,5 +1,5 @@
-// Package ansible reads what Ansible reads beside an inventory: ansible.cfg with its environment variables (LoadConfig),
-// and group_vars/ and host_vars/ (OpenVarsDir). Its sub-packages read host patterns and static inventories.
+// Package ansible reads what Ansible reads beside an inventory: LoadConfig reads ansible.cfg, and OpenVarsDir reads
+// group_vars/ and host_vars/. The sub-packages read host patterns and static inventories.
 // The tests compare all of it with ansible-core 2.14 and 2.20.
 //
 // # Which value wins

@@ -83,7 +83,8 @@ func TestEnvironmentAndKeysAreInAnsiblesOrder(t *testing.T) {
 	testenv.EachAnsible(t, func(t *testing.T, installed testenv.Ansible) {
 		for round := range len(HostKeyChecking.Env) + len(HostKeyChecking.Keys) {
 			t.Run(fmt.Sprint(round), func(t *testing.T) {
-				settings := slices.DeleteFunc(slices.Clone(ConnectionSettings), func(s Setting) bool { return s.Env == nil })
+				settings := slices.DeleteFunc(slices.Clone(ConnectionSettings),
+					func(s Setting) bool { return s.Env == nil })
 				values := map[string]string{}
 				for _, setting := range settings {
 					places := slices.Concat(setting.Env, setting.Keys)

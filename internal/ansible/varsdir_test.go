@@ -27,7 +27,8 @@ var forms = map[string]string{
 
 	"tree.yml": "ignored: 1", "tree/10.yml": "a: 10\nb: 10", "tree/9": "a: 9", "tree/Z.json": `{"c": "Z", "d": "Z"}`,
 	"tree/m/deep/x.yaml": "c: deep\ne: deep", "tree/n.yml": "e: n1", "tree/.hidden.yml": "hidden: 1",
-	"tree/old.yml~": "backup: 1", "tree/old~": "backup: 1", "tree/notes.md": "notes: 1", "tree/conf.d/x.yml": "dotted: 1",
+	"tree/old.yml~": "backup: 1", "tree/old~": "backup: 1", "tree/notes.md": "notes: 1",
+	"tree/conf.d/x.yml":  "dotted: 1",
 	"tree/sub.yml/x.yml": "dotted: 1", "tree/.git/x": "hidden: 1",
 }
 
@@ -46,7 +47,8 @@ func TestAnsibleReadsTheSameVarsFiles(t *testing.T) {
 	vars := OpenVarsDir(dir)
 
 	testenv.EachAnsible(t, func(t *testing.T, installed testenv.Ansible) {
-		output := testenv.Run(t, dir, nil, filepath.Join(installed.Dir, "ansible-inventory"), "-i", "hosts.ini", "--list")
+		output := testenv.Run(t, dir, nil, filepath.Join(installed.Dir, "ansible-inventory"), "-i", "hosts.ini",
+			"--list")
 		var list struct {
 			Meta struct{ HostVars map[string]map[string]any } `json:"_meta"`
 		}
@@ -88,6 +90,7 @@ func TestAnsiblesLayers(t *testing.T) {
 	}
 	list := fmt.Sprintf(`{"all": {"vars": %s}, "outer": {"children": ["inner"]}, "inner": {"hosts": ["h"], "vars": %s},
 		"_meta": {"hostvars": {"h": %s}}}`, layer(1, `"ansible_ssh_user": "weak"`), layer(2), layer(7))
+	echoingPlay := strings.Replace(play, "true", "true {{ [v1,v2,v3,v4,v5,v6,v7,v8,v9] | join }}", 1)
 	files := map[string]string{
 		"ansible.cfg": "", "bin/ssh": recordingSSH, "inventory/script": "#!/bin/sh\necho '" + list + "'\n",
 		"inventory/group_vars/all":   layer(3),
@@ -97,7 +100,7 @@ func TestAnsiblesLayers(t *testing.T) {
 		"plays/group_vars/outer":     layer(6),
 		"inventory/host_vars/h":      layer(8),
 		"plays/host_vars/h":          layer(9, `"ansible_user": "strong"`, `"ansible_host": "127.0.0.1"`),
-		"plays/play.yml":             strings.Replace(play, "true", "true {{ [v1,v2,v3,v4,v5,v6,v7,v8,v9] | join }}", 1),
+		"plays/play.yml":             echoingPlay,
 	}
 	testenv.EachAnsible(t, func(t *testing.T, installed testenv.Ansible) {
 		command := runPlaybook(t, installed, enterProject(t, files), "-i", "inventory/script", "plays/play.yml")["h"]
@@ -152,7 +155,8 @@ func TestAFileIsReadWhenFirstAskedForAndOnlyThen(t *testing.T) {
 	readers.Wait()
 
 	testenv.WriteFiles(t, dir, map[string]string{"host_vars/a": "v: 2", "host_vars/b": "v: 2", "host_vars/c": "v: 2"})
-	got := fmt.Sprint(decode(t, vars.Host("a").Variables), decode(t, vars.Host("b").Variables), vars.Host("c").Variables)
+	got := fmt.Sprint(decode(t, vars.Host("a").Variables), decode(t, vars.Host("b").Variables),
+		vars.Host("c").Variables)
 	if got != "map[v:1] map[v:2] []" {
 		t.Errorf("got %s", got)
 	}

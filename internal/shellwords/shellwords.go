@@ -6,7 +6,11 @@ import (
 	"strings"
 )
 
-const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./@:=+,%"
+const (
+	// safe has the characters that need no quotes.
+	safe   = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./@:=+,%"
+	spaces = " \t\n\r"
+)
 
 // Quote returns text as one word.
 func Quote(text string) string {
@@ -19,35 +23,49 @@ func Quote(text string) string {
 // Split returns the words of a line, with no expansion. With comments, a `#` outside quotes ends the line.
 func Split(line string, comments bool) ([]string, error) {
 	var words []string
-	var word []byte
+	for {
+		line = strings.TrimLeft(line, spaces)
+		if line == "" || comments && line[0] == '#' {
+			return words, nil
+		}
+		word, rest, err := cutWord(line, comments)
+		if err != nil {
+			return nil, err
+		}
+		words = append(words, word)
+		line = rest
+	}
+}
+
+// cutWord returns the word that line starts with, without its quotes and escapes, and the rest of the line.
+func cutWord(line string, comments bool) (word, rest string, err error) {
+	var text []byte
+	// quote is the quote that is open, or 0.
 	var quote byte
-	inWord := false
 	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
+		c := line[i]
+		switch {
 		case c == '\\' && quote != '\'' && i+1 < len(line):
-			if i++; quote == '"' && line[i] != '"' && line[i] != '\\' {
-				word = append(word, c)
+			i++
+			// Within double quotes, a backslash escapes only a double quote and itself.
+			if quote == '"' && line[i] != '"' && line[i] != '\\' {
+				text = append(text, c)
 			}
-			word, inWord = append(word, line[i]), true
+			text = append(text, line[i])
 		case quote != 0 && c == quote:
 			quote = 0
 		case quote != 0:
-			word = append(word, c)
+			text = append(text, c)
 		case c == '\'' || c == '"':
-			quote, inWord = c, true
-		case c == '#' && comments:
-			i = len(line)
-		case c != ' ' && c != '\t' && c != '\n' && c != '\r':
-			word, inWord = append(word, c), true
-		case inWord:
-			words, word, inWord = append(words, string(word)), word[:0], false
+			quote = c
+		case strings.IndexByte(spaces, c) >= 0 || comments && c == '#':
+			return string(text), line[i:], nil
+		default:
+			text = append(text, c)
 		}
 	}
 	if quote != 0 {
-		return nil, errors.New("a quote is not closed")
+		return "", "", errors.New("a quote is not closed")
 	}
-	if inWord {
-		words = append(words, string(word))
-	}
-	return words, nil
+	return string(text), "", nil
 }

@@ -44,7 +44,8 @@ const (
 
 // Paint returns one line of text, made safe and coloured.
 func (s Style) Paint(colour Colour, text string) string {
-	if text = Safe(text); !s.HasColour || colour == Plain || text == "" {
+	text = Safe(text)
+	if !s.HasColour || colour == Plain || text == "" {
 		return text
 	}
 	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
@@ -61,9 +62,6 @@ func (s Style) StatusLine(text string) string {
 
 // Safe spells out the characters that would move the cursor, recolour or reorder a terminal's text.
 func Safe(text string) string {
-	isActive := func(r rune) bool {
-		return r < ' ' || r > '~' && (unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == unicode.ReplacementChar)
-	}
 	if !strings.ContainsFunc(text, isActive) {
 		return text
 	}
@@ -76,6 +74,14 @@ func Safe(text string) string {
 		}
 	}
 	return out.String()
+}
+
+// isActive reports whether a terminal would act on a character, or whether it stands for a byte that is no UTF-8.
+func isActive(r rune) bool {
+	if r <= '~' {
+		return r < ' '
+	}
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == unicode.ReplacementChar
 }
 
 // SafeLines is Safe for a message of several lines, whose later lines get an indent.
@@ -98,45 +104,65 @@ const maxPadded = 56
 
 // Rows writes rows, aligned on a terminal and with tabs between the cells elsewhere.
 func (s Style) Rows(w io.Writer, indent string, rows [][]Cell) {
-	var widths []int
-	for i, row := range rows {
-		for len(row) > 0 && row[len(row)-1].Text == "" {
-			row = row[:len(row)-1]
-		}
-		for rows[i] = row; len(widths) < len(row); {
-			widths = append(widths, 0)
-		}
-		for j := 0; s.IsTerminal && j < len(row)-1; j++ {
-			if n := columns(row[j].Text); n <= maxPadded {
-				widths[j] = max(widths[j], n)
-			}
-		}
+	var widths map[int]int
+	if s.IsTerminal {
+		widths = columnWidths(rows)
 	}
 	for _, row := range rows {
+		row = withoutEmptyEnd(row)
 		line := indent
-		for j, cell := range row {
-			switch line += s.Paint(cell.Colour, cell.Text); {
-			case j == len(row)-1:
-			case s.IsTerminal:
-				line += strings.Repeat(" ", max(widths[j]-columns(cell.Text), 0)+2)
-			default:
-				line += "\t"
+		for i, cell := range row {
+			line += s.Paint(cell.Colour, cell.Text)
+			if i < len(row)-1 {
+				line += s.gapAfter(cell, widths[i])
 			}
 		}
 		fmt.Fprintln(w, line)
 	}
 }
 
-func columns(text string) int {
-	n := 0
-	for _, r := range Safe(text) {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n += 2
-		} else if !unicode.Is(unicode.Mn, r) {
-			n++
+func (s Style) gapAfter(cell Cell, columnWidth int) string {
+	if !s.IsTerminal {
+		return "\t"
+	}
+	padding := max(columnWidth-displayWidth(cell.Text), 0)
+	return strings.Repeat(" ", padding+2)
+}
+
+// columnWidths leaves out the last cell of each row, since nothing has to line up after it.
+func columnWidths(rows [][]Cell) map[int]int {
+	widths := map[int]int{}
+	for _, row := range rows {
+		row = withoutEmptyEnd(row)
+		for i := range len(row) - 1 {
+			if cellWidth := displayWidth(row[i].Text); cellWidth <= maxPadded {
+				widths[i] = max(widths[i], cellWidth)
+			}
 		}
 	}
-	return n
+	return widths
+}
+
+func withoutEmptyEnd(row []Cell) []Cell {
+	for len(row) > 0 && row[len(row)-1].Text == "" {
+		row = row[:len(row)-1]
+	}
+	return row
+}
+
+// displayWidth counts two columns for a wide character, and none for a combining mark.
+func displayWidth(text string) int {
+	columns := 0
+	for _, r := range Safe(text) {
+		kind := width.LookupRune(r).Kind()
+		switch {
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			columns += 2
+		case !unicode.Is(unicode.Mn, r):
+			columns++
+		}
+	}
+	return columns
 }
 
 // Count returns "1 host" or "2 hosts".

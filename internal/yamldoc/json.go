@@ -19,7 +19,8 @@ func Entries(node *yaml.Node) ([]Entry, error) {
 	for i := 0; i < len(node.Content); i += 2 {
 		entry := Entry{Key: node.Content[i], Value: node.Content[i+1]}
 		if entry.Key.Kind != yaml.ScalarNode {
-			return nil, fmt.Errorf("line %d: a key must be plain text; a value that starts with {{ needs quotes", node.Line)
+			return nil, fmt.Errorf("line %d: a key must be plain text; a value that starts with {{ needs quotes",
+				node.Line)
 		}
 		position, isRepeated := positions[entry.Key.Value]
 		if isRepeated {

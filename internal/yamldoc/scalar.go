@@ -29,7 +29,8 @@ var (
 		return regexp.MustCompile(`^[-+]?(0b_*[01][01_]*|0x_*[\da-fA-F][\da-fA-F_]*|0[0-7_]*|[1-9][\d_]*(:[0-5]?\d)*)$`)
 	})
 	floatForm = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(([-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?|[-+]?\d[\d_]*(:[0-5]?\d)+\.[\d_]*)$`)
+		return regexp.MustCompile(`^(([-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?` +
+			`|[-+]?\d[\d_]*(:[0-5]?\d)+\.[\d_]*)$`)
 	})
 )
 
@@ -63,6 +64,7 @@ func IsNull(node *yaml.Node) bool {
 	return node.Kind == yaml.ScalarNode && kind == Null
 }
 
+// plain reads a scalar that has no quotes and no tag.
 func plain(text string) (Kind, string) {
 	switch text {
 	case "", "~", "null", "Null", "NULL":
@@ -78,11 +80,11 @@ func plain(text string) (Kind, string) {
 	case ".nan", ".NaN", ".NAN":
 		return Float, "NaN"
 	}
+	mayBeNumber := strings.Contains("+-.0123456789", text[:1]) && len(text) <= maxNumberLength
 	switch {
-	case !strings.Contains("+-.0123456789", text[:1]) || len(text) > maxNumberLength:
-	case intForm().MatchString(text):
+	case mayBeNumber && intForm().MatchString(text):
 		return Int, parseInt(text).String()
-	case floatForm().MatchString(text):
+	case mayBeNumber && floatForm().MatchString(text):
 		return Float, formatFloat(parseFloat(text))
 	}
 	return String, text
@@ -97,7 +99,8 @@ func parseInt(text string) *big.Int {
 	for i, part := range base60Digits(text) {
 		base := 10
 		if i == 0 {
-			base = 0 // by its prefix
+			// The prefix of the first part gives its base.
+			base = 0
 		}
 		digit, _ := new(big.Int).SetString(part, base)
 		sum.Add(sum.Mul(sum, big.NewInt(60)), digit)

@@ -22,6 +22,9 @@ const (
 	nodeCost       = 16
 )
 
+// libraryPrefix starts the errors of the YAML library.
+const libraryPrefix = "yaml: "
+
 // ErrLimit is in the error for a document that is past a limit.
 var ErrLimit = errors.New("the limit")
 
@@ -33,7 +36,7 @@ func Parse(data []byte) (*yaml.Node, error) {
 	switch {
 	case len(documents) > 1:
 		return nil, fmt.Errorf("line %d: a second YAML document starts here; keep only one", documents[1].Line)
-	case err != nil && strings.HasPrefix(err.Error(), "yaml: "): // the library's own
+	case err != nil && strings.HasPrefix(err.Error(), libraryPrefix):
 		return nil, locate(data, err)
 	case err != nil || len(documents) == 0:
 		return nil, err
@@ -58,19 +61,29 @@ func decode(data []byte) ([]*yaml.Node, error) {
 	var documents []*yaml.Node
 	for {
 		document := new(yaml.Node)
-		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(document)
+		if errors.Is(err, io.EOF) {
 			return documents, nil
-		} else if err != nil && strings.Contains(err.Error(), "unknown anchor") { // its name may be a password that starts with *
-			return documents, errors.New("a value starts with *, but there is no anchor of that name")
-		} else if err != nil && strings.Contains(err.Error(), "exceeded max depth") { // the library's own limit is higher
-			return documents, fmt.Errorf("nested deeper than %w of %d levels", ErrLimit, MaxDepth)
-		} else if err != nil {
-			return documents, err
+		}
+		if err != nil {
+			return documents, reword(err)
 		}
 		if len(document.Content) > 0 {
 			documents = append(documents, document)
 		}
 	}
+}
+
+// reword replaces two of the library's errors. One quotes an anchor's name, which may be a password that starts
+// with *. The other gives the library's own limit on depth, which is higher than MaxDepth.
+func reword(err error) error {
+	switch {
+	case strings.Contains(err.Error(), "unknown anchor"):
+		return errors.New("a value starts with *, but there is no anchor of that name")
+	case strings.Contains(err.Error(), "exceeded max depth"):
+		return fmt.Errorf("nested deeper than %w of %d levels", ErrLimit, MaxDepth)
+	}
+	return err
 }
 
 // locate corrects the line of a syntax error. The library gives that of the enclosing block, or none.
@@ -90,11 +103,12 @@ func locate(data []byte, fault error) error {
 			}
 		}
 	})
-	return fmt.Errorf("line %d: %s", index+1, regexp.MustCompile(`^yaml: (line \d+: )?`).ReplaceAllString(fault.Error(), ""))
+	message := regexp.MustCompile(`^yaml: (line \d+: )?`).ReplaceAllString(fault.Error(), "")
+	return fmt.Errorf("line %d: %s", index+1, message)
 }
 
 func resolveAll(documents []*yaml.Node) ([]*yaml.Node, error) {
-	r := resolver{done: map[*yaml.Node]extent{}}
+	r := resolver{anchors: map[*yaml.Node]extent{}}
 	roots := make([]*yaml.Node, len(documents))
 	for i, document := range documents {
 		roots[i] = document.Content[0]
@@ -105,10 +119,14 @@ func resolveAll(documents []*yaml.Node) ([]*yaml.Node, error) {
 	return roots, nil
 }
 
+// An extent is how large and how deep a node is with its aliases expanded.
 type extent struct{ size, height int }
 
+// A resolver replaces aliases and merge keys, and holds a document to the limits.
 type resolver struct {
-	done   map[*yaml.Node]extent // of anchored nodes
+	// anchors has the extent of each anchored node that is resolved.
+	anchors map[*yaml.Node]extent
+	// growth is the size that aliases have added so far.
 	growth int
 }
 
@@ -133,7 +151,7 @@ func (r *resolver) resolve(node *yaml.Node, depth int) (extent, error) {
 	}
 	total.height++
 	if node.Anchor != "" {
-		r.done[node] = total
+		r.anchors[node] = total
 	}
 	if node.Kind == yaml.MappingNode {
 		return total, merge(node)
@@ -142,13 +160,14 @@ func (r *resolver) resolve(node *yaml.Node, depth int) (extent, error) {
 }
 
 func (r *resolver) follow(alias *yaml.Node, depth int) (extent, error) {
-	target, finished := r.done[alias.Alias]
+	target, finished := r.anchors[alias.Alias]
 	r.growth += target.size
 	switch {
 	case !finished:
 		return target, fmt.Errorf("line %d: an alias refers to a value that contains it", alias.Line)
 	case r.growth > MaxAliasGrowth:
-		return target, fmt.Errorf("line %d: aliases expand to more than %w of %d MiB", alias.Line, ErrLimit, MaxAliasGrowth>>20)
+		return target,
+			fmt.Errorf("line %d: aliases expand to more than %w of %d MiB", alias.Line, ErrLimit, MaxAliasGrowth>>20)
 	case depth+target.height > MaxDepth:
 		return target, tooDeep(alias)
 	}
@@ -164,9 +183,11 @@ func merge(node *yaml.Node) error {
 	var own, sources []*yaml.Node
 	taken := map[string]bool{}
 	for i := 0; i < len(node.Content); i += 2 {
-		switch key, value := node.Content[i], node.Content[i+1]; {
+		key, value := node.Content[i], node.Content[i+1]
+		switch {
 		case key.Tag != "!!merge":
-			own, taken[key.Value] = append(own, key, value), true
+			own = append(own, key, value)
+			taken[key.Value] = true
 		case value.Kind == yaml.SequenceNode:
 			sources = append(sources, value.Content...)
 		default:
@@ -180,7 +201,8 @@ func merge(node *yaml.Node) error {
 		}
 		for i := 0; i < len(source.Content); i += 2 {
 			if key := source.Content[i]; !taken[key.Value] {
-				merged, taken[key.Value] = append(merged, key, source.Content[i+1]), true
+				merged = append(merged, key, source.Content[i+1])
+				taken[key.Value] = true
 			}
 		}
 	}

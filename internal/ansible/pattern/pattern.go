@@ -1,7 +1,7 @@
 // Package pattern evaluates Ansible's host patterns, such as `web:db[0]:&production:!~.*-old`.
 //
-// A pattern is a list of terms. Plain terms add hosts, in their order; then each `&` term keeps only its own hosts; then
-// each `!` term takes its hosts away. A pattern with no plain term starts from `all`.
+// A pattern is a list of terms. Plain terms add hosts, in their order; then each `&` term keeps only its own hosts;
+// then each `!` term takes its hosts away. A pattern with no plain term starts from `all`.
 //
 // Ansible makes up a host for `localhost` when the inventory has none. Here that name matches nothing.
 package pattern

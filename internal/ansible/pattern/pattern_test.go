@@ -143,8 +143,9 @@ func TestExactNamesAreLookedUp(t *testing.T) {
 func randomPatterns(count int) []string {
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	names := slices.Concat(shop.Hosts, shop.Groups, strings.Fields(`* w* *1 ?? *.* [wd]? [!w]* [a-e]* [z-a]* [!z-a]1 []w]1
-		w[ w] [!] w[[]0] [d-]1 [^w]1 \w1 nobody 22 ~w ~.*1$ ~(web|db) ~(?P<n>d)\d ~w{,2}1 ~\w+$ ~ ~[ ::2 [w1]`))
+	names := slices.Concat(shop.Hosts, shop.Groups, strings.Fields(`* w* *1 ?? *.* [wd]? [!w]* [a-e]* [z-a]* [!z-a]1
+		[]w]1 w[ w] [!] w[[]0] [d-]1 [^w]1 \w1 nobody 22 ::2 [w1]
+		~w ~.*1$ ~(web|db) ~(?P<n>d)\d ~w{,2}1 ~\w+$ ~ ~[`))
 	var patterns []string
 	for range count {
 		text := ""

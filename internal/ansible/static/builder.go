@@ -15,8 +15,8 @@ import (
 type builder struct {
 	*Inventory
 	file string
-	// rangeHosts and entries are counted against the limits.
-	rangeHosts, entries int
+	// These are counted against the limits.
+	rangeHosts, entries, hostVariables int
 }
 
 func newBuilder(file string) *builder {
@@ -33,7 +33,7 @@ func (b *builder) warn(line int, message string) {
 func (b *builder) count(entries int) error {
 	b.entries += entries
 	if b.entries > MaxEntries {
-		return fmt.Errorf("the hosts have more than the limit of %d groups and variables in all", MaxEntries)
+		return fmt.Errorf("the groups have more than the limit of %d members in all", MaxEntries)
 	}
 	return nil
 }
@@ -67,7 +67,11 @@ func (b *builder) addHosts(group *Group, text string, line int, vars []ansible.V
 	if len(names) > 1 {
 		b.rangeHosts += len(names)
 	}
-	if err := b.count(len(names) * (1 + len(vars))); err != nil {
+	b.hostVariables += len(names) * len(vars)
+	if b.hostVariables > MaxHostVariables {
+		return fmt.Errorf("the hosts have more than the limit of %d variables in all", MaxHostVariables)
+	}
+	if err := b.count(len(names)); err != nil {
 		return err
 	}
 	for _, name := range names {

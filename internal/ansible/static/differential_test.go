@@ -16,7 +16,8 @@ import (
 )
 
 // values are tried in a :vars section and on a host's line.
-var values = strings.Split(`|word|true|True|False|None|Nonesuch|yes|22|-22|+22|- 2|--2|007|00|0_0|1_000|1__0|1_|0x1F|0o17`+
+var values = strings.Split(`|word|true|True|False|None|Nonesuch|yes|22|-22|+22|- 2|--2`+
+	`|007|00|0_0|1_000|1__0|1_|0x1F|0o17`+
 	`|0b11|0644|-0|1.10|1.|.5|-.5|01.5|1e3|1E-7|1e22|1_0.0_1|1e|10.0.0.1|1.2.3|10.0.0.0/8|2020-01-01|1+2|12:30`+
 	`|123456789012345678901234567890|5 # note|word # note|'a#b' # note|#|'a'|"a"|'a' "b"|'a'b|'a|''|'''a'b'''|"""`+
 	`|'a\nb'|'C:\dir'|'C:\Users'|r'C:\Users'|u'é'|f'a'|'\x41\101\0\u00e9\U0001F600'|'\x4'|'it\'s'|r'\''|'\\'|a b`+
@@ -49,7 +50,8 @@ func (g generator) variable(separator string) string {
 }
 
 func (g generator) groupVariable(separator string) string {
-	return g.pick(g.variable(separator), g.variable(separator), "ansible_group_priority"+separator+g.pick("0", "1", "9"))
+	return g.pick(g.variable(separator), g.variable(separator),
+		"ansible_group_priority"+separator+g.pick("0", "1", "9"))
 }
 
 func (g generator) ini() string {
@@ -60,11 +62,13 @@ func (g generator) ini() string {
 			// The host a has the name of a group.
 			hosts += g.pick(append(someHosts, "a")...) + " " + g.pick("", g.variable("=")) + "\n"
 		}
-		sections = append(sections, hosts, fmt.Sprintf("[%s:vars]\n%s\n%s\n", group, g.variable("="), g.groupVariable("=")))
+		sections = append(sections, hosts,
+			fmt.Sprintf("[%s:vars]\n%s\n%s\n", group, g.variable("="), g.groupVariable("=")))
 		// Most children come later in the list, so that cycles are rare.
 		later := append([]string{g.pick(someGroups...)}, slices.Repeat(someGroups[i+1:], 8)...)
 		if len(later) > 1 && g.IntN(2) == 0 {
-			sections = append(sections, fmt.Sprintf("[%s:children]\n%s\n%s\n", group, g.pick(later...), g.pick(later...)))
+			sections = append(sections,
+				fmt.Sprintf("[%s:children]\n%s\n%s\n", group, g.pick(later...), g.pick(later...)))
 		}
 	}
 	g.Shuffle(len(sections), func(i, j int) { sections[i], sections[j] = sections[j], sections[i] })

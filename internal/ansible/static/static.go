@@ -19,9 +19,10 @@ import (
 // The limits on a file.
 const (
 	MaxSize = 64 << 20
-	// MaxEntries counts a host once for each group that has it, directly or through a child group, and once for each
-	// of its own variables.
+	// MaxEntries counts a host once for each group that has it, directly or through a child group.
 	MaxEntries = 2_000_000
+	// MaxHostVariables counts the variables that are given to hosts, with ranges expanded.
+	MaxHostVariables = 2_000_000
 	// MaxRangeHosts is how many names the ranges of one file may stand for.
 	MaxRangeHosts = 200_000
 )

@@ -58,7 +58,8 @@ db:
   hosts: only
 `, "lone=192.0.2.1; w1=192.0.2.9 shop web; w2=192.0.2.9 shop web; copy=192.0.2.1 shop web; only= db"},
 	"hosts.json": {
-		"{\"web\": {\n\t\"hosts\": {\"a\": {\"ansible_host\": \"b\", \"c\": [1e3, 2, null, \"\\ud83d\\ude00\", true]}}}}",
+		`{"web": {
+			"hosts": {"a": {"ansible_host": "b", "c": [1e3, 2, null, "\ud83d\ude00", true]}}}}`,
 		"a=b web",
 	},
 }
@@ -99,7 +100,8 @@ func TestVariablesHaveTypesAndLines(t *testing.T) {
 		"g:\n  hosts:\n    h:\n      a: !vault x\n      b: !unsafe [y1]\n": `a={"__ansible_vault":"x"}@f:4 ` +
 			`b=[{"__ansible_unsafe":"y1"}]@f:5`,
 		"{\"g\": {\"hosts\": {\"h\": {\n\n\"a\":\n1e3}}}}": `a=1000.0@f:3`,
-		"h a=1,2 b={3,1,3} c=\"b'x'\" d=1j e=1e999\n":      `a=[1,2]@f:1 b=[3,1]@f:1 c="x"@f:1 d="1j"@f:1 e="1e999"@f:1`,
+		"h a=1,2 b={3,1,3} c=\"b'x'\" d=1j e=1e999\n": `a=[1,2]@f:1 b=[3,1]@f:1 c="x"@f:1 ` +
+			`d="1j"@f:1 e="1e999"@f:1`,
 	} {
 		inv := mustParse(t, "f", text)
 		if got := describe(inv.EffectiveVars(inv.Host("h"))); got != want {
@@ -149,7 +151,7 @@ func TestBadFiles(t *testing.T) {
 		"w[0:999999999999]\n":        "limit of 200000 hosts",
 		"w[0:999][0:999]\n":          "limit of 200000 hosts",
 		"a[1:150000]\nb[1:150000]\n": "line 2: the ranges stand for more",
-		"a[1:150000]" + strings.Repeat(" x=1", 20): "limit of 2000000 groups and variables",
+		"a[1:150000]" + strings.Repeat(" x=1", 20): "limit of 2000000 variables",
 		"all:\n  hosts: [secret]\n":                "line 2: expected a map",
 		"all:\n  hosts: {a: secret}\n":             "line 2: expected a map of variables",
 		"state_file: secret\n":                     "line 1: expected a group",

@@ -55,9 +55,10 @@ func (b *bench) writeRivals(dir string) ([]rival, error) {
 	if err != nil {
 		return nil, err
 	}
+	withoutFacts := regexp.MustCompile(" tf=.*").ReplaceAll(exported, nil)
 	rivals := []rival{
 		{"whole.ini", "a hosts.ini with the same groups and variables", exported},
-		{"graph.ini", "a hosts.ini with the same groups, without `tf`", regexp.MustCompile(" tf=.*").ReplaceAll(exported, nil)},
+		{"graph.ini", "a hosts.ini with the same groups, without `tf`", withoutFacts},
 		{"least.ini", "a hosts.ini with only what the four rules give", fleet.HostsINI(ansibleMachines)},
 		{"replay.sh", "a script that prints the saved JSON", []byte("#!/bin/sh\nexec cat saved.json\n")},
 	}
@@ -88,9 +89,11 @@ func (b *bench) compareGraphs(program, dir string, rivals []rival) error {
 	if err != nil {
 		return err
 	}
-	measure := fmt.Sprintf("`ansible-inventory --graph` %s, %d machines", regexp.MustCompile(`\d+\.\d+`).Find(banner), ansibleMachines)
+	version := regexp.MustCompile(`\d+\.\d+`).Find(banner)
+	measure := fmt.Sprintf("`ansible-inventory --graph` %s, %d machines", version, ansibleMachines)
 	for i, r := range rivals {
-		row(measure, results[0].String(), r.description+": "+results[i+1].String(), fmt.Sprintf("%.2fx the time", results[0].over(results[i+1])))
+		ratio := fmt.Sprintf("%.2fx the time", results[0].over(results[i+1]))
+		row(measure, results[0].String(), r.description+": "+results[i+1].String(), ratio)
 	}
 	return nil
 }

@@ -31,19 +31,24 @@ type bench struct {
 	runs              int
 }
 
-func (b *bench) run() (err error) {
-	for _, path := range []*string{&b.binary, &b.peer} {
-		if *path != "" {
-			if *path, err = filepath.Abs(*path); err != nil {
-				return err
-			}
-		}
+func (b *bench) run() error {
+	// The commands run in other directories.
+	var err error
+	b.binary, err = filepath.Abs(b.binary)
+	if err == nil && b.peer != "" {
+		b.peer, err = filepath.Abs(b.peer)
 	}
-	if b.dir, err = os.MkdirTemp("", "bench"); err != nil {
+	if err != nil {
+		return err
+	}
+	b.dir, err = os.MkdirTemp("", "bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
-	fmt.Printf("%s/%s, %d cores, median of %d runs\n\n| Measure | tf-inventory | Against | Ratio |\n|---|---|---|---|\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+
+	fmt.Printf("%s/%s, %d cores, median of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	fmt.Print("| Measure | tf-inventory | Against | Ratio |\n|---|---|---|---|\n")
 	for _, step := range []func() error{b.againstStatePull, b.throughAnsible, b.scaling, b.againstPeer} {
 		if err := step(); err != nil {
 			return err
@@ -56,8 +61,13 @@ func (b *bench) run() (err error) {
 func (b *bench) project(machines int, shape fleet.Shape) (command, error) {
 	dir := filepath.Join(b.dir, fmt.Sprint(machines, "-", shape))
 	list := command{dir: dir, args: []string{b.binary, "--list"}}
-	if os.Mkdir(dir, 0o755) != nil {
-		return list, nil // made for an earlier measure
+	err := os.Mkdir(dir, 0o755)
+	if os.IsExist(err) {
+		// An earlier measure has made the same project.
+		return list, nil
+	}
+	if err != nil {
+		return list, err
 	}
 	config := "#!" + b.binary + "\nplugin: tf-inventory\n" + shape.Config()
 	if err := os.WriteFile(filepath.Join(dir, "inventory.terraform.yml"), []byte(config), 0o755); err != nil {
@@ -71,7 +81,8 @@ func (b *bench) project(machines int, shape fleet.Shape) (command, error) {
 	if err := fleet.WriteState(file, machines, shape); err != nil {
 		return list, err
 	}
-	return list, file.Sync() // so that writing it out does not fall into a measurement
+	// Writing the file to disk must not fall into a measurement.
+	return list, file.Sync()
 }
 
 func row(measure, ours, theirs, ratio string) {
@@ -89,23 +100,35 @@ func (b *bench) againstStatePull() error {
 			return err
 		}
 		ours, tofu := results[0], results[1]
-		row(fmt.Sprintf("`--list`, %d machines", machines), ours.String(), "`tofu state pull`: "+tofu.String(), fmt.Sprintf("%.1fx faster", tofu.over(ours)))
-		if info, err := os.Stat(filepath.Join(list.dir, "terraform.tfstate")); err == nil && machines > 10 {
-			row(fmt.Sprintf("peak memory, %d machines", machines), megabytes(ours.memory), "the state: "+megabytes(info.Size()), fmt.Sprintf("%.2fx", float64(ours.memory)/float64(info.Size())))
+		measure := fmt.Sprintf("`--list`, %d machines", machines)
+		row(measure, ours.String(), "`tofu state pull`: "+tofu.String(), timesFaster(ours, tofu))
+
+		state, err := os.Stat(filepath.Join(list.dir, "terraform.tfstate"))
+		if err != nil {
+			return err
+		}
+		if machines > 10 {
+			measure = fmt.Sprintf("peak memory, %d machines", machines)
+			ratio := fmt.Sprintf("%.2fx", float64(ours.memory)/float64(state.Size()))
+			row(measure, megabytes(ours.memory), "the state: "+megabytes(state.Size()), ratio)
 		}
 	}
 	return nil
 }
 
+func timesFaster(ours, theirs result) string { return fmt.Sprintf("%.1fx faster", theirs.over(ours)) }
+
 func megabytes(n int64) string { return fmt.Sprintf("%.0f MB", float64(n)/1e6) }
 
 func (b *bench) scaling() error {
-	for shape, name := range []string{fleet.Plain: "plain", fleet.OneName: "one name for all", fleet.Joined: "with joins"} {
+	shapeNames := []string{fleet.Plain: "plain", fleet.OneName: "one name for all", fleet.Joined: "with joins"}
+	for shape, name := range shapeNames {
 		sizes := []int{1000, 10_000, 100_000}
 		lists := make([]command, len(sizes))
 		for i, machines := range sizes {
 			var err error
-			if lists[i], err = b.project(machines, fleet.Shape(shape)); err != nil {
+			lists[i], err = b.project(machines, fleet.Shape(shape))
+			if err != nil {
 				return err
 			}
 		}
@@ -114,7 +137,9 @@ func (b *bench) scaling() error {
 			return err
 		}
 		for i := 1; i < len(sizes); i++ {
-			row(fmt.Sprintf("`--list`, %d machines, %s", sizes[i], name), results[i].String(), fmt.Sprintf("%d machines: %s", sizes[i-1], results[i-1]), fmt.Sprintf("%.1fx the time", results[i].over(results[i-1])))
+			measure := fmt.Sprintf("`--list`, %d machines, %s", sizes[i], name)
+			smaller := fmt.Sprintf("%d machines: %s", sizes[i-1], results[i-1])
+			row(measure, results[i].String(), smaller, fmt.Sprintf("%.1fx the time", results[i].over(results[i-1])))
 		}
 		if err := os.RemoveAll(lists[len(lists)-1].dir); err != nil {
 			return err
@@ -136,9 +161,15 @@ func (b *bench) againstPeer() error {
 	if err := os.WriteFile(filepath.Join(list.dir, "shown.json"), fleet.Shown(machines), 0o644); err != nil {
 		return err
 	}
-	results, err := b.compare(command{list.dir, append(list.args, "shown.json")}, command{list.dir, []string{b.peer, "--list", "shown.json"}})
-	if err == nil {
-		row(fmt.Sprintf("`--list`, %d machines, from `show -json`", machines), results[0].String(), "adammck/terraform-inventory: "+results[1].String(), fmt.Sprintf("%.1fx faster", results[1].over(results[0])))
+	results, err := b.compare(
+		command{list.dir, []string{b.binary, "--list", "shown.json"}},
+		command{list.dir, []string{b.peer, "--list", "shown.json"}},
+	)
+	if err != nil {
+		return err
 	}
-	return err
+	ours, peer := results[0], results[1]
+	measure := fmt.Sprintf("`--list`, %d machines, from `show -json`", machines)
+	row(measure, ours.String(), "adammck/terraform-inventory: "+peer.String(), timesFaster(ours, peer))
+	return nil
 }

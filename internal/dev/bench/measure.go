@@ -36,14 +36,16 @@ func (r result) over(other result) float64 { return r.elapsed.Seconds() / other.
 // compare runs the commands in turn, again and again, so that a busy moment hits them all alike.
 // The first round only warms the caches.
 func (b *bench) compare(commands ...command) ([]result, error) {
-	results, times := make([]result, len(commands)), make([][]time.Duration, len(commands))
+	results := make([]result, len(commands))
+	times := make([][]time.Duration, len(commands))
 	for range b.runs + 1 {
 		for i, c := range commands {
 			once, err := c.measure(b.dir)
 			if err != nil {
 				return nil, err
 			}
-			times[i], results[i].memory = append(times[i], once.elapsed), max(results[i].memory, once.memory)
+			times[i] = append(times[i], once.elapsed)
+			results[i].memory = max(results[i].memory, once.memory)
 		}
 	}
 	for i := range results {
@@ -68,7 +70,8 @@ func (c command) measure(home string) (result, error) {
 		return result{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
 	}
 	r := result{elapsed: time.Since(start), memory: cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}
-	if runtime.GOOS != "darwin" { // the others count in KiB
+	// Only macOS counts in bytes; the others count in KiB.
+	if runtime.GOOS != "darwin" {
 		r.memory <<= 10
 	}
 	return r, nil

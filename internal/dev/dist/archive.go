@@ -48,7 +48,8 @@ func tarball(files []file) ([]byte, error) {
 		_, writeErr := w.Write(f.data)
 		err = cmp.Or(err, writeErr)
 	}
-	for _, f := range slices.SortedFunc(slices.Values(files), func(a, b file) int { return cmp.Compare(a.path, b.path) }) {
+	sorted := slices.SortedFunc(slices.Values(files), func(a, b file) int { return cmp.Compare(a.path, b.path) })
+	for _, f := range sorted {
 		dir := ""
 		for part := range strings.SplitAfterSeq(f.path, "/") {
 			if dir += part; dir != f.path && !made[dir] {

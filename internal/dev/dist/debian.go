@@ -45,8 +45,12 @@ func debianPackage(version, arch string, contents []file) ([]byte, error) {
 		return nil, err
 	}
 	out := []byte("!<arch>\n")
-	for _, member := range []file{{"debian-binary", 0o644, []byte("2.0\n")}, {"control.tar.gz", 0o644, metadata}, {"data.tar.gz", 0o644, data}} {
-		out = fmt.Appendf(out, "%-16s%-12d%-6d%-6d%-8o%-10d`\n%s", member.path, timestamp, 0, 0, 0o100000|member.mode, len(member.data), member.data)
+	members := []file{
+		{"debian-binary", 0o644, []byte("2.0\n")}, {"control.tar.gz", 0o644, metadata}, {"data.tar.gz", 0o644, data},
+	}
+	for _, member := range members {
+		out = fmt.Appendf(out, "%-16s%-12d%-6d%-6d%-8o%-10d`\n%s", member.path, timestamp, 0, 0, 0o100000|member.mode,
+			len(member.data), member.data)
 		if len(member.data)%2 == 1 {
 			out = append(out, '\n')
 		}

@@ -39,7 +39,8 @@ func assertExampleGraph(t *testing.T, graph testenv.Result) {
 func TestInstallFromAClone(t *testing.T) {
 	dir, bin := clone(t), t.TempDir()
 	testenv.Run(t, dir, []string{"GOBIN=" + bin}, "go", "install", ".")
-	assertExampleGraph(t, testenv.Run(t, dir, nil, filepath.Join(bin, "tf-inventory"), "examples/yandex/ansible/inventory.terraform.yml", "--graph"))
+	assertExampleGraph(t, testenv.Run(t, dir, nil, filepath.Join(bin, "tf-inventory"),
+		"examples/yandex/ansible/inventory.terraform.yml", "--graph"))
 }
 
 func TestRelease(t *testing.T) {
@@ -77,17 +78,24 @@ func TestRelease(t *testing.T) {
 			}
 		}
 		env := []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
-		assertExampleGraph(t, testenv.Run(t, filepath.Join(dir, "examples/yandex/ansible"), env, testenv.Tool(t, "ansible-inventory"), "--graph"))
+		assertExampleGraph(t, testenv.Run(t, filepath.Join(dir, "examples/yandex/ansible"), env,
+			testenv.Tool(t, "ansible-inventory"), "--graph"))
 	})
 
 	t.Run("deb", func(t *testing.T) {
-		dpkg, dir, deb := testenv.Tool(t, "dpkg-deb"), t.TempDir(), filepath.Join(out, "tf-inventory_1.2.3_"+runtime.GOARCH+".deb")
+		dpkg, dir := testenv.Tool(t, "dpkg-deb"), t.TempDir()
+		deb := filepath.Join(out, "tf-inventory_1.2.3_"+runtime.GOARCH+".deb")
 		if got := testenv.Run(t, dir, nil, dpkg, "--field", deb, "Version").Stdout; got != "1.2.3\n" {
 			t.Errorf("the version is %q", got)
 		}
 		testenv.Run(t, dir, nil, dpkg, "--extract", deb, ".")
-		assertExampleGraph(t, testenv.Run(t, dir, nil, "usr/bin/tf-inventory", "usr/share/doc/tf-inventory/examples/yandex/ansible/inventory.terraform.yml", "--graph"))
-		for _, path := range []string{"man/man1/tf-inventory.1.gz", "bash-completion/completions/tf-inventory", "zsh/vendor-completions/_tf-inventory"} {
+		assertExampleGraph(t, testenv.Run(t, dir, nil, "usr/bin/tf-inventory",
+			"usr/share/doc/tf-inventory/examples/yandex/ansible/inventory.terraform.yml", "--graph"))
+		shared := []string{
+			"man/man1/tf-inventory.1.gz", "bash-completion/completions/tf-inventory",
+			"zsh/vendor-completions/_tf-inventory",
+		}
+		for _, path := range shared {
 			if info, err := os.Stat(filepath.Join(dir, "usr/share", path)); err != nil || info.Size() == 0 {
 				t.Errorf("%s: %v", path, err)
 			}

@@ -21,7 +21,8 @@ func main() {
 	log.SetFlags(0)
 	version := flag.String("version", "0.0.0", "the release's version")
 	out := flag.String("out", "dist", "the directory to write to")
-	platforms := flag.String("platforms", "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64", "the systems to build for")
+	platforms := flag.String("platforms", "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64",
+		"the systems to build for")
 	flag.Parse()
 	if err := release(strings.TrimPrefix(*version, "v"), *out, strings.Fields(*platforms)); err != nil {
 		log.Fatal(err)
@@ -49,7 +50,9 @@ func release(version, out string, platforms []string) error {
 			return err
 		}
 		if system == "linux" {
-			if artifacts[fmt.Sprintf("tf-inventory_%s_%s.deb", version, arch)], err = debianPackage(version, arch, contents); err != nil {
+			debName := fmt.Sprintf("tf-inventory_%s_%s.deb", version, arch)
+			artifacts[debName], err = debianPackage(version, arch, contents)
+			if err != nil {
 				return err
 			}
 		}
@@ -66,7 +69,8 @@ func compile(version, system, arch string) ([]byte, error) {
 	binary := filepath.Join(scratch, "tf-inventory")
 	env := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch, "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS="}
 	flags := "-s -w -buildid= -X tf-inventory/internal/cli.release=" + version
-	if _, err := run(env, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags", flags, "-o", binary, "."); err != nil {
+	build := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags", flags, "-o", binary, "."}
+	if _, err := run(env, "go", build...); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(binary)

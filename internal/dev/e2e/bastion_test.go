@@ -14,7 +14,9 @@ const awkwardKey = "my keys/it's \"a\" $KEY `x` 100%h;#/id"
 // twoHops starts a bastion that takes only the given key, and a machine behind it that takes only the default one.
 func (s *sandbox) twoHops(bastionKey string) site {
 	defaultKey := s.installSSH()
-	return site{testenv.NewSSHD(s, s.newKey(bastionKey)).Start(s), testenv.NewSSHD(s, defaultKey, onlyThroughBastion).Start(s)}
+	bastion := testenv.NewSSHD(s, s.newKey(bastionKey)).Start(s)
+	app := testenv.NewSSHD(s, defaultKey, onlyThroughBastion).Start(s)
+	return site{bastion, app}
 }
 
 func (s *sandbox) writeSite(servers site, config string) {
@@ -24,11 +26,13 @@ func (s *sandbox) writeSite(servers site, config string) {
 // reachesApp has Ansible ask the private machine for its HOME, which no other server has.
 func (s *sandbox) reachesApp(servers site, args ...string) {
 	s.Helper()
-	s.contains(s.run("ansible", append(args, "-i", configName, "app", "-m", "raw", "-a", "echo $HOME")...), servers.app.Home)
+	output := s.run("ansible", append(args, "-i", configName, "app", "-m", "raw", "-a", "echo $HOME")...)
+	s.contains(output, servers.app.Home)
 }
 
 func TestAwkwardKeyPaths(t *testing.T) {
-	for name, key := range map[string]string{"with a percent sign": awkwardKey, "without": `my keys/it's "a" $KEY \ ключ/id`} {
+	keys := map[string]string{"with a percent sign": awkwardKey, "without": `my keys/it's "a" $KEY \ ключ/id`}
+	for name, key := range keys {
 		t.Run(name, func(t *testing.T) {
 			eachAnsible(t, func(s *sandbox) {
 				servers := s.twoHops(key)
@@ -60,7 +64,8 @@ func TestOwnSSHArgumentsAreKept(t *testing.T) {
 			s.contains(s.read(file), servers.bastion.Address, servers.app.Address)
 		}
 		s.writeSite(servers, bastion)
-		s.contains(s.exits(4, "ansible", "-i", configName, "app", "-m", "raw", "-a", "true"), "Host key verification failed")
+		refusal := s.exits(4, "ansible", "-i", configName, "app", "-m", "raw", "-a", "true")
+		s.contains(refusal, "Host key verification failed")
 
 		s.writeSite(servers, bastion+"vars:\n  ansible_ssh_common_args: "+s.json(arguments("from vars"))+"\n")
 		bothHopsUsed("from vars")
@@ -78,7 +83,8 @@ func TestTemplatedBastionSettings(t *testing.T) {
 		s.writeSite(servers, `bastion: {host: gate, user: "{{ login }}", key_file: "{{ key }}"}
 vars:
   ansible_ssh_common_args: >-
-    -o StrictHostKeyChecking={{ checking | default("accept-new") }} -o 'UserKnownHostsFile="{{ inventory_dir }}/known %p"'
+    -o StrictHostKeyChecking={{ checking | default("accept-new") }}
+    -o 'UserKnownHostsFile="{{ inventory_dir }}/known %p"'
 `)
 		s.write("group_vars/all.json", s.json(object{"login": s.login(), "key": s.path(key)}))
 		s.reachesApp(servers)
@@ -93,7 +99,8 @@ func TestLabelInATemplateStaysText(t *testing.T) {
 		servers := site{testenv.NewSSHD(s, key).Start(s), testenv.NewSSHD(s, key, onlyThroughBastion).Start(s)}
 		app := privateMachine("app", servers.app)
 		app.labels = object{"port": servers.app.Port, "key": `'$(:>marker)'"{{ 1 / 0 }}`}
-		s.writeMachines(`bastion: {host: gate, key_file: "{{ tf.labels.key }}", user: "{{ lookup('env', 'UNSET') }}"}`+"\n"+acceptNewKeys,
+		bastion := `bastion: {host: gate, key_file: "{{ tf.labels.key }}", user: "{{ lookup('env', 'UNSET') }}"}`
+		s.writeMachines(bastion+"\n"+acceptNewKeys,
 			publicMachine("gate", servers.bastion), app)
 		s.reachesApp(servers) // with the default key and user
 		if _, err := os.Stat(s.path("marker")); err == nil {

@@ -28,15 +28,18 @@ func TestMakefile(t *testing.T) {
 	servers.app.Start(t)
 	output := up.exits(0)
 	p.lacks(output, "WARNING", "ERROR", "warning:")
-	equal(p.sandbox, "first run", recap(output), []string{"production-app-1 : ok=1 changed=1", "production-bastion : ok=1 changed=1"})
+	equal(p.sandbox, "first run", recap(output),
+		[]string{"production-app-1 : ok=1 changed=1", "production-bastion : ok=1 changed=1"})
 	p.wasConfigured(servers, "production")
-	p.contains(p.exits(255, "ssh", "-p", fmt.Sprint(servers.app.Port), servers.app.Address, "true"), "Permission denied")
+	direct := p.exits(255, "ssh", "-p", fmt.Sprint(servers.app.Port), servers.app.Address, "true")
+	p.contains(direct, "Permission denied")
 
 	equal(p.sandbox, "second run", recap(p.run("make", "infra-up", "TF_FLAGS=-auto-approve")),
 		[]string{"production-app-1 : ok=1 changed=0", "production-bastion : ok=1 changed=0"})
 
 	p.contains(p.run("make", "infra-plan"), "No changes.")
-	p.contains(p.exits(2, "make", "infra-plan", "TF_FLAGS=-var=app_count=2"), "+ production-app-2 added", "1 added\n", "Error 2")
+	plan := p.exits(2, "make", "infra-plan", "TF_FLAGS=-var=app_count=2")
+	p.contains(plan, "+ production-app-2 added", "1 added\n", "Error 2")
 	if _, err := os.Stat(p.path("terraform/.terraform/infra.tfplan")); err == nil {
 		t.Error("the plan, which holds a copy of the state, is left on disk")
 	}
@@ -58,7 +61,9 @@ func TestProvisioner(t *testing.T) {
 		output := p.terraform("apply", "-auto-approve")
 		p.lacks(output, "WARNING", "ERROR", "warning:")
 		equal(p.sandbox, what, recap(output), []string{
-			fmt.Sprint("production-app-1 : ok=1 changed=", appChanges), fmt.Sprint("production-bastion : ok=1 changed=", bastionChanges)})
+			fmt.Sprint("production-app-1 : ok=1 changed=", appChanges),
+			fmt.Sprint("production-bastion : ok=1 changed=", bastionChanges),
+		})
 	}
 
 	apply("the first apply", 1, 1)
@@ -88,16 +93,22 @@ func TestEnvironments(t *testing.T) {
 	ansible := p.in("ansible")
 
 	// Staging is selected now.
-	equal(p.sandbox, "production", recap(ansible.with("TF_WORKSPACE=staging").run("ansible-playbook", "-i", "production.terraform.yml", "site.yml")),
+	output := ansible.with("TF_WORKSPACE=staging").run("ansible-playbook", "-i", "production.terraform.yml", "site.yml")
+	equal(p.sandbox, "production", recap(output),
 		[]string{"production-app-1 : ok=1 changed=1", "production-bastion : ok=1 changed=1"})
 	equal(p.sandbox, "both", recap(ansible.run("ansible-playbook", "-i", "all.terraform.yml", "site.yml")), []string{
-		"production-app-1 : ok=1 changed=0", "production-bastion : ok=1 changed=0", "staging-app-1 : ok=1 changed=1", "staging-bastion : ok=1 changed=1"})
+		"production-app-1 : ok=1 changed=0", "production-bastion : ok=1 changed=0",
+		"staging-app-1 : ok=1 changed=1", "staging-bastion : ok=1 changed=1",
+	})
 	p.wasConfigured(production, "production")
 	p.wasConfigured(staging, "staging")
 	p.contains(ansible.run("tf-inventory", "all.terraform.yml", "--host", "staging-app-1"), "@"+staging.bastion.Address)
-	p.contains(ansible.run("tf-inventory", "all.terraform.yml", "--host", "production-app-1"), "@"+production.bastion.Address)
-	equal(p.sandbox, "staging", ansible.hostsOf("all", "-i", "staging.terraform.yml"), []string{"staging-app-1", "staging-bastion"})
-	equal(p.sandbox, "the README's limit", ansible.hostsOf("source_staging:&role_app", "-i", "all.terraform.yml"), []string{"staging-app-1"})
+	p.contains(ansible.run("tf-inventory", "all.terraform.yml", "--host", "production-app-1"),
+		"@"+production.bastion.Address)
+	equal(p.sandbox, "staging", ansible.hostsOf("all", "-i", "staging.terraform.yml"),
+		[]string{"staging-app-1", "staging-bastion"})
+	equal(p.sandbox, "the README's limit", ansible.hostsOf("source_staging:&role_app", "-i", "all.terraform.yml"),
+		[]string{"staging-app-1"})
 }
 
 // hostsOf returns the hosts that Ansible picks for a pattern, in its order.

@@ -22,21 +22,25 @@ func TestLimitsHoldUnderAMemoryCap(t *testing.T) {
 	for i := 1; i < 60; i++ {
 		aliases += fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1)
 	}
-	slowKey := base64.StdEncoding.EncodeToString([]byte(`{"salt":"c2FsdA==","iterations":2000000000,"hash_function":"sha512","key_length":32}`))
+	const slowSettings = `{"salt":"c2FsdA==","iterations":2000000000,"hash_function":"sha512","key_length":32}`
+	slowKey := base64.StdEncoding.EncodeToString([]byte(slowSettings))
 	for name, content := range map[string]string{
-		"ok.tfstate":     `{"version": 4, "resources": [{"mode": "managed", "type": "aws_instance", "name": "a", "instances": [{"attributes": {}}]}]}`,
+		"ok.tfstate": `{"version": 4, "resources": [{"mode": "managed", "type": "aws_instance", "name": "a",
+			"instances": [{"attributes": {}}]}]}`,
 		"huge.tfstate":   "",
 		"packed.tfstate": strings.Repeat(member.String(), 1100),
 		"deep.tfstate":   `{"version": 4, "outputs": ` + strings.Repeat("[", 5<<20),
-		"slow.tfstate":   `{"meta": {"key_provider.pbkdf2.main": "` + slowKey + `"}, "encrypted_data": "AAAA", "encryption_version": "v0"}`,
-		"huge.yml":       "",
-		"deep.yml":       "vars: " + strings.Repeat("[", 1<<20),
-		"aliases.yml":    aliases,
-		"rule.yml":       "state_file: ok.tfstate\ncompose: {a: \"'x' * 10**12\"}",
-		"huge.ini":       "",
-		"ranges.ini":     "h[0:99999][0:99999]",
+		"slow.tfstate": `{"meta": {"key_provider.pbkdf2.main": "` + slowKey + `"},
+			"encrypted_data": "AAAA", "encryption_version": "v0"}`,
+		"huge.yml":    "",
+		"deep.yml":    "vars: " + strings.Repeat("[", 1<<20),
+		"aliases.yml": aliases,
+		"rule.yml":    "state_file: ok.tfstate\ncompose: {a: \"'x' * 10**12\"}",
+		"huge.ini":    "",
+		"ranges.ini":  "h[0:99999][0:99999]",
 	} {
-		if s.write(name, content); content == "" {
+		s.write(name, content)
+		if content == "" {
 			s.must(os.Truncate(s.path(name), 3<<30))
 		}
 	}
@@ -56,7 +60,8 @@ func TestLimitsHoldUnderAMemoryCap(t *testing.T) {
 	} {
 		result := s.try("sh", "-c", "ulimit -d 307200 && exec tf-inventory "+args)
 		if result.Exit != 1 || result.Stdout != "" || !strings.Contains(result.Stderr, want) {
-			t.Errorf("%s: exit %d, want 1 and %q in:\n%.500s%.500s", args, result.Exit, want, result.Stdout, result.Stderr)
+			t.Errorf("%s: exit %d, want 1 and %q in:\n%.500s%.500s", args, result.Exit, want, result.Stdout,
+				result.Stderr)
 		}
 	}
 }

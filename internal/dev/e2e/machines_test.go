@@ -88,15 +88,25 @@ const clientAddress = "127.0.0.9"
 // onlyThroughBastion is the option of a server that turns the sandbox's own connections away.
 const onlyThroughBastion = "AllowUsers=*@127.0.0.1"
 
+const sshConfig = `IdentityFile %[1]s/id_ed25519
+UserKnownHostsFile %[1]s/known_hosts
+BindAddress %[2]s
+BatchMode yes
+LogLevel ERROR
+`
+
+const sshWrapper = `#!/bin/sh
+echo $$ >>"$HOME/pids"
+exec %s -F "$HOME/.ssh/config" "$@"
+`
+
 // installSSH adds OpenSSH's clients and returns the public half of the user's default key.
 // They ignore HOME, so a config points them at the sandbox's. Each notes its process id in ~/pids.
 func (s *sandbox) installSSH() (publicKey string) {
 	dir := filepath.Join(s.home, ".ssh")
-	s.write(dir+"/config", fmt.Sprintf("IdentityFile %[1]s/id_ed25519\nUserKnownHostsFile %[1]s/known_hosts\nBindAddress %s\nBatchMode yes\nLogLevel ERROR\n",
-		dir, clientAddress))
+	s.write(dir+"/config", fmt.Sprintf(sshConfig, dir, clientAddress))
 	for _, name := range []string{"ssh", "scp", "sftp"} {
-		s.write(filepath.Join(s.bin, name), fmt.Sprintf("#!/bin/sh\necho $$ >>\"$HOME/pids\"\nexec %s -F \"$HOME/.ssh/config\" \"$@\"\n",
-			shellwords.Quote(testenv.Tool(s, name))))
+		s.write(filepath.Join(s.bin, name), fmt.Sprintf(sshWrapper, shellwords.Quote(testenv.Tool(s, name))))
 	}
 	return s.newKey(dir + "/id_ed25519")
 }

@@ -18,8 +18,9 @@ import (
 func pages(t *testing.T) map[string]string {
 	t.Helper()
 	found := map[string]string{}
+	skipped := []string{".tools", ".git", ".terraform", "dist"}
 	err := filepath.WalkDir(testenv.Root(), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && slices.Contains([]string{".tools", ".git", ".terraform", "dist"}, entry.Name()) && entry.IsDir() {
+		if err == nil && slices.Contains(skipped, entry.Name()) && entry.IsDir() {
 			return filepath.SkipDir
 		}
 		if err != nil || filepath.Ext(path) != ".md" {
@@ -54,7 +55,8 @@ func TestManualShowsRealOutput(t *testing.T) {
 			command, want, _ := strings.Cut(block, "\n")
 			words := strings.Fields(strings.TrimPrefix(command, "$ "))
 			got := s.in("ansible").try(words[0], words[1:]...)
-			equal(s, path+": "+command, gaps.ReplaceAllString(got.Stdout+got.Stderr, " "), gaps.ReplaceAllString(want, " "))
+			output := gaps.ReplaceAllString(got.Stdout+got.Stderr, " ")
+			equal(s, path+": "+command, output, gaps.ReplaceAllString(want, " "))
 			count++
 		}
 	}
@@ -94,7 +96,8 @@ func TestManualLinksResolve(t *testing.T) {
 			_, err := os.Stat(target)
 			hasAnchor := link[2] == ""
 			for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(all[target], -1) {
-				hasAnchor = hasAnchor || link[2] == strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-")
+				anchor := strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-")
+				hasAnchor = hasAnchor || link[2] == anchor
 			}
 			if err != nil || !hasAnchor {
 				t.Errorf("%s: the link %s leads nowhere", path, link[0])

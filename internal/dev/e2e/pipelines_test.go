@@ -20,7 +20,8 @@ import (
 	"tf-inventory/internal/dev/testenv"
 )
 
-// pipeline is an applied project, and a runner that has neither tf-inventory nor any key until a job's steps bring them.
+// pipeline is an applied project, and a runner that has neither tf-inventory nor any key until a job's steps bring
+// them.
 type pipeline struct {
 	*project
 	servers site
@@ -66,12 +67,16 @@ func (p *pipeline) issueReadOnlyKeys() {
 		Credentials: credentials.NewStaticCredentialsProvider(p.minio.AccessKey, p.minio.SecretKey, "")})
 	role, err := client.AssumeRole(p.Context(), &sts.AssumeRoleInput{
 		RoleArn: aws.String("arn:minio:iam:::role/reader"), RoleSessionName: aws.String("reader"),
-		Policy: aws.String(`{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ["s3:GetObject", "s3:ListBucket"], "Resource": ["arn:aws:s3:::*"]}]}`),
+		Policy: aws.String(`{"Version": "2012-10-17", "Statement": [{"Effect": "Allow",
+			"Action": ["s3:GetObject", "s3:ListBucket"], "Resource": ["arn:aws:s3:::*"]}]}`),
 	})
 	p.must(err)
 	keys := role.Credentials
-	p.secrets["STATE_READER_KEY_ID"], p.secrets["STATE_READER_SECRET"], p.sessionToken = *keys.AccessKeyId, *keys.SecretAccessKey, *keys.SessionToken
-	reader := p.with("AWS_ACCESS_KEY_ID="+*keys.AccessKeyId, "AWS_SECRET_ACCESS_KEY="+*keys.SecretAccessKey, "AWS_SESSION_TOKEN="+p.sessionToken)
+	p.secrets["STATE_READER_KEY_ID"] = *keys.AccessKeyId
+	p.secrets["STATE_READER_SECRET"] = *keys.SecretAccessKey
+	p.sessionToken = *keys.SessionToken
+	reader := p.with("AWS_ACCESS_KEY_ID="+*keys.AccessKeyId, "AWS_SECRET_ACCESS_KEY="+*keys.SecretAccessKey,
+		"AWS_SESSION_TOKEN="+p.sessionToken)
 	p.contains(reader.in("terraform").exits(1, "terraform", "apply", "-auto-approve"), "AccessDenied")
 }
 
@@ -102,7 +107,8 @@ func (p *pipeline) exercise(checks []string, runJob func(name string, secrets ma
 	for _, name := range checks {
 		job(name, nil, 0)
 	}
-	equal(p.sandbox, "deploy", recap(job("deploy", p.secrets, 0)), []string{"production-app-1 : ok=1 changed=1", "production-bastion : ok=1 changed=1"})
+	equal(p.sandbox, "deploy", recap(job("deploy", p.secrets, 0)),
+		[]string{"production-app-1 : ok=1 changed=1", "production-bastion : ok=1 changed=1"})
 	p.wasConfigured(p.servers, "production")
 	p.contains(job("drift", p.secrets, 0), "no differences")
 
@@ -135,8 +141,13 @@ func TestGitHubActions(t *testing.T) {
 
 	p.exercise([]string{"check"}, func(name string, secrets map[string]string) (total testenv.Result) {
 		steps := workflow.Jobs[name].Steps
-		hasTerraform := slices.ContainsFunc(steps, func(step githubStep) bool { return strings.HasPrefix(step.Uses, "hashicorp/setup-terraform@") })
-		at := slices.IndexFunc(steps, func(step githubStep) bool { return step.Uses == "./.github/actions/tf-inventory" })
+		hasTerraform := slices.ContainsFunc(steps, func(step githubStep) bool {
+			return strings.HasPrefix(step.Uses, "hashicorp/setup-terraform@")
+		})
+		at := slices.IndexFunc(steps, func(step githubStep) bool {
+			return step.Uses == "./.github/actions/tf-inventory"
+		})
+		contexts := map[string]map[string]string{"vars": p.variables, "secrets": secrets}
 		temp := t.TempDir()
 		p.write(temp+"/path", "")
 		runner := p.runner(hasTerraform).with("RUNNER_TEMP="+temp, "GITHUB_PATH="+temp+"/path")
@@ -145,13 +156,15 @@ func TestGitHubActions(t *testing.T) {
 			for _, env := range []map[string]string{workflow.Env, step.Env} {
 				for key, value := range env {
 					if match := reference.FindStringSubmatch(value); match != nil {
-						value = map[string]map[string]string{"vars": p.variables, "secrets": secrets}[match[1]][match[2]]
+						value = contexts[match[1]][match[2]]
 					}
 					shell.setenv(key + "=" + value)
 				}
 			}
 			result := shell.try("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
-			if total = (testenv.Result{Stdout: total.Stdout + result.Stdout + result.Stderr, Exit: result.Exit}); total.Exit != 0 {
+			total.Stdout += result.Stdout + result.Stderr
+			total.Exit = result.Exit
+			if total.Exit != 0 {
 				break
 			}
 		}
@@ -182,7 +195,8 @@ func TestGitLabCI(t *testing.T) {
 	p.write(keyFile, p.secrets["SSH_PRIVATE_KEY"])
 	p.secrets["SSH_PRIVATE_KEY"] = keyFile
 
-	p.exercise([]string{"check-terraform", "check-ansible"}, func(name string, secrets map[string]string) testenv.Result {
+	checks := []string{"check-terraform", "check-ansible"}
+	p.exercise(checks, func(name string, secrets map[string]string) testenv.Result {
 		var job struct {
 			Image     yaml.Node
 			Variables map[string]string
@@ -199,7 +213,8 @@ func TestGitLabCI(t *testing.T) {
 		}
 		for _, settings := range []map[string]string{globals.Variables, job.Variables} {
 			for key, value := range settings {
-				runner.setenv(key + "=" + os.Expand(value, func(name string) string { return p.variables[name] + secrets[name] }))
+				expanded := os.Expand(value, func(name string) string { return p.variables[name] + secrets[name] })
+				runner.setenv(key + "=" + expanded)
 			}
 		}
 		return runner.try("bash", "-eo", "pipefail", "-c", strings.Join(append(job.Before, job.Script...), "\n"))

@@ -111,14 +111,17 @@ func (p *project) newSite() site {
 }
 
 func (p *project) record(servers site) {
-	p.write("terraform/servers.auto.tfvars.json", p.json(object{"servers": object{"bastion": servers.bastion, "app": servers.app}}))
+	variables := object{"servers": object{"bastion": servers.bastion, "app": servers.app}}
+	p.write("terraform/servers.auto.tfvars.json", p.json(variables))
 }
 
 // wasConfigured checks that the playbook left each machine its own note.
 func (p *project) wasConfigured(servers site, env string) {
 	p.Helper()
-	equal(p.sandbox, "the bastion's note", p.read(servers.bastion.Home+"/machine.txt"), env+"-bastion is bastion in "+env+"\n")
-	equal(p.sandbox, "the private machine's note", p.read(servers.app.Home+"/machine.txt"), env+"-app-1 is app in "+env+"\n")
+	equal(p.sandbox, "the bastion's note", p.read(servers.bastion.Home+"/machine.txt"),
+		env+"-bastion is bastion in "+env+"\n")
+	equal(p.sandbox, "the private machine's note", p.read(servers.app.Home+"/machine.txt"),
+		env+"-app-1 is app in "+env+"\n")
 }
 
 // recap returns each host's line from the end of a playbook's output, as far as its count of changes.
@@ -126,7 +129,7 @@ func recap(output string) []string {
 	var lines []string
 	for line := range strings.Lines(output) {
 		if start, _, ok := strings.Cut(line, "unreachable="); ok {
-			lines = append(lines, strings.Join(strings.Fields(strings.TrimPrefix(start, "terraform_data.ansible (local-exec):")), " "))
+			lines = append(lines, oneLine(strings.TrimPrefix(start, "terraform_data.ansible (local-exec):")))
 		}
 	}
 	return lines

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -11,7 +10,8 @@ import (
 	"tf-inventory/internal/dev/testenv"
 )
 
-// sandbox is one user's machine: a project folder, an empty home, and a PATH with only the programs that a test asks for.
+// sandbox is one user's machine: a project folder, an empty home, and a PATH with only the programs that a test asks
+// for.
 type sandbox struct {
 	*testing.T
 	dir, home, bin string
@@ -22,11 +22,14 @@ func newSandbox(t *testing.T) *sandbox {
 	t.Helper()
 	t.Parallel()
 	root := t.TempDir()
-	s := &sandbox{T: t, dir: filepath.Join(root, "project"), home: filepath.Join(root, "home"), bin: filepath.Join(root, "bin")}
+	s := &sandbox{
+		T: t, dir: filepath.Join(root, "project"), home: filepath.Join(root, "home"), bin: filepath.Join(root, "bin"),
+	}
 	for _, dir := range []string{s.dir, s.home, s.bin} {
 		s.must(os.Mkdir(dir, 0o755))
 	}
-	s.setenv("HOME="+s.home, "PATH="+s.bin, "TERM=xterm", "SHELL=/bin/sh", "ANSIBLE_HOME="+filepath.Join(s.home, ".ansible"))
+	s.setenv("HOME="+s.home, "PATH="+s.bin, "TERM=xterm", "SHELL=/bin/sh",
+		"ANSIBLE_HOME="+filepath.Join(s.home, ".ansible"))
 	s.link("tf-inventory", binary)
 	return s
 }
@@ -35,17 +38,11 @@ func newSandbox(t *testing.T) *sandbox {
 func eachAnsible(t *testing.T, test func(s *sandbox)) {
 	t.Helper()
 	t.Parallel()
-	programs := map[string]string{"current": testenv.Tool(t, "ansible-playbook")}
-	if system, err := exec.LookPath("/usr/bin/ansible-playbook"); err == nil && system != programs["current"] {
-		programs["system"] = system
-	}
-	for name, program := range programs {
-		t.Run(name, func(t *testing.T) {
-			s := newSandbox(t)
-			s.installAnsibleFrom(filepath.Dir(program))
-			test(s)
-		})
-	}
+	testenv.EachAnsible(t, func(t *testing.T, ansible testenv.Ansible) {
+		s := newSandbox(t)
+		s.installAnsibleFrom(ansible.Dir)
+		test(s)
+	})
 }
 
 func (s *sandbox) installAnsibleFrom(dir string) {
@@ -53,12 +50,10 @@ func (s *sandbox) installAnsibleFrom(dir string) {
 		s.link(name, filepath.Join(dir, name))
 	}
 	// Each Ansible's modules run on its own Python.
-	python, err := exec.LookPath(filepath.Join(dir, "python3"))
-	if err != nil {
-		python = testenv.Tool(s, "python3")
-	}
-	s.setenv("ANSIBLE_PYTHON_INTERPRETER="+python, "ANSIBLE_REMOTE_TMP="+filepath.Join(s.home, "remote"), "ANSIBLE_PIPELINING=true",
-		"ANSIBLE_SSH_ARGS=-o ControlMaster=no") // no ssh outlives the test
+	python := testenv.Ansible{Dir: dir}.Python(s)
+	s.setenv("ANSIBLE_PYTHON_INTERPRETER="+python, "ANSIBLE_REMOTE_TMP="+filepath.Join(s.home, "remote"))
+	// Without a control master, no ssh outlives the test.
+	s.setenv("ANSIBLE_PIPELINING=true", "ANSIBLE_SSH_ARGS=-o ControlMaster=no")
 }
 
 func (s *sandbox) installAnsible() {

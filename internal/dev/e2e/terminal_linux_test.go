@@ -46,7 +46,8 @@ func TestColourAndAlignment(t *testing.T) {
 	s.copyExample("yandex")
 	s = s.in("ansible")
 	diff := []string{"--diff", "../hosts.ini"}
-	s.contains(s.startOnTerminal("tf-inventory", diff...).exits(2), "\x1b[32m+ frontend-old added\x1b[0m", "    joins         env_production")
+	coloured := s.startOnTerminal("tf-inventory", diff...).exits(2)
+	s.contains(coloured, "\x1b[32m+ frontend-old added\x1b[0m", "    joins         env_production")
 	s.lacks(s.startOnTerminal("tf-inventory", "--list").exits(0), "\x1b")
 	s.contains(s.startOnTerminal("tf-inventory", "absent.tfstate").exits(1), "\x1b[31merror:\x1b[0m")
 

@@ -36,7 +36,8 @@ func (s *sandbox) see(inventory string) (v view, loopKeys []string) {
 	s.Helper()
 	s.write("dump.yml", dumpPlaybook)
 	v.Hosts = map[string]object{}
-	for _, match := range regexp.MustCompile(`"msg": "(dump|key)=(.*)"`).FindAllStringSubmatch(s.run("ansible-playbook", "-i", inventory, "dump.yml"), -1) {
+	output := s.run("ansible-playbook", "-i", inventory, "dump.yml")
+	for _, match := range regexp.MustCompile(`"msg": "(dump|key)=(.*)"`).FindAllStringSubmatch(output, -1) {
 		data, err := base64.StdEncoding.DecodeString(match[2])
 		s.must(err)
 		if match[1] == "key" {
@@ -67,7 +68,8 @@ func (s *sandbox) sameView(format string, got, want view) {
 	s.Helper()
 	equal(s, format+": groups and their order", got.Groups, want.Groups)
 	for name, vars := range want.Hosts {
-		equal(s, format+": the variables of "+name, slices.Sorted(maps.Keys(got.Hosts[name])), slices.Sorted(maps.Keys(vars)))
+		equal(s, format+": the variables of "+name, slices.Sorted(maps.Keys(got.Hosts[name])),
+			slices.Sorted(maps.Keys(vars)))
 		for key, value := range vars {
 			equal(s, format+": "+name+": "+key, got.Hosts[name][key], value)
 		}
@@ -76,7 +78,8 @@ func (s *sandbox) sameView(format string, got, want view) {
 
 // Each of these gives 42 if Ansible evaluates it, or vanishes, or fails the task.
 var templates = []any{
-	"{{ 6 * 7 }}", "{% if true %}{{ 6 * 7 }}{% endif %}", "a{# gone #}b", "${#list[@]}", "{{ v1.local_hostname }}", "{{",
+	"{{ 6 * 7 }}", "{% if true %}{{ 6 * 7 }}{% endif %}", "a{# gone #}b", "${#list[@]}", "{{ v1.local_hostname }}",
+	"{{",
 	"#jinja2:variable_start_string:'[%', variable_end_string:'%]'\n[% 6 * 7 %]",
 }
 
@@ -88,13 +91,20 @@ func TestTextFromAStateStaysText(t *testing.T) {
 		}
 		s.writeState(object{
 			"texts": texts, "nested": []object{{"list": templates}},
-			"keyed":   object{"{{ 6 * 7 }}": 1, "{% print(6 * 7) %}": 2},
-			"markers": []object{{"__ansible_unsafe": 1}, {"__ansible_vault": "x"}, {"__ansible_type": "x", "value": "{{ 6 * 7 }}"}},
+			"keyed": object{"{{ 6 * 7 }}": 1, "{% print(6 * 7) %}": 2},
+			"markers": []object{
+				{"__ansible_unsafe": 1}, {"__ansible_vault": "x"}, {"__ansible_type": "x", "value": "{{ 6 * 7 }}"},
+			},
 		},
 			machine{name: "web", public: "192.0.2.1", labels: texts}.resource(0),
-			machine{name: "x{{6*7}}", public: "{{ 6 * 7 }}", private: "192.0.2.2", labels: object{"role": "{{6*7}}", "{{6*7}}": "y"}}.resource(1),
-			resource("ansible_host", "web", object{"name": "web", "variables": texts, "groups": []string{"declared", "g{{6*7}}"}}),
-			resource("ansible_group", "declared", object{"name": "declared", "variables": object{"of_group": "{{ 6 * 7 }}"}}))
+			machine{
+				name: "x{{6*7}}", public: "{{ 6 * 7 }}", private: "192.0.2.2",
+				labels: object{"role": "{{6*7}}", "{{6*7}}": "y"},
+			}.resource(1),
+			resource("ansible_host", "web",
+				object{"name": "web", "variables": texts, "groups": []string{"declared", "g{{6*7}}"}}),
+			resource("ansible_group", "declared",
+				object{"name": "declared", "variables": object{"of_group": "{{ 6 * 7 }}"}}))
 		s.writeConfig(`compose:
   copied: labels.text0
   joined: "'<' ~ labels.text0 ~ '>'"
@@ -111,10 +121,12 @@ vars:
 		equal(s, "labels", web["tf"].(object)["labels"], any(texts))
 		equal(s, "an output", outputs["texts"], any(texts))
 		equal(s, "a nested output", outputs["nested"], any([]any{object{"list": templates}}))
-		equal(s, "marker keys", s.json(outputs["markers"]), `[{"ansible_unsafe":1},{"ansible_vault":"x"},{"ansible_type":"x","value":"{{ 6 * 7 }}"}]`)
+		equal(s, "marker keys", s.json(outputs["markers"]),
+			`[{"ansible_unsafe":1},{"ansible_vault":"x"},{"ansible_type":"x","value":"{{ 6 * 7 }}"}]`)
 		equal(s, "keys in a loop", loopKeys, []string{"_% print(6 * 7) %_", "__ 6 * 7 __"})
 		want := object{
-			"of_group": "{{ 6 * 7 }}", "copied": "{{ 6 * 7 }}", "joined": "<{{ 6 * 7 }}>", "listed": []any{"{{ 6 * 7 }}", object{"k": templates[6]}},
+			"of_group": "{{ 6 * 7 }}", "copied": "{{ 6 * 7 }}", "joined": "<{{ 6 * 7 }}>",
+			"listed": []any{"{{ 6 * 7 }}", object{"k": templates[6]}},
 			"answer": "is 42", "deep": object{"list": []any{"is 42"}}, "through": "{{ 6 * 7 }}!",
 		}
 		maps.Copy(want, texts)
@@ -141,9 +153,12 @@ vars:
 
 // typedValues are spelled as Python prints them, except for the escapes and the exponents.
 var typedValues = []string{
-	`"007"`, `"7"`, `"1.10"`, `"1e3"`, `"0x1F"`, `"1_000"`, `"12:30"`, `"2024-01-02"`, `"true"`, `"True"`, `"no"`, `"None"`, `"null"`, `"~"`, `""`, `" a "`,
-	`"[1, 2]"`, `"{\"a\": 1}"`, `"(1,)"`, `"1+2j"`, `"..."`, `"a.b"`, `"a-1"`, `"1.2.3.4"`, `"2001:db8::1"`, `"="`, `"<<"`, `"- a"`, `"a: b"`, `"*a"`, `"!a"`,
-	`"Привет, мир"`, `"\ud83d\ude00"`, `"😀"`, `"it's \"so\""`, `"a # b"`, `"#a"`, `"a ;b"`, `"a=b c=d"`, `"one\ntwo\r\n"`, `"a\tb"`, `"C:\\new\\u0041"`, `"a\/b"`,
+	`"007"`, `"7"`, `"1.10"`, `"1e3"`, `"0x1F"`, `"1_000"`, `"12:30"`, `"2024-01-02"`, `"true"`, `"True"`, `"no"`,
+	`"None"`, `"null"`, `"~"`, `""`, `" a "`,
+	`"[1, 2]"`, `"{\"a\": 1}"`, `"(1,)"`, `"1+2j"`, `"..."`, `"a.b"`, `"a-1"`, `"1.2.3.4"`, `"2001:db8::1"`, `"="`,
+	`"<<"`, `"- a"`, `"a: b"`, `"*a"`, `"!a"`,
+	`"Привет, мир"`, `"\ud83d\ude00"`, `"😀"`, `"it's \"so\""`, `"a # b"`, `"#a"`, `"a ;b"`, `"a=b c=d"`,
+	`"one\ntwo\r\n"`, `"a\tb"`, `"C:\\new\\u0041"`, `"a\/b"`,
 	`"\u0001\u007f\u0085\u00a0\u2028\ufeff"`, "\"\u0085\u2028\"", `"$HOME %s"`,
 	`0`, `-7`, `1.5`, `1e21`, `1.5e-7`, `9007199254740993`, `123456789012345678901234567890`, `true`, `false`, `null`,
 	`[]`, `{}`, `[[], [null, "007"], {"a": {}}]`, `{"007": 1, "true": 2, "": 3, "<<": 4, "ключ \"#": "\ud83d\ude00"}`,
@@ -159,14 +174,19 @@ func TestExportsReadBackTheSame(t *testing.T) {
 			return named
 		}
 		resources := []object{
-			resource("ansible_host", "zeta", object{"name": "zeta", "variables": values("host"), "groups": []string{"leaf"}}),
+			resource("ansible_host", "zeta",
+				object{"name": "zeta", "variables": values("host"), "groups": []string{"leaf"}}),
 			resource("ansible_group", "leaf", object{"name": "leaf", "variables": values("group")}),
-			resource("ansible_group", "branch", object{"name": "branch", "children": []string{"leaf", "role_web", "empty"}}),
-			resource("ansible_group", "root", object{"name": "root", "children": []string{"branch", "leaf"}, "variables": object{"level": "root"}}),
+			resource("ansible_group", "branch",
+				object{"name": "branch", "children": []string{"leaf", "role_web", "empty"}}),
+			resource("ansible_group", "root",
+				object{"name": "root", "children": []string{"branch", "leaf"}, "variables": object{"level": "root"}}),
 		}
-		for i, name := range []string{"zeta", "007", "true", "веб", "web[1:3]", "db:22", "#a 'b\" c=d;", "1.5", "alpha.example.com"} {
+		names := []string{"zeta", "007", "true", "веб", "web[1:3]", "db:22", "#a 'b\" c=d;", "1.5", "alpha.example.com"}
+		for i, name := range names {
 			labels := object{"role": []string{"web", "база", "007"}[i%3]}
-			resources = append(resources, machine{name: name, public: fmt.Sprint("192.0.2.", i+1), labels: labels}.resource(i))
+			m := machine{name: name, public: fmt.Sprint("192.0.2.", i+1), labels: labels}
+			resources = append(resources, m.resource(i))
 		}
 		s.writeState(values("output"), resources...)
 		s.writeConfig("default_groups: [labels]\nvars: {own: '007', mode: 0644, switch: yes}\n")
@@ -192,7 +212,8 @@ func TestExportsReadBackTheSame(t *testing.T) {
 
 func TestOneSetOfRulesForThreeClouds(t *testing.T) {
 	eachAnsible(t, func(s *sandbox) {
-		s.writeConfig("state_file: " + s.json(filepath.Join(testenv.Root(), "inventory", "testdata", "three-clouds.tfstate")) + `
+		state := filepath.Join(testenv.Root(), "inventory", "testdata", "three-clouds.tfstate")
+		s.writeConfig("state_file: " + s.json(state) + `
 default_groups: []
 compose: {internal_ip: tf.private_ip}
 groups: {public: tf.public_ip is not none}
@@ -203,8 +224,10 @@ keyed_groups: [{key: tf.labels.role, prefix: tier}]
 		equal(s, "tier_db", seen.Groups["tier_db"], []string{"aws-db", "google-db", "yandex-db"})
 		equal(s, "public", seen.Groups["public"], seen.Groups["tier_web"])
 		for i, cloud := range []string{"aws", "google", "yandex"} {
-			equal(s, cloud+"'s public address", seen.Hosts[cloud+"-web"]["ansible_host"], any(fmt.Sprintf("203.0.113.%d0", i+1)))
-			equal(s, cloud+"'s private address", seen.Hosts[cloud+"-db"]["internal_ip"], any(fmt.Sprintf("10.%d.0.20", i+1)))
+			equal(s, cloud+"'s public address", seen.Hosts[cloud+"-web"]["ansible_host"],
+				any(fmt.Sprintf("203.0.113.%d0", i+1)))
+			equal(s, cloud+"'s private address", seen.Hosts[cloud+"-db"]["internal_ip"],
+				any(fmt.Sprintf("10.%d.0.20", i+1)))
 		}
 	})
 }

@@ -10,13 +10,13 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 
 	"tf-inventory/internal/dev/testenv"
 )
 
 func TestWaitForLateServers(t *testing.T) {
-	for name, config := range map[string]string{"direct": "", "through the bastion": "bastion: gate\n" + acceptNewKeys} {
+	configs := map[string]string{"direct": "", "through the bastion": "bastion: gate\n" + acceptNewKeys}
+	for name, config := range configs {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t)
 			key := s.installSSH()
@@ -38,8 +38,11 @@ func TestWaitForLateServers(t *testing.T) {
 
 func TestWaitSaysWhoDidNotAnswer(t *testing.T) {
 	for name, c := range map[string]struct{ config, refused, silent string }{
-		"direct":              {"", "connection refused", "timed out: the port is open, but no SSH server answers"},
-		"through the bastion": {"bastion: gate\n" + acceptNewKeys, "connection refused, behind the bastion", "timed out, through the bastion"},
+		"direct": {"", "connection refused", "timed out: the port is open, but no SSH server answers"},
+		"through the bastion": {
+			"bastion: gate\n" + acceptNewKeys, "connection refused, behind the bastion",
+			"timed out, through the bastion",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t)
@@ -47,14 +50,18 @@ func TestWaitSaysWhoDidNotAnswer(t *testing.T) {
 			closed, mute := privateMachine("closed", testenv.NewSSHD(t, key)), s.silentMachine("mute")
 			stopped := closed
 			stopped.name, stopped.status = "asleep", "stopped"
-			s.writeMachines(c.config, publicMachine("gate", testenv.NewSSHD(t, key).Start(t)), closed, mute, stopped, machine{name: "nowhere", port: 22})
+			gate := publicMachine("gate", testenv.NewSSHD(t, key).Start(t))
+			s.writeMachines(c.config, gate, closed, mute, stopped, machine{name: "nowhere", port: 22})
 
-			s.contains(s.exits(2, "tf-inventory", "--wait=8s"), "skipped asleep: it is stopped\n", "ready gate", "no answer from 3 of 4 hosts",
+			output := s.exits(2, "tf-inventory", "--wait=8s")
+			s.contains(output, "skipped asleep: it is stopped\n", "ready gate", "no answer from 3 of 4 hosts",
 				fmt.Sprintf("closed\t%s:%d\t%s\n", closed.private, closed.port, c.refused),
 				fmt.Sprintf("mute\t%s:%d\t%s\n", mute.private, mute.port, c.silent), "nowhere\t-\tno address\n")
 			s.leftNoChild()
-			s.contains(s.run("tf-inventory", "--wait", "--limit", "gate,status_stopped"), "skipped asleep", "SSH answers on 1 host\n")
-			s.contains(s.exits(2, "tf-inventory", "--wait", "--limit", "all:!closed:!mute"), "no answer from 1 of 2 hosts")
+			limited := s.run("tf-inventory", "--wait", "--limit", "gate,status_stopped")
+			s.contains(limited, "skipped asleep", "SSH answers on 1 host\n")
+			s.contains(s.exits(2, "tf-inventory", "--wait", "--limit", "all:!closed:!mute"),
+				"no answer from 1 of 2 hosts")
 		})
 	}
 }
@@ -116,7 +123,7 @@ func TestInterruptWhileReading(t *testing.T) {
 	t.Run("from state pull", func(t *testing.T) {
 		s := newSandbox(t)
 		s.install("sleep")
-		s.write(s.bin+"/terraform", fmt.Sprintf("#!/bin/sh\necho $$ >>\"$HOME/pids\"\nexec sleep %d\n", int(time.Hour.Seconds())))
+		s.write(s.bin+"/terraform", "#!/bin/sh\necho $$ >>\"$HOME/pids\"\nexec sleep 3600\n")
 		s.write(".terraform/terraform.tfstate", `{"version": 3, "backend": {"type": "made_up", "config": {}}}`)
 		read := s.start("tf-inventory", "--list", "--timeout=1h")
 		read.until("it runs terraform", func() bool { return len(s.children()) > 0 })

@@ -23,7 +23,8 @@ func TestThreeWaysIn(t *testing.T) {
 		s.copyExample("yandex")
 		s.in("ansible").showsYandexExample()
 		// Only --list makes Ansible warn of reserved variable names.
-		s.contains(s.run("ansible-inventory", "-i", "ansible/"+configName, "--list"), `"internal_ip": "192.0.2.140"`, `"ansible_host": "203.0.113.10"`)
+		list := s.run("ansible-inventory", "-i", "ansible/"+configName, "--list")
+		s.contains(list, `"internal_ip": "192.0.2.140"`, `"ansible_host": "203.0.113.10"`)
 
 		s.must(os.Symlink(binary, s.path("terraform/tf-inventory")))
 		s.in("terraform").showsYandexExample("-i", "tf-inventory")
@@ -44,12 +45,15 @@ func TestMoreMachinesNeedNoChangeToAnsible(t *testing.T) {
 		for i := 1; i < 3; i++ {
 			attributes := maps.Clone(instances[0].(object)["attributes"].(object))
 			attributes["id"], attributes["name"] = fmt.Sprint("id", i), fmt.Sprint("frontend-proxy-", i+1)
-			attributes["network_interface"] = []object{{"ip_address": fmt.Sprint("192.0.2.1", i), "nat_ip_address": fmt.Sprint("203.0.113.1", i)}}
+			attributes["network_interface"] = []object{{
+				"ip_address": fmt.Sprint("192.0.2.1", i), "nat_ip_address": fmt.Sprint("203.0.113.1", i),
+			}}
 			instances = append(instances, object{"index_key": i, "attributes": attributes})
 		}
 		nginx["instances"] = instances
 		s.in("terraform").writeState(nil, state.Resources...)
-		equal(s, "role_web", s.in("ansible").hostsOf("role_web"), []string{"frontend-proxy", "frontend-proxy-2", "frontend-proxy-3"})
+		equal(s, "role_web", s.in("ansible").hostsOf("role_web"),
+			[]string{"frontend-proxy", "frontend-proxy-2", "frontend-proxy-3"})
 	})
 }
 
@@ -66,7 +70,8 @@ func TestStateInObjectStorageNeedsNoTerraform(t *testing.T) {
 		s.remove(s.bin+"/terraform", "made-up.tfstate")
 
 		s.in("ansible").showsYandexExample()
-		s.contains(s.in("ansible").with("AWS_SECRET_ACCESS_KEY=wrong").exits(1, "ansible-playbook", "site.yml", "--list-hosts"), "SignatureDoesNotMatch")
+		wrongKey := s.in("ansible").with("AWS_SECRET_ACCESS_KEY=wrong")
+		s.contains(wrongKey.exits(1, "ansible-playbook", "site.yml", "--list-hosts"), "SignatureDoesNotMatch")
 	})
 }
 
@@ -83,10 +88,12 @@ func TestYandexPlaybook(t *testing.T) {
 		s.must(os.Mkdir(db.Home+"/conf.d", 0o755))
 		// The servers are the machine that runs the test, so nothing is installed or restarted.
 		ansible.replace("site.yml", "      notify: Restart PostgreSQL\n", "", "  become: true\n", "")
-		ansible.run("ansible-playbook", "site.yml", "--skip-tags", "packages", "-u", s.login(), "-e", "web_root=$HOME", "-e", "postgresql_dir="+db.Home)
+		ansible.run("ansible-playbook", "site.yml", "--skip-tags", "packages", "-u", s.login(), "-e", "web_root=$HOME",
+			"-e", "postgresql_dir="+db.Home)
 
 		equal(s, "the page", s.read(web.Home+"/index.html"), "frontend-proxy in ru-central1-a\n")
-		equal(s, "listen.conf", s.read(db.Home+"/conf.d/listen.conf"), "listen_addresses = 'localhost,"+db.Address+"'\nport = 5432\n")
+		equal(s, "listen.conf", s.read(db.Home+"/conf.d/listen.conf"),
+			"listen_addresses = 'localhost,"+db.Address+"'\nport = 5432\n")
 		s.contains(s.read(db.Home+"/pg_hba.conf"), "host all all 192.0.2.10/32 ")
 	})
 }
@@ -119,7 +126,8 @@ func TestConfigFromInitWorksAtOnce(t *testing.T) {
 		s.contains(s.run("ansible-inventory", "-i", configName, "--host", "backend-db"), `"ansible_user": "ubuntu"`)
 
 		s.replace(configName, "# bastion:", "bastion:")
-		s.contains(s.run("ansible-inventory", "-i", configName, "--host", "backend-db"), "ProxyCommand", "ubuntu@203.0.113.10")
+		s.contains(s.run("ansible-inventory", "-i", configName, "--host", "backend-db"), "ProxyCommand",
+			"ubuntu@203.0.113.10")
 	})
 }
 

@@ -63,6 +63,14 @@ func State(n int, shape Shape) []byte {
 	return out.Bytes()
 }
 
+const resourceStart = `%s
+    {
+      "mode": "managed",
+      "type": %q,
+      "name": %q,
+      "provider": %q,
+      "instances": [`
+
 // WriteState is State for one that is too large to hold twice.
 func WriteState(to io.Writer, n int, shape Shape) error {
 	w := bufio.NewWriter(to)
@@ -72,11 +80,11 @@ func WriteState(to io.Writer, n int, shape Shape) error {
 	var indented bytes.Buffer
 	for _, t := range shape.types() {
 		for r, role := range roles[:min(n, len(roles))] {
-			fmt.Fprintf(w, "%s\n    {\n      \"mode\": \"managed\",\n      \"type\": %q,\n      \"name\": %q,\n      \"provider\": %q,\n      \"instances\": [",
-				separator, t.name, role, `provider["`+t.provider+`"]`)
+			fmt.Fprintf(w, resourceStart, separator, t.name, role, `provider["`+t.provider+`"]`)
 			separator = ""
 			for i := r; i < n; i += len(roles) {
-				instance := fmt.Appendf(nil, `{"index_key":%d,"schema_version":1,"attributes":%s,"sensitive_attributes":[],"private":%q}`,
+				instance := fmt.Appendf(nil,
+					`{"index_key":%d,"schema_version":1,"attributes":%s,"sensitive_attributes":[],"private":%q}`,
 					i/len(roles), t.attributes(i), strings.Repeat("ZXhhbXBsZQ", 20))
 				indented.Reset()
 				if err := json.Indent(&indented, instance, "        ", "  "); err != nil {
@@ -92,19 +100,24 @@ func WriteState(to io.Writer, n int, shape Shape) error {
 	return w.Flush()
 }
 
+const shownResource = `{"address":"%[1]s.%[2]s[%[3]d]","mode":"managed","type":%[1]q,"name":%[2]q,"index":%[3]d,` +
+	`"provider_name":%[4]q,"schema_version":1,"values":%[5]s,"sensitive_values":{}}`
+
 // Shown returns the Plain fleet as `terraform show -json` prints it.
 func Shown(n int) []byte {
+	oneLine := strings.NewReplacer("\n", "", "\t", "")
 	var resources []string
 	for _, t := range Plain.types() {
 		for r, role := range roles {
 			for i := r; i < n; i += len(roles) {
-				resources = append(resources, fmt.Sprintf(
-					`{"address":"%[1]s.%[2]s[%[3]d]","mode":"managed","type":%[1]q,"name":%[2]q,"index":%[3]d,"provider_name":%[4]q,"schema_version":1,"values":%[5]s,"sensitive_values":{}}`,
-					t.name, role, i/len(roles), t.provider, strings.NewReplacer("\n", "", "\t", "").Replace(t.attributes(i))))
+				values := oneLine.Replace(t.attributes(i))
+				resource := fmt.Sprintf(shownResource, t.name, role, i/len(roles), t.provider, values)
+				resources = append(resources, resource)
 			}
 		}
 	}
-	return []byte(`{"format_version":"1.0","terraform_version":"1.15.5","values":{"root_module":{"resources":[` + strings.Join(resources, ",") + `]}}}`)
+	return []byte(`{"format_version":"1.0","terraform_version":"1.15.5","values":{"root_module":{"resources":[` +
+		strings.Join(resources, ",") + `]}}}`)
 }
 
 // HostsINI returns the static inventory that a team would keep for the Plain fleet: what the four rules give.

@@ -24,13 +24,19 @@ type MinIO struct {
 // StartMinIO starts a server that lasts until the test ends.
 func StartMinIO(t testing.TB) *MinIO {
 	t.Helper()
-	program, dir, address := Tool(t, "minio"), t.TempDir(), fmt.Sprint("127.0.0.1:", FreePort(t))
-	m := &MinIO{Endpoint: "http://" + address, AccessKey: "testkey", SecretKey: "testsecret123", Region: "ru-central1", Bucket: "tfstate"}
+	program := Tool(t, "minio")
+	dir := t.TempDir()
+	address := fmt.Sprint("127.0.0.1:", FreePort(t))
+	m := &MinIO{
+		Endpoint: "http://" + address, AccessKey: "testkey", SecretKey: "testsecret123", Region: "ru-central1",
+		Bucket: "tfstate",
+	}
 	m.client = s3.New(s3.Options{
 		BaseEndpoint: &m.Endpoint, Region: m.Region, UsePathStyle: true, Retryer: aws.NopRetryer{},
 		Credentials: credentials.NewStaticCredentialsProvider(m.AccessKey, m.SecretKey, ""),
 	})
-	cmd := exec.Command(program, "server", "--address", address, "--certs-dir", filepath.Join(dir, "certs"), "--quiet", filepath.Join(dir, "data"))
+	cmd := exec.Command(program, "server", "--address", address, "--certs-dir", filepath.Join(dir, "certs"), "--quiet",
+		filepath.Join(dir, "data"))
 	cmd.Env = append(os.Environ(), "HOME="+dir, "MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_CALLHOME_ENABLE=off",
 		"MINIO_SITE_REGION="+m.Region, "MINIO_ROOT_USER="+m.AccessKey, "MINIO_ROOT_PASSWORD="+m.SecretKey)
 	startServer(t, cmd, syscall.SIGTERM, func() error {
@@ -43,7 +49,8 @@ func StartMinIO(t testing.TB) *MinIO {
 // Put stores an object in the bucket.
 func (m *MinIO) Put(t testing.TB, key string, data []byte) {
 	t.Helper()
-	if _, err := m.client.PutObject(t.Context(), &s3.PutObjectInput{Bucket: &m.Bucket, Key: &key, Body: bytes.NewReader(data)}); err != nil {
+	object := &s3.PutObjectInput{Bucket: &m.Bucket, Key: &key, Body: bytes.NewReader(data)}
+	if _, err := m.client.PutObject(t.Context(), object); err != nil {
 		t.Fatal(err)
 	}
 }

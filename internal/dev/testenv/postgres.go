@@ -37,7 +37,8 @@ func StartPostgres(t testing.TB) *Postgres {
 	attributes := &syscall.SysProcAttr{}
 	if os.Getuid() == 0 {
 		const nobody = 65534
-		attributes.Credential, err = &syscall.Credential{Uid: nobody, Gid: nobody}, os.Chown(dir, nobody, nobody)
+		attributes.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
+		err = os.Chown(dir, nobody, nobody)
 	}
 	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "password"), []byte(p.Password), 0o644)); err != nil {
 		t.Fatal(err)
@@ -47,7 +48,8 @@ func StartPostgres(t testing.TB) *Postgres {
 		cmd.Dir, cmd.SysProcAttr = dir, attributes
 		return cmd
 	}
-	if output, err := command(initdb, "-D", "data", "-U", "tester", "-A", "password", "--pwfile=password", "--no-sync").CombinedOutput(); err != nil {
+	create := command(initdb, "-D", "data", "-U", "tester", "-A", "password", "--pwfile=password", "--no-sync")
+	if output, err := create.CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, output)
 	}
 	server := command(postgres, "-D", "data", "-F", "-h", "127.0.0.1", "-p", fmt.Sprint(port), "-k", "")

@@ -39,8 +39,10 @@ func NewKey(t testing.TB, path string) {
 // Until Start, its port refuses connections.
 func NewSSHD(t testing.TB, publicKey string, options ...string) *SSHD {
 	t.Helper()
-	number, dir := sshdCount.Add(1), t.TempDir()
-	s := &SSHD{Address: fmt.Sprintf("127.0.%d.%d", 1+number/250, 1+number%250), Home: t.TempDir(), program: Tool(t, "sshd")}
+	number := sshdCount.Add(1)
+	dir := t.TempDir()
+	address := fmt.Sprintf("127.0.%d.%d", 1+number/250, 1+number%250)
+	s := &SSHD{Address: address, Home: t.TempDir(), program: Tool(t, "sshd")}
 	listener, err := net.Listen("tcp", s.Address+":0")
 	if err != nil {
 		Missing(t, "a loopback interface for all of 127.0.0.0/8")
@@ -50,9 +52,11 @@ func NewSSHD(t testing.TB, publicKey string, options ...string) *SSHD {
 	NewKey(t, filepath.Join(dir, "host_key"))
 	WriteFiles(t, dir, map[string]string{"authorized_keys": publicKey})
 	s.args = []string{"-D", "-e", "-f", os.DevNull, "-h", filepath.Join(dir, "host_key")}
-	for _, option := range append(options, "ListenAddress="+s.endpoint(), "AuthorizedKeysFile="+filepath.Join(dir, "authorized_keys"),
+	options = append(options,
+		"ListenAddress="+s.endpoint(), "AuthorizedKeysFile="+filepath.Join(dir, "authorized_keys"),
 		"SetEnv=HOME="+s.Home, "StrictModes=no", "PidFile=none", "PermitUserRC=no", "PasswordAuthentication=no",
-		"KbdInteractiveAuthentication=no", "Subsystem=sftp internal-sftp") {
+		"KbdInteractiveAuthentication=no", "Subsystem=sftp internal-sftp")
+	for _, option := range options {
 		s.args = append(s.args, "-o", option)
 	}
 	return s
@@ -61,7 +65,8 @@ func NewSSHD(t testing.TB, publicKey string, options ...string) *SSHD {
 // Start runs the server until the test ends.
 func (s *SSHD) Start(t testing.TB) *SSHD {
 	t.Helper()
-	if os.Geteuid() == 0 { // root's sshd needs this empty folder, which only the system's service would make
+	// Root's sshd needs this empty folder, which only the system's service would make.
+	if os.Geteuid() == 0 {
 		_ = os.MkdirAll("/run/sshd", 0o755)
 	}
 	startServer(t, exec.Command(s.program, s.args...), syscall.SIGTERM, func() error {
