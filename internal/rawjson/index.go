@@ -40,8 +40,10 @@ func (x *Index) Lookup(key string) (string, bool) {
 			return x.raw[m.start:m.end], true
 		}
 	}
+	// A key may be spelled with escapes, which is rare.
 	for _, m := range x.members {
-		if quoted := x.raw[m.keyStart:m.keyEnd]; len(quoted) > len(key)+2 && strings.IndexByte(quoted, '\\') >= 0 && Unquote(quoted) == key {
+		quoted := x.raw[m.keyStart:m.keyEnd]
+		if len(quoted) > len(key)+2 && strings.IndexByte(quoted, '\\') >= 0 && Unquote(quoted) == key {
 			return x.raw[m.start:m.end], true
 		}
 	}

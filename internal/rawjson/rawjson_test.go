@@ -13,9 +13,12 @@ import (
 )
 
 var samples = []string{
-	`{}`, `[]`, ` { "a" : [ 1 , -2.5e+3 , true , null ] ,"b":{"c":"d"} } `, `"a long string that spans several words \" \\ \u00e9 é"`,
-	"{\r\n\t\"a\":\n                    1\n}", `{"\u003ckey":1,"key":2}`, `0`, `-0`, `01`, `1.`, `.5`, `1e`, `-`, `tru`, `nul`, `[1,]`,
-	`{"a":1,}`, `{,}`, `{"a" 1}`, `{"a":}`, `[1 2]`, `[1}`, `{"a":1]`, `"\x"`, `"\u12"`, "\"a\tb\"", "\"twelve bytes\nhere\"", `{} {}`, ``, `{1:2}`,
+	`{}`, `[]`, ` { "a" : [ 1 , -2.5e+3 , true , null ] ,"b":{"c":"d"} } `,
+	`"a long string that spans several words \" \\ \u00e9 é"`,
+	"{\r\n\t\"a\":\n                    1\n}", `{"\u003ckey":1,"key":2}`, `0`, `-0`, `01`, `1.`, `.5`, `1e`, `-`, `tru`,
+	`nul`, `[1,]`,
+	`{"a":1,}`, `{,}`, `{"a" 1}`, `{"a":}`, `[1 2]`, `[1}`, `{"a":1]`, `"\x"`, `"\u12"`, "\"a\tb\"",
+	"\"twelve bytes\nhere\"", `{} {}`, ``, `{1:2}`,
 }
 
 func decode(t *testing.T, raw string) (value any) {
@@ -60,7 +63,9 @@ func FuzzAgreesWithTheStandardLibrary(f *testing.F) {
 		if got := decode(t, Compact(raw)); !reflect.DeepEqual(got, want) {
 			t.Fatalf("Compact(%q) = %s", raw, Compact(raw))
 		}
-		if cut := len(raw) / 2; !reflect.DeepEqual(decode(t, string(Dedent([]byte(raw[:cut]), true))+string(Dedent([]byte(raw[cut:]), cut > 0 && raw[cut-1] == '\n'))), want) {
+		cut := len(raw) / 2
+		head, tail := Dedent([]byte(raw[:cut]), true), Dedent([]byte(raw[cut:]), cut > 0 && raw[cut-1] == '\n')
+		if !reflect.DeepEqual(decode(t, string(head)+string(tail)), want) {
 			t.Fatalf("Dedent changes %q", raw)
 		}
 		if list, ok := want.([]any); ok && len(slices.Collect(Elements(raw))) != len(list) {
@@ -118,7 +123,8 @@ func TestDedent(t *testing.T) {
 
 func TestFollow(t *testing.T) {
 	var got []string
-	Follow(`[{"a": [1, 2], "b": 0}, {"a": "?"}, {"a": [3, [4]]}, {}]`, []string{"#", "a", "1"}, func(raw string, early bool) {
+	const list = `[{"a": [1, 2], "b": 0}, {"a": "?"}, {"a": [3, [4]]}, {}]`
+	Follow(list, []string{"#", "a", "1"}, func(raw string, early bool) {
 		got = append(got, fmt.Sprint(raw, " ", early))
 	})
 	if want := []string{"2 false", `"?" true`, "[4] false"}; !slices.Equal(got, want) {

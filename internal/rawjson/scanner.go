@@ -91,7 +91,8 @@ func (s *Scanner) Raw() string {
 // Span returns the text that read consumes.
 func (s *Scanner) Span(read func()) string {
 	start := s.pos
-	if read(); s.err != nil {
+	read()
+	if s.err != nil {
 		return ""
 	}
 	return s.src[start:s.pos]
@@ -126,7 +127,8 @@ func (s *Scanner) container(opener, closer byte, item func()) bool {
 	for more := s.Peek() != closer; more; {
 		item()
 		s.pos = skipSpace(s.src, s.pos)
-		if more = s.Peek() == ','; more {
+		more = s.Peek() == ','
+		if more {
 			s.pos = skipSpace(s.src, s.pos+1)
 		}
 	}
@@ -158,8 +160,7 @@ func (s *Scanner) value(i int) (int, bool) {
 	if i >= len(src) {
 		return i, false
 	}
-	opener := src[i]
-	switch opener {
+	switch src[i] {
 	case '"':
 		return skipString(src, i)
 	case 't':
@@ -169,10 +170,17 @@ func (s *Scanner) value(i int) (int, bool) {
 	case 'n':
 		return skipWord(src, i, "null")
 	case '{', '[':
-	default:
-		return skipNumber(src, i)
+		return s.skipContainer(i)
 	}
-	if s.depth++; s.depth > MaxDepth {
+	return skipNumber(src, i)
+}
+
+// skipContainer is value for an object or an array.
+func (s *Scanner) skipContainer(i int) (int, bool) {
+	src := s.src
+	opener := src[i]
+	s.depth++
+	if s.depth > MaxDepth {
 		return i, false
 	}
 	closer := opener + 2 // in ASCII, for both kinds of bracket
@@ -180,15 +188,18 @@ func (s *Scanner) value(i int) (int, bool) {
 	for more := i >= len(src) || src[i] != closer; more; {
 		var ok bool
 		if opener == '{' {
-			if _, i, ok = skipKey(src, i); !ok {
+			_, i, ok = skipKey(src, i)
+			if !ok {
 				return i, false
 			}
 		}
-		if i, ok = s.value(i); !ok {
+		i, ok = s.value(i)
+		if !ok {
 			return i, false
 		}
 		i = skipSpace(src, i)
-		if more = i < len(src) && src[i] == ','; more {
+		more = i < len(src) && src[i] == ','
+		if more {
 			i = skipSpace(src, i+1)
 		}
 	}

@@ -10,10 +10,12 @@ func skipKey(src string, i int) (end, next int, ok bool) {
 	if i >= len(src) || src[i] != '"' {
 		return i, i, false
 	}
-	if end, ok = skipString(src, i); !ok {
+	end, ok = skipString(src, i)
+	if !ok {
 		return end, end, false
 	}
-	if i = skipSpace(src, end); i >= len(src) || src[i] != ':' {
+	i = skipSpace(src, end)
+	if i >= len(src) || src[i] != ':' {
 		return end, i, false
 	}
 	if i+2 < len(src) && src[i+1] == ' ' {
@@ -60,8 +62,10 @@ func skipString(src string, i int) (int, bool) {
 	for i++; ; i++ {
 		for ; i+8 <= len(src); i += 8 {
 			word := eightBytes(src, i)
+			// A byte gets its high bit set if it is a quote, a backslash or a control character.
 			special := ((word ^ '"'*eachByte) - eachByte) | ((word ^ '\\'*eachByte) - eachByte) | (word - ' '*eachByte)
-			if special &= ^word & highBits; special != 0 {
+			special &= ^word & highBits
+			if special != 0 {
 				i += bits.TrailingZeros64(special) >> 3
 				break
 			}
@@ -73,7 +77,8 @@ func skipString(src string, i int) (int, bool) {
 			return i + 1, true
 		case src[i] == '\\':
 			var ok bool
-			if i, ok = lastOfEscape(src, i+1); !ok {
+			i, ok = lastOfEscape(src, i+1)
+			if !ok {
 				return i, false
 			}
 		}
@@ -85,7 +90,8 @@ func lastOfEscape(src string, i int) (int, bool) {
 		return i, i < len(src) && strings.IndexByte(`n"\/bfrt`, src[i]) >= 0
 	}
 	for range 4 {
-		if i++; i >= len(src) || strings.IndexByte("0123456789abcdefABCDEF", src[i]) < 0 {
+		i++
+		if i >= len(src) || strings.IndexByte("0123456789abcdefABCDEF", src[i]) < 0 {
 			return i, false
 		}
 	}
@@ -116,7 +122,8 @@ func skipNumber(src string, i int) (int, bool) {
 		i, ok = skipDigits(src, i+1)
 	}
 	if ok && i < len(src) && src[i]|0x20 == 'e' {
-		if i++; i < len(src) && (src[i] == '+' || src[i] == '-') {
+		i++
+		if i < len(src) && (src[i] == '+' || src[i] == '-') {
 			i++
 		}
 		i, ok = skipDigits(src, i)

@@ -31,7 +31,8 @@ func Members(raw string) iter.Seq2[string, string] {
 		s := Scanner{src: raw}
 		for i := skipSpace(raw, 1); ; i = afterComma(raw, s.pos) {
 			end, next, ok := skipKey(raw, i)
-			if s.pos = next; !ok || !yield(Unquote(raw[i:end]), s.Raw()) {
+			s.pos = next
+			if !ok || !yield(Unquote(raw[i:end]), s.Raw()) {
 				return
 			}
 		}
@@ -54,7 +55,8 @@ func Elements(raw string) iter.Seq[string] {
 }
 
 func afterComma(raw string, i int) int {
-	if i = skipSpace(raw, i); i < len(raw) && raw[i] == ',' {
+	i = skipSpace(raw, i)
+	if i < len(raw) && raw[i] == ',' {
 		return skipSpace(raw, i+1)
 	}
 	return i
@@ -89,7 +91,8 @@ func (s *Scanner) follow(path []string, visit func(raw string, early bool)) {
 			s.Raw()
 		}
 	}
-	switch position := 0; {
+	position := 0
+	switch {
 	case len(path) > 0 && s.Peek() == '{':
 		s.Object(func(key string) { step(key == path[0]) })
 	case len(path) > 0 && s.Peek() == '[':

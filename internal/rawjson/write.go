@@ -26,13 +26,20 @@ func AppendString(out []byte, text string) []byte {
 			out = append(out, '\\', byte(r))
 		case r == '\n':
 			out = append(out, '\\', 'n')
-		case r < ' ', r >= 0x7f && r < 0xa0, r >= 0x2028 && r <= 0x202e, r >= 0x2066 && r <= 0x2069, r == 0xfeff, r == 0xfffe, r == 0xffff:
+		case needsEscape(r):
 			out = append(out, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 		default:
 			out = utf8.AppendRune(out, r)
 		}
 	}
 	return append(out, '"')
+}
+
+// needsEscape is true for control characters, for those that break lines or turn text around, and for the byte order
+// mark and its neighbours that are no characters.
+func needsEscape(r rune) bool {
+	return r < ' ' || r >= 0x7f && r < 0xa0 || r >= 0x2028 && r <= 0x202e || r >= 0x2066 && r <= 0x2069 ||
+		r == 0xfeff || r == 0xfffe || r == 0xffff
 }
 
 // Quote returns text as a JSON string.
