@@ -133,14 +133,17 @@ func splitAddress(address string) (steps []ModuleCall, ok bool) {
 			end = len(address)
 		}
 		step := ModuleCall{Name: address[:end]}
-		if step.Index, address, ok = cutIndex(address[end:]); !ok || step.Name == "" {
+		step.Index, address, ok = cutIndex(address[end:])
+		if !ok || step.Name == "" {
 			return nil, false
 		}
 		steps = append(steps, step)
-		if address != "" {
-			if address, ok = strings.CutPrefix(address, "."); !ok || address == "" {
-				return nil, false
-			}
+		if address == "" {
+			break
+		}
+		address, ok = strings.CutPrefix(address, ".")
+		if !ok || address == "" {
+			return nil, false
 		}
 	}
 	return steps, true
@@ -165,7 +168,8 @@ func cutIndex(text string) (index Index, rest string, ok bool) {
 func quoteHCL(key string) string {
 	out := append(make([]byte, 0, len(key)+2), '"')
 	for i, r := range key {
-		switch escape := strings.IndexRune("\"\\\n\r\t", r); {
+		escape := strings.IndexRune("\"\\\n\r\t", r)
+		switch {
 		case escape >= 0:
 			out = append(out, '\\', `"\nrt`[escape])
 		case (r == '$' || r == '%') && strings.HasPrefix(key[i+1:], "{"):

@@ -9,7 +9,8 @@ import (
 
 func oneInstance(t *testing.T, body string) Instance {
 	t.Helper()
-	return mustParse(t, []byte(`{"version":4,"resources":[{"mode":"managed","type":"a","name":"b","instances":[{`+body+`}]}]}`)).Resources[0].Instances[0]
+	text := `{"version":4,"resources":[{"mode":"managed","type":"a","name":"b","instances":[{` + body + `}]}]}`
+	return mustParse(t, []byte(text)).Resources[0].Instances[0]
 }
 
 func TestRedacted(t *testing.T) {
@@ -23,8 +24,10 @@ func TestRedacted(t *testing.T) {
 		{`{"set":["s","t"]}`, attr("set") + "," + index(`"s"`), `{}`},
 		{`{"set":[{"pw":"s"}]}`, attr("set") + "," + index(`{"pw":"s"}`) + "," + attr("pw"), `{}`},
 		{`{"json":"s"}`, attr("json") + "," + attr("inner"), `{}`},
-		{`{"tags":{"k":"s"},"tags_all":{"k":"s","x":"y"}}`, attr("tags") + "," + index(`"k"`), `{"tags":{},"tags_all":{"x":"y"}}`},
-		{`{"input":{"value":{"pw":"s","n":9007199254740993},"type":["object",{}]},"output":{"value":{"pw":"s"},"type":["object",{}]}}`,
+		{`{"tags":{"k":"s"},"tags_all":{"k":"s","x":"y"}}`, attr("tags") + "," + index(`"k"`),
+			`{"tags":{},"tags_all":{"x":"y"}}`},
+		{`{"input":{"value":{"pw":"s","n":9007199254740993},"type":["object",{}]},
+			"output":{"value":{"pw":"s"},"type":["object",{}]}}`,
 			attr("input") + "," + attr("pw"), `{"input":{"n":9007199254740993},"output":{}}`},
 		{`{"a":"s"}`, ``, `{}`},
 	} {
@@ -44,12 +47,14 @@ func TestOrdinaryObjectsAreNotUnwrapped(t *testing.T) {
 
 func TestUnflatten(t *testing.T) {
 	for flat, want := range map[string]string{
-		`{"l.#":"3","l.10":"c","l.2":"b","l.0":"1"}`:                          `{"l":["1","b","c"]}`,
-		`{"nic.#":"1","nic.0.nat":"false","nic.0.index":"0","nic.0.l.#":"0"}`: `{"nic":[{"index":0,"l":[],"nat":false}]}`,
-		`{"id":"42","name":"7","size":"7.5","code":"007"}`:                    `{"code":"007","id":"42","name":"7","size":7.5}`,
-		`{"tags.%":"3","tags.a":"true","tags.a.b":"1","tags.0":"z"}`:          `{"tags":{"0":"z","a":"true","a.b":"1"}}`,
-		`{"tags.#":"1","tags.Name":"web","empty.%":"0"}`:                      `{"empty":{},"tags":{"Name":"web"}}`,
-		`{"m.%":"1","m.k.#":"1","m.k.0":"v"}`:                                 `{"m":{"k":["v"]}}`,
+		`{"l.#":"3","l.10":"c","l.2":"b","l.0":"1"}`: `{"l":["1","b","c"]}`,
+		`{"nic.#":"1","nic.0.nat":"false","nic.0.index":"0","nic.0.l.#":"0"}`: `{"nic":[{"index":0,"l":[],` +
+			`"nat":false}]}`,
+
+		`{"id":"42","name":"7","size":"7.5","code":"007"}`:           `{"code":"007","id":"42","name":"7","size":7.5}`,
+		`{"tags.%":"3","tags.a":"true","tags.a.b":"1","tags.0":"z"}`: `{"tags":{"0":"z","a":"true","a.b":"1"}}`,
+		`{"tags.#":"1","tags.Name":"web","empty.%":"0"}`:             `{"empty":{},"tags":{"Name":"web"}}`,
+		`{"m.%":"1","m.k.#":"1","m.k.0":"v"}`:                        `{"m":{"k":["v"]}}`,
 	} {
 		if got := oneInstance(t, `"attributes_flat":`+flat).Attributes; got != want {
 			t.Errorf("%s: got %s, want %s", flat, got, want)
@@ -78,7 +83,10 @@ func TestOverlay(t *testing.T) {
 	})
 	assertLines(t, describe(base), before)
 
-	for _, bad := range []string{`["secret"]`, `{"vm.a":"secret"}`, `{"vm.a":["secret"]}`, `{"vm":{}}`, `{"vm.a":{"secret`, `{"vm.a":[{}],"vm.a[0]":{}}`} {
+	for _, bad := range []string{
+		`["secret"]`, `{"vm.a":"secret"}`, `{"vm.a":["secret"]}`, `{"vm":{}}`, `{"vm.a":{"secret`,
+		`{"vm.a":[{}],"vm.a[0]":{}}`,
+	} {
 		if _, err := base.Overlay(bad); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v", bad, err)
 		}
@@ -96,8 +104,24 @@ func FuzzAddress(f *testing.F) {
 		}
 		key = rawjson.Unquote(rawjson.Quote(key)) // as a state can hold it
 		r := Resource{Module: Module{{"m", byKey(key)}}, Type: "t", Name: "n"}
-		if got, index, ok := parseAddress(r.Address(byKey(key))); !ok || index.key != key || got.Module[0].Index.key != key {
+		got, index, ok := parseAddress(r.Address(byKey(key)))
+		if !ok || index.key != key || got.Module[0].Index.key != key {
 			t.Fatalf("the key %q does not survive %s", key, r.Address(byKey(key)))
 		}
 	})
+}
+
+func TestDynamicValuesInBlocksAreUnwrapped(t *testing.T) {
+	const want = `{"store":{"input":null,"output":{"own":{"type":"string","value":"x"}}}}`
+	for _, c := range []struct{ resourceType, output string }{
+		{"terraform_data", `{"value":{"own":{"type":"string","value":"x"}},"type":["object",{}]}`},
+		{"terraform_data", `{"type":["object",{}],"value":{"own":{"type":"string","value":"x"}}}`},
+		{"acme_thing", `{"value":{"own":{"type":"string","value":"x"}},"type":["object",{}]}`},
+	} {
+		s := mustParse(t, []byte(`{"version":4,"resources":[{"mode":"managed","type":"`+c.resourceType+`","name":"a",
+			"instances":[{"attributes":{"store":{"input":null,"output":`+c.output+`}}}]}]}`))
+		if got := s.Resources[0].Instances[0].Attributes; got != want {
+			t.Errorf("%s with %s: got %s", c.resourceType, c.output, got)
+		}
+	}
 }

@@ -42,9 +42,11 @@ func decrypt(doc *document, keys []Key) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case len(derivations) == 0 || doc.members["encryption_version"] != `"v0"`:
-		return nil, fmt.Errorf("%w, and not with a passphrase\nname the project's directory, or pipe `tofu state pull` in", ErrEncrypted)
+		return nil, fmt.Errorf("%w, and not with a passphrase\n"+
+			"name the project's directory, or pipe `tofu state pull` in", ErrEncrypted)
 	case len(keys) == 0:
-		return nil, fmt.Errorf("%w\nset TF_ENCRYPTION as for OpenTofu, or name the project whose encryption block has the passphrase", ErrEncrypted)
+		return nil, fmt.Errorf("%w\nset TF_ENCRYPTION as for OpenTofu, "+
+			"or name the project whose encryption block has the passphrase", ErrEncrypted)
 	}
 	for _, d := range derivations {
 		for _, key := range keys {
@@ -53,7 +55,8 @@ func decrypt(doc *document, keys []Key) ([]byte, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("%w: the passphrase or the aad is wrong\ncheck TF_ENCRYPTION and the project's encryption block", ErrWrongKey)
+	return nil, fmt.Errorf("%w: the passphrase or the aad is wrong\n"+
+		"check TF_ENCRYPTION and the project's encryption block", ErrWrongKey)
 }
 
 // readDerivations knows a pbkdf2 entry by its content, since an alias can replace its whole name.
@@ -65,11 +68,14 @@ func readDerivations(meta map[string][]byte) ([]derivation, error) {
 		if json.Unmarshal(meta[name], &d) != nil || len(d.Salt) == 0 || d.Iterations < 1 {
 			continue
 		}
-		if budget -= d.Iterations; budget < 0 {
-			return nil, fmt.Errorf("the state's key takes more than the limit of %d pbkdf2 iterations\npipe `tofu state pull` in instead", maxIterations)
+		budget -= d.Iterations
+		if budget < 0 {
+			return nil, fmt.Errorf("the state's key takes more than the limit of %d pbkdf2 iterations\n"+
+				"pipe `tofu state pull` in instead", maxIterations)
 		}
 		// A key of another length, or with another hash, feeds some other key provider.
-		if slices.Contains([]int{16, 24, 32}, d.KeyLength) && (d.HashFunction == "sha256" || d.HashFunction == "sha512") {
+		fitsAES := slices.Contains([]int{16, 24, 32}, d.KeyLength)
+		if fitsAES && (d.HashFunction == "sha256" || d.HashFunction == "sha512") {
 			found = append(found, d)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tf-inventory/internal/provider"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -46,7 +47,7 @@ func (f flatMap) appendBlock(out []byte) []byte {
 	out = append(out, '{')
 	children := f.split()
 	for _, name := range slices.Sorted(maps.Keys(children)) {
-		out = children[name].appendValue(rawjson.AppendKey(out, name), !holdsText(name))
+		out = children[name].appendValue(rawjson.AppendKey(out, name), !provider.HoldsText(name))
 	}
 	return append(out, '}')
 }
@@ -119,12 +120,4 @@ func looksTyped(text string) bool {
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	return err == nil && number > -1e15 && number < 1e15 && strconv.FormatFloat(number, 'f', -1, 64) == text
-}
-
-// holdsText reports whether providers use an attribute of this name for strings, even when they look like numbers.
-func holdsText(name string) bool {
-	last := name[strings.LastIndexByte(name, '_')+1:]
-	return slices.Contains([]string{
-		"id", "name", "hostname", "label", "description", "zone", "version", "tag", "tags", "key", "value", "password", "image",
-	}, last)
 }

@@ -29,13 +29,14 @@ func (s *State) Overlay(resources string) (*State, error) {
 		if !ok {
 			return nil, fmt.Errorf("%q is not a resource address, such as yandex_compute_instance.web", address)
 		}
-		if r.Instances, ok = handedInstances(index, value); !ok {
+		r.Instances, ok = overlayInstances(index, value)
+		if !ok {
 			return nil, fmt.Errorf("the value of %q is not a resource, nor a list or map of resources", address)
 		}
 		replaced[r.Address(index)] = true
 		next.Resources = append(next.Resources, r)
 	}
-	handed := next.Resources
+	overlaid := next.Resources
 	marks := map[string]*mask{}
 	for _, r := range s.Resources {
 		r.Instances = slices.DeleteFunc(slices.Clone(r.Instances), func(old Instance) bool {
@@ -47,7 +48,7 @@ func (s *State) Overlay(resources string) (*State, error) {
 		})
 		next.Resources = append(next.Resources, r)
 	}
-	for _, r := range handed {
+	for _, r := range overlaid {
 		for i := range r.Instances {
 			r.Instances[i].sensitive = marks[r.Address(r.Instances[i].Index)]
 		}
@@ -58,7 +59,8 @@ func (s *State) Overlay(resources string) (*State, error) {
 	return next, nil
 }
 
-func handedInstances(index Index, value string) (instances []Instance, ok bool) {
+// overlayInstances reads one value of the overlay: a resource, or the list or map of its instances.
+func overlayInstances(index Index, value string) (instances []Instance, ok bool) {
 	if index != (Index{}) {
 		return []Instance{{Index: index, Attributes: value}}, rawjson.IsObject(value)
 	}

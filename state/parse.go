@@ -41,12 +41,7 @@ func Parse(data []byte, opts Options) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := scan(data)
-	if err == nil && rawjson.IsString(doc.members["encryption_version"]) {
-		if data, err = decrypt(doc, opts.Keys); err == nil {
-			doc, err = scan(data)
-		}
-	}
+	doc, err := scanDecrypted(data, opts.Keys)
 	if err != nil {
 		return nil, err
 	}
@@ -62,15 +57,29 @@ func Parse(data []byte, opts Options) (*State, error) {
 	return s, nil
 }
 
+func scanDecrypted(data []byte, keys []Key) (*document, error) {
+	doc, err := scan(data)
+	if err != nil || !rawjson.IsString(doc.members["encryption_version"]) {
+		return doc, err
+	}
+	plain, err := decrypt(doc, keys)
+	if err != nil {
+		return nil, err
+	}
+	return scan(plain)
+}
+
 func unpack(data []byte, limit int64) ([]byte, error) {
 	switch {
 	case int64(len(data)) > limit:
 		return nil, tooLarge(limit)
 	case bytes.HasPrefix(data, []byte("PK")):
-		return nil, errors.New("this is a binary plan file, not a state\nconvert it: terraform show -json PLANFILE > plan.json")
+		return nil, errors.New("this is a binary plan file, not a state\n" +
+			"convert it: terraform show -json PLANFILE > plan.json")
 	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
 		var err error
-		if data, err = gunzip(data, limit); err != nil {
+		data, err = gunzip(data, limit)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -114,7 +123,8 @@ type document struct {
 
 func scan(data []byte) (*document, error) {
 	if len(data) == 0 {
-		return nil, fmt.Errorf("%w\nif it was moved to a remote backend, name the project's directory instead; if there is none yet, run terraform apply", ErrEmpty)
+		return nil, fmt.Errorf("%w\nif it was moved to a remote backend, name the project's directory instead; "+
+			"if there is none yet, run terraform apply", ErrEmpty)
 	}
 	if data[0] != '{' {
 		return nil, notState("it is not a JSON object")
@@ -133,7 +143,8 @@ func scan(data []byte) (*document, error) {
 	case !errors.As(scanner.Finish(), &fault):
 		return doc, nil
 	case doc.members["@module"] != "":
-		return nil, errors.New("this is the log that `plan -json` or `apply -json` prints, not a state\nsave the plan with -out=FILE, then: terraform show -json FILE")
+		return nil, errors.New("this is the log that `plan -json` or `apply -json` prints, not a state\n" +
+			"save the plan with -out=FILE, then: terraform show -json FILE")
 	case fault.CutOff:
 		return nil, fmt.Errorf("%w: %w\n%s", ErrTruncated, fault, fetchAgain)
 	}
@@ -148,11 +159,13 @@ func (d *document) read() (*State, error) {
 	case version == 3:
 		return d.readV3()
 	case err == nil && d.members["serial"] != "":
-		return nil, fmt.Errorf("state format version %d is not supported, only 3 and 4\nconvert it: terraform show -json > state.json", version)
+		return nil, fmt.Errorf("state format version %d is not supported, only 3 and 4\n"+
+			"convert it: terraform show -json > state.json", version)
 	case rawjson.IsString(d.members["format_version"]):
 		return d.readShown()
 	case len(d.members) == 0 && d.v4 == nil:
-		return nil, notState("it is an empty JSON object, which `terraform output -json` prints when it finds no outputs")
+		return nil, notState("it is an empty JSON object, " +
+			"which `terraform output -json` prints when it finds no outputs")
 	}
 	return d.readOutputsOnly()
 }
@@ -187,11 +200,13 @@ func readOutput(name, raw string) Output {
 const fetchAgain = "if an apply is running, wait for it; otherwise fetch the state again or restore its backup"
 
 func damaged(reason string) error {
-	return fmt.Errorf("the state is damaged: %s\nfetch it again with `terraform state pull`, or restore its backup", reason)
+	return fmt.Errorf("the state is damaged: %s\n"+
+		"fetch it again with `terraform state pull`, or restore its backup", reason)
 }
 
 func notState(reason string) error {
-	return fmt.Errorf("not a Terraform state: %s\nname a .tfstate file, a project's directory, or the output of `terraform state pull`", reason)
+	return fmt.Errorf("not a Terraform state: %s\n"+
+		"name a .tfstate file, a project's directory, or the output of `terraform state pull`", reason)
 }
 
 func tooLarge(limit int64) error {

@@ -40,7 +40,8 @@ func describe(s *State) []string {
 	var lines []string
 	for _, r := range s.Resources {
 		for _, i := range r.Instances {
-			lines = append(lines, fmt.Sprintf("%s tainted=%v deposed=%v %s", r.Address(i.Index), i.Tainted, i.Deposed, rawjson.Compact(i.Redacted(`"?"`))))
+			lines = append(lines, fmt.Sprintf("%s tainted=%v deposed=%v %s", r.Address(i.Index), i.Tainted, i.Deposed,
+				rawjson.Compact(i.Redacted(`"?"`))))
 		}
 	}
 	for _, o := range s.Outputs {
@@ -87,7 +88,8 @@ func TestFormatsAgree(t *testing.T) {
 	assertLines(t, describe(mustParse(t, sample(t, "output.terraform"))), want[len(want)-3:])
 
 	old := []string{
-		`aws_instance.web[0] tainted=false deposed=false {"id":"i-1","private_ip":"10.0.0.1","tags":{"Name":"web","kubernetes.io/role":"node"},"vpc_security_group_ids":["sg-1"]}`,
+		`aws_instance.web[0] tainted=false deposed=false {"id":"i-1","private_ip":"10.0.0.1",` +
+			`"tags":{"Name":"web","kubernetes.io/role":"node"},"vpc_security_group_ids":["sg-1"]}`,
 		`module.net.data.aws_ami.a tainted=false deposed=false {"id":"ami-1"}`,
 		`output.ip sensitive=false "10.0.0.1"`,
 	}
@@ -97,8 +99,10 @@ func TestFormatsAgree(t *testing.T) {
 
 func TestPlannedState(t *testing.T) {
 	got := describe(mustParse(t, sample(t, "show-plan.terraform")).Planned)
-	const replaced = `terraform_data.cbd tainted=false deposed=false {"input":"gen2","triggers_replace":"2","id":"known_after_apply","output":"known_after_apply"}`
-	if got[0] != replaced || !strings.HasPrefix(got[1], "terraform_data.counted[0] ") || strings.Contains(strings.Join(got[:len(got)-2], ""), "hunter2") {
+	const replaced = `terraform_data.cbd tainted=false deposed=false ` +
+		`{"input":"gen2","triggers_replace":"2","id":"known_after_apply","output":"known_after_apply"}`
+	if got[0] != replaced || !strings.HasPrefix(got[1], "terraform_data.counted[0] ") ||
+		strings.Contains(strings.Join(got[:len(got)-2], ""), "hunter2") {
 		t.Errorf("got:\n%s", strings.Join(got, "\n"))
 	}
 }
@@ -136,7 +140,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"PowerShell":      inUTF16("\ufeff"+crlf, binary.LittleEndian),
 		"big-endian":      inUTF16("\ufeff"+text, binary.BigEndian),
 		"gzip":            gzipped([]byte(text)),
-		"wrapper":         []byte("[command]/tmp/terraform-bin state pull\r\n" + text + "\n::debug::Terraform exited with code 0.\n::debug::stdout: {%0A}\n"),
+		"wrapper": []byte("[command]/tmp/terraform-bin state pull\r\n" + text +
+			"\n::debug::Terraform exited with code 0.\n::debug::stdout: {%0A}\n"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			assertLines(t, describe(mustParse(t, data)), describe(mustParse(t, []byte(text))))
@@ -180,7 +185,8 @@ func TestBadInput(t *testing.T) {
 		string(gzipped(sample(t, "state-full.tofu"))[:200]):              "cut off",
 	} {
 		_, err := Parse([]byte(text), Options{})
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") || !strings.Contains(err.Error(), "\n") {
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") ||
+			!strings.Contains(err.Error(), "\n") {
 			t.Errorf("%.80q: got %v, want %q, a next step and no content", text, err, want)
 		}
 	}
@@ -200,7 +206,8 @@ func TestSizeLimitHoldsAfterGzip(t *testing.T) {
 
 func TestEncryption(t *testing.T) {
 	const passphrase = "correct-horse-battery-staple"
-	costly := base64.StdEncoding.EncodeToString([]byte(`{"salt":"AAAA","iterations":2000000000,"hash_function":"sha512","key_length":32}`))
+	costly := base64.StdEncoding.EncodeToString(
+		[]byte(`{"salt":"AAAA","iterations":2000000000,"hash_function":"sha512","key_length":32}`))
 	envelope := func(meta string) []byte {
 		return []byte(`{"meta":{"k":"` + meta + `"},"encrypted_data":"AAAA","encryption_version":"v0"}`)
 	}
@@ -209,17 +216,20 @@ func TestEncryption(t *testing.T) {
 		keys []Key
 		want error
 	}{
-		"default":        {sample(t, "encrypted-default.tofu"), []Key{{Passphrase: passphrase}}, nil},
-		"second key":     {sample(t, "encrypted-alias-aad.tofu"), []Key{{Passphrase: "wrong"}, {Passphrase: passphrase, AAD: []byte("abc")}}, nil},
+		"default": {sample(t, "encrypted-default.tofu"), []Key{{Passphrase: passphrase}}, nil},
+		"second key": {sample(t, "encrypted-alias-aad.tofu"),
+			[]Key{{Passphrase: "wrong"}, {Passphrase: passphrase, AAD: []byte("abc")}}, nil},
 		"no aad":         {sample(t, "encrypted-alias-aad.tofu"), []Key{{Passphrase: passphrase}}, ErrWrongKey},
 		"no key":         {sample(t, "encrypted-default.tofu"), nil, ErrEncrypted},
 		"other provider": {envelope("e30="), []Key{{Passphrase: passphrase}}, ErrEncrypted},
 	} {
-		if s, err := Parse(c.data, Options{Keys: c.keys}); !errors.Is(err, c.want) || err == nil && len(s.Resources) == 0 {
+		s, err := Parse(c.data, Options{Keys: c.keys})
+		if !errors.Is(err, c.want) || err == nil && len(s.Resources) == 0 {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
 		}
 	}
-	if _, err := Parse(envelope(costly), Options{Keys: []Key{{Passphrase: passphrase}}}); err == nil || !strings.Contains(err.Error(), "pbkdf2 iterations") {
+	_, err := Parse(envelope(costly), Options{Keys: []Key{{Passphrase: passphrase}}})
+	if err == nil || !strings.Contains(err.Error(), "pbkdf2 iterations") {
 		t.Errorf("too many iterations: %v", err)
 	}
 }
@@ -234,7 +244,9 @@ func FuzzParse(f *testing.F) {
 		for ; err == nil && s != nil; s = s.Planned {
 			for _, r := range s.Resources {
 				for _, i := range r.Instances {
-					if redacted := i.Redacted("null"); rawjson.Validate(i.Attributes) != nil || rawjson.Validate(redacted) != nil || !rawjson.IsObject(redacted) {
+					redacted := i.Redacted("null")
+					if rawjson.Validate(i.Attributes) != nil || rawjson.Validate(redacted) != nil ||
+						!rawjson.IsObject(redacted) {
 						t.Fatalf("%s has the attributes %s, redacted to %s", r.Address(i.Index), i.Attributes, redacted)
 					}
 				}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
+	"tf-inventory/internal/provider"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -11,21 +12,6 @@ import (
 type mask struct {
 	whole bool
 	parts map[string]*mask
-}
-
-// markedOriginal names the attribute of which a provider keeps an unmarked copy under the given name.
-func markedOriginal(name string) string {
-	switch name {
-	case "output":
-		return "input"
-	case "tags_all", "all_tags":
-		return "tags"
-	case "effective_labels", "terraform_labels":
-		return "labels"
-	case "all_metadata":
-		return "metadata"
-	}
-	return ""
 }
 
 // Redacted returns the attributes without the values that Terraform marks sensitive, and without the unmarked copies
@@ -45,10 +31,11 @@ func (m *mask) redact(value, placeholder string) string {
 	case rawjson.IsObject(value):
 		out := []byte{'{'}
 		for key, member := range rawjson.Members(value) {
-			if original := markedOriginal(key); original != "" {
+			if original := provider.OriginalOf(key); original != "" {
 				member = m.parts[original].redact(member, placeholder)
 			}
-			if member = m.parts[key].redact(member, placeholder); member != "" {
+			member = m.parts[key].redact(member, placeholder)
+			if member != "" {
 				out = rawjson.AppendMember(out, key, member)
 			}
 		}
@@ -56,10 +43,8 @@ func (m *mask) redact(value, placeholder string) string {
 	case rawjson.IsArray(value) && m.hasOnlyPositions():
 		out, position := []byte{'['}, 0
 		for element := range rawjson.Elements(value) {
-			if element = m.parts[strconv.Itoa(position)].redact(element, placeholder); element == "" {
-				element = placeholder
-			}
-			out = append(rawjson.AppendComma(out), element...)
+			visible := m.parts[strconv.Itoa(position)].redact(element, placeholder)
+			out = append(rawjson.AppendComma(out), cmp.Or(visible, placeholder)...)
 			position++
 		}
 		return string(append(out, ']'))
@@ -101,8 +86,9 @@ func maskFromPaths(paths string) (*mask, bool) {
 			if rawjson.IsObject(key) {
 				key = rawjson.Get(key, "value")
 			}
-			// The element of a set is named by its whole value; then all of the set is hidden.
-			if key = rawjson.Text(key); key == "" {
+			key = rawjson.Text(key)
+			// The element of a set is named by its whole value. Then all of the set is hidden.
+			if key == "" {
 				break
 			}
 			if m.parts[key] == nil {

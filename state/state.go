@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"tf-inventory/internal/marker"
 )
 
 // State is the content of one state. The zero State is a valid, empty one.
@@ -24,7 +26,7 @@ type State struct {
 }
 
 // Unknown is the string that stands in a planned state for a value that only the apply will tell.
-const Unknown = "known_after_apply"
+const Unknown = marker.Unknown
 
 // Resource is one resource or data block in one module instance.
 type Resource struct {

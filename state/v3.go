@@ -21,7 +21,8 @@ func (d *document) readV3() (*State, error) {
 		if len(path) == 0 || !rawjson.IsObject(resources) && !rawjson.IsEmpty(resources) {
 			return nil, damaged("a module has no `path` or no `resources` map")
 		}
-		if path = path[1:]; len(path) == 0 {
+		path = path[1:] // every path starts with "root"
+		if len(path) == 0 {
 			path, s.Outputs = nil, readOutputs(rawjson.Get(module, "outputs"))
 		}
 		for key, raw := range rawjson.Members(resources) {
@@ -34,9 +35,11 @@ func (d *document) readV3() (*State, error) {
 		}
 	}
 	// A record that init wrote has the same version, and lacks one of these.
-	isState := rawjson.IsArray(d.members["modules"]) && d.members["terraform_version"] != "" && rawjson.IsEmpty(d.members["backend"])
+	isState := rawjson.IsArray(d.members["modules"]) && d.members["terraform_version"] != "" &&
+		rawjson.IsEmpty(d.members["backend"])
 	if len(s.Resources)+len(s.Outputs) == 0 && !isState {
-		return nil, errors.New("this is the backend record that `terraform init` writes, not a state\nname the project's directory instead")
+		return nil, errors.New("this is the backend record that `terraform init` writes, not a state\n" +
+			"name the project's directory instead")
 	}
 	return s, nil
 }

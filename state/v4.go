@@ -3,14 +3,14 @@ package state
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"tf-inventory/internal/rawjson"
 )
 
 func (d *document) readV4() (*State, error) {
 	s := &State{Outputs: readOutputs(d.members["outputs"])}
-	switch resources, outputs := d.members["resources"], d.members["outputs"]; {
+	resources, outputs := d.members["resources"], d.members["outputs"]
+	switch {
 	case d.v4 != nil && d.v4.fault != "":
 		return nil, damaged(d.v4.fault)
 	case !rawjson.IsObject(outputs) && !rawjson.IsEmpty(outputs):
@@ -23,7 +23,8 @@ func (d *document) readV4() (*State, error) {
 		return nil, damaged("it has no `resources` list")
 	}
 	if d.members["lineage"] == `""` && d.members["serial"] == "0" && len(s.Resources)+len(s.Outputs) == 0 {
-		return nil, fmt.Errorf("%w: it is the blank that `state pull` prints when the backend has none\ncheck the backend's address and the workspace, or run terraform apply", ErrEmpty)
+		return nil, fmt.Errorf("%w: it is the blank that `state pull` prints when the backend has none\n"+
+			"check the backend's address and the workspace, or run terraform apply", ErrEmpty)
 	}
 	return s, nil
 }
@@ -57,7 +58,8 @@ func (v *v4Reader) readResource() {
 			hasInstances = v.scanner.Array(v.readInstance) || isNull
 			return
 		}
-		switch raw := v.scanner.Raw(); key {
+		raw := v.scanner.Raw()
+		switch key {
 		case "mode":
 			mode = rawjson.Unquote(raw)
 		case "type":
@@ -70,13 +72,15 @@ func (v *v4Reader) readResource() {
 			v.require(ok && (rawjson.IsString(raw) || raw == "null"), "has an invalid `module`")
 		}
 	})
-	r.Data, r.Instances, v.instances = mode == "data", slices.Clone(v.instances), v.instances[:0]
+	r.Data = mode == "data"
+	r.Instances = slices.Clone(v.instances)
+	v.instances = v.instances[:0]
 	v.require(r.Type != "" && r.Name != "", "has no `type` or no `name`")
 	v.require(r.Data || mode == "managed" || mode == "ephemeral", "has no valid `mode`")
 	v.require(hasInstances, "has no `instances` list")
 	if r.Type == "terraform_data" {
 		for i := range r.Instances {
-			r.Instances[i].Attributes = unwrapDynamic(r.Instances[i].Attributes, true)
+			r.Instances[i].Attributes = unwrapSorted(r.Instances[i].Attributes)
 		}
 	}
 	if v.fault == "" && mode != "ephemeral" {
@@ -92,7 +96,8 @@ func (v *v4Reader) readInstance() {
 			return
 		}
 		ok := true
-		switch raw := v.scanner.Raw(); key {
+		raw := v.scanner.Raw()
+		switch key {
 		case "index_key":
 			instance.Index, ok = indexFromJSON(raw)
 		case "status":
@@ -100,7 +105,8 @@ func (v *v4Reader) readInstance() {
 		case "deposed":
 			instance.Deposed = !rawjson.IsEmpty(raw)
 		case "attributes":
-			if ok = raw == "null"; instance.Attributes == "" {
+			ok = raw == "null"
+			if instance.Attributes == "" {
 				instance.Attributes = "{}"
 			}
 		case "attributes_flat":
@@ -123,37 +129,10 @@ func (v *v4Reader) readInstance() {
 func (v *v4Reader) readAttributes() string {
 	hasDynamic := false
 	attributes := v.scanner.Span(func() {
-		v.scanner.Object(func(string) { hasDynamic = startsAsWrapper(v.scanner.Raw()) || hasDynamic })
+		v.scanner.Object(func(string) { hasDynamic = mayHoldWrapper(v.scanner.Raw()) || hasDynamic })
 	})
 	if hasDynamic {
-		return unwrapDynamic(attributes, false)
+		return unwrapDynamic(attributes)
 	}
 	return attributes
-}
-
-// startsAsWrapper spots {"value":…,"type":…}. Terraform sorts the keys of real objects, so none starts that way.
-func startsAsWrapper(raw string) bool {
-	return rawjson.IsObject(raw) && strings.HasPrefix(strings.TrimLeft(raw[1:], " \t\r\n"), `"value"`)
-}
-
-// unwrapDynamic replaces attributes of dynamic type by their values, which is how every other format shows them.
-// With sortedToo it also takes wrappers whose keys another program has sorted.
-func unwrapDynamic(attributes string, sortedToo bool) string {
-	out := []byte{'{'}
-	for name, raw := range rawjson.Members(attributes) {
-		var keys []string
-		for key := range rawjson.Members(raw) {
-			keys = append(keys, key)
-		}
-		shape := strings.Join(keys, " ")
-		if (sortedToo && shape == "type value" || !sortedToo && shape == "value type") && isTypeName(rawjson.Get(raw, "type")) {
-			raw = rawjson.Get(raw, "value")
-		}
-		out = rawjson.AppendMember(out, name, raw)
-	}
-	return string(append(out, '}'))
-}
-
-func isTypeName(raw string) bool {
-	return rawjson.IsArray(raw) || raw == `"string"` || raw == `"number"` || raw == `"bool"`
 }

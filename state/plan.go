@@ -1,0 +1,146 @@
+package state
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"tf-inventory/internal/rawjson"
+)
+
+// These are terraform-json's types for a plan, with the values shadowed so that they stay JSON text.
+type (
+	shownPlan struct {
+		PriorState      shownState             `json:"prior_state"`
+		ResourceChanges []shownResourceChange  `json:"resource_changes"`
+		OutputChanges   map[string]shownChange `json:"output_changes"`
+		Errored         bool                   `json:"errored"`
+	}
+	shownResourceChange struct {
+		tfjson.ResourceChange
+		Index  json.RawMessage `json:"index"`
+		Change shownChange     `json:"change"`
+	}
+	shownChange struct {
+		Actions        tfjson.Actions  `json:"actions"`
+		After          json.RawMessage `json:"after"`
+		AfterUnknown   json.RawMessage `json:"after_unknown"`
+		AfterSensitive json.RawMessage `json:"after_sensitive"`
+	}
+)
+
+// after returns the planned value, with Unknown for the parts that only the apply will tell.
+func (c *shownChange) after() string {
+	return string(appendWithUnknowns(nil, string(c.After), string(c.AfterUnknown)))
+}
+
+// read lays the changes over the prior state. planned_values would not do: it leaves out what a targeted or
+// refresh-only plan does not touch, and does not tell an unknown value from an absent one.
+func (p *shownPlan) read(plannedOutputs string) (*State, error) {
+	if p.Errored {
+		return nil, errors.New("the plan is incomplete, because planning failed\n" +
+			"mend the error that `terraform plan` shows, and plan again")
+	}
+	prior, err := p.PriorState.read()
+	if err != nil {
+		return nil, err
+	}
+	resources, err := p.resourcesAfter(prior.Resources)
+	if err != nil {
+		return nil, err
+	}
+	prior.Planned = &State{Resources: resources, Outputs: p.outputsAfter(prior.Outputs, readOutputs(plannedOutputs))}
+	return prior, prior.Planned.normalize()
+}
+
+func (p *shownPlan) resourcesAfter(prior []Resource) ([]Resource, error) {
+	var resources []Resource
+	changed := map[string]bool{}
+	for _, c := range p.ResourceChanges {
+		if c.DeposedKey != "" {
+			continue
+		}
+		instance := Instance{Attributes: c.Change.after(), sensitive: maskFromMirror(string(c.Change.AfterSensitive))}
+		r, err := singleResource(c.ModuleAddress, c.Mode, c.Type, c.Name, c.Index, instance)
+		if err != nil {
+			return nil, err
+		}
+		changed[r.Address(r.Instances[0].Index)] = true
+		changed[c.PreviousAddress] = true
+		if !c.Change.Actions.Delete() && !c.Change.Actions.Forget() {
+			resources = append(resources, r)
+		}
+	}
+	for _, r := range prior {
+		if !changed[r.Address(r.Instances[0].Index)] {
+			r.Instances = slices.Clone(r.Instances)
+			resources = append(resources, r)
+		}
+	}
+	return resources, nil
+}
+
+// outputsAfter keeps the outputs that a targeted plan does not mention.
+func (p *shownPlan) outputsAfter(prior, planned []Output) []Output {
+	outputs := map[string]Output{}
+	for _, output := range prior {
+		outputs[output.Name] = output
+	}
+	for _, output := range planned {
+		output.Value = cmp.Or(output.Value, rawjson.Quote(Unknown))
+		outputs[output.Name] = output
+	}
+	// planned_values has no value for an output that is known only in part, but its change has.
+	for name, change := range p.OutputChanges {
+		if change.Actions.Delete() {
+			delete(outputs, name)
+			continue
+		}
+		outputs[name] = Output{
+			Name:      name,
+			Value:     cmp.Or(change.after(), outputs[name].Value),
+			Sensitive: outputs[name].Sensitive || maskFromMirror(string(change.AfterSensitive)) != nil,
+		}
+	}
+	return slices.Collect(maps.Values(outputs))
+}
+
+// appendWithUnknowns appends value with Unknown wherever its mirror image, unknown, holds true.
+func appendWithUnknowns(out []byte, value, unknown string) []byte {
+	switch {
+	case unknown == "true":
+		return rawjson.AppendString(out, Unknown)
+	case rawjson.IsObject(value) && rawjson.IsObject(unknown):
+		out = append(out, '{')
+		marks := map[string]string{}
+		for key, mark := range rawjson.Members(unknown) {
+			marks[key] = mark
+		}
+		for key, member := range rawjson.Members(value) {
+			out = appendWithUnknowns(rawjson.AppendKey(out, key), member, marks[key])
+			delete(marks, key)
+		}
+		for key := range rawjson.Members(unknown) {
+			if marks[key] == "true" {
+				out = rawjson.AppendString(rawjson.AppendKey(out, key), Unknown)
+			}
+		}
+		return append(out, '}')
+	case rawjson.IsArray(value) && rawjson.IsArray(unknown):
+		out = append(out, '[')
+		marks := slices.Collect(rawjson.Elements(unknown))
+		for element := range rawjson.Elements(value) {
+			mark := ""
+			if len(marks) > 0 {
+				mark, marks = marks[0], marks[1:]
+			}
+			out = appendWithUnknowns(rawjson.AppendComma(out), element, mark)
+		}
+		return append(out, ']')
+	}
+	return append(out, value...)
+}
