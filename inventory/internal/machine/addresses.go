@@ -6,64 +6,95 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/hostaddr"
+	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/state"
+	"tf-inventory/inventory/internal/machine/table"
 )
-
-// finding is a value and the path or resource type that gave it.
-type finding struct{ text, origin string }
 
 // addressSearch looks for the addresses of one machine.
 type addressSearch struct {
-	kind       *kind
+	machine    *Machine
 	attributes *rawjson.Index
-	joins      joinIndex
-	// spare is the first IPv6 address met on the way. It serves if the row has no better one.
-	spare finding
+	// spareIPv6 is the first IPv6 address met on the way. It serves if the row has no better one.
+	spareIPv6 sourcedValue
 }
 
-func (m *Machine) readAddresses(attributes *rawjson.Index, joins joinIndex) {
-	s := addressSearch{kind: m.kind, attributes: attributes, joins: joins}
-	public, attached := s.find(PublicIP)
-	private, _ := s.find(PrivateIP)
-	ipv6, _ := s.find(IPv6)
-	ipv6 = cmp.Or(ipv6, s.spare)
-	m.PublicIP, m.origins[PublicIP], m.attached = public.text, public.origin, attached
-	m.PrivateIP, m.origins[PrivateIP] = private.text, private.origin
-	m.IPv6, m.origins[IPv6] = ipv6.text, ipv6.origin
+func (m *Machine) readAddresses(attributes *rawjson.Index) {
+	s := addressSearch{machine: m, attributes: attributes}
+	public, attached := s.reported(PublicIP)
+	m.setAddress(PublicIP, public)
+	m.attached = attached
+	if m.PublicIP == "" && !m.kind.isAmended(PublicIP) {
+		m.Advice = m.adviseOnEmptyJoin(attributes)
+	}
+
+	private, _ := s.reported(PrivateIP)
+	// In a plan, the static address tells more than the report that is still to come.
+	if private.text == "" || private.text == marker.Unknown {
+		private = cmp.Or(firstKnown(s.static(PrivateIP)), private)
+	}
+	m.setAddress(PrivateIP, private)
+
+	ipv6, _ := s.reported(IPv6)
+	ipv6 = cmp.Or(ipv6, s.spareIPv6)
+	if ipv6.text == "" {
+		ipv6 = firstKnown(s.static(IPv6))
+	}
+	m.setAddress(IPv6, ipv6)
 }
 
-// find returns the address after the joins have had their say, and whether a winning join vouches for it.
-func (s *addressSearch) find(fact Fact) (found finding, attached bool) {
-	own := s.own(fact)
-	for i := range s.kind.joins {
-		j := &s.kind.joins[i]
-		if j.gives != fact || own.text != "" && !j.wins {
+// address returns the field that holds PublicIP, PrivateIP or IPv6.
+func (m *Machine) address(fact Fact) *string {
+	switch fact {
+	case PublicIP:
+		return &m.PublicIP
+	case PrivateIP:
+		return &m.PrivateIP
+	}
+	return &m.IPv6
+}
+
+func (m *Machine) setAddress(fact Fact, address sourcedValue) {
+	*m.address(fact) = address.text
+	m.origins[fact] = address.origin
+}
+
+// reported returns the address in the machine's attributes, or the one that another resource gives it.
+// attached is true when a join that wins gave or confirmed the address.
+func (s *addressSearch) reported(fact Fact) (found sourcedValue, attached bool) {
+	k := s.machine.kind
+	own := s.firstOf(k.facts[fact], fact)
+	if k.isAmended(fact) {
+		return own, false
+	}
+	for i := range k.joins {
+		join := &k.joins[i]
+		if join.Gives != fact || own.text != "" && !join.Wins {
 			continue
 		}
-		for _, value := range s.joins.follow(j, s.attributes) {
+		for _, value := range s.machine.joins.follow(join, s.attributes) {
 			address := s.take(fact, value, remoteIPOnly)
-			if address.text != "" && address.text == own.text { // of several addresses, the machine's own is the primary one
+			// Of several attached addresses, the one that the machine shows is the primary one.
+			if address.text != "" && address.text == own.text {
 				return own, true
 			}
 			found = cmp.Or(found, address)
 		}
 		if found.text != "" {
-			return found, j.wins
+			return found, join.Wins
 		}
 	}
 	return own, false
 }
 
-func (s *addressSearch) own(fact Fact) finding {
-	var found, unknown finding
-	probes := s.kind.facts[fact]
+// firstOf returns the first address that the probes find. Where a guest reports it, a known one beats an unknown one.
+func (s *addressSearch) firstOf(probes []probe, fact Fact) sourcedValue {
+	var found, unknown sourcedValue
 	for i := 0; i < len(probes) && found.text == ""; i++ {
 		p := &probes[i]
 		p.eachText(s.attributes, func(text string) {
-			// In a plan, the configured address tells more than the report that is still to come.
-			if address := s.take(fact, finding{text, p.source}, p.accepts); address.text == state.Unknown && p.accepts != anyAddress {
+			address := s.take(fact, sourcedValue{text: text, origin: p.source}, p.accepts)
+			if address.text == marker.Unknown && p.accepts != anyAddress {
 				unknown = cmp.Or(unknown, address)
 			} else {
 				found = cmp.Or(found, address)
@@ -74,15 +105,16 @@ func (s *addressSearch) own(fact Fact) finding {
 }
 
 // take returns the value as an address if it is usable and of the fact's family.
-func (s *addressSearch) take(fact Fact, value finding, accepts addressFilter) finding {
+func (s *addressSearch) take(fact Fact, value sourcedValue, accepts addressFilter) sourcedValue {
 	address, isIPv6 := accepts.usable(value.text)
+	usable := sourcedValue{text: address, origin: value.origin}
 	if isIPv6 {
-		s.spare = cmp.Or(s.spare, finding{address, value.origin})
+		s.spareIPv6 = cmp.Or(s.spareIPv6, usable)
 	}
 	if address == "" || isIPv6 != (fact == IPv6) {
-		return finding{}
+		return sourcedValue{}
 	}
-	return finding{address, value.origin}
+	return usable
 }
 
 // addressFilter says which addresses a probe may give.
@@ -98,8 +130,11 @@ const (
 // usable strips brackets and a prefix length. It returns "" for what cannot be connected to.
 func (f addressFilter) usable(text string) (address string, isIPv6 bool) {
 	text = strings.TrimSpace(text)
+	if text == marker.Unknown {
+		return text, false
+	}
 	bare := text
-	if before, length, ok := strings.Cut(text, "/"); ok && length != "" && strings.Trim(length, "0123456789") == "" {
+	if before, length, _ := strings.Cut(text, "/"); length != "" && strings.Trim(length, "0123456789") == "" {
 		bare = before
 	}
 	bare = strings.TrimSuffix(strings.TrimPrefix(bare, "["), "]")
@@ -109,19 +144,26 @@ func (f addressFilter) usable(text string) (address string, isIPv6 bool) {
 		bare = ip.String()
 	}
 	switch {
-	case text == state.Unknown:
+	case err == nil && f.allows(ip):
+		return bare, ip.Is6()
+	case err != nil && f == anyAddress && hostName(text) != "":
 		return text, false
-	case err != nil:
-		// A boolean or a number such as 1e3 has the form of a host name too.
-		if f == anyAddress && hostaddr.IsName(text) && rawjson.Validate(text) != nil {
-			return text, false
-		}
-		return "", false
-	case ip.Zone() != "", ip.IsUnspecified(), ip.IsMulticast(), ip.IsLinkLocalUnicast(), ip.IsLoopback() && f != anyAddress,
-		f == publicRangeOnly && isPrivate(ip), f == privateRangeOnly && !isPrivate(ip):
-		return "", false
 	}
-	return bare, ip.Is6()
+	return "", false
+}
+
+func (f addressFilter) allows(ip netip.Addr) bool {
+	switch {
+	case ip.Zone() != "", ip.IsUnspecified(), ip.IsMulticast(), ip.IsLinkLocalUnicast():
+		return false
+	case ip.IsLoopback():
+		return f == anyAddress
+	case f == publicRangeOnly:
+		return !isPrivate(ip)
+	case f == privateRangeOnly:
+		return isPrivate(ip)
+	}
+	return true
 }
 
 // isPrivate counts the range of carrier-grade NAT, which clouds and overlay networks use as a private one.
@@ -129,28 +171,20 @@ func isPrivate(ip netip.Addr) bool {
 	return ip.IsPrivate() || netip.PrefixFrom(netip.AddrFrom4([4]byte{100, 64}), 10).Contains(ip)
 }
 
-// innerInterfaces start the names of interfaces that lead to containers and guests inside a machine.
-var innerInterfaces = []string{
-	"docker", "br-", "podman", "cni", "veth", "flannel", "cali", "cilium", "kube-", "nodelocaldns", "tunl", "vxlan", "weave",
-	"virbr", "lxcbr", "lxdbr", "incusbr", "hassio",
-}
-
-func isInnerInterface(name string) bool {
-	return name == "lo" || slices.ContainsFunc(innerInterfaces, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-}
-
 // dropMovedAddresses takes from a machine the stale public address that is now attached to another one.
 func dropMovedAddresses(machines []Machine) {
 	attached := map[string]bool{}
 	for i := range machines {
-		if m := &machines[i]; m.attached && m.PublicIP != state.Unknown {
+		if m := &machines[i]; m.attached && m.PublicIP != marker.Unknown {
 			attached[m.PublicIP] = true
 		}
 	}
-	for i := 0; len(attached) > 0 && i < len(machines); i++ {
+	wins := func(j table.Join) bool { return j.Wins }
+	for i := range machines {
 		m := &machines[i]
-		if !m.attached && attached[m.PublicIP] && slices.ContainsFunc(m.kind.joins, func(j join) bool { return j.wins }) {
-			m.PublicIP, m.origins[PublicIP] = "", ""
+		isStale := !m.attached && attached[m.PublicIP]
+		if isStale && !m.kind.isAmended(PublicIP) && slices.ContainsFunc(m.kind.joins, wins) {
+			m.setAddress(PublicIP, sourcedValue{})
 		}
 	}
 }

@@ -1,5 +1,7 @@
 // Package machine finds the machines in a state and gives them the same facts on every cloud.
-// All that differs between providers is in the table of rows.
+//
+// Start with [Catalog.Find]. All that differs between providers is in the rows of package table. A row is compiled
+// into a kind, whose probes read the facts from a resource's attributes.
 package machine
 
 import (
@@ -8,8 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"tf-inventory/internal/expr"
-	"tf-inventory/internal/suggest"
+	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
 
@@ -35,82 +36,26 @@ type Catalog struct {
 	logins  loginCache
 }
 
-// kind is a compiled row.
-type kind struct {
-	row
-	facts     [factCount][]probe
-	userData  []probe
-	joins     []join
-	isExcused *expr.Program
-}
-
 // NewCatalog compiles the overrides.
 func NewCatalog(overrides []Override) (*Catalog, error) {
 	c := &Catalog{kinds: map[string]*kind{}, dropped: map[string]bool{}}
 	for _, o := range overrides {
-		if c.dropped[o.Type] = o.Drop; o.Drop {
+		c.dropped[o.Type] = o.Drop
+		if o.Drop {
 			c.kinds[o.Type] = nil
 			continue
 		}
-		r := findRow(strings.TrimPrefix(o.Type, "data."))
-		if r == nil {
-			r = &row{}
+		row := table.Find(strings.TrimPrefix(o.Type, "data."))
+		if row == nil {
+			row = &table.Row{}
 		}
-		k := compileRow(r)
+		k := compileRow(row)
 		if err := k.amend("resource_types."+o.Type, o.Facts); err != nil {
 			return nil, err
 		}
 		c.kinds[o.Type] = k
 	}
 	return c, nil
-}
-
-func compileRow(r *row) *kind {
-	k := &kind{row: *r, userData: compilePaths(r.userData), joins: slices.Clone(r.joins)}
-	for fact, list := range r.factPaths() {
-		k.facts[fact] = compilePaths(list)
-	}
-	if r.guestReported {
-		for _, fact := range []Fact{PublicIP, PrivateIP, IPv6} {
-			accepting(remoteIPOnly, k.facts[fact])
-		}
-	}
-	k.facts[PublicIP] = append(k.facts[PublicIP], accepting(publicRangeOnly, compilePaths(r.eitherIP))...)
-	k.facts[PrivateIP] = append(k.facts[PrivateIP], accepting(privateRangeOnly, compilePaths(r.eitherIP))...)
-	if r.unless != "" {
-		k.isExcused = mustCompile(r.unless)
-	}
-	return k
-}
-
-func accepting(filter addressFilter, probes []probe) []probe {
-	for i := range probes {
-		probes[i].accepts = filter
-	}
-	return probes
-}
-
-// amend replaces whole facts: nothing of the row's way to find them is left.
-func (k *kind) amend(what string, rules []FactRule) error {
-	for _, rule := range rules {
-		fact := Fact(slices.Index(FactNames, rule.Fact))
-		if fact < 0 {
-			return fmt.Errorf("%s: %s: unknown key %q%s", rule.Origin, what, rule.Fact, suggest.Hint(rule.Fact, FactNames))
-		}
-		program, err := expr.Compile(rule.Expr)
-		if err != nil {
-			return fmt.Errorf("%s: %s.%s: %w", rule.Origin, what, rule.Fact, err)
-		}
-		k.facts[fact] = []probe{{source: rule.Expr, program: program, title: rule.Origin + ": " + what + "." + rule.Fact}}
-		k.joins = slices.DeleteFunc(k.joins, func(j join) bool { return j.gives == fact })
-		switch fact {
-		case User:
-			k.userData = nil
-		case Labels:
-			k.labelsAreMetadata = false
-		}
-	}
-	return nil
 }
 
 // TypeOf returns a resource's type as the config spells it.
@@ -127,8 +72,8 @@ func (c *Catalog) kindOf(r *state.Resource) *kind {
 	name := TypeOf(r)
 	k, known := c.kinds[name]
 	if !known {
-		if builtIn := findRow(name); builtIn != nil && !builtIn.optIn {
-			k = compileRow(builtIn)
+		if row := table.Find(name); row != nil && !row.Optional {
+			k = compileRow(row)
 		}
 		c.kinds[name] = k
 	}
@@ -144,25 +89,28 @@ func (c *Catalog) Knows(r *state.Resource) bool {
 func (c *Catalog) Drops(r *state.Resource) bool { return c.dropped[TypeOf(r)] }
 
 // IsBuiltIn reports whether the table has a row for the type, even one that is off by default.
-func IsBuiltIn(resourceType string) bool { return findRow(resourceType) != nil }
+func IsBuiltIn(resourceType string) bool { return table.Find(resourceType) != nil }
 
 // IsOptional reports whether the type is built in, but gives hosts only when resource_types names it.
 func IsOptional(resourceType string) bool {
-	r := findRow(resourceType)
-	return r != nil && r.optIn
+	row := table.Find(resourceType)
+	return row != nil && row.Optional
 }
 
 // IsScalingGroup reports whether the type stands for machines that the state does not list.
-func IsScalingGroup(resourceType string) bool { return slices.Contains(scalingGroups, resourceType) }
+func IsScalingGroup(resourceType string) bool {
+	return slices.Contains(table.ScalingGroups, resourceType)
+}
 
 // WhyNot says why an instance gave no machine.
 func (c *Catalog) WhyNot(r *state.Resource, instance *state.Instance) string {
-	switch k := c.kindOf(r); {
+	isMachineType := c.kindOf(r) != nil
+	switch {
 	case c.Drops(r):
 		return "resource_types drops this type"
-	case k != nil && instance.Deposed:
+	case isMachineType && instance.Deposed:
 		return "a deposed object: the old copy that awaits deletion"
-	case k != nil:
+	case isMachineType:
 		return "a group with no members in the state"
 	case r.Data && IsBuiltIn(r.Type):
 		return fmt.Sprintf("a data source; `%s: true` under resource_types makes it one", TypeOf(r))

@@ -5,65 +5,73 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/expr"
+	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/state"
+	"tf-inventory/inventory/internal/machine/table"
 )
 
-func (m *Machine) readFacts(joins joinIndex, logins *loginCache) {
-	k, visible := m.kind, &m.Attributes
-	whole := visible
-	if m.exempt != "" {
-		index := rawjson.NewIndex(m.exempt)
-		whole = &index
-	}
-	if k.isExcused != nil {
-		if excused, err := k.isExcused.Bool(whole); err == nil && excused {
-			m.SkipReason = k.unlessReason
+// readFacts fills in every fact. Names and addresses are read even if they are sensitive: there is no host without.
+func (m *Machine) readFacts(logins *loginCache) {
+	k, all := m.kind, m.allAttributes()
+	if k.unless != nil {
+		if holds, err := k.unless.Bool(all); err == nil && holds {
+			m.SkipReason = k.row.UnlessReason
 		}
 	}
-	m.Name, m.origins[Name] = firstText(k.facts[Name], whole, unlessBlank)
-	m.readAddresses(whole, joins)
-	m.FQDN, _ = firstText(k.facts[FQDN], whole, unlessBlank)
+	m.Name, m.origins[Name] = firstText(k.facts[Name], all, unlessBlank)
+	m.readFQDN(all)
+	m.readAddresses(all)
 	m.readVisibleFacts(logins)
-	if m.exempt != "" {
-		m.HiddenLabels = max(0, len(k.findLabels(whole))+len(k.findTags(whole))-len(m.Labels)-len(m.Tags))
+	if m.unredacted != "" {
+		m.HiddenLabels = max(0, len(k.findLabels(all))+len(k.findTags(all))-len(m.Labels)-len(m.Tags))
 	}
 }
 
 // readVisibleFacts reads the facts that a sensitive mark hides.
 func (m *Machine) readVisibleFacts(logins *loginCache) {
 	k, visible := m.kind, &m.Attributes
-	m.OS, _ = firstText(k.facts[OS], visible, unlessBlank)
 	m.ID, _ = firstText(k.facts[ID], visible, unlessBlank)
 	m.Zone, _ = firstText(k.facts[Zone], visible, unlessBlank)
 	m.Status, _ = firstText(k.facts[Status], visible, k.commonStatus)
-	m.User, _ = firstText(k.facts[User], visible, plainLogin)
-	for i := 0; i < len(k.userData) && m.User == ""; i++ {
-		k.userData[i].each(visible, func(raw string) { m.User = cmp.Or(m.User, logins.findIn(raw)) })
-	}
-	m.Labels, m.Tags = k.findLabels(visible), k.findTags(visible)
+	m.Labels = k.findLabels(visible)
+	m.Tags = k.findTags(visible)
+	m.User = m.findUser(logins)
+	m.OS = m.findOS()
 }
 
-// findLabels gives the one label state.Unknown if a plan does not know them.
-func (k *kind) findLabels(attributes *rawjson.Index) []Label {
-	var unknown []Label
-	for i := range k.facts[Labels] {
-		raw := k.facts[Labels][i].read(attributes)
-		if labels := k.readLabels(raw); len(labels) > 0 {
-			return labels
-		} else if raw == unknownJSON {
-			unknown = []Label{{state.Unknown, state.Unknown}}
+func (m *Machine) findUser(logins *loginCache) string {
+	k, visible := m.kind, &m.Attributes
+	user, _ := firstText(k.facts[User], visible, plainLogin)
+	if user != "" || k.isAmended(User) {
+		return user
+	}
+	for i := range k.userData {
+		k.userData[i].each(visible, func(raw string) { user = cmp.Or(user, logins.findIn(raw)) })
+		if user != "" {
+			return user
 		}
 	}
-	return unknown
+	return m.firstVisible(m.joinedDocument(table.UserData, visible), logins.find)
 }
 
-func (k *kind) findTags(attributes *rawjson.Index) (tags []string) {
-	for i := 0; i < len(k.facts[Tags]) && len(tags) == 0; i++ {
-		tags = readTags(k.facts[Tags][i].read(attributes))
+func (m *Machine) findOS() string {
+	os, _ := firstText(m.kind.facts[OS], &m.Attributes, osNamedIn)
+	if os != "" || m.kind.isAmended(OS) {
+		return os
 	}
-	return tags
+	return m.firstVisible(m.joined(OS, &m.Attributes), osNamedIn)
+}
+
+// firstVisible returns the first fact that read finds in other resources' values, unless those mark it sensitive.
+func (m *Machine) firstVisible(values []sourcedValue, read func(text string) string) string {
+	for _, value := range values {
+		if value.sensitive && !m.includeSensitive {
+			m.hidesJoinedValue = true
+		} else if fact := read(value.text); fact != "" {
+			return fact
+		}
+	}
+	return ""
 }
 
 func unlessBlank(text string) string {
@@ -81,32 +89,60 @@ func (k *kind) commonStatus(word string) string {
 	case "stopped", "off", "shutoff", "offline", "poweredoff", "false":
 		return "stopped"
 	}
-	if slices.Contains(k.stoppedWords, word) {
+	if slices.Contains(k.row.StoppedWords, word) {
 		return "stopped"
 	}
 	return word
 }
 
-func (k *kind) readLabels(raw string) []Label {
-	var buffer [16]Label
-	labels := buffer[:0]
-	add := func(key, value string) {
-		isScalar := rawjson.IsString(value) || rawjson.Text(value) != ""
-		if key != "" && isScalar && (!k.labelsAreMetadata || !carriesSecrets(key)) {
-			labels = append(labels, Label{key, rawjson.Text(value)})
+// findLabels gives the one label marker.Unknown if a plan does not know them.
+func (k *kind) findLabels(attributes *rawjson.Index) []Label {
+	var unknown []Label
+	for i := range k.facts[Labels] {
+		raw := k.facts[Labels][i].first(attributes)
+		if labels := k.readLabels(raw); len(labels) > 0 {
+			return labels
+		}
+		if raw == unknownJSON {
+			unknown = []Label{{marker.Unknown, marker.Unknown}}
 		}
 	}
-	if raw == expr.Hidden {
+	return unknown
+}
+
+// readLabels takes a map or a list of pairs, and returns the labels in the order of their keys.
+func (k *kind) readLabels(raw string) []Label {
+	if raw == marker.Sensitive {
 		return nil
+	}
+	var buffer [16]Label
+	labels := buffer[:0]
+	dropSecrets := k.row.LabelsAreMetadata && !k.isAmended(Labels)
+	add := func(key, value string) {
+		isScalar := rawjson.IsString(value) || rawjson.Text(value) != ""
+		if key != "" && isScalar && (!dropSecrets || !carriesSecrets(key)) {
+			labels = append(labels, Label{key, rawjson.Text(value)})
+		}
 	}
 	for key, value := range rawjson.Members(raw) {
 		add(key, value)
 	}
 	for pair := range rawjson.Elements(raw) {
-		add(rawjson.Text(cmp.Or(rawjson.Get(pair, "key"), rawjson.Get(pair, "label"), rawjson.Get(pair, "name"))), rawjson.Get(pair, "value"))
+		key := cmp.Or(rawjson.Get(pair, "key"), rawjson.Get(pair, "label"), rawjson.Get(pair, "name"))
+		add(rawjson.Text(key), rawjson.Get(pair, "value"))
 	}
 	slices.SortStableFunc(labels, func(a, b Label) int { return cmp.Compare(a.Key, b.Key) })
-	return append([]Label(nil), slices.CompactFunc(labels, func(a, b Label) bool { return a.Key == b.Key })...)
+	labels = slices.CompactFunc(labels, func(a, b Label) bool { return a.Key == b.Key })
+	return append([]Label(nil), labels...)
+}
+
+func (k *kind) findTags(attributes *rawjson.Index) []string {
+	for i := range k.facts[Tags] {
+		if tags := readTags(k.facts[Tags][i].first(attributes)); len(tags) > 0 {
+			return tags
+		}
+	}
+	return nil
 }
 
 func readTags(raw string) []string {

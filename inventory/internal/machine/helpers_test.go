@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
 	"tf-inventory/internal/dev/testenv"
+	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
 
@@ -34,6 +34,12 @@ type facts struct {
 	Tags       []string          `json:"tags,omitempty"`
 	Status     string            `json:"status,omitempty"`
 	User       string            `json:"user,omitempty"`
+	FQDN       string            `json:"fqdn,omitempty"`
+	// OtherNames are the DNS names beside the FQDN.
+	OtherNames []string `json:"other_names,omitempty"`
+	OS         string   `json:"os,omitempty"`
+	// Advice is the first line of it.
+	Advice string `json:"advice,omitempty"`
 }
 
 func (f facts) String() string {
@@ -45,8 +51,15 @@ func factsOf(machines []Machine) []facts {
 	var all []facts
 	for _, m := range machines {
 		f := facts{
-			Address: m.Resource.Address(m.Instance.Index), Member: m.Member, SkipReason: m.SkipReason, ID: m.ID, Name: m.Name, Zone: m.Zone,
-			PublicIP: m.PublicIP, PrivateIP: m.PrivateIP, IPv6: m.IPv6, Tags: append([]string(nil), m.Tags...), Status: m.Status, User: m.User,
+			Address: m.Resource.Address(m.Instance.Index), Member: m.Member, SkipReason: m.SkipReason,
+			ID: m.ID, Name: m.Name, Zone: m.Zone, PublicIP: m.PublicIP, PrivateIP: m.PrivateIP, IPv6: m.IPv6,
+			Tags: append([]string(nil), m.Tags...), Status: m.Status, User: m.User, FQDN: m.FQDN, OS: m.OS,
+		}
+		f.Advice, _, _ = strings.Cut(m.Advice, "\n")
+		for _, name := range m.DNSNames() {
+			if name != m.FQDN {
+				f.OtherNames = append(f.OtherNames, name)
+			}
 		}
 		for _, label := range m.Labels {
 			if f.Labels == nil {
@@ -124,13 +137,22 @@ func find(t *testing.T, resources ...string) []Machine {
 	return catalog(t).Find(stateOf(t, resources...), false)
 }
 
-func allRows() []row { return slices.Concat(table...) }
+// osOfType returns the system of the types that have just one.
+func osOfType(resourceType string) string {
+	switch resourceType {
+	case "azurerm_linux_virtual_machine", "proxmox_lxc", "proxmox_lxc_guest", "proxmox_virtual_environment_container":
+		return "linux"
+	case "azurerm_windows_virtual_machine":
+		return "windows"
+	}
+	return ""
+}
 
 // wholeCatalog has every row switched on, for resources and for data sources.
 func wholeCatalog(t testing.TB) *Catalog {
 	var overrides []Override
-	for _, r := range allRows() {
-		for _, name := range r.types {
+	for _, r := range table.Rows {
+		for _, name := range r.Types {
 			overrides = append(overrides, Override{Type: name}, Override{Type: "data." + name})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
 
@@ -48,6 +49,11 @@ func checkSafe(t *testing.T, m *Machine) {
 	if m.User != "" && !isLogin(m.User) {
 		t.Fatalf("user %q from %s", m.User, m.Instance.Attributes)
 	}
+	for _, name := range m.DNSNames() {
+		if !hostaddr.IsName(name) {
+			t.Fatalf("DNS name %q from %s", name, m.Instance.Attributes)
+		}
+	}
 	if out := m.AppendAttributes(nil, nil, true); !json.Valid(out) {
 		t.Fatalf("attributes %s from %s", out, m.Instance.Attributes)
 	}
@@ -55,7 +61,8 @@ func checkSafe(t *testing.T, m *Machine) {
 
 func TestOddAttributesNeverHideAMachine(t *testing.T) {
 	odd := []string{
-		"", "null", "false", "1e3", `""`, `"-oProxyCommand=x; $(y)"`, `"{\"Name\":[1]}"`, "[]", "{}", `[null,[{}],7]`, `{"0":{"a":null}}`, unknownJSON,
+		"", "null", "false", "1e3", `""`, `"-oProxyCommand=x; $(y)"`, `"{\"Name\":[1]}"`, "[]", "{}", `[null,[{}],7]`,
+		`{"0":{"a":null}}`, unknownJSON,
 	}
 	whole := wholeCatalog(t)
 	for _, c := range readCases(t) {
@@ -71,11 +78,13 @@ func TestOddAttributesNeverHideAMachine(t *testing.T) {
 							checkSafe(t, &machines[i])
 						}
 					}
-					// A group without its list has no members to show, and a request without a trace of a machine is open.
-					if row := findRow(r.Type); row != nil && (row.members != nil || r.Type == "aws_spot_instance_request") {
+					// A group without its list has no members, and a request with no trace of a machine is open.
+					row := table.Find(r.Type)
+					if row != nil && (row.Members != nil || r.Type == "aws_spot_instance_request") {
 						return
 					}
-					if !slices.EqualFunc(machines, c.want, func(m Machine, f facts) bool { return m.SkipReason == "" || f.SkipReason != "" }) {
+					isKept := func(m Machine, f facts) bool { return m.SkipReason == "" || f.SkipReason != "" }
+					if !slices.EqualFunc(machines, c.want, isKept) {
 						t.Fatalf("%s: %s hides a machine: %v", c.name, changed, factsOf(machines))
 					}
 				})
@@ -87,10 +96,11 @@ func TestOddAttributesNeverHideAMachine(t *testing.T) {
 
 func TestAMachineNeedsNoAttributes(t *testing.T) {
 	whole := wholeCatalog(t)
-	for _, r := range allRows() {
-		for _, name := range r.types {
-			if r.members == nil && name != "aws_spot_instance_request" {
-				checkFacts(t, whole.Find(stateOf(t, resource(name+".bare", "{}")), false), facts{Address: name + ".bare"})
+	for _, r := range table.Rows {
+		for _, name := range r.Types {
+			if r.Members == nil && name != "aws_spot_instance_request" {
+				machines := whole.Find(stateOf(t, resource(name+".bare", "{}")), false)
+				checkFacts(t, machines, facts{Address: name + ".bare", OS: osOfType(name)})
 			}
 		}
 	}
@@ -107,9 +117,10 @@ func FuzzAttributes(f *testing.F) {
 		if !IsBuiltIn(resourceType) || !rawjson.IsObject(attributes) || rawjson.Validate(attributes) != nil {
 			return
 		}
-		s := &state.State{Resources: []state.Resource{{Type: resourceType, Instances: []state.Instance{{Attributes: attributes}}}}}
+		instances := []state.Instance{{Attributes: attributes}}
+		s := &state.State{Resources: []state.Resource{{Type: resourceType, Instances: instances}}}
 		machines := whole.Find(s, false)
-		if len(machines) != 1 && findRow(resourceType).members == nil {
+		if len(machines) != 1 && table.Find(resourceType).Members == nil {
 			t.Fatalf("%d machines", len(machines))
 		}
 		for i := range machines {

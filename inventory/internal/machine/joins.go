@@ -3,51 +3,52 @@ package machine
 import (
 	"slices"
 	"strings"
+	"sync"
 
+	"tf-inventory/internal/marker"
 	"tf-inventory/internal/parallel"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
 
-// joinIndex holds the joins in use for one state. Building it takes one pass over the joined resources,
-// so that the cost stays linear.
-type joinIndex map[joinID]*indexedJoin
-
-// joinID tells joins apart that share their hops but start from different attributes.
-type joinID struct {
-	from *string
-	hops *hop
+// sourcedValue is a value with the path or resource type that gave it.
+type sourcedValue struct {
+	text, origin string
+	// sensitive is set when another resource on the way to the value marks it.
+	sensitive bool
 }
+
+// joinIndex holds the joins of one state. Each is indexed when it is first followed, in one pass over the joined
+// resources, so that the cost stays linear and a join that nobody asks for costs nothing.
+type joinIndex map[*table.Join]func() *indexedJoin
 
 type indexedJoin struct {
 	from []probe
 	// values has one map from keys to values for each hop.
-	values []map[string][]finding
+	values []map[string][]sourcedValue
 }
 
 // maxJoined bounds the values kept for one key, so that machines sharing a key cannot make the work quadratic.
 const maxJoined = 64
 
-func (j *join) id() joinID { return joinID{&j.from[0], &j.hops[0]} }
-
-func (k *kind) hasJoin(fact Fact) bool {
-	return slices.ContainsFunc(k.joins, func(j join) bool { return j.gives == fact })
+func (x joinIndex) add(s *state.State, k *kind) {
+	for i := range k.joins {
+		if join := &k.joins[i]; x[join] == nil {
+			x[join] = sync.OnceValue(func() *indexedJoin { return indexJoin(s, join, k.row.Types) })
+		}
+	}
 }
 
-func (x joinIndex) add(s *state.State, k *kind) {
-	for _, j := range k.joins {
-		if x[j.id()] != nil {
-			continue
-		}
-		indexed := &indexedJoin{from: compilePaths(j.from)}
-		for _, h := range j.hops {
-			indexed.values = append(indexed.values, h.index(s))
-		}
-		if j.byName && len(indexed.values[0]) > 0 {
-			indexed.dropSharedKeys(s, k.types)
-		}
-		x[j.id()] = indexed
+func indexJoin(s *state.State, join *table.Join, machineTypes []string) *indexedJoin {
+	indexed := &indexedJoin{from: compilePaths(join.From)}
+	for i := range join.Hops {
+		indexed.values = append(indexed.values, indexHop(s, &join.Hops[i]))
 	}
+	if join.Exclusive && len(indexed.values[0]) > 0 {
+		indexed.dropSharedKeys(s, machineTypes)
+	}
+	return indexed
 }
 
 // dropSharedKeys forgets the keys that several machines have: better no address than another machine's.
@@ -66,12 +67,16 @@ func (j *indexedJoin) dropSharedKeys(s *state.State, machineTypes []string) {
 	}
 }
 
+// instancesOf returns the current objects of a type, which may be "data.TYPE".
 func instancesOf(s *state.State, resourceType string) []*state.Instance {
 	var instances []*state.Instance
-	name, data := strings.CutPrefix(resourceType, "data.")
+	name, isData := strings.CutPrefix(resourceType, "data.")
 	for i := range s.Resources {
 		r := &s.Resources[i]
-		for j := 0; r.Type == name && r.Data == data && j < len(r.Instances); j++ {
+		if r.Type != name || r.Data != isData {
+			continue
+		}
+		for j := range r.Instances {
 			if !r.Instances[j].Deposed {
 				instances = append(instances, &r.Instances[j])
 			}
@@ -80,28 +85,23 @@ func instancesOf(s *state.State, resourceType string) []*state.Instance {
 	return instances
 }
 
-func (h *hop) index(s *state.State) map[string][]finding {
-	keyProbes, valueProbes := compilePaths(h.key), compilePaths(h.value)
-	index, claimedBy := map[string][]finding{}, map[string]string{}
-	for _, name := range h.types {
-		instances := instancesOf(s, name)
-		keys, values := make([][]string, len(instances)), make([][]string, len(instances))
-		_ = parallel.Each(len(instances), func(i int) error {
-			attributes := rawjson.NewIndex(instances[i].Attributes)
-			keys[i], values[i] = allTexts(keyProbes, &attributes), allTexts(valueProbes, &attributes)
-			return nil
-		})
-		for i := range instances {
-			for _, value := range values[i][:min(len(values[i]), maxJoined)] {
-				if claimant := claimedBy[value]; claimant != "" && claimant != name {
+func indexHop(s *state.State, hop *table.Hop) map[string][]sourcedValue {
+	index := map[string][]sourcedValue{}
+	// attachedBy has, for each movable value, the type of the resource that attaches it.
+	attachedBy := map[string]string{}
+	for _, resourceType := range hop.Types {
+		for _, link := range readLinks(s, hop, resourceType) {
+			for _, value := range link.values {
+				if first := attachedBy[value.text]; first != "" && first != resourceType {
 					continue
 				}
-				if h.movable && len(keys[i]) > 0 && value != state.Unknown {
-					claimedBy[value] = name
+				if hop.Movable && len(link.keys) > 0 && value.text != marker.Unknown {
+					attachedBy[value.text] = resourceType
 				}
-				for _, key := range keys[i] {
-					if key = h.fold(key); key != state.Unknown && len(index[key]) < maxJoined {
-						index[key] = append(index[key], finding{value, name})
+				for _, key := range link.keys {
+					key = foldKey(hop, key)
+					if key != marker.Unknown && len(index[key]) < maxJoined {
+						index[key] = append(index[key], value)
 					}
 				}
 			}
@@ -110,30 +110,107 @@ func (h *hop) index(s *state.State) map[string][]finding {
 	return index
 }
 
-func (h *hop) fold(key string) string {
-	if h.anyCase {
+// link is what one joined resource has for a hop.
+type link struct {
+	keys   []string
+	values []sourcedValue
+}
+
+func readLinks(s *state.State, hop *table.Hop, resourceType string) []link {
+	keyProbes, valueProbes := compilePaths(hop.Key), compilePaths(hop.Value)
+	instances := instancesOf(s, resourceType)
+	links := make([]link, len(instances))
+	_ = parallel.Each(len(instances), func(i int) error {
+		all := rawjson.NewIndex(instances[i].Attributes)
+		texts := allTexts(valueProbes, &all)
+		visibleTexts := texts
+		if visible := Visible(instances[i], false); visible != all.Raw() {
+			redacted := rawjson.NewIndex(visible)
+			visibleTexts = allTexts(valueProbes, &redacted)
+		}
+		links[i].keys = allTexts(keyProbes, &all)
+		for _, text := range texts[:min(len(texts), maxJoined)] {
+			value := sourcedValue{text: text, origin: resourceType, sensitive: !slices.Contains(visibleTexts, text)}
+			links[i].values = append(links[i].values, value)
+		}
+		return nil
+	})
+	return links
+}
+
+func foldKey(hop *table.Hop, key string) string {
+	if hop.AnyCase {
 		return strings.ToLower(key)
 	}
 	return key
 }
 
-func (x joinIndex) follow(j *join, attributes *rawjson.Index) []finding {
-	indexed := x[j.id()]
-	if indexed == nil || len(indexed.values[0]) == 0 {
+// follow returns what a join gives for the machine with these attributes.
+func (x joinIndex) follow(join *table.Join, attributes *rawjson.Index) []sourcedValue {
+	return x.followHops(join, len(join.Hops), attributes)
+}
+
+func (x joinIndex) followHops(join *table.Join, count int, attributes *rawjson.Index) []sourcedValue {
+	indexed := x[join]()
+	if len(indexed.values[0]) == 0 {
 		return nil
 	}
-	var found []finding
+	var found []sourcedValue
 	for _, key := range allTexts(indexed.from, attributes) {
-		found = append(found, finding{text: key})
+		found = append(found, sourcedValue{text: key})
 	}
-	for i := range j.hops {
-		var next []finding
+	for i := range count {
+		var next []sourcedValue
 		for _, key := range found {
-			if len(next) < maxJoined {
-				next = append(next, indexed.values[i][j.hops[i].fold(key.text)]...)
+			if len(next) >= maxJoined {
+				break
+			}
+			for _, value := range indexed.values[i][foldKey(&join.Hops[i], key.text)] {
+				value.sensitive = value.sensitive || key.sensitive
+				next = append(next, value)
 			}
 		}
 		found = next
 	}
 	return found
+}
+
+// joined returns the values of the first of the machine's joins that has any for the fact.
+func (m *Machine) joined(fact Fact, attributes *rawjson.Index) []sourcedValue {
+	for i := range m.kind.joins {
+		if join := &m.kind.joins[i]; join.Gives == fact {
+			if values := m.joins.follow(join, attributes); len(values) > 0 {
+				return values
+			}
+		}
+	}
+	return nil
+}
+
+// joinedDocument is joined for a cloud-init document, of which a machine has just one. Files on two hypervisors can
+// have the same name. If they differ, the state does not say which is the machine's, and there is none.
+func (m *Machine) joinedDocument(fact Fact, attributes *rawjson.Index) []sourcedValue {
+	documents := m.joined(fact, attributes)
+	for _, document := range documents {
+		if document.text != documents[0].text {
+			return nil
+		}
+	}
+	return documents
+}
+
+// adviseOnEmptyJoin returns the advice of a join that reaches an attached public IP, but not its address.
+func (m *Machine) adviseOnEmptyJoin(attributes *rawjson.Index) string {
+	for i := range m.kind.joins {
+		join := &m.kind.joins[i]
+		if join.Advice == "" {
+			continue
+		}
+		attachments := m.joins.followHops(join, len(join.Hops)-1, attributes)
+		isKnown := func(id sourcedValue) bool { return id.text != marker.Unknown }
+		if slices.ContainsFunc(attachments, isKnown) && len(m.joins.follow(join, attributes)) == 0 {
+			return join.Advice
+		}
+	}
+	return ""
 }

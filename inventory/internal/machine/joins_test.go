@@ -10,7 +10,8 @@ import (
 )
 
 func TestOriginNamesTheResourceThatGaveTheAddress(t *testing.T) {
-	m := find(t, resource("aws_instance.a", `{"id":"i-1","public_ip":"203.0.113.1","private_ip":"10.0.0.1","tags":{"Name":"a"}}`),
+	m := find(t, resource("aws_instance.a",
+		`{"id":"i-1","public_ip":"203.0.113.1","private_ip":"10.0.0.1","tags":{"Name":"a"}}`),
 		resource("aws_eip.a", `{"instance":"i-1","public_ip":"203.0.113.2"}`))[0]
 	for fact, want := range map[Fact]string{Name: "tags.Name", PublicIP: "aws_eip", PrivateIP: "private_ip", IPv6: ""} {
 		if got := m.Origin(fact); got != want {
@@ -23,7 +24,8 @@ func TestDeposedObjectsGiveNeitherMachinesNorAddresses(t *testing.T) {
 	deposed := func(text string) string {
 		return strings.Replace(text, `{"attributes"`, `{"deposed":"00000001","attributes"`, 1)
 	}
-	checkFacts(t, find(t, resource("aws_instance.a", `{"id":"i-1"}`), deposed(resource("aws_instance.b", `{"id":"i-2"}`)),
+	checkFacts(t, find(t, resource("aws_instance.a", `{"id":"i-1"}`),
+		deposed(resource("aws_instance.b", `{"id":"i-2"}`)),
 		deposed(resource("aws_eip.a", `{"instance":"i-1","public_ip":"203.0.113.2"}`))), facts{ID: "i-1"})
 }
 
@@ -38,10 +40,12 @@ func TestPlannedValues(t *testing.T) {
 		planned("aws_eip.old", `{"instance":?,"public_ip":"203.0.113.2"}`),
 		planned("openstack_compute_instance_v2.new", `{"network":?,"all_tags":?,"tags":["a"]}`),
 		planned("proxmox_virtual_environment_vm.dhcp", `{"ipv4_addresses":?}`),
-		planned("proxmox_virtual_environment_vm.static", `{"ipv4_addresses":?,"initialization":[{"ip_config":[{"ipv4":[{"address":"10.0.0.1/8"}]}]}]}`),
+		planned("proxmox_virtual_environment_vm.static",
+			`{"ipv4_addresses":?,"initialization":[{"ip_config":[{"ipv4":[{"address":"10.0.0.1/8"}]}]}]}`),
 	),
 		facts{ID: "i-1", PublicIP: state.Unknown},
-		facts{ID: state.Unknown, Name: state.Unknown, PublicIP: state.Unknown, Labels: map[string]string{"role": "web"}},
+		facts{ID: state.Unknown, Name: state.Unknown, PublicIP: state.Unknown,
+			Labels: map[string]string{"role": "web"}},
 		facts{PublicIP: state.Unknown, PrivateIP: state.Unknown, Tags: []string{"a"}},
 		facts{PrivateIP: state.Unknown},
 		facts{PrivateIP: "10.0.0.1"},
@@ -88,7 +92,7 @@ func TestSharedKeysGiveABoundedNumberOfValues(t *testing.T) {
 	s, index := azureFleet(2000, true), joinIndex{}
 	m := catalog(t).Find(s, false)[0]
 	index.add(s, m.kind)
-	if got := len(index.follow(&azureJoins[1], &m.Attributes)); got == 0 || got > 2*maxJoined {
+	if got := len(index.follow(&m.kind.joins[1], &m.Attributes)); got == 0 || got > 2*maxJoined {
 		t.Errorf("%d values", got)
 	}
 }

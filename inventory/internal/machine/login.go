@@ -25,7 +25,8 @@ func (c *loginCache) findIn(raw string) (login string) {
 	if last := c.last.Load(); last != nil && last.raw == raw {
 		return last.login
 	}
-	if eachText(raw, func(text string) { login = cmp.Or(login, c.find(text)) }); login != "" {
+	eachText(raw, func(text string) { login = cmp.Or(login, c.find(text)) })
+	if login != "" {
 		c.last.Store(&foundLogin{raw, login})
 	}
 	return login
@@ -33,15 +34,16 @@ func (c *loginCache) findIn(raw string) (login string) {
 
 // find takes cloud-config or `login:key` lines.
 func (c *loginCache) find(text string) string {
-	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
-	if block := usersBlock(text); block != "" {
-		login, known := c.byUsersBlock.Load(block)
-		if !known {
-			login, _ = c.byUsersBlock.LoadOrStore(block, firstUser(block))
-		}
-		return login.(string)
+	text = trimUserData(text)
+	if !isCloudConfig(text) {
+		return keyOwner(text)
 	}
-	return keyOwner(text)
+	block := topLevelEntry(text, "users")
+	login, known := c.byUsersBlock.Load(block)
+	if !known {
+		login, _ = c.byUsersBlock.LoadOrStore(block, firstUser(block))
+	}
+	return login.(string)
 }
 
 // keyOwner returns the login of the first `login:key` line. Scripts and YAML can have lines of that form too.
@@ -51,18 +53,24 @@ func keyOwner(text string) string {
 	}
 	for line := range strings.Lines(text) {
 		login, key, hasColon := strings.Cut(strings.TrimSpace(line), ":")
-		if key = strings.TrimSpace(key); hasColon && login == "users" || strings.HasSuffix(login, "keys") {
+		isYAML := hasColon && login == "users" || strings.HasSuffix(login, "keys")
+		if isYAML {
 			return ""
 		}
-		if isLogin(login) && (strings.HasPrefix(key, "ssh-") || strings.HasPrefix(key, "ecdsa-") || strings.HasPrefix(key, "sk-")) {
+		if isLogin(login) && startsAsKey(strings.TrimSpace(key)) {
 			return login
 		}
 	}
 	return ""
 }
 
+func startsAsKey(text string) bool {
+	return strings.HasPrefix(text, "ssh-") || strings.HasPrefix(text, "ecdsa-") || strings.HasPrefix(text, "sk-")
+}
+
 func plainLogin(text string) string {
-	if text = strings.TrimSpace(text); isLogin(text) {
+	text = strings.TrimSpace(text)
+	if isLogin(text) {
 		return text
 	}
 	return ""
@@ -71,26 +79,6 @@ func plainLogin(text string) string {
 func isLogin(text string) bool {
 	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789-_.@ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	return text != "" && len(text) <= 64 && text[0] != '-' && strings.Trim(text, allowed) == ""
-}
-
-// usersBlock cuts the `users` entry out of cloud-config, whose other parts may be templates and so not YAML.
-// Without the header line cloud-init ignores the text, and so does this.
-func usersBlock(text string) string {
-	if strings.HasPrefix(text, "## template:") {
-		_, text, _ = strings.Cut(text, "\n")
-	}
-	start := strings.Index(text, "\nusers:") + 1
-	if start == 0 || !strings.HasPrefix(text, "#cloud-config") {
-		return ""
-	}
-	end := start
-	for line := range strings.Lines(text[start:]) {
-		if end > start && !strings.Contains(" \t\r\n-#]", line[:1]) {
-			break
-		}
-		end += len(line)
-	}
-	return text[start:end]
 }
 
 // firstUser returns the first user that has a key, else the first one.

@@ -6,33 +6,32 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tidwall/gjson"
-
-	"tf-inventory/internal/expr"
+	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory/internal/machine/table"
 )
 
-// appendEach appends one machine for each member of a group.
-func (g *members) appendEach(machines []Machine, group Machine, includeSensitive bool) []Machine {
-	all := group.Instance.Attributes
-	own := g.listed(all)
-	base, visibleBase, visibleOwn := g.inherited(all), map[string]string(nil), own
-	visible := Visible(group.Instance, includeSensitive)
-	if visible != all {
-		visibleBase, visibleOwn = g.inherited(visible), g.listed(visible)
+// appendMembers appends one machine for each member of a group.
+func appendMembers(machines []Machine, group Machine) []Machine {
+	shape := group.kind.row.Members
+	all := readGroup(shape, group.Instance.Attributes)
+	visibleAttributes := Visible(group.Instance, group.includeSensitive)
+	hasSecrets := visibleAttributes != group.Instance.Attributes
+	visible := all
+	if hasSecrets {
+		visible = readGroup(shape, visibleAttributes)
 	}
-	taken := make(map[string]bool, len(own))
-	for i, member := range own {
-		whole := g.overlay(base, member)
+	taken := make(map[string]bool, len(all.members))
+	for i, own := range all.members {
+		whole := all.attributesOf(i)
 		shown := whole
-		if visibleBase != nil {
-			if shown = g.overlay(visibleBase, ""); i < len(visibleOwn) && visibleOwn[i] != expr.Hidden {
-				shown = g.overlay(visibleBase, visibleOwn[i])
-			}
+		if hasSecrets {
+			shown = visible.attributesOf(i)
 		}
 		m := group
 		m.setAttributes(whole, shown)
-		m.Member = cmp.Or(rawjson.Text(rawjson.Get(member, "name")), rawjson.Text(rawjson.Get(shown, "id")), strconv.Itoa(i))
+		name, id := rawjson.Get(own, "name"), rawjson.Get(shown, "id")
+		m.Member = cmp.Or(rawjson.Text(name), rawjson.Text(id), strconv.Itoa(i))
 		for taken[m.Member] {
 			m.Member += "-" + strconv.Itoa(i)
 		}
@@ -42,34 +41,56 @@ func (g *members) appendEach(machines []Machine, group Machine, includeSensitive
 	return machines
 }
 
-// listed returns the members' own attributes. A plan that does not know them yet gets one stand-in.
-func (g *members) listed(group string) []string {
-	list := gjson.Get(group, g.list).Raw
+// machineGroup is a resource that holds many machines.
+type machineGroup struct {
+	shape *table.Members
+	// members has each member's own attributes, and inherited has those that they all get.
+	members   []string
+	inherited map[string]string
+}
+
+// plannedMember stands in for the members that a plan does not know yet.
+const plannedMember = `{"name":` + unknownJSON + `,"network_interface":` + unknownJSON + `}`
+
+func readGroup(shape *table.Members, attributes string) machineGroup {
+	g := machineGroup{shape: shape, inherited: map[string]string{}}
+	list := rawjson.Get(attributes, shape.List)
 	if list == unknownJSON {
-		return []string{`{"name":` + unknownJSON + `,"network_interface":` + unknownJSON + `}`}
+		g.members = []string{plannedMember}
 	}
-	return slices.DeleteFunc(slices.Collect(rawjson.Elements(list)), func(member string) bool { return !rawjson.IsObject(member) })
+	for member := range rawjson.Elements(list) {
+		if rawjson.IsObject(member) {
+			g.members = append(g.members, member)
+		}
+	}
+
+	for _, name := range shape.Shared {
+		if value := rawjson.Get(attributes, name); value != "" {
+			g.inherited[name] = value
+		}
+	}
+	for template := range rawjson.Elements(rawjson.Get(attributes, shape.Template)) {
+		if template != marker.Sensitive {
+			maps.Insert(g.inherited, rawjson.Members(template))
+		}
+	}
+	// The template's name is a pattern, such as "worker-{instance.index}".
+	delete(g.inherited, "name")
+	labels := maps.Collect(rawjson.Members(rawjson.Get(attributes, "labels")))
+	maps.Insert(labels, rawjson.Members(g.inherited["labels"]))
+	g.inherited["labels"] = objectOf(labels)
+	return g
 }
 
-// inherited returns what every member gets: the template, with the group's labels under the template's.
-func (g *members) inherited(group string) map[string]string {
-	base := map[string]string{}
-	if template := gjson.Get(group, g.template).Raw; template != expr.Hidden {
-		base = maps.Collect(rawjson.Members(template))
+// attributesOf lays a member's own attributes over the inherited ones. A sensitive member has only the latter.
+func (g *machineGroup) attributesOf(position int) string {
+	merged := maps.Clone(g.inherited)
+	if position < len(g.members) && g.members[position] != marker.Sensitive {
+		maps.Insert(merged, rawjson.Members(g.members[position]))
 	}
-	delete(base, "name") // a pattern such as "worker-{instance.index}"
-	labels := maps.Collect(rawjson.Members(rawjson.Get(group, "labels")))
-	maps.Insert(labels, rawjson.Members(base["labels"]))
-	base["labels"] = objectOf(labels)
-	return base
-}
-
-func (g *members) overlay(base map[string]string, member string) string {
-	merged := maps.Clone(base)
-	maps.Insert(merged, rawjson.Members(member))
-	for _, alias := range g.aliases {
-		if value, ok := merged[alias[1]]; ok {
-			merged[alias[0]] = value
+	for alias, name := range g.shape.Aliases {
+		if value, ok := merged[name]; ok {
+			merged[alias] = value
 		}
 	}
 	return objectOf(merged)

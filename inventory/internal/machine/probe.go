@@ -1,50 +1,48 @@
 package machine
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"tf-inventory/internal/expr"
+	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/state"
+	"tf-inventory/inventory/internal/machine/table"
 )
 
-// probe is one compiled entry of paths, or an expression from the config.
+// probe is one compiled entry of table.Paths, or an expression from the config.
+// It has a program, a path, or a fixed value with or without a path as its condition.
 type probe struct {
-	source     string
-	head, rest string
-	// steps are the parts of rest, and isPlain says that it needs none of gjson's queries.
-	steps   []string
-	isPlain bool
+	// source is what --explain shows.
+	source  string
 	program *expr.Program
+	path    path
+	fixed   string
 	// title names a user's expression in messages.
-	title string
-	// interfaceNames finds the list that is parallel to the probe's own.
-	interfaceNames *probe
-	accepts        addressFilter
+	title   string
+	accepts addressFilter
 }
 
-const unknownJSON = `"` + state.Unknown + `"`
+// unknownJSON is a value that a plan does not know yet.
+const unknownJSON = `"` + marker.Unknown + `"`
 
-func compilePaths(list paths) []probe {
-	probes := make([]probe, len(list))
-	for i, path := range list {
-		probes[i].source = path
-		if inner, ok := strings.CutPrefix(path, "{{"); ok {
-			probes[i].source = strings.TrimSpace(strings.TrimSuffix(inner, "}}"))
-			probes[i].program = mustCompile(probes[i].source)
-			continue
-		}
-		path, names, byInterface := strings.Cut(path, " by ")
-		probes[i].head, probes[i].rest, _ = strings.Cut(path, ".")
-		probes[i].steps, probes[i].isPlain = strings.Split(path, ".")[1:], !byInterface && !strings.ContainsAny(path, `(|@*?\`)
-		if byInterface {
-			probes[i].source, probes[i].interfaceNames = path, &compilePaths(paths{names})[0]
-		}
+func compilePaths(paths table.Paths) []probe {
+	probes := make([]probe, len(paths))
+	for i, text := range paths {
+		probes[i] = compileProbe(text)
 	}
 	return probes
+}
+
+func compileProbe(text string) probe {
+	switch {
+	case strings.HasPrefix(text, "{{"):
+		source := strings.TrimSpace(text[2 : len(text)-2])
+		return probe{source: source, program: mustCompile(source)}
+	case strings.HasPrefix(text, `"`):
+		fixed, condition, _ := strings.Cut(text, " if ")
+		return probe{source: text, fixed: fixed, path: compilePath(condition)}
+	}
+	return probe{source: withoutConditions(text), path: compilePath(text)}
 }
 
 // mustCompile is for the table's own expressions, each of which a test compiles.
@@ -56,60 +54,33 @@ func mustCompile(source string) *expr.Program {
 	return program
 }
 
-// read returns the JSON that the probe finds, or "". A probe that does not fit the attributes just finds nothing.
-func (p *probe) read(attributes *rawjson.Index) string {
-	if p.program != nil {
-		raw, _ := p.program.JSON(attributes)
-		return raw
-	}
-	raw, _ := attributes.Lookup(p.head)
-	if p.rest != "" && raw != unknownJSON {
-		raw = getPath(raw, p.rest)
-	}
-	if p.interfaceNames != nil && rawjson.IsArray(raw) {
-		return withoutInnerInterfaces(raw, p.interfaceNames.read(attributes))
-	}
-	return raw
-}
-
-// each visits what read would give, in pieces. A plain path builds no list on the way, which saves much of the time
-// that a large state takes.
+// each visits the JSON values that the probe finds. A probe that does not fit the attributes just finds nothing.
 func (p *probe) each(attributes *rawjson.Index, visit func(raw string)) {
-	if !p.isPlain {
-		visit(p.read(attributes))
-		return
-	}
-	raw, _ := attributes.Lookup(p.head)
-	rawjson.Follow(raw, p.steps, func(raw string, early bool) {
-		if !early || raw == unknownJSON {
+	switch {
+	case p.program != nil:
+		if raw, err := p.program.JSON(attributes); err == nil {
 			visit(raw)
 		}
+	case p.fixed == "":
+		p.path.each(attributes, visit)
+	case p.path.attribute == "" || p.path.holds(attributes):
+		visit(p.fixed)
+	}
+}
+
+// first returns the first JSON value that the probe finds, or "".
+func (p *probe) first(attributes *rawjson.Index) (found string) {
+	p.each(attributes, func(raw string) {
+		if found == "" {
+			found = raw
+		}
 	})
+	return found
 }
 
 // eachText visits the texts in what the probe finds.
 func (p *probe) eachText(attributes *rawjson.Index, visit func(text string)) {
 	p.each(attributes, func(raw string) { eachText(raw, visit) })
-}
-
-// getPath keeps gjson from looking for JSON inside a string.
-func getPath(raw, path string) string {
-	if !rawjson.IsObject(raw) && !rawjson.IsArray(raw) {
-		return ""
-	}
-	return gjson.Get(raw, path).Raw
-}
-
-func withoutInnerInterfaces(addressList, nameList string) string {
-	names, position := slices.Collect(rawjson.Elements(nameList)), 0
-	out := []byte{'['}
-	for addresses := range rawjson.Elements(addressList) {
-		if position >= len(names) || !isInnerInterface(rawjson.Text(names[position])) {
-			out = append(rawjson.AppendComma(out), addresses...)
-		}
-		position++
-	}
-	return string(append(out, ']'))
 }
 
 // eachText calls visit with each non-empty scalar in raw, at any depth of lists.

@@ -53,8 +53,8 @@ func hasAny(words, wanted []string) bool {
 // ok is false for a built-in type, for what is plainly no machine, and for a resource without an address.
 func Propose(r *state.Resource) (entry string, ok bool) {
 	words := typeWords(r.Type)
-	isNoMachine := hasAny(words, serviceWords) || !endsAsMachine(words) && (r.Data || hasAny(words, otherWords))
-	if isNoMachine || IsBuiltIn(r.Type) || IsScalingGroup(r.Type) {
+	isOther := hasAny(words, serviceWords) || !endsAsMachine(words) && (r.Data || hasAny(words, otherWords))
+	if isOther || IsBuiltIn(r.Type) || IsScalingGroup(r.Type) {
 		return "", false
 	}
 	for i := range r.Instances {

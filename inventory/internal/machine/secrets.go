@@ -5,23 +5,21 @@ import (
 	"strings"
 	"unicode"
 
-	"tf-inventory/internal/expr"
+	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 )
 
 // Providers keep secrets under names like these without marking them.
 var (
-	secretParts = []string{
-		"password", "passwd", "passphrase", "secret", "token", "credential", "privatekey", "apikey", "accesskey", "authkey",
-		"encryptionkey", "rawkey", "productkey", "metadata", "userdata", "customdata", "vendordata", "cloudinit", "cloudconfig",
-		"script", "ignition", "sysprep", "unattend", "extraconfig", "guestcustomization", "personality", "connectionstring",
-		"encryptedkey", "licensekey", "consoleurl", "consolews", "kubeconfig", "runonce", "commandline",
-	}
+	secretParts = strings.Fields(`password passwd passphrase secret token credential privatekey apikey accesskey
+		authkey encryptionkey rawkey productkey metadata userdata customdata vendordata cloudinit cloudconfig script
+		ignition sysprep unattend extraconfig guestcustomization personality connectionstring encryptedkey licensekey
+		consoleurl consolews kubeconfig runonce commandline`)
 	secretWords = []string{"pass", "pwd", "pw", "psk", "kvm", "vapp"}
-	// Only as a resource's own attribute: nested, they are harmless words.
+	// These count only as a resource's own attribute. Nested, they are harmless words.
 	secretAttributes = []string{
 		"env", "environment", "environment_variables", "command", "entrypoint", "upload", "cmdline", "args", "xml",
-		"healthcheck", "container_logs",
+		"healthcheck", "container_logs", "file", "execs", "exec", "xenstore",
 	}
 	labelAttributes = []string{"labels", "effective_labels", "terraform_labels", "tags", "tags_all", "freeform_tags"}
 )
@@ -29,9 +27,15 @@ var (
 // carriesSecrets reports whether an attribute's name suggests that it may hold a secret.
 func carriesSecrets(name string) bool {
 	words := wordsOf(name)
-	joined := strings.ReplaceAll(strings.ReplaceAll(strings.Join(words, ""), "descript", ""), "subscript", "")
-	return joined != "metadataoptions" && slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) }) ||
-		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(secretWords, word) })
+	joined := strings.Join(words, "")
+	if joined == "metadataoptions" {
+		return false
+	}
+	// "description" and "subscription" only happen to contain "script".
+	joined = strings.ReplaceAll(strings.ReplaceAll(joined, "descript", ""), "subscript", "")
+	hasPart := slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) })
+	// LXD keeps each environment variable under a key that starts so.
+	return hasPart || hasAny(words, secretWords) || strings.HasPrefix(name, "environment.")
 }
 
 // wordsOf splits at punctuation and at the humps of camel case, and gives lower case.
@@ -65,7 +69,7 @@ func (m *Machine) AppendAttributes(out []byte, names []string, all bool) []byte 
 
 func appendValue(out []byte, raw string, dropCarriers bool) []byte {
 	switch {
-	case raw == expr.Hidden:
+	case raw == marker.Sensitive:
 		return append(out, "null"...)
 	case rawjson.IsObject(raw):
 		out = append(out, '{')

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
 
@@ -19,11 +20,12 @@ func TestCases(t *testing.T) {
 }
 
 // supplied lists the facts that a row can give, beside the id and the name.
-func supplied(r *row) []string {
+func supplied(r *table.Row) []string {
 	k := compileRow(r)
 	var names []string
-	for fact := Zone; fact < factCount; fact++ {
-		if len(k.facts[fact]) > 0 || k.hasJoin(fact) || fact == User && len(k.userData) > 0 {
+	for fact := Zone; fact < table.FactCount; fact++ {
+		hasUserData := len(k.userData) > 0 || k.hasJoin(table.UserData)
+		if len(k.facts[fact]) > 0 || k.hasJoin(fact) || fact == User && hasUserData {
 			names = append(names, FactNames[fact])
 		}
 	}
@@ -32,10 +34,10 @@ func supplied(r *row) []string {
 
 func joinedTypes() []string {
 	var names []string
-	for _, r := range allRows() {
-		for _, j := range r.joins {
-			for _, h := range j.hops {
-				names = append(names, h.types...)
+	for _, r := range table.Rows {
+		for _, j := range r.Joins {
+			for _, h := range j.Hops {
+				names = append(names, h.Types...)
 			}
 		}
 	}
@@ -56,24 +58,25 @@ func TestEveryTypeAndFactHasACase(t *testing.T) {
 		}
 	}
 	listed := map[string]bool{}
-	for _, r := range allRows() {
+	for _, r := range table.Rows {
 		seen := map[string]json.RawMessage{}
-		for _, name := range r.types {
+		for _, name := range r.Types {
 			if listed[name] || IsScalingGroup(name) {
 				t.Errorf("%s is listed twice", name)
 			}
-			if listed[name] = true; shown[name] == nil {
+			listed[name] = true
+			if shown[name] == nil {
 				t.Errorf("%s has no case in testdata", name)
 			}
 			maps.Copy(seen, shown[name])
 		}
 		for _, fact := range append(supplied(&r), "id", "name") {
 			if seen[fact] == nil {
-				t.Errorf("no case shows the %s of %s", fact, r.types[0])
+				t.Errorf("no case shows the %s of %s", fact, r.Types[0])
 			}
 		}
-		if r.unless != "" && seen["skip_reason"] == nil {
-			t.Errorf("no case meets the `unless` of %s", r.types[0])
+		if r.Unless != "" && seen["skip_reason"] == nil {
+			t.Errorf("no case meets the `unless` of %s", r.Types[0])
 		}
 	}
 }
@@ -82,7 +85,8 @@ func TestEveryJoinedTypeDecidesACase(t *testing.T) {
 	cases, whole := readCases(t), wholeCatalog(t)
 	for _, name := range joinedTypes() {
 		matters := slices.ContainsFunc(cases, func(c testCase) bool {
-			without := slices.DeleteFunc(slices.Clone(c.state.Resources), func(r state.Resource) bool { return TypeOf(&r) == name })
+			isJoined := func(r state.Resource) bool { return TypeOf(&r) == name }
+			without := slices.DeleteFunc(slices.Clone(c.state.Resources), isJoined)
 			return len(without) < len(c.state.Resources) &&
 				!reflect.DeepEqual(factsOf(findOnce(whole, &state.State{Resources: without}, false)), c.want)
 		})
@@ -120,8 +124,8 @@ func TestManualListsEveryType(t *testing.T) {
 			says[name] = cells[3]
 		}
 	}
-	for _, r := range allRows() {
-		for _, name := range r.types {
+	for _, r := range table.Rows {
+		for _, name := range r.Types {
 			if want := strings.Join(supplied(&r), ", "); says[name] != want {
 				t.Errorf("the manual says that %s supplies %q, want %q", name, says[name], want)
 			}
@@ -135,11 +139,13 @@ func TestManualListsEveryType(t *testing.T) {
 
 func TestManualListsEveryJoin(t *testing.T) {
 	var says []string
-	for _, cells := range documented(t, "Addresses in other resources") {
+	addresses, others := documented(t, "Addresses in other resources"), documented(t, "Other facts in other resources")
+	for _, cells := range slices.Concat(addresses, others) {
 		says = append(says, quotedIn(cells[1])...)
 	}
 	slices.Sort(says)
-	if says = slices.Compact(says); !slices.Equal(says, joinedTypes()) {
+	says = slices.Compact(says)
+	if !slices.Equal(says, joinedTypes()) {
 		t.Errorf("the manual lists\n%v\nwant\n%v", says, joinedTypes())
 	}
 }

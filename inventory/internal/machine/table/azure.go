@@ -1,45 +1,65 @@
-package machine
+package table
 
 // The zone is the location: Azure's own `zone` is a bare digit, the same in every region.
-var azureRows = []row{
+var azureRows = []Row{
+	azureRow("azurerm_linux_virtual_machine", `"linux"`),
+	azureRow("azurerm_windows_virtual_machine", `"windows"`),
 	{
-		types:     []string{"azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine"},
-		name:      paths{"name", "computer_name"},
-		zone:      paths{"location"},
-		publicIP:  paths{"public_ip_address", "public_ip_addresses"},
-		privateIP: paths{"private_ip_address", "private_ip_addresses"},
-		ipv6:      paths{"public_ip_addresses", "private_ip_addresses"},
-		labels:    paths{"tags"},
-		user:      paths{"admin_username"},
-		joins:     azureJoins,
-	},
-	{
-		types: []string{"azurerm_virtual_machine"},
-		zone:  paths{"location"},
+		Types: []string{"azurerm_virtual_machine"},
+		Zone:  Paths{"location"},
 		// Only the data source has addresses and a power state of its own.
-		publicIP:     paths{"public_ip_address"},
-		privateIP:    paths{"private_ip_address"},
-		ipv6:         paths{"public_ip_addresses", "private_ip_addresses"},
-		labels:       paths{"tags"},
-		status:       paths{"power_state"},
-		stoppedWords: []string{"deallocated"},
-		user:         paths{"os_profile.#.admin_username"},
-		joins:        azureJoins,
+		PublicIP:     Paths{"public_ip_address"},
+		PrivateIP:    Paths{"private_ip_address"},
+		IPv6:         Paths{"public_ip_addresses", "private_ip_addresses"},
+		Labels:       Paths{"tags"},
+		Status:       Paths{"power_state"},
+		StoppedWords: []string{"deallocated"},
+		User:         Paths{"os_profile.#.admin_username"},
+		OS: Paths{
+			"storage_os_disk.0.os_type", `"linux" if os_profile_linux_config`, `"windows" if os_profile_windows_config`,
+		},
+		OtherUserData: Paths{"os_profile.#.custom_data"},
+		Joins:         azureJoins,
 	},
 }
 
+func azureRow(resourceType, os string) Row {
+	return Row{
+		Types:         []string{resourceType},
+		Name:          Paths{"name", "computer_name"},
+		Zone:          Paths{"location"},
+		PublicIP:      Paths{"public_ip_address", "public_ip_addresses"},
+		PrivateIP:     Paths{"private_ip_address", "private_ip_addresses"},
+		IPv6:          Paths{"public_ip_addresses", "private_ip_addresses"},
+		Labels:        Paths{"tags"},
+		OS:            Paths{os},
+		User:          Paths{"admin_username"},
+		OtherUserData: Paths{"custom_data", "user_data"},
+		Generation:    Paths{"virtual_machine_id"},
+		Joins:         azureJoins,
+	}
+}
+
 var (
-	azureInterfaceIDs = paths{"primary_network_interface_id", "network_interface_ids"}
-	azureInterfaces   = []string{"azurerm_network_interface", "data.azurerm_network_interface"}
+	azureInterfaceIDs = Paths{"primary_network_interface_id", "network_interface_ids"}
+	azurePublicIPID   = azureHop("azurerm_network_interface", "ip_configuration.#.public_ip_address_id")
 )
 
-var azureJoins = []join{
-	{gives: PrivateIP, from: azureInterfaceIDs, hops: []hop{
-		{types: azureInterfaces, key: paths{"id"}, anyCase: true, value: paths{"private_ip_address", "ip_configuration.#.private_ip_address"}},
+var azureJoins = []Join{
+	{Gives: PrivateIP, From: azureInterfaceIDs, Hops: []Hop{
+		azureHop("azurerm_network_interface", "private_ip_address", "ip_configuration.#.private_ip_address"),
 	}},
-	{gives: PublicIP, from: azureInterfaceIDs, hops: []hop{
-		{types: azureInterfaces, key: paths{"id"}, anyCase: true, value: paths{"ip_configuration.#.public_ip_address_id"}},
-		// A dynamic address is empty until a refresh, so projects read it again with the data source.
-		{types: []string{"azurerm_public_ip", "data.azurerm_public_ip"}, key: paths{"id"}, anyCase: true, value: paths{"ip_address"}},
-	}},
+	{
+		Gives: PublicIP, From: azureInterfaceIDs,
+		Hops: []Hop{azurePublicIPID, azureHop("azurerm_public_ip", "ip_address")},
+		Advice: "has a public IP whose address is not in the state\n" +
+			"Azure assigns a dynamic address when the machine starts: run `terraform apply -refresh-only`, " +
+			`or set allocation_method = "Static"`,
+	},
+	{Gives: DNSNames, From: azureInterfaceIDs, Hops: []Hop{azurePublicIPID, azureHop("azurerm_public_ip", "fqdn")}},
+}
+
+// azureHop reads the data source too. A dynamic address is empty until a refresh, so projects look it up again.
+func azureHop(resourceType string, value ...string) Hop {
+	return Hop{Types: []string{resourceType, "data." + resourceType}, Key: Paths{"id"}, AnyCase: true, Value: value}
 }

@@ -1,114 +1,164 @@
-package machine
+package table
 
 // Clouds that share their shape with no other.
-var cloudRows = []row{
+var cloudRows = []Row{
 	{
-		types:     []string{"oci_core_instance"},
-		name:      paths{"display_name"},
-		zone:      paths{"availability_domain"},
-		publicIP:  paths{"public_ip"},
-		privateIP: paths{"private_ip"},
-		labels:    paths{"freeform_tags"},
-		status:    paths{"state"},
+		Types:         []string{"oci_core_instance"},
+		Name:          Paths{"display_name"},
+		Zone:          Paths{"availability_domain"},
+		PublicIP:      Paths{"public_ip"},
+		PrivateIP:     Paths{"private_ip"},
+		Labels:        Paths{"freeform_tags"},
+		Status:        Paths{"state"},
+		OtherUserData: Paths{"metadata.user_data"},
 	},
 	{
-		types:     []string{"alicloud_instance"},
-		name:      paths{"instance_name", "host_name"},
-		zone:      paths{"availability_zone"},
-		publicIP:  paths{"public_ip"},
-		privateIP: paths{"private_ip", "primary_ip_address"},
-		ipv6:      paths{"ipv6_addresses"},
-		labels:    paths{"tags"},
-		status:    paths{"status"},
-		joins: []join{{gives: PublicIP, wins: true, from: paths{"id", "network_interface_id"}, hops: []hop{
-			{types: []string{"alicloud_eip_association"}, key: paths{"instance_id"}, value: paths{"allocation_id"}},
-			{types: []string{"alicloud_eip_address", "alicloud_eip"}, key: paths{"id"}, value: paths{"ip_address"}},
+		Types:         []string{"alicloud_instance"},
+		Name:          Paths{"instance_name", "host_name"},
+		Zone:          Paths{"availability_zone"},
+		PublicIP:      Paths{"public_ip"},
+		PrivateIP:     Paths{"private_ip", "primary_ip_address"},
+		IPv6:          Paths{"ipv6_addresses"},
+		Labels:        Paths{"tags"},
+		Status:        Paths{"status"},
+		OS:            Paths{"os_type"},
+		OtherUserData: Paths{"user_data"},
+		Joins: []Join{{
+			Gives: PublicIP, Wins: true, From: Paths{"id", "network_interface_id"}, Advice: addressElsewhere,
+			Hops: []Hop{
+				{Types: []string{"alicloud_eip_association"}, Key: Paths{"instance_id"}, Value: Paths{"allocation_id"}},
+				{Types: []string{"alicloud_eip_address", "alicloud_eip"}, Key: Paths{"id"}, Value: Paths{"ip_address"}},
+			},
+		}},
+	},
+	{
+		Types:         []string{"tencentcloud_instance"},
+		Name:          Paths{"instance_name", "hostname"},
+		Zone:          Paths{"availability_zone"},
+		PublicIP:      Paths{"public_ip"},
+		PrivateIP:     Paths{"private_ip"},
+		IPv6:          Paths{"public_ipv6_addresses", "ipv6_addresses"},
+		Labels:        Paths{"tags"},
+		Status:        Paths{"instance_status"},
+		OS:            Paths{"os_name"},
+		UserData:      Paths{"user_data_raw"},
+		OtherUserData: Paths{"user_data"},
+		Joins: []Join{{Gives: PublicIP, Wins: true, From: Paths{"id"}, Advice: addressElsewhere, Hops: []Hop{
+			{Types: []string{"tencentcloud_eip_association"}, Key: Paths{"instance_id"}, Value: Paths{"eip_id"}},
+			{Types: []string{"tencentcloud_eip"}, Key: Paths{"id"}, Value: Paths{"public_ip"}},
 		}}},
 	},
 	{
-		types: []string{"ibm_is_instance"},
-		zone:  paths{"zone"},
-		privateIP: paths{
+		Types: []string{"ibm_is_instance"},
+		Zone:  Paths{"zone"},
+		PrivateIP: Paths{
 			"primary_network_interface.#.primary_ip.#.address", "primary_network_attachment.#.primary_ip.#.address",
 			"primary_network_interface.#.primary_ipv4_address",
 		},
-		tags:   paths{"tags"},
-		status: paths{"status"},
-		joins: []join{{
-			gives: PublicIP, wins: true,
-			from: paths{"primary_network_interface.#.id", "primary_network_attachment.#.virtual_network_interface.#.id", "network_interfaces.#.id"},
-			hops: []hop{{
-				types: []string{"ibm_is_instance_network_interface_floating_ip", "ibm_is_virtual_network_interface_floating_ip", "ibm_is_floating_ip"},
-				key:   paths{"network_interface", "virtual_network_interface", "target"}, value: paths{"address"}, movable: true,
+		Tags:          Paths{"tags"},
+		Status:        Paths{"status"},
+		OtherUserData: Paths{"user_data"},
+		Joins: []Join{{
+			Gives: PublicIP, Wins: true,
+			From: Paths{
+				"primary_network_interface.#.id", "primary_network_attachment.#.virtual_network_interface.#.id",
+				"network_interfaces.#.id",
+			},
+			Hops: []Hop{{
+				Types: []string{
+					"ibm_is_instance_network_interface_floating_ip", "ibm_is_virtual_network_interface_floating_ip",
+					"ibm_is_floating_ip",
+				},
+				Key:   Paths{"network_interface", "virtual_network_interface", "target"},
+				Value: Paths{"address"}, Movable: true,
 			}},
 		}},
 	},
 	{
-		types:     []string{"ibm_compute_vm_instance", "ibm_compute_bare_metal"},
-		name:      paths{"hostname"},
-		zone:      paths{"datacenter"},
-		publicIP:  paths{"ipv4_address", "public_ipv4_address"},
-		privateIP: paths{"ipv4_address_private", "private_ipv4_address"},
-		ipv6:      paths{"ipv6_address"},
-		tags:      paths{"tags"},
+		Types:         []string{"ibm_compute_vm_instance", "ibm_compute_bare_metal"},
+		Name:          Paths{"hostname"},
+		Zone:          Paths{"datacenter"},
+		PublicIP:      Paths{"ipv4_address", "public_ipv4_address"},
+		PrivateIP:     Paths{"ipv4_address_private", "private_ipv4_address"},
+		IPv6:          Paths{"ipv6_address"},
+		Tags:          Paths{"tags"},
+		FQDN:          Paths{"{{ hostname ~ '.' ~ domain if hostname and domain else none }}"},
+		OS:            Paths{"os_reference_code"},
+		OtherUserData: Paths{"user_metadata"},
 	},
 	{
-		types:    []string{"ionoscloud_server", "ionoscloud_vcpu_server", "ionoscloud_cube_server"},
-		zone:     paths{"availability_zone"},
-		eitherIP: paths{"primary_ip", "nic.#.ips"},
-		ipv6:     paths{"nic.#.ipv6_ips"},
-		labels:   paths{"label"},
-		status:   paths{"vm_state"},
+		Types: []string{
+			"ionoscloud_server", "ionoscloud_vcpu_server", "ionoscloud_cube_server", "ionoscloud_gpu_server",
+		},
+		Zone:          Paths{"availability_zone"},
+		EitherIP:      Paths{"primary_ip", "nic.#.ips"},
+		IPv6:          Paths{"nic.#.ipv6_ips"},
+		Labels:        Paths{"label"},
+		Status:        Paths{"vm_state"},
+		OS:            Paths{"volume.0.licence_type", "image_name"},
+		OtherUserData: Paths{"volume.0.user_data"},
 	},
 	{
-		types:     []string{"cloudstack_instance"},
-		name:      paths{"name", "display_name"},
-		zone:      paths{"zone"},
-		privateIP: paths{"ip_address", "ipaddress"},
-		labels:    paths{"tags"},
-		joins: []join{{gives: PublicIP, from: paths{"id"}, hops: []hop{
-			{types: []string{"cloudstack_static_nat"}, key: paths{"virtual_machine_id"}, value: paths{"ip_address_id"}},
-			{types: []string{"cloudstack_ipaddress"}, key: paths{"id"}, value: paths{"ip_address"}},
+		Types:         []string{"cloudstack_instance"},
+		Name:          Paths{"name", "display_name"},
+		Zone:          Paths{"zone"},
+		PrivateIP:     Paths{"ip_address", "ipaddress"},
+		Labels:        Paths{"tags"},
+		OS:            Paths{"template"},
+		OtherUserData: Paths{"user_data"},
+		Joins: []Join{{Gives: PublicIP, From: Paths{"id"}, Advice: addressElsewhere, Hops: []Hop{
+			{Types: []string{"cloudstack_static_nat"}, Key: Paths{"virtual_machine_id"}, Value: Paths{"ip_address_id"}},
+			{Types: []string{"cloudstack_ipaddress"}, Key: Paths{"id"}, Value: Paths{"ip_address"}},
 		}}},
 	},
 	{
-		types:    []string{"triton_machine"},
-		eitherIP: paths{"primaryip", "ips"},
-		ipv6:     paths{"ips"},
-		labels:   paths{"tags"},
-		status:   paths{"state"},
-		userData: paths{"cloud_config"},
+		Types:    []string{"triton_machine"},
+		EitherIP: Paths{"primaryip", "ips"},
+		IPv6:     Paths{"ips"},
+		Labels:   Paths{"tags"},
+		Status:   Paths{"state"},
+		UserData: Paths{"cloud_config"},
+		DNSNames: Paths{"domain_names"},
 	},
 	{
-		types:  []string{"cloudru_evolution_compute_vm"},
-		zone:   paths{"zone.name"},
-		status: paths{"status"},
+		Types:  []string{"cloudru_evolution_compute_vm"},
+		Zone:   Paths{"zone.name"},
+		Status: Paths{"status"},
 		// The machine and its interface name each other, but only the one that was made last is sure to.
-		joins: []join{
-			{gives: PrivateIP, from: cloudRuKeys, hops: []hop{{types: cloudRuInterface, key: paths{"id", "vm.id"}, value: paths{"ip_address"}}}},
-			{gives: PublicIP, from: cloudRuKeys, hops: []hop{
-				{types: cloudRuInterface, key: paths{"id", "vm.id"}, value: paths{"attach_external_ip.ip_address"}},
+		Joins: []Join{
+			{Gives: PrivateIP, From: cloudRuKeys, Hops: []Hop{
+				{Types: cloudRuInterface, Key: Paths{"id", "vm.id"}, Value: Paths{"ip_address"}},
 			}},
-			{gives: PublicIP, from: cloudRuKeys, hops: []hop{cloudRuExternalIP}},
-			{gives: PublicIP, from: paths{"id"}, hops: []hop{{types: cloudRuInterface, key: paths{"vm.id"}, value: paths{"id"}}, cloudRuExternalIP}},
+			{Gives: PublicIP, From: cloudRuKeys, Hops: []Hop{
+				{Types: cloudRuInterface, Key: Paths{"id", "vm.id"}, Value: Paths{"attach_external_ip.ip_address"}},
+			}},
+			{Gives: PublicIP, From: cloudRuKeys, Hops: []Hop{cloudRuExternalIP}},
+			{Gives: PublicIP, From: Paths{"id"}, Hops: []Hop{
+				{Types: cloudRuInterface, Key: Paths{"vm.id"}, Value: Paths{"id"}}, cloudRuExternalIP,
+			}},
 		},
 	},
 	{
 		// The same cloud before version 2 of its provider.
-		types:     []string{"cloudru_evolution_compute"},
-		zone:      paths{"availability_zone.#.name"},
-		privateIP: paths{"network_interfaces.#.ip_address"},
-		user:      paths{"image.#.user_name"},
-		joins: []join{{gives: PublicIP, from: paths{"network_interfaces.#.fip.#.id"}, hops: []hop{
-			{types: []string{"cloudru_evolution_fip"}, key: paths{"id"}, value: paths{"ip_address"}},
+		Types:     []string{"cloudru_evolution_compute"},
+		Zone:      Paths{"availability_zone.#.name"},
+		PrivateIP: Paths{"network_interfaces.#.ip_address"},
+		User:      Paths{"image.#.user_name"},
+		OS:        Paths{"image.#.name"},
+		Joins: []Join{{Gives: PublicIP, From: Paths{"network_interfaces.#.fip.#.id"}, Hops: []Hop{
+			{Types: []string{"cloudru_evolution_fip"}, Key: Paths{"id"}, Value: Paths{"ip_address"}},
 		}}},
 	},
 }
 
 var (
-	cloudRuKeys       = paths{"network_interfaces.#.id", "id"}
+	cloudRuKeys       = Paths{"network_interfaces.#.id", "id"}
 	cloudRuInterface  = []string{"cloudru_evolution_compute_interface"}
-	cloudRuExternalIP = hop{
-		types: []string{"cloudru_evolution_compute_external_ip"}, key: paths{"network_interface.id", "vm.id"}, value: paths{"ip_address"},
+	cloudRuExternalIP = Hop{
+		Types: []string{"cloudru_evolution_compute_external_ip"},
+		Key:   Paths{"network_interface.id", "vm.id"}, Value: Paths{"ip_address"},
 	}
 )
+
+const addressElsewhere = "has a public IP attached whose address is not in the state\n" +
+	"run `terraform apply -refresh-only`, or keep the address's resource in the same project"

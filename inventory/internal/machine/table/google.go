@@ -1,15 +1,24 @@
-package machine
+package table
 
-var googleRows = []row{{
-	types: []string{"google_compute_instance", "google_compute_instance_from_template"},
-	zone:  paths{"zone"},
+var googleRows = []Row{{
+	Types: []string{
+		"google_compute_instance", "google_compute_instance_from_template",
+		"google_compute_instance_from_machine_image",
+	},
+	Zone: Paths{"zone"},
 	// assigned_nat_ip and address are what providers before 2.0 wrote.
-	publicIP:     paths{"network_interface.#.access_config.#.nat_ip", "network_interface.#.access_config.#.assigned_nat_ip"},
-	privateIP:    paths{"network_interface.#.network_ip", "network_interface.#.address"},
-	ipv6:         paths{"network_interface.#.ipv6_access_config.#.external_ipv6", "network_interface.#.ipv6_address"},
-	labels:       paths{"effective_labels", "labels"},
-	tags:         paths{"tags"},
-	status:       paths{"current_status"},
-	stoppedWords: []string{"terminated"},
-	userData:     paths{"metadata.ssh-keys", "metadata.user-data"},
+	PublicIP: Paths{
+		"network_interface.#.access_config.#.nat_ip", "network_interface.#.access_config.#.assigned_nat_ip",
+	},
+	PrivateIP:    Paths{"network_interface.#.network_ip", "network_interface.#.address"},
+	IPv6:         Paths{"network_interface.#.ipv6_access_config.#.external_ipv6", "network_interface.#.ipv6_address"},
+	Labels:       Paths{"effective_labels", "labels"},
+	Tags:         Paths{"tags"},
+	Status:       Paths{"current_status"},
+	StoppedWords: []string{"terminated"},
+	UserData:     Paths{"metadata.ssh-keys", "metadata.user-data"},
+	FQDN:         Paths{"hostname"},
+	DNSNames:     Paths{"network_interface.#.access_config.#.public_ptr_domain_name"},
+	OS:           Paths{"boot_disk.0.initialize_params.0.image"},
+	Generation:   Paths{"instance_id", "creation_timestamp"},
 }}

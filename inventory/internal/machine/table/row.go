@@ -1,85 +1,127 @@
-package machine
+package table
 
-import "slices"
+// Paths lists where a fact may be, best first. Lists in a result are flattened, and the first usable value is taken.
+//
+// A path leads into the resource's attributes, with dots between its steps:
+//
+//	tags.Name                     a key; write a dot within a key as \.
+//	boot_disk.0                   a position in a list
+//	networks.#                    every element of a list
+//	networks.#(type=public)       those whose `type` is "public"; != gives the others
+//	networks.*                    every value of a map
+//
+// A guest also reports interfaces that lead to its own containers. These steps leave them out:
+//
+//	interfaces.#(uplink name)     each element has its interface's name in `name`
+//	addresses.#(uplink by names)  the attribute `names` is a parallel list of the names
+//	addresses.*(uplink)           the map's keys are the names
+//
+// An entry may also be one of these:
+//
+//	"linux"                       a fixed text
+//	"windows" if password_data    a fixed text, where a path leads to something that is not empty or false
+//	{{ hostname ~ '.lan' }}       an expression of the rule language, which is slower than a path
+type Paths []string
 
-// paths lists where a fact may be, best first. Each entry is a gjson path into the attributes
-// (`network_interface.#.ip_address`) or, in double braces, an expression of the rule language.
-// Lists in the result are flattened, and the first usable value is taken.
-// `ADDRESSES by NAMES` takes two parallel lists, and leaves out the interfaces that lead inside the machine.
-type paths []string
+// Row says where one kind of machine keeps its facts.
+type Row struct {
+	// Types are the resource types that have this shape.
+	Types []string
+	// Optional types are hosts only when the config names them.
+	Optional bool
+	// Unless is an expression that is true for what is no machine. UnlessReason says what that is.
+	Unless, UnlessReason string
+	// Members is set when one resource holds many machines. The paths below then apply to each member.
+	Members *Members
 
-// row says where one kind of machine keeps its facts.
-type row struct {
-	// types are the resource types that have this shape.
-	types []string
-	// optIn types are hosts only when the config names them.
-	optIn bool
-	// unless is an expression that is true for what is no machine; unlessReason says what that is.
-	unless, unlessReason string
-	// members is set when one resource holds many machines. The paths below then apply to each member.
-	members *members
+	// ID and Name default to the attributes of those names.
+	ID, Name Paths
+	// NameLabel is the label that holds the name. It makes no default group.
+	NameLabel string
+	Zone      Paths
 
-	// id and name default to the attributes of those names.
-	id, name paths
-	// nameLabel is the label that holds the name; it makes no default group.
-	nameLabel string
-	zone      paths
-	// An IPv6 address among publicIP or privateIP is a candidate for ipv6.
-	publicIP, privateIP, ipv6 paths
-	// eitherIP is tried after publicIP and privateIP. Only the range of its addresses tells which they are.
-	eitherIP paths
-	// guestReported lists hold loopback addresses and words such as "dhcp", which are passed over.
-	guestReported bool
-	// labels is a map, or a list of objects with `key`, `label` or `name`, and `value`. The first non-empty one is used.
-	labels paths
-	// labelsAreMetadata leaves out the labels whose keys suggest a secret.
-	labelsAreMetadata bool
-	// tags is a list of strings, or one string with commas, semicolons or spaces between them.
-	tags   paths
-	status paths
-	// stoppedWords are this provider's own words for a stopped machine, beside the common ones.
-	stoppedWords []string
-	// user is a login. userData is tried after it, and holds cloud-config or `login:key` lines.
-	user, userData paths
-	joins          []join
+	// An IPv6 address among PublicIP or PrivateIP is a candidate for IPv6.
+	PublicIP, PrivateIP, IPv6 Paths
+	// EitherIP is tried after PublicIP and PrivateIP. Only the range of its addresses tells which they are.
+	EitherIP Paths
+	// GuestReported lists hold loopback addresses and words such as "dhcp", which are passed over.
+	GuestReported bool
+	// StaticIPv4 and StaticIPv6 are the addresses that a guest is told to take, and NetworkConfig is cloud-init's
+	// way to tell it. They serve when the guest reports no address, or the same one as another machine.
+	StaticIPv4, StaticIPv6, NetworkConfig Paths
+
+	// FQDN is the machine's own DNS name, and DNSNames are its other names.
+	FQDN, DNSNames Paths
+	// PublicDNS names the address in PublicIP, and so goes stale with it.
+	PublicDNS Paths
+
+	// Labels is a map, or a list of objects with `value` and one of `key`, `label` and `name`.
+	Labels Paths
+	// LabelsAreMetadata leaves out the labels whose keys suggest a secret.
+	LabelsAreMetadata bool
+	// Tags is a list of strings, or one string with commas, semicolons or spaces between them.
+	Tags   Paths
+	Status Paths
+	// StoppedWords are this provider's own words for a stopped machine, beside the common ones.
+	StoppedWords []string
+	// OS is text that may name the system, such as an image's name. It must not be a generated id or a default.
+	OS Paths
+
+	// User is a login. UserData is tried after it, and holds cloud-config or `login:key` lines.
+	User, UserData Paths
+	// OtherUserData is searched only for host keys. It is mostly encoded, which is too slow to undo for a login.
+	OtherUserData Paths
+	// HostKeys are public host keys that the cloud itself reports.
+	HostKeys Paths
+	// StableID is the part of the ID that lasts, where the ID can change during a machine's life.
+	StableID Paths
+	// Generation changes when a machine is recreated. It is needed where the new machine can get the old ID.
+	Generation Paths
+
+	Joins []Join
 }
 
-// members describes a resource that lists its machines.
-type members struct {
-	// list and template are gjson paths. A member shows the template's attributes overlaid with its own.
-	list, template string
-	// aliases gives members the names that single machines use: pairs of the new name and the member's own.
-	aliases [][2]string
+// Members describes a resource that lists its machines.
+type Members struct {
+	// List is the attribute that has the members.
+	List string
+	// Template is a block of the group, and Shared are attributes of it. A member's own attributes are laid over both.
+	Template string
+	Shared   []string
+	// Aliases give members the attributes that single machines have. They map the new name to the member's own.
+	Aliases map[string]string
 }
 
-// join finds an address that lives in another resource of the same state.
-type join struct {
-	// gives is PublicIP, PrivateIP or IPv6.
-	gives Fact
-	// wins over the machine's own attribute, which may be stale.
-	wins bool
-	// byName joins have keys that are unique only within a region or a hypervisor.
-	byName bool
-	// from holds the machine's keys for the first hop. The values of each hop are the keys of the next.
-	from paths
-	hops []hop
+// Join finds a value that lives in another resource of the same state.
+type Join struct {
+	// Gives is an address, OS, DNSNames, UserData or NetworkConfig.
+	Gives Fact
+	// Wins means that the joined address replaces the machine's own attribute, which may be stale.
+	Wins bool
+	// Exclusive joins follow no key that several machines have, such as a name that is unique only within a region.
+	Exclusive bool
+	// From holds the machine's keys for the first hop. The values of each hop are the keys of the next.
+	From Paths
+	Hops []Hop
+	// Advice is for a machine without a public address, when only the last hop finds nothing.
+	Advice string
 }
 
-// hop goes from keys to the values of the resources that have those keys.
-type hop struct {
-	// types are resource types; a data source is "data.TYPE".
-	types      []string
-	key, value paths
-	// anyCase compares keys without regard to case.
-	anyCase bool
-	// movable values belong to the first of the types that attaches them; what later types say may be stale.
-	movable bool
+// Hop goes from keys to the values of the resources that have those keys.
+type Hop struct {
+	// Types are resource types. A data source is "data.TYPE".
+	Types      []string
+	Key, Value Paths
+	// AnyCase compares keys without regard to case.
+	AnyCase bool
+	// Movable values belong to the first of the Types that attaches them. What later types say may be stale.
+	Movable bool
 }
 
 // Fact is one thing that is known about a machine.
 type Fact int
 
-// The facts, in the order of FactNames.
+// The facts that the config can set, in the order of FactNames.
 const (
 	ID Fact = iota
 	Name
@@ -93,29 +135,31 @@ const (
 	User
 	FQDN
 	OS
-	factCount
+	FactCount
+)
+
+// What else a join can give.
+const (
+	DNSNames = FactCount + iota
+	UserData
+	NetworkConfig
 )
 
 // FactNames are the facts' names in the config and in the `tf` variable.
-var FactNames = []string{"id", "name", "zone", "public_ip", "private_ip", "ipv6", "labels", "tags", "status", "user", "fqdn", "os"}
+var FactNames = []string{
+	"id", "name", "zone", "public_ip", "private_ip", "ipv6", "labels", "tags", "status", "user", "fqdn", "os",
+}
 
-func (r *row) factPaths() [factCount]paths {
-	all := [factCount]paths{r.id, r.name, r.zone, r.publicIP, r.privateIP, r.ipv6, r.labels, r.tags, r.status, r.user}
+// FactPaths returns the row's paths for each fact, with the defaults filled in.
+func (r *Row) FactPaths() [FactCount]Paths {
+	all := [FactCount]Paths{
+		ID: r.ID, Name: r.Name, Zone: r.Zone, PublicIP: r.PublicIP, PrivateIP: r.PrivateIP, IPv6: r.IPv6,
+		Labels: r.Labels, Tags: r.Tags, Status: r.Status, User: r.User, FQDN: r.FQDN, OS: r.OS,
+	}
 	for _, fact := range []Fact{ID, Name} {
 		if all[fact] == nil {
-			all[fact] = paths{FactNames[fact]}
+			all[fact] = Paths{FactNames[fact]}
 		}
 	}
 	return all
-}
-
-func findRow(resourceType string) *row {
-	for _, rows := range table {
-		for i := range rows {
-			if slices.Contains(rows[i].types, resourceType) {
-				return &rows[i]
-			}
-		}
-	}
-	return nil
 }

@@ -1,28 +1,35 @@
-package machine
+package table
 
-var yandexRows = []row{
-	{
-		types:     []string{"yandex_compute_instance"},
-		zone:      paths{"zone"},
-		publicIP:  paths{"network_interface.#.nat_ip_address"},
-		privateIP: paths{"network_interface.#.ip_address"},
-		ipv6:      paths{"network_interface.#.ipv6_address"},
-		labels:    paths{"labels"},
-		status:    paths{"status"},
-		userData:  paths{"metadata.user-data", "metadata.ssh-keys"},
-	},
-	{
-		types: []string{"yandex_compute_instance_group"},
-		members: &members{
-			list: "instances", template: "instance_template.0",
-			aliases: [][2]string{{"id", "instance_id"}, {"zone", "zone_id"}},
+var yandexRows = []Row{
+	yandexRow("yandex_compute_instance", nil),
+	yandexRow("yandex_compute_instance_group", &Members{
+		List: "instances", Template: "instance_template",
+		Aliases: map[string]string{"id": "instance_id", "zone": "zone_id"},
+	}),
+}
+
+// yandexPublicIP tests the flag, because the state keeps the released address after NAT is switched off.
+const yandexPublicIP = "network_interface.#(nat!=false).nat_ip_address"
+
+func yandexRow(resourceType string, members *Members) Row {
+	return Row{
+		Types:     []string{resourceType},
+		Members:   members,
+		Zone:      Paths{"zone"},
+		PublicIP:  Paths{yandexPublicIP},
+		PrivateIP: Paths{"network_interface.#.ip_address"},
+		IPv6:      Paths{"network_interface.#.ipv6_address"},
+		FQDN:      Paths{"fqdn"},
+		DNSNames: Paths{
+			"network_interface.#.dns_record.#.fqdn", "network_interface.#(nat!=false).nat_dns_record.#.fqdn",
+			"network_interface.#.ipv6_dns_record.#.fqdn",
 		},
-		zone:      paths{"zone"},
-		publicIP:  paths{"network_interface.#.nat_ip_address"},
-		privateIP: paths{"network_interface.#.ip_address"},
-		ipv6:      paths{"network_interface.#.ipv6_address"},
-		labels:    paths{"labels"},
-		status:    paths{"status"},
-		userData:  paths{"metadata.user-data", "metadata.ssh-keys"},
-	},
+		Labels:   Paths{"labels"},
+		Status:   Paths{"status"},
+		UserData: Paths{"metadata.user-data", "metadata.ssh-keys"},
+		Joins: []Join{{Gives: OS, From: Paths{"boot_disk.0.initialize_params.0.image_id"}, Hops: []Hop{{
+			Types: []string{"data.yandex_compute_image", "yandex_compute_image"},
+			Key:   Paths{"id"}, Value: Paths{"os_type", "family", "name"},
+		}}}},
+	}
 }

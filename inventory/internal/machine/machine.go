@@ -1,0 +1,119 @@
+package machine
+
+import (
+	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/state"
+)
+
+// Machine is one machine with its facts. A fact that the state does not give is empty.
+type Machine struct {
+	Resource *state.Resource
+	Instance *state.Instance
+	// Member names a machine within its group.
+	Member string
+	// Attributes are what rules see.
+	Attributes rawjson.Index
+	// SkipReason says why this is no machine after all, such as being a template.
+	SkipReason string
+	// Advice says what is amiss, and on the next line what to do. It is worded to follow the host's name.
+	Advice string
+	// Address is the ansible_host that an object in an output has, if any.
+	Address string
+	// HiddenAddress is set when a sensitive output's value may be a host name, but is not used since it may as well be
+	// a password. Advice then says so.
+	HiddenAddress bool
+
+	ID, Name, Zone            string
+	PublicIP, PrivateIP, IPv6 string
+	Status, User              string
+	// FQDN is the machine's own DNS name, as the provider gives it.
+	FQDN string
+	// OS is "linux", "windows" or "".
+	OS     string
+	Labels []Label
+	Tags   []string
+	// HiddenLabels counts the labels and tags that are left out because they are sensitive.
+	HiddenLabels int
+
+	// kind is nil for a Machine that another package made.
+	kind  *kind
+	joins joinIndex
+	// origins has the path or join that gave Name, PublicIP, PrivateIP and IPv6.
+	origins [IPv6 + 1]string
+	// attached is set when a join that wins gave or confirmed PublicIP.
+	attached bool
+
+	includeSensitive bool
+	// unredacted is the attributes with their sensitive values, if it has any that Attributes lack.
+	unredacted string
+	// hidesJoinedValue is set when a fact is left out because another resource marks it sensitive.
+	hidesJoinedValue bool
+	// reveal makes the machine of a sensitive output again, with nothing hidden.
+	reveal func() Machine
+}
+
+// Label is one entry of a machine's labels.
+type Label struct{ Key, Value string }
+
+// Origin says where the name or an address was found.
+func (m *Machine) Origin(fact Fact) string { return m.origins[fact] }
+
+// NameLabel returns the key of the label that holds the machine's name, or "".
+func (m *Machine) NameLabel() string {
+	if m.kind == nil {
+		return ""
+	}
+	return m.kind.row.NameLabel
+}
+
+// CanBePublic reports whether the machine's type tells public addresses from private ones.
+func (m *Machine) CanBePublic() bool {
+	return m.kind != nil && (len(m.kind.facts[PublicIP]) > 0 || m.kind.hasJoin(PublicIP))
+}
+
+// Visible returns the attributes of any resource that may be shown, or that rules may see. Without includeSensitive
+// they lack what Terraform marks sensitive, and the unmarked copies of it, such as AWS's tags_all.
+func Visible(instance *state.Instance, includeSensitive bool) string {
+	if includeSensitive {
+		return instance.Attributes
+	}
+	return instance.Redacted(marker.Sensitive)
+}
+
+// Revealed returns the machine as include_sensitive would give it, or nil if nothing of it is hidden.
+func (m *Machine) Revealed() *Machine {
+	switch {
+	case m.reveal != nil:
+		revealed := m.reveal()
+		return &revealed
+	case m.kind == nil && m.Instance != nil && m.Instance.Attributes != m.Attributes.Raw():
+		revealed := *m
+		revealed.Attributes = rawjson.NewIndex(m.Instance.Attributes)
+		return &revealed
+	case m.unredacted == "" && !m.hidesJoinedValue:
+		return nil
+	}
+	revealed := *m
+	revealed.Attributes = *m.allAttributes()
+	revealed.includeSensitive = true
+	revealed.unredacted, revealed.hidesJoinedValue, revealed.HiddenLabels = "", false, 0
+	revealed.readVisibleFacts(&loginCache{})
+	return &revealed
+}
+
+func (m *Machine) setAttributes(all, visible string) {
+	m.Attributes = rawjson.NewIndex(visible)
+	if all != visible {
+		m.unredacted = all
+	}
+}
+
+// allAttributes has the sensitive values too. Only names, addresses and public keys may be shown of it.
+func (m *Machine) allAttributes() *rawjson.Index {
+	if m.unredacted == "" {
+		return &m.Attributes
+	}
+	all := rawjson.NewIndex(m.unredacted)
+	return &all
+}

@@ -1,0 +1,99 @@
+package machine
+
+import (
+	"compress/gzip"
+	"encoding/base64"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/mail"
+	"strings"
+)
+
+// Clouds allow some tens of KiB of user data. These limits only stop a state that is made to unpack without end.
+const (
+	maxUnpackedUserData = 4 << 20
+	maxUserDataLayers   = 8
+)
+
+// cloudConfigsIn returns the cloud-config documents in user data, which may be wrapped in base64, gzip and MIME.
+func cloudConfigsIn(userData string) []string {
+	u := unpacker{budget: maxUnpackedUserData}
+	u.unpack(userData, false, maxUserDataLayers)
+	return u.configs
+}
+
+type unpacker struct {
+	configs []string
+	// budget is how many more bytes gzip may give.
+	budget int64
+}
+
+// unpack takes off one layer. isConfig says that a MIME part has the type of cloud-config, and so needs no header line.
+func (u *unpacker) unpack(text string, isConfig bool, layers int) {
+	if layers == 0 || text == "" {
+		return
+	}
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+		u.unpack(string(decoded), isConfig, layers-1)
+		return
+	}
+	if unzipped, err := gzip.NewReader(strings.NewReader(text)); err == nil {
+		plain, _ := io.ReadAll(io.LimitReader(unzipped, u.budget))
+		u.budget -= int64(len(plain))
+		u.unpack(string(plain), isConfig, layers-1)
+		return
+	}
+	text = trimUserData(text)
+	if isConfig || isCloudConfig(text) {
+		u.configs = append(u.configs, text)
+		return
+	}
+	if message, err := mail.ReadMessage(strings.NewReader(text)); err == nil {
+		u.unpackPart(message.Header.Get("Content-Type"), message.Body, layers-1)
+	}
+}
+
+func (u *unpacker) unpackPart(contentType string, body io.Reader, layers int) {
+	mediaType, parameters, _ := mime.ParseMediaType(contentType)
+	if !strings.HasPrefix(mediaType, "multipart/") {
+		text, _ := io.ReadAll(body)
+		u.unpack(string(text), mediaType == "text/cloud-config", layers)
+		return
+	}
+	parts := multipart.NewReader(body, parameters["boundary"])
+	for layers > 0 {
+		part, err := parts.NextPart()
+		if err != nil {
+			return
+		}
+		u.unpackPart(part.Header.Get("Content-Type"), part, layers-1)
+	}
+}
+
+func trimUserData(text string) string { return strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")) }
+
+// isCloudConfig looks for the header line. Without it cloud-init ignores the text.
+func isCloudConfig(text string) bool {
+	if strings.HasPrefix(text, "## template:") {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.HasPrefix(text, "#cloud-config")
+}
+
+// topLevelEntry cuts one entry out of cloud-config, whose other parts may be templates and so not YAML.
+func topLevelEntry(cloudConfig, key string) string {
+	start := strings.Index(cloudConfig, "\n"+key+":") + 1
+	if start == 0 {
+		return ""
+	}
+	end := start
+	for line := range strings.Lines(cloudConfig[start:]) {
+		startsNextEntry := end > start && !strings.Contains(" \t\r\n-#]}", line[:1])
+		if startsNextEntry {
+			break
+		}
+		end += len(line)
+	}
+	return cloudConfig[start:end]
+}
