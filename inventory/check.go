@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,7 +22,7 @@ func (inv *Inventory) Check() []Finding {
 			"the inventory has no hosts, so a playbook would do nothing and succeed",
 			"check the workspace, and see --explain"))
 	}
-	findings = slices.Concat(findings, inv.checkHosts(), inv.checkSharedAddresses())
+	findings = slices.Concat(findings, inv.checkConnections(), inv.checkHosts())
 	r := inv.record
 	if r == nil {
 		return findings
@@ -54,14 +53,6 @@ func (inv *Inventory) checkHosts() []Finding {
 		if m == nil {
 			continue
 		}
-		// A declared host goes by its name, and other kinds of connection may need no address.
-		connection := inv.Connection(h)
-		goesByName := declared.Is(machine.TypeOf(m.Resource))
-		if connection.Address.JSON == "" && !goesByName && connection.UsesSSH() {
-			findings = append(findings, problem("no_address", h.Name,
-				fmt.Sprintf("%s (%s) has no address, so Ansible would look its name up in DNS", h.Name, m.title()),
-				"refresh the state, change `connect`, or exclude the machine"))
-		}
 		if m.Advice != "" {
 			findings = append(findings, advice("address_pending", h.Name, h.Name+" "+m.Advice))
 		}
@@ -73,31 +64,6 @@ func (inv *Inventory) checkHosts() []Finding {
 				fmt.Sprintf("%s was renamed, because another machine wanted the name %s too", h.Name, m.wish.Name),
 				"give the machines distinct names, or set `hostnames`"))
 		}
-	}
-	return findings
-}
-
-func (inv *Inventory) checkSharedAddresses() []Finding {
-	type endpoint struct{ address, port, bastion string }
-	var shared []endpoint
-	users := map[endpoint][]*Host{}
-	for _, h := range inv.Hosts {
-		connection := inv.Connection(h)
-		e := endpoint{address: strings.ToLower(h.Address()), port: cmp.Or(literalText(connection.Port), "22")}
-		if connection.Jump != nil {
-			e.bastion = connection.Jump.Address
-		}
-		users[e] = append(users[e], h)
-		if len(users[e]) == 2 && e.address != "" {
-			shared = append(shared, e)
-		}
-	}
-	var findings []Finding
-	for _, e := range shared {
-		findings = append(findings, problem("shared_address", e.address,
-			fmt.Sprintf("%s have the same address, %s, so their plays would reach one machine",
-				listHosts(users[e]), e.address),
-			"refresh the state, or give each network its bastion"))
 	}
 	return findings
 }

@@ -13,6 +13,11 @@ type Config struct {
 	// Connect chooses ansible_host: "public", "private" or "ipv6". "auto" or "" takes the first of those three.
 	Connect string
 	Bastion *Bastion
+	// HostKeys ties a host's key to its machine: "pin" learns a key at first contact, and "strict" never does.
+	// "" leaves host keys to the user's ssh.
+	HostKeys string
+	// Ansible is what Ansible reads besides this inventory, or nil if that is not known.
+	Ansible AnsibleFiles
 	// AllowUnreachableBastion reports a bastion that is ambiguous or has no address in [Inventory.Unmet], where it
 	// would otherwise fail the build. The hosts behind it have no route, so the inventory is then only fit to be shown.
 	AllowUnreachableBastion bool

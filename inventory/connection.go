@@ -16,6 +16,9 @@ var (
 
 const commonArgsVar = "ansible_ssh_common_args"
 
+// AnsibleFiles gives the settings that Ansible reads besides the inventory.
+type AnsibleFiles interface{}
+
 // Connection is how Ansible connects to a host. Each setting is the variable that decides it, or the zero Var.
 type Connection struct {
 	// Plugin is the kind of connection, such as ssh, winrm or local.

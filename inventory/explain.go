@@ -17,6 +17,8 @@ type Explanation struct {
 	Facts []Cause
 	// Rules has each rule's value or failure, and Groups each group's cause.
 	Rules, Groups []Cause
+	// Connection has the settings with which Ansible connects, each with its origin.
+	Connection []Cause
 }
 
 // Cause is one line of an Explanation.
@@ -32,7 +34,7 @@ func (inv *Inventory) Explain(h *Host) Explanation {
 	if r == nil || !slices.Contains(r.hosts, h) {
 		return Explanation{}
 	}
-	e := Explanation{Facts: r.explainFacts(h), Groups: r.explainGroups(h)}
+	e := Explanation{Facts: r.explainFacts(h), Groups: r.explainGroups(h), Connection: inv.explainConnection(h)}
 	for i, outcome := range h.machine.outcomes {
 		e.Rules = append(e.Rules, explainRule(&r.ruleList[i], outcome))
 	}
@@ -111,9 +113,6 @@ func (r *record) explainFacts(h *Host) []Cause {
 	addFact(machine.PublicIP, m.PublicIP)
 	addFact(machine.PrivateIP, m.PrivateIP)
 	addFact(machine.IPv6, m.IPv6)
-	if h.Jump != nil {
-		facts = append(facts, Cause{Subject: "bastion", Value: h.Jump.Destination(), Because: h.Jump.Host})
-	}
 	labels := string(appendLabels(nil, m.foundMachine))
 	facts = append(facts, Cause{Subject: "tf.labels", Value: labels, Because: hiddenLabelsRemark(m.namedMachine)})
 	for _, d := range m.declarations {

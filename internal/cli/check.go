@@ -18,11 +18,12 @@ import (
 func (c *command) check(ctx context.Context) error {
 	request := c.request()
 	request.ReportLocks = true // The check fails on a lock anyway, and says more than the error would.
+	request.ForConnecting = true
 	l, err := load.Inventory(ctx, request)
 	if err != nil {
 		return err
 	}
-	findings := slices.Concat(l.AboutSources, l.Check(), checkConfigFile(l.Config), checkAnsible(ansiblecfg.Load(), l.Inventory))
+	findings := slices.Concat(l.AboutSources, l.Check(), checkConfigFile(l.Config), checkAnsible(ansiblecfg.Load()))
 	report := output.NewReport(len(l.Hosts), findings)
 	if c.asJSON {
 		err = output.JSON(c.out, report)
@@ -67,7 +68,7 @@ func checkConfigFile(cfg *config.Config) []inventory.Finding {
 	return findings
 }
 
-func checkAnsible(settings ansiblecfg.Settings, inv *inventory.Inventory) []inventory.Finding {
+func checkAnsible(settings ansiblecfg.Settings) []inventory.Finding {
 	var findings []inventory.Finding
 	if !settings.FailsOnBadInventory() {
 		message := "any_unparsed_is_failed is off, so Ansible carries on with no hosts when the inventory fails\n"
@@ -77,13 +78,6 @@ func checkAnsible(settings ansiblecfg.Settings, inv *inventory.Inventory) []inve
 			message += "in ansible.cfg, under [inventory], set any_unparsed_is_failed = true"
 		}
 		findings = append(findings, inventory.Finding{Code: "unparsed_not_failed", Subject: "ansible.cfg", Advice: true, Message: message})
-	}
-	if !settings.ChecksHostKeys() && slices.ContainsFunc(inv.Hosts, func(h *inventory.Host) bool {
-		return h.Jump != nil && !strings.Contains(strings.ToLower(strings.Join(h.Jump.Args, " ")), "stricthostkeychecking")
-	}) {
-		findings = append(findings, inventory.Finding{Code: "bastion_host_key", Subject: "bastion", Advice: true,
-			Message: "host_key_checking is off, but Ansible does not hand that on to the hop through the bastion\n" +
-				"under `vars`, set ansible_ssh_common_args: -o StrictHostKeyChecking=accept-new"})
 	}
 	return findings
 }

@@ -13,7 +13,9 @@ import (
 )
 
 func (c *command) explain(ctx context.Context) error {
-	loaded, err := c.loadToShow(ctx, c.request())
+	request := c.request()
+	request.ForConnecting = c.operand != everyHost
+	loaded, err := c.loadToShow(ctx, request)
 	if err != nil {
 		return err
 	}

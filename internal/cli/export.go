@@ -16,11 +16,13 @@ import (
 )
 
 func (c *command) export(ctx context.Context) error {
-	loaded, err := c.loadToUse(ctx, c.request())
+	format := output.FormatNamed(c.operand)
+	request := c.request()
+	request.ForConnecting = format.IsForConnecting
+	loaded, err := c.loadToUse(ctx, request)
 	if err != nil {
 		return err
 	}
-	format := output.FormatNamed(c.operand)
 	var leftOut []string
 	if c.outputPath == "" || c.outputPath == "-" {
 		if holdsSecrets(loaded) {

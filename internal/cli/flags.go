@@ -26,9 +26,13 @@ type options struct {
 	workspace, connect string
 	outputPath         string
 	limit              []string
-	asJSON             bool
-	timeout            time.Duration
-	maxStateSize       int64
+	asJSON, exact      bool
+	// from is the inventory that --init replaces.
+	from string
+	// remoteCommand is what follows `--` with --ssh.
+	remoteCommand []string
+	timeout       time.Duration
+	maxStateSize  int64
 }
 
 func newFlagSet(o *options) *pflag.FlagSet {
@@ -53,7 +57,9 @@ func newFlagSet(o *options) *pflag.FlagSet {
 	flags.String("timeout", "", "how long reading a state may take")
 	flags.String("max-state-size", "", "the largest state to read")
 	flags.StringVar(&o.outputPath, "output", "", "the file that --export replaces")
-	flags.StringArrayVar(&o.limit, "limit", nil, "the hosts and groups that --wait waits for")
+	flags.StringArrayVar(&o.limit, "limit", nil, "only the hosts that a pattern selects")
+	flags.BoolVar(&o.exact, "exact", false, "also compare variables, child groups and the order of hosts")
+	flags.StringVar(&o.from, "from", "", "the inventory that --init replaces")
 	flags.BoolVar(&o.asJSON, "json", false, "print the result of --check or --diff as JSON")
 	return flags
 }
@@ -164,6 +170,9 @@ func describeModes(flags []string) string {
 // takeArgument files the argument as the config or the state.
 func (o *options) takeArgument(flags *pflag.FlagSet) error {
 	args := flags.Args()
+	if dash := flags.ArgsLenAtDash(); o.mode.flag == "ssh" && dash >= 0 {
+		args, o.remoteCommand = args[:dash], args[dash:]
+	}
 	if len(args) == 0 {
 		return nil
 	}

@@ -22,6 +22,7 @@ func (c *command) request() load.Request {
 		Connect:      c.connect,
 		Timeout:      c.timeout,
 		MaxStateSize: c.maxStateSize,
+		Limit:        c.limit,
 		Stdin:        c.Stdin,
 		OnRead:       c.showReading,
 	}

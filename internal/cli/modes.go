@@ -17,6 +17,9 @@ type mode struct {
 // everyHost is what --explain has without a value. No host has this name.
 const everyHost = "*"
 
+// ansiblesOwnDir is what --install-plugin has without a value: the place where Ansible looks in the user's home.
+const ansiblesOwnDir = "*"
+
 // tableMode runs when no flag names a mode.
 var tableMode = mode{run: (*command).table}
 
@@ -38,6 +41,10 @@ func modes() []mode {
 			usage: "compare with another state, a plan or a static inventory"},
 		{flag: "wait", value: "DURATION", byDefault: "5m", run: (*command).wait,
 			usage: "wait until SSH answers on every host"},
+		{flag: "ssh", value: "HOST", run: (*command).ssh,
+			usage: "run ssh as Ansible would"},
+		{flag: "install-plugin", value: "DIR", byDefault: ansiblesOwnDir, run: (*command).installPlugin,
+			usage: "write the Ansible plugin"},
 		{flag: "init", run: (*command).initConfig,
 			usage: "write a config for this project"},
 		{flag: "completion", value: "SHELL", run: (*command).completion,
@@ -57,7 +64,9 @@ type modeFlag struct {
 
 var modeFlags = []modeFlag{
 	{"output", []string{"export"}},
-	{"limit", []string{"wait"}},
+	{"limit", []string{"", "export", "wait"}},
+	{"exact", []string{"diff"}},
+	{"from", []string{"init"}},
 	{"json", []string{"check", "diff"}},
 }
 

@@ -145,7 +145,7 @@ func everyMode(t *rapid.T, run program, dir, state string) (outputs []string) {
 	}
 	modes := [][]string{
 		nil, {"--list"}, {"--graph"}, {"--explain"}, {"--check"}, {"--check", "--json"}, {"--diff", other}, {"--diff", other, "--json"},
-		{"--export=ini"}, {"--export=yaml"}, {"--export=ssh-config"}, {"--wait", "--limit=!all"},
+		{"--export=ini"}, {"--export=yaml"}, {"--export=ssh-config"},
 	}
 	list, _ := run(t, state, "--list")
 	for name := range rawjson.Members(hostVars(list)) {

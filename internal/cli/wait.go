@@ -24,11 +24,7 @@ func (c *command) wait(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	hosts, err := sshwait.Limit(l.Inventory, c.limit)
-	if err != nil {
-		return err
-	}
-	targets, skipped := sshwait.Targets(l.Inventory, hosts)
+	targets, skipped := sshwait.Targets(l.Inventory, l.Hosts)
 	progress := &waitProgress{command: c, targets: targets, started: time.Now(), reminder: time.Second}
 	opts := sshwait.Options{Progress: progress.update}
 	if !ansiblecfg.Load().ChecksHostKeys() {

@@ -32,6 +32,8 @@ type Config struct {
 	OnLock    backend.LockPolicy
 	Inventory inventory.Config
 	FirstLine FirstLine
+	// PlaybookDir is as it is written: a relative one starts at Source.Dir.
+	PlaybookDir string
 }
 
 // FirstLine describes the `#!` line, by which the system runs a config.

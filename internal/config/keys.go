@@ -36,6 +36,11 @@ func (r *reader) topLevel() []field {
 			inv.Connect = v.Value
 		}},
 		{"bastion", r.bastion},
+		{"playbook_dir", r.setName(&c.PlaybookDir)},
+		{"host_keys", func(v value) {
+			r.choice(v, "pin", "strict")
+			inv.HostKeys = v.Value
+		}},
 		{"default_groups", r.defaultGroups},
 		{"sanitize_groups", r.setNot(&inv.Rules.KeepDashes)},
 		{"vars", r.vars},

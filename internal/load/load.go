@@ -5,13 +5,12 @@ package load
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"time"
 
-	"tf-inventory/internal/ansiblecfg"
 	"tf-inventory/internal/config"
-	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 )
 
@@ -25,11 +24,16 @@ type Request struct {
 	Timeout                           time.Duration
 	MaxStateSize                      int64
 	Stdin                             io.Reader
+	// Limit has host patterns. Unless it is empty, the inventory keeps only the hosts that they select.
+	Limit []string
 
 	// ReportLocks makes a finding of a running apply, even where the config would fail on one.
 	ReportLocks bool
 	// AllowAbsent takes a state that does not exist for an empty one, and keeps the error in [Result.Absence].
 	AllowAbsent bool
+	// ForConnecting is set by a caller that asks how Ansible connects, so that Ansible's own files are read
+	// even if no key of the config needs them.
+	ForConnecting bool
 	// OnRead, unless it is nil, is called before states are read. The function that it returns is called afterwards.
 	OnRead func() (done func())
 }
@@ -70,6 +74,12 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(request.Limit) > 0 {
+		inv, err = inv.Limit(request.Limit...)
+		if err != nil {
+			return nil, fmt.Errorf("--limit: %w", err)
+		}
+	}
 	return &Result{
 		Inventory:    inv,
 		Config:       cfg,
@@ -88,14 +98,5 @@ func inventoryConfig(request Request, cfg *config.Config, isList bool) inventory
 	settings.BySource = isList
 	// The caller decides whether it can do without a route, by looking at Inventory.Unmet.
 	settings.AllowUnreachableBastion = true
-	if settings.Bastion == nil {
-		return settings
-	}
-	// The bastion's variable replaces the arguments in Ansible's own settings, so it must carry them.
-	// They go first, because `vars` outranks them.
-	if args := ansiblecfg.Load().SSHCommonArgs(); args != "" {
-		own := inventory.Var{Name: "ansible_ssh_common_args", JSON: rawjson.Quote(args), Trusted: true}
-		settings.Vars = slices.Concat([]inventory.Var{own}, settings.Vars)
-	}
-	return settings
+	return withAnsible(settings, cfg, request)
 }

@@ -45,6 +45,7 @@ func Explanation(w *bufio.Writer, style terminal.Style, name string, e inventory
 		style.Rows(w, "  ", rows)
 	}
 	section(name, e.Facts, true)
+	section("connection", e.Connection, true)
 	section("rules", e.Rules, true)
 	section("groups", e.Groups, false)
 }

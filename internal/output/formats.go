@@ -13,6 +13,8 @@ type Format struct {
 	Write func(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string)
 	// LeftOut is the warning about that, with %s in the place of the list.
 	LeftOut string
+	// IsForConnecting is set for a format that depends on what Ansible reads besides the inventory.
+	IsForConnecting bool
 }
 
 var formats = []Format{

@@ -1,0 +1,8 @@
+package cli
+
+import (
+	"context"
+	"errors"
+)
+
+func (c *command) installPlugin(context.Context) error { return errors.ErrUnsupported }

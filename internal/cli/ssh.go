@@ -1,0 +1,8 @@
+package cli
+
+import (
+	"context"
+	"errors"
+)
+
+func (c *command) ssh(context.Context) error { return errors.ErrUnsupported }

@@ -1,0 +1,123 @@
+package inventory
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/ansible/pattern"
+	"tf-inventory/internal/suggest"
+)
+
+// selector lets host patterns select from hosts and groups.
+type selector struct {
+	hosts  []*Host
+	byName map[string]*Host
+	// groups has the groups' names in order, and group finds one. It returns nil for a name that is none.
+	groups []string
+	group  func(name string) *Group
+}
+
+func newSelector(hosts []*Host, groups []string, group func(name string) *Group) *selector {
+	s := &selector{hosts: hosts, byName: make(map[string]*Host, len(hosts)), group: group}
+	s.groups = slices.Concat([]string{"all", "ungrouped"}, groups)
+	for _, h := range hosts {
+		s.byName[h.Name] = h
+	}
+	return s
+}
+
+func (s *selector) HostNames() []string      { return hostNames(s.hosts) }
+func (s *selector) GroupNames() []string     { return s.groups }
+func (s *selector) HasHost(name string) bool { return s.byName[name] != nil }
+
+func (s *selector) GroupHosts(name string) ([]string, bool) {
+	switch name {
+	case "all":
+		return hostNames(s.hosts), true
+	case "ungrouped":
+		return hostNames(ungrouped(s.hosts)), true
+	}
+	g := s.group(name)
+	if g == nil {
+		return nil, false
+	}
+	return hostNames(g.AllHosts()), true
+}
+
+// choose returns the hosts that a pattern selects, in its order, and its terms that name nothing.
+func (s *selector) choose(p *pattern.Pattern) (hosts []*Host, unmatched []string, err error) {
+	result, err := p.Select(s)
+	for _, name := range result.Hosts {
+		hosts = append(hosts, s.byName[name])
+	}
+	return hosts, result.Unmatched, err
+}
+
+// nothingNamed words a term of a pattern that names no host and no group.
+func (s *selector) nothingNamed(term string) string {
+	name := strings.TrimLeft(term, "!&")
+	return fmt.Sprintf("there is no host or group %q%s", name, suggest.Hint(name, slices.Concat(s.groups, s.HostNames())))
+}
+
+// Limit returns a copy of the inventory with only the hosts that Ansible's patterns select, in the inventory's order.
+// It is an error if they select none, or if a term that adds or keeps hosts names nothing.
+func (inv *Inventory) Limit(patterns ...string) (*Inventory, error) {
+	p, err := pattern.ParseList(patterns)
+	if err != nil {
+		return nil, err
+	}
+	s := newSelector(inv.Hosts, groupNames(inv.Groups), inv.Group)
+	hosts, unmatched, err := s.choose(p)
+	if err != nil {
+		return nil, err
+	}
+	for _, term := range unmatched {
+		// A group such as status_stopped exists only while it has hosts, and leaving it out must work either way.
+		if !strings.HasPrefix(term, "!") {
+			return nil, errors.New(s.nothingNamed(term) + "\n--graph shows the names")
+		}
+	}
+	if len(hosts) == 0 {
+		return nil, errors.New("the pattern selects no host\n--graph shows the hosts of each group")
+	}
+	return inv.only(hosts), nil
+}
+
+// only copies the inventory with some of its hosts. A group stays if one of them is in it, and so does its parent.
+func (inv *Inventory) only(hosts []*Host) *Inventory {
+	hostCopies := map[*Host]*Host{}
+	groupCopies := map[*Group]*Group{}
+	for _, h := range hosts {
+		hostCopies[h] = new(*h)
+		for _, g := range h.AllGroups() {
+			if groupCopies[g] == nil {
+				groupCopies[g] = new(*g)
+			}
+		}
+	}
+	for _, h := range hostCopies {
+		h.Groups = copiesOf(h.Groups, groupCopies)
+	}
+	for _, g := range groupCopies {
+		g.Hosts = copiesOf(g.Hosts, hostCopies)
+		g.Children = copiesOf(g.Children, groupCopies)
+		g.Parents = copiesOf(g.Parents, groupCopies)
+	}
+	limited := *inv
+	limited.Hosts = copiesOf(inv.Hosts, hostCopies)
+	limited.Groups = copiesOf(inv.Groups, groupCopies)
+	return &limited
+}
+
+// copiesOf returns the copies of those items that have one.
+func copiesOf[T any](items []*T, copies map[*T]*T) []*T {
+	var kept []*T
+	for _, item := range items {
+		if copies[item] != nil {
+			kept = append(kept, copies[item])
+		}
+	}
+	return kept
+}
