@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"tf-inventory/internal/expr"
 )
 
 // scope lays Ansible's own variables over the composed ones, and those over the host's.
@@ -36,6 +38,14 @@ func (s *scope) Lookup(name string) (string, bool) {
 		return "", false
 	}
 	return s.host.Vars.Lookup(name)
+}
+
+// LookupDocument passes on the host's shared variables, if it has any.
+func (s *scope) LookupDocument(name string) *expr.Document {
+	if vars, ok := s.host.Vars.(expr.DocumentVars); ok {
+		return vars.LookupDocument(name)
+	}
+	return nil
 }
 
 // composedValue returns what the last successful compose rule of that name gave, or "".

@@ -22,12 +22,6 @@ import (
 // Vars gives an expression its variables, each as valid JSON text.
 type Vars = lang.Variables
 
-// Hidden is another name for marker.Sensitive.
-const Hidden = marker.Sensitive
-
-// Pending is another name for marker.Unknown.
-const Pending = marker.Unknown
-
 // library wires the filters, tests, functions and methods into the language.
 var library = &lang.Library{
 	Filters:        lang.LazyTable("filter", builtin.Filters),

@@ -27,6 +27,12 @@ func (e *env) Subscript(owner, key py.Value, missing *py.Error) py.Value {
 	if !ok && key.Kind == py.KindString {
 		found, ok = e.Attribute(owner, key.Str)
 	}
+	isGap := found.Kind == py.KindUndefined && found.Reason() == py.ErrGap
+	if (!ok || isGap) && owner.Document() != nil {
+		detailed := *missing
+		detailed.Miss = &py.Miss{Owner: owner, Key: key}
+		return py.Undefined(&detailed)
+	}
 	if !ok {
 		return py.Undefined(missing)
 	}

@@ -20,6 +20,11 @@ func (n *variableNode) eval(e *env) py.Value {
 	if raw, ok := e.vars.Lookup(n.name); ok {
 		return py.FromJSON(raw)
 	}
+	if vars, ok := e.vars.(DocumentVariables); ok {
+		if document := vars.LookupDocument(n.name); document != nil {
+			return document.value
+		}
+	}
 	return n.fallback
 }
 

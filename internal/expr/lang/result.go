@@ -17,7 +17,7 @@ func StorableResult(v py.Value) py.Value {
 	case py.KindDuration:
 		panic(py.Errorf("the result is a duration; use its .days or .total_seconds()"))
 	case py.KindList, py.KindTuple, py.KindMap:
-		if v.IsRawJSON() {
+		if v.IsRawJSON() || v.Document() != nil {
 			return v.RequireAllDefined()
 		}
 		from, kept := v.Content(), &py.Collection{}

@@ -145,6 +145,9 @@ func (v Value) Content() *Collection {
 	if v.IsRawJSON() {
 		return DecodeLevel(v)
 	}
+	if document := v.Document(); document != nil {
+		return document.open()
+	}
 	return v.Ref.(*Collection)
 }
 
@@ -177,6 +180,9 @@ func (v Value) DefinedElements() []Value {
 func (v Value) RequireAllDefined() Value {
 	if v.IsRawJSON() && strings.Contains(v.Str, marker.Sensitive) {
 		panic(errSensitive)
+	}
+	if document := v.Document(); document != nil && document.search().undefined != nil {
+		panic(document.undefined)
 	}
 	if content, ok := v.RequireDefined().Ref.(*Collection); ok {
 		for _, item := range content.Items {

@@ -26,7 +26,12 @@ type Error struct {
 	Class ErrorClass
 	// Subject is the piece of source that the message is about, or "".
 	Subject, Message string
+	// Miss is set if a look-up in a Document found nothing. It is data, and no part of the text.
+	Miss *Miss
 }
+
+// Miss is a key that a Document does not have.
+type Miss struct{ Owner, Key Value }
 
 func (e *Error) Error() string {
 	subject := strings.Join(strings.Fields(e.Subject), " ")

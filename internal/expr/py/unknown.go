@@ -34,5 +34,8 @@ func (v Value) searchForUnknown() bool {
 		// Quotes are frequent in JSON, so the search without them is the quicker way to say no.
 		return strings.Contains(v.Str, marker.Unknown) && strings.Contains(v.Str, `"`+marker.Unknown+`"`)
 	}
+	if document := v.Document(); document != nil {
+		return document.search().holdsUnknown
+	}
 	return slices.ContainsFunc(v.Content().Items, Value.HoldsUnknown)
 }

@@ -55,7 +55,7 @@ type Value struct {
 	Flavor Flavor
 	Num    int64  // a bool, a small int, the bits of a float, the microseconds of a duration
 	Str    string // a string, the JSON of a list or map that is not decoded yet, the spelling of a range
-	Ref    any    // *big.Int, *Collection, a bound method, time.Time, or the *Error of an undefined value
+	Ref    any    // *big.Int, *Collection, *Document, a bound method, time.Time, or the *Error of an undefined value
 }
 
 // None is Python's None, and JSON's null.

@@ -33,8 +33,9 @@ func (w *Writer) WriteValue(v py.Value, depth int) {
 	case py.KindTime:
 		w.quote(py.IsoFormat(v, "T", "auto"))
 	case py.KindList, py.KindTuple, py.KindMap:
-		if w.isResult && v.IsRawJSON() {
-			w.Add(gjson.Get(v.Str, "@ugly").Raw)
+		text, isText := v.JSONText()
+		if w.isResult && isText {
+			w.Add(gjson.Get(text, "@ugly").Raw)
 		} else {
 			w.container(v, depth)
 		}
