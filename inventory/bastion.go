@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/ansible/pattern"
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/state"
@@ -20,6 +21,8 @@ type bastions struct {
 	// bySource has the bastions that are machines, and members has every bastion.
 	bySource map[*source][]*Host
 	members  map[*Host]bool
+	// behind has the hosts that go through a bastion. It is nil if all others do.
+	behind map[*Host]bool
 	// isGroup is set when `bastion` names a group, so that several bastions in one source are meant.
 	isGroup bool
 	// outside is the jump to a bastion that no state has, or nil.
@@ -69,9 +72,9 @@ func (b *Builder) findBastions(inv *Inventory, r *roster) (*bastions, error) {
 			found.bySource[h.machine.source] = append(found.bySource[h.machine.source], h)
 		}
 	}
-	var err error
+	err := found.findHostsBehind()
 	switch {
-	case len(found.bySource) > 0:
+	case err != nil, len(found.bySource) > 0:
 	case len(hosts) > 0:
 		found.outside, err = newJump(inv, b.config.Bastion, hosts[0], cmp.Or(hosts[0].Address(), hosts[0].Name))
 	case isAddress(name):
@@ -101,7 +104,37 @@ func isAddress(name string) bool {
 	return hostaddr.Valid(name) && (err == nil || strings.Contains(name, "."))
 }
 
-func (b *bastions) has(h *Host) bool { return b.members[h] }
+func (b *Builder) compileBastion() error {
+	if b.config.Bastion == nil || b.config.Bastion.For == "" {
+		return nil
+	}
+	var err error
+	b.behindBastion, err = pattern.Parse(b.config.Bastion.For)
+	if err != nil {
+		return located(b.config.Bastion.Origin, fmt.Errorf("bastion.for: %w", err))
+	}
+	return nil
+}
+
+func (b *bastions) findHostsBehind() error {
+	if b.behindBastion == nil {
+		return nil
+	}
+	s := newSelector(b.inv.Hosts, groupNames(b.inv.Groups), b.inv.Group)
+	hosts, unmatched, err := s.choose(b.behindBastion)
+	b.behind = map[*Host]bool{}
+	for _, h := range hosts {
+		b.behind[h] = true
+	}
+	for _, term := range unmatched {
+		b.warnings = append(b.warnings, problem("unknown_name", term, "bastion.for: "+s.nothingNamed(term),
+			"--graph shows the names").at(b.config.Bastion.Origin))
+	}
+	return err
+}
+
+// has reports whether a host needs no route: it is a bastion itself, or `for` leaves it out.
+func (b *bastions) has(h *Host) bool { return b.members[h] || b.behind != nil && !b.behind[h] }
 
 // jumpFor returns the jump of a host. All hosts of one module have the same.
 func (b *bastions) jumpFor(h *Host) (*Jump, error) {

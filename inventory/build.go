@@ -21,8 +21,9 @@ type record struct {
 	input  *input
 	roster *roster
 	// hosts are those that the states gave, whatever a caller does to Inventory.Hosts.
-	hosts   []*Host
-	routing *routing
+	hosts    []*Host
+	grouping *grouping
+	routing  *routing
 }
 
 // Build makes the inventory of some states. Equal input gives an equal result.
@@ -54,7 +55,7 @@ func (b *Builder) Build(sources ...Source) (*Inventory, error) {
 	}
 
 	// grouping.go: the tree of groups, which links the hosts into an inventory.
-	inv, err := b.assemble(in, hosts, roster.declaredGroups)
+	inv, grouping, err := b.assemble(in, hosts, roster)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +67,7 @@ func (b *Builder) Build(sources ...Source) (*Inventory, error) {
 	}
 	routing.apply()
 
-	inv.record = &record{Builder: b, input: in, roster: roster, hosts: hosts, routing: routing}
+	inv.record = &record{Builder: b, input: in, roster: roster, hosts: hosts, grouping: grouping, routing: routing}
 	inv.Warnings = inv.record.warnings()
 	inv.Unmet = slices.Concat(routing.unreachable, b.unmetExpectations(inv))
 	return inv, nil

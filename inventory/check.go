@@ -33,6 +33,8 @@ func (inv *Inventory) Check() []Finding {
 		r.checkTypes(),
 		r.checkOutputs(),
 		r.sensitiveLabels(func(m *namedMachine) bool { return !hasNoVisibleLabel(m) }),
+		r.checkDeclaredTemplates(),
+		r.grouping.advice,
 		r.routing.advice,
 	)
 }
@@ -53,7 +55,7 @@ func (inv *Inventory) checkHosts() []Finding {
 		if m == nil {
 			continue
 		}
-		if m.Advice != "" {
+		if m.Advice != "" && !m.HiddenAddress {
 			findings = append(findings, advice("address_pending", h.Name, h.Name+" "+m.Advice))
 		}
 		if m.Instance.Tainted {
@@ -182,4 +184,28 @@ func (r *record) checkOutputs() []Finding {
 		}
 	}
 	return findings
+}
+
+// checkDeclaredTemplates speaks of declared variables that their author probably expects Ansible to evaluate.
+func (r *record) checkDeclaredTemplates() []Finding {
+	var places []string
+	look := func(origin string, vars []declared.Var) {
+		for _, v := range vars {
+			if strings.Contains(v.JSON, "{{") || strings.Contains(v.JSON, "{%") {
+				places = append(places, v.Name+" of "+origin)
+			}
+		}
+	}
+	for _, d := range r.roster.declaredHosts {
+		look(d.Origin, d.Vars)
+	}
+	for _, g := range r.roster.declaredGroups {
+		look(g.Origin, g.Vars)
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	return []Finding{advice("declared_template", places[0],
+		"a template in "+listSome(places, 5)+" stays text, like all text from a state",
+		"to have Ansible evaluate it, move it to group_vars/, host_vars/ or the config's `vars`")}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tf-inventory/groups"
+	"tf-inventory/internal/ansible/pattern"
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory/internal/declared"
@@ -22,8 +23,13 @@ type Builder struct {
 	hostnames  []hostname
 	rules      *groups.Rules
 	ruleList   []rule
-	// composed has the variables that compose sets.
-	composed map[string]bool
+	// These have the names of the variables that compose, the groups' `vars` and `hosts` set.
+	composed, groupVars, hostVars map[string]bool
+	// The definitions are those of `groups`, and of `hosts` by name.
+	groupDefinitions []groupDefinition
+	hostDefinitions  map[string]*HostDefinition
+	// behindBastion selects the hosts that go through the bastion. It is nil if all do.
+	behindBastion *pattern.Pattern
 }
 
 // rule describes an entry of compose, groups or keyed_groups.
@@ -50,6 +56,9 @@ func Compile(config Config) (*Builder, error) {
 		b.compileConditions,
 		b.compileTypes,
 		b.compileOutputHosts,
+		b.compileGroupDefinitions,
+		b.compileHostDefinitions,
+		b.compileBastion,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -66,6 +75,11 @@ func (b *Builder) checkChoices() error {
 	for _, kind := range b.config.DefaultGroups {
 		if !slices.Contains(defaultGroupKinds, kind) {
 			return unknownChoice("default_groups", kind, defaultGroupKinds)
+		}
+	}
+	for _, name := range b.config.Facts {
+		if !slices.Contains(FactNames(), name) {
+			return unknownChoice("facts", name, FactNames())
 		}
 	}
 	return nil

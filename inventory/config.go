@@ -6,6 +6,17 @@ import "tf-inventory/groups"
 type Config struct {
 	// Rules are compose, groups and keyed_groups. Their Accept is not used.
 	Rules groups.Config
+	// Groups describe groups further. The condition of one, if it has any, is among Rules.Groups.
+	Groups []GroupDefinition
+	// Hosts give variables to single machines, and add hosts that are no machine.
+	Hosts []HostDefinition
+	// StateVars are variables for `all`. Each is evaluated once, over the states' resources and outputs.
+	StateVars []groups.Rule
+	// Facts are the members of `tf` that Ansible gets. nil means all, and an empty list no `tf`. Rules see all.
+	Facts []string
+	// DeclaredHostsNameMachines makes one host, under the declared name, of an ansible_host resource and the machine
+	// that it points at by name or by address.
+	DeclaredHostsNameMachines bool
 	// Hostnames are tried in order. None means the cloud's name. The name in the Terraform code always comes last.
 	Hostnames []Hostname
 	// A machine is a host if Include is empty or one of its conditions holds, and none of Exclude does.
@@ -45,6 +56,23 @@ type Expression struct {
 	Expr, Origin string
 }
 
+// GroupDefinition describes a group, which then exists even if it has no hosts.
+type GroupDefinition struct {
+	Name, Origin string
+	// Hosts are Ansible's host patterns. The hosts that they select come first in the group, in their order.
+	// For `all` they only set the order.
+	Hosts    []string
+	Children []string
+	Vars     []Var
+}
+
+// HostDefinition gives variables to the host of a name. Where no machine has that name, it makes a host
+// if it has ansible_host or ansible_connection.
+type HostDefinition struct {
+	Name, Origin string
+	Vars         []Var
+}
+
 // Hostname is one way to name a host. Name and Prefix are expressions, or `tag:KEY` for a label.
 // A Prefix that is a single word and no attribute stands for itself.
 type Hostname struct {
@@ -74,10 +102,14 @@ type OutputHosts struct {
 type Bastion struct {
 	Host, User, KeyFile, Origin string
 	Port                        int
+	// For is a host pattern. Unless it is empty, only the hosts that it selects go through the bastion.
+	For string
 }
 
-// Expectation is the fewest hosts that a group must have.
+// Expectation says how many hosts a group must have.
 type Expectation struct {
 	Group, Origin string
 	AtLeast       int
+	// AtMost is nil if there is no limit.
+	AtMost *int
 }

@@ -52,7 +52,15 @@ func (b *Builder) readDeclarations(in *input) (*declarations, error) {
 	return all, nil
 }
 
-func (b *Builder) readsDeclarationsOf(r *state.Resource) bool { return !b.catalog.Drops(r) }
+// readsDeclarationsOf is false for a type that the config drops. The data source counts only on request,
+// since it is often made for one playbook that Terraform runs itself.
+func (b *Builder) readsDeclarationsOf(r *state.Resource) bool {
+	isRequested := func(t ResourceType) bool { return t.Type == declared.InventoryType }
+	if machine.TypeOf(r) == declared.InventoryType && !slices.ContainsFunc(b.config.ResourceTypes, isRequested) {
+		return false
+	}
+	return !b.catalog.Drops(r)
+}
 
 // sourceOutput is an output and the source that has it.
 type sourceOutput struct {

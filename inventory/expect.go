@@ -17,12 +17,17 @@ func (b *Builder) unmetExpectations(inv *Inventory) []Finding {
 		} else {
 			hint = suggest.Hint(e.Group, groupNames(inv.Groups))
 		}
-		if count >= e.AtLeast {
+		limit := ""
+		switch {
+		case count < e.AtLeast:
+			limit = fmt.Sprint("at least ", e.AtLeast)
+		case e.AtMost != nil && count > *e.AtMost:
+			limit = fmt.Sprint("at most ", *e.AtMost)
+		default:
 			continue
 		}
 		findings = append(findings, problem("expect", e.Group,
-			fmt.Sprintf("expect: group %s should have at least %d of the hosts, and has %d%s",
-				e.Group, e.AtLeast, count, hint),
+			fmt.Sprintf("expect: group %s should have %s of the hosts, and has %d%s", e.Group, limit, count, hint),
 			"--explain shows why each machine is or is not a host",
 		).at(e.Origin))
 	}

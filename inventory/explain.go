@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tf-inventory/groups"
+	"tf-inventory/internal/secretname"
 	"tf-inventory/inventory/internal/machine"
 )
 
@@ -17,6 +18,8 @@ type Explanation struct {
 	Facts []Cause
 	// Rules has each rule's value or failure, and Groups each group's cause.
 	Rules, Groups []Cause
+	// Vars has the variables from state_vars, groups and `hosts`, each with the value that wins.
+	Vars []Cause
 	// Connection has the settings with which Ansible connects, each with its origin.
 	Connection []Cause
 }
@@ -31,14 +34,41 @@ type Cause struct {
 // Explain traces a host of this inventory. For any other host it returns the zero Explanation.
 func (inv *Inventory) Explain(h *Host) Explanation {
 	r := inv.record
-	if r == nil || !slices.Contains(r.hosts, h) {
+	if r == nil || !slices.Contains(inv.Hosts, h) {
 		return Explanation{}
 	}
-	e := Explanation{Facts: r.explainFacts(h), Groups: r.explainGroups(h), Connection: inv.explainConnection(h)}
-	for i, outcome := range h.machine.outcomes {
-		e.Rules = append(e.Rules, explainRule(&r.ruleList[i], outcome))
+	e := Explanation{Groups: r.explainGroups(h), Connection: inv.explainConnection(h)}
+	if h.machine != nil {
+		e.Facts = r.explainFacts(h)
+		for i, outcome := range h.machine.outcomes {
+			e.Rules = append(e.Rules, explainRule(&r.ruleList[i], outcome))
+		}
+	} else if definition := r.hostDefinitions[h.Name]; definition != nil {
+		e.Facts = []Cause{{Subject: "name", Value: h.Name, Because: "from " + definition.Origin + "; it is no machine"}}
 	}
+	e.Vars = r.explainVars(inv, h)
 	return e
+}
+
+// explainVars lists what the config's `hosts`, group variables and state_vars give a host.
+func (r *record) explainVars(inv *Inventory, h *Host) []Cause {
+	given := slices.Clone(r.input.stateVars)
+	for _, g := range h.AllGroups() {
+		given = append(given, g.Vars...)
+	}
+	given = append(given, r.varsForHost(h.Name)...)
+	var causes []Cause
+	for _, candidate := range lastOfEach(given) {
+		v, isSet := inv.Lookup(h, candidate.Name)
+		if !isSet {
+			v = Var{Name: candidate.Name, JSON: "null", Origin: candidate.Origin}
+		}
+		if secretname.IsIn(v.Name, v.JSON) {
+			v.JSON = "(not shown)"
+		}
+		causes = append(causes, Cause{Subject: v.Name, Value: v.JSON, Because: "from " + v.Origin})
+	}
+	return causes
 }
 
 func (r *record) explainGroups(h *Host) []Cause {
@@ -55,6 +85,16 @@ func (r *record) explainGroups(h *Host) []Cause {
 // groupCauses says why a host is in each group that lists it.
 func (r *record) groupCauses(h *Host) []Cause {
 	var causes []Cause
+	for i := range r.groupDefinitions {
+		d := &r.groupDefinitions[i]
+		isIt := func(selected *Host) bool { return selected.Name == h.Name }
+		if d.name != "all" && slices.ContainsFunc(r.grouping.selected[d], isIt) {
+			causes = append(causes, Cause{Subject: d.name, Because: d.title() + ": " + strings.Join(d.Hosts, ", ")})
+		}
+	}
+	if h.machine == nil {
+		return causes
+	}
 	for _, g := range h.machine.givenGroups {
 		if g.name != "" {
 			causes = append(causes, Cause{Subject: g.name, Because: g.cause()})
@@ -131,7 +171,7 @@ func nameCause(m *namedMachine) string {
 	cause := "tf.hcl_name"
 	if fallback < 0 {
 		cause = m.wish.hostnames[m.name.Rank].Name
-	} else if m.isDeclared() {
+	} else if m.isDeclared() || m.wish.isDeclared && !m.isRenamed() {
 		cause = m.declarations[0].Origin
 	}
 	cause += map[int]string{

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"slices"
 	"strconv"
 
 	"tf-inventory/internal/rawjson"
@@ -53,48 +54,84 @@ func (h *Host) Facts() Facts {
 // [Host.Facts] has them all, with their types.
 func (h *Host) Fact(name string) string {
 	tf, _ := findVar(h.Vars, tfVar)
+	if h.machine != nil {
+		tf.JSON = h.machine.tf // Config.Facts may leave members out of the variable.
+	}
 	return rawjson.Text(rawjson.Get(tf.JSON, name))
 }
 
-// factsJSON writes the `tf` variable.
-func (b *Builder) factsJSON(m *foundMachine) string {
-	out := make([]byte, 0, 1024)
+// factMember is a member of `tf`. Either text or json gives its value.
+type factMember struct {
+	name string
+	// text returns "" for null.
+	text func(m *foundMachine) string
+	json func(out []byte, m *foundMachine) []byte
+}
+
+var factMembers = []factMember{
+	{name: "address", text: (*foundMachine).terraformAddress},
+	{name: "type", text: func(m *foundMachine) string { return m.Resource.Type }},
+	{name: "module", text: func(m *foundMachine) string { return m.Resource.Module.String() }},
+	{name: "resource", text: func(m *foundMachine) string { return m.Resource.Name }},
+	{name: "index", json: func(out []byte, m *foundMachine) []byte { return append(out, m.Instance.Index.JSON()...) }},
+	{name: "hcl_name", text: (*foundMachine).hclName},
+	{name: "id", text: func(m *foundMachine) string { return m.ID }},
+	{name: "name", text: func(m *foundMachine) string { return m.Name }},
+	{name: "zone", text: func(m *foundMachine) string { return m.Zone }},
+	{name: "public_ip", text: func(m *foundMachine) string { return m.PublicIP }},
+	{name: "private_ip", text: func(m *foundMachine) string { return m.PrivateIP }},
+	{name: "ipv6", text: func(m *foundMachine) string { return m.IPv6 }},
+	{name: "fqdn", text: func(m *foundMachine) string { return m.FQDN }},
+	{name: "os", text: func(m *foundMachine) string { return m.OS }},
+	{name: "labels", json: appendLabels},
+	{name: "tags", json: func(out []byte, m *foundMachine) []byte { return rawjson.AppendStrings(out, m.Tags) }},
+	{name: "status", text: func(m *foundMachine) string { return m.Status }},
+	{name: "tainted", json: func(out []byte, m *foundMachine) []byte {
+		return strconv.AppendBool(out, m.Instance.Tainted)
+	}},
+	{name: "user", text: func(m *foundMachine) string { return m.User }},
+	{name: "source", text: func(m *foundMachine) string { return m.source.Name }},
+	{name: "workspace", text: func(m *foundMachine) string { return m.source.Workspace }},
+}
+
+// attributesMember is in `tf` only if the config asks for attributes.
+const attributesMember = "attributes"
+
+// FactNames lists the members of `tf`.
+func FactNames() []string {
+	var names []string
+	for _, member := range factMembers {
+		names = append(names, member.name)
+	}
+	return append(names, attributesMember)
+}
+
+// factsJSON writes the `tf` variable with some of its members, or with all if the list is nil.
+func (b *Builder) factsJSON(m *foundMachine, only []string) string {
+	isWanted := func(name string) bool { return only == nil || slices.Contains(only, name) }
+	out := make([]byte, 0, 640)
 	out = append(out, '{')
-	out = appendText(out, "address", m.terraformAddress())
-	out = appendText(out, "type", m.Resource.Type)
-	out = appendText(out, "module", m.Resource.Module.String())
-	out = appendText(out, "resource", m.Resource.Name)
-	out = rawjson.AppendMember(out, "index", m.Instance.Index.JSON())
-	out = appendText(out, "hcl_name", m.hclName())
-	out = appendText(out, "id", m.ID)
-	out = appendText(out, "name", m.Name)
-	out = appendText(out, "zone", m.Zone)
-	out = appendText(out, "public_ip", m.PublicIP)
-	out = appendText(out, "private_ip", m.PrivateIP)
-	out = appendText(out, "ipv6", m.IPv6)
-	out = appendText(out, "fqdn", m.FQDN)
-	out = appendText(out, "os", m.OS)
-	out = appendLabels(rawjson.AppendKey(out, "labels"), m)
-	out = rawjson.AppendStrings(rawjson.AppendKey(out, "tags"), m.Tags)
-	out = appendText(out, "status", m.Status)
-	out = strconv.AppendBool(rawjson.AppendKey(out, "tainted"), m.Instance.Tainted)
-	out = appendText(out, "user", m.User)
-	out = appendText(out, "source", m.source.Name)
-	out = appendText(out, "workspace", m.source.Workspace)
-	if b.config.AllAttributes || len(b.config.Attributes) > 0 {
-		attributes := m.AppendAttributes(nil, b.config.Attributes, b.config.AllAttributes)
-		out = rawjson.AppendMember(out, "attributes", string(attributes))
+	for _, member := range factMembers {
+		if isWanted(member.name) {
+			out = rawjson.AppendKey(out, member.name)
+			out = member.appendValue(out, m)
+		}
+	}
+	if isWanted(attributesMember) && (b.config.AllAttributes || len(b.config.Attributes) > 0) {
+		out = rawjson.AppendKey(out, attributesMember)
+		out = m.AppendAttributes(out, b.config.Attributes, b.config.AllAttributes)
 	}
 	return string(append(out, '}'))
 }
 
-// appendText adds a member whose value is text, or null if that is empty.
-func appendText(out []byte, name, text string) []byte {
-	out = rawjson.AppendKey(out, name)
-	if text == "" {
-		return append(out, "null"...)
+func (f factMember) appendValue(out []byte, m *foundMachine) []byte {
+	if f.json != nil {
+		return f.json(out, m)
 	}
-	return rawjson.AppendString(out, text)
+	if text := f.text(m); text != "" {
+		return rawjson.AppendString(out, text)
+	}
+	return append(out, "null"...)
 }
 
 func appendLabels(out []byte, m *foundMachine) []byte {

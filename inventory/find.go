@@ -41,7 +41,7 @@ func (b *Builder) findMachines(in *input) []foundMachine {
 
 func (b *Builder) describe(m *machine.Machine, from *source) foundMachine {
 	found := foundMachine{Machine: m, source: from, address: chooseAddress(m, b.config.Connect)}
-	found.tf = b.factsJSON(&found)
+	found.tf = b.factsJSON(&found, nil)
 	return found
 }
 

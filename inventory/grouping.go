@@ -2,93 +2,49 @@ package inventory
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"tf-inventory/inventory/internal/declared"
-	"tf-inventory/inventory/internal/naming"
 	"tf-inventory/state"
 )
 
+// grouping is what the config's definitions of groups and hosts did.
+type grouping struct {
+	// selected has the hosts that the pattern of each group selected.
+	selected         map[*groupDefinition][]*Host
+	warnings, advice []Finding
+}
+
 // assemble puts the hosts into their groups, and refuses a result that Ansible would misread.
-func (b *Builder) assemble(in *input, hosts []*Host, declaredGroups []*declaredGroup) (*Inventory, error) {
+func (b *Builder) assemble(in *input, machines []*Host, r *roster) (*Inventory, *grouping, error) {
+	result := &grouping{selected: map[*groupDefinition][]*Host{}}
+	others, warnings := b.hostsWithoutMachine(in, r)
+	result.warnings = warnings
+
 	t := newTree()
 	t.all.Vars = []Var{{Name: outputsVar, JSON: in.outputs}}
-	for _, h := range hosts {
+	for _, h := range machines {
 		t.addHost(h)
 	}
-	if err := b.addDeclaredGroups(t, declaredGroups); err != nil {
-		return nil, err
+	if err := b.addDeclaredGroups(t, r.declaredGroups); err != nil {
+		return nil, nil, err
 	}
-	t.all.Vars = lastOfEach(append(t.all.Vars, b.config.Vars...))
-
-	inv := &Inventory{Hosts: slices.Clone(hosts), Groups: t.sorted(), Vars: t.all.Vars}
-	for _, g := range inv.Groups {
-		if err := measureDepth(g, nil); err != nil {
-			return nil, err
-		}
+	t.all.Vars = lastOfEach(slices.Concat(t.all.Vars, in.stateVars, b.config.Vars))
+	unknownChildren := b.addDefinedGroups(t)
+	groups, err := t.finish()
+	if err != nil {
+		return nil, nil, err
 	}
-	return inv, checkNameClashes(inv)
-}
 
-// tree collects groups and the links between them.
-type tree struct {
-	groups map[string]*Group
-	// all only holds the variables of that group. It is not among groups.
-	all   *Group
-	links map[link]bool
-}
-
-type link struct{ parent, child *Group }
-
-func newTree() *tree {
-	return &tree{groups: map[string]*Group{}, all: &Group{Name: "all"}, links: map[link]bool{}}
-}
-
-// group returns the group of that name, and makes it if need be.
-// Ansible makes `all` and `ungrouped` itself, so they give nil, as does an empty name.
-func (t *tree) group(name string) *Group {
-	name = naming.WithoutMarker(name)
-	g := t.groups[name]
-	if g == nil && name != "all" && name != "ungrouped" && name != "" {
-		g = &Group{Name: name}
-		t.groups[name] = g
+	inv := &Inventory{Hosts: slices.Concat(machines, others), Groups: groups, Vars: t.all.Vars}
+	unknownTerms, err := b.selectByPatterns(inv, result.selected)
+	if err != nil {
+		return nil, nil, err
 	}
-	return g
-}
-
-// addHost puts a host into its default groups, its declared ones, and those that the rules gave.
-func (t *tree) addHost(h *Host) {
-	h.Groups = make([]*Group, 0, len(h.machine.givenGroups))
-	join := func(g *Group) {
-		// No other host joins in between, so a host that is in the group already is its last.
-		if g != nil && (len(g.Hosts) == 0 || g.Hosts[len(g.Hosts)-1] != h) {
-			g.Hosts = append(g.Hosts, h)
-			h.Groups = append(h.Groups, g)
-		}
+	if !in.isEmpty() {
+		b.reportUnknownNames(inv, slices.Concat(unknownChildren, unknownTerms), result)
 	}
-	for _, given := range h.machine.givenGroups {
-		join(t.group(given.name))
-	}
-	for _, outcome := range h.machine.outcomes {
-		for _, membership := range outcome.Groups {
-			g := t.group(membership.Name)
-			join(g)
-			if g != nil && membership.Parent != "" {
-				t.link(t.group(membership.Parent), g)
-			}
-		}
-	}
-}
-
-func (t *tree) link(parent, child *Group) {
-	if parent == nil || child == nil || t.links[link{parent, child}] {
-		return
-	}
-	t.links[link{parent, child}] = true
-	parent.Children = append(parent.Children, child)
-	child.Parents = append(child.Parents, parent)
+	return inv, result, checkNameClashes(inv)
 }
 
 // addDeclaredGroups adds the children and variables that ansible_group resources and their like give.
@@ -101,10 +57,10 @@ func (b *Builder) addDeclaredGroups(t *tree, declaredGroups []*declaredGroup) er
 		g := t.group(b.groupName(d.Name))
 		for _, child := range d.Children {
 			if child == "all" {
-				return cycleError([]string{"all", d.Name, "all"})
+				return t.cycleError([]string{"all", d.Name, "all"})
 			}
 			if child != state.Unknown {
-				t.link(g, t.group(b.groupName(child)))
+				t.link(g, t.group(b.groupName(child)), unlisted)
 			}
 		}
 		if d.Name == "all" {
@@ -124,47 +80,6 @@ func (b *Builder) addDeclaredGroups(t *tree, declaredGroups []*declaredGroup) er
 		g.Vars = lastOfEach(g.Vars)
 	}
 	return nil
-}
-
-// sorted orders the groups, and the children and parents of each, by name.
-func (t *tree) sorted() []*Group {
-	groups := slices.SortedFunc(maps.Values(t.groups), byName)
-	for _, g := range groups {
-		slices.SortFunc(g.Children, byName)
-		slices.SortFunc(g.Parents, byName)
-	}
-	return groups
-}
-
-// measuring is the depth of a group whose ancestors are being measured. Meeting it again means a cycle.
-const measuring = -1
-
-// measureDepth sets the depth of a group and of its ancestors. below has the descendants that led here.
-func measureDepth(g *Group, below []string) error {
-	if g.depth == measuring {
-		cycle := append(below[slices.Index(below, g.Name):], g.Name)
-		slices.Reverse(cycle)
-		return cycleError(cycle)
-	}
-	if g.depth > 0 {
-		return nil
-	}
-	g.depth = measuring
-	below = append(below, g.Name)
-	depth := 1
-	for _, parent := range g.Parents {
-		if err := measureDepth(parent, below); err != nil {
-			return err
-		}
-		depth = max(depth, parent.depth+1)
-	}
-	g.depth = depth
-	return nil
-}
-
-func cycleError(names []string) error {
-	return fmt.Errorf("groups form a cycle: %s\nremove one of these links from `children` or `parent_group`",
-		strings.Join(names, " contains "))
 }
 
 // checkNameClashes exists because Ansible gives the variables of a host to the group of the same name,

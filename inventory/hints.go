@@ -8,6 +8,7 @@ import (
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/suggest"
+	"tf-inventory/inventory/internal/declared"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/inventory/internal/naming"
 )
@@ -31,6 +32,9 @@ func (b *Builder) tooEarlyHint(name string) string {
 	}
 	if b.isForAnsibleOnly(name) {
 		return "rules do not see the variables under `vars`; write the value itself"
+	}
+	if b.hostVars[name] {
+		return "the variables under `hosts` go by the host's name; use tf.name or tf.labels"
 	}
 	return "a machine has no host name or groups yet; use tf.name or tf.labels"
 }
@@ -131,7 +135,7 @@ func isUnlikelyMachine(resourceType string) bool { return !machine.LooksLikeMach
 
 // typeEntry returns the line under resource_types that makes hosts of a type, or "" if there is none to propose.
 func typeEntry(s *source, resourceType string) string {
-	if machine.IsBuiltIn(strings.TrimPrefix(resourceType, "data.")) {
+	if machine.IsBuiltIn(strings.TrimPrefix(resourceType, "data.")) || resourceType == declared.InventoryType {
 		return resourceType + ": true"
 	}
 	for i := range s.State.Resources {

@@ -9,6 +9,8 @@ type input struct {
 	bySource bool
 	// outputs is the JSON of tf_outputs.
 	outputs string
+	// stateVars are the values of state_vars.
+	stateVars []Var
 }
 
 // source is a Source with its place in the build.

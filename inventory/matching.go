@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory/internal/declared"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/inventory/internal/naming"
 )
@@ -20,6 +22,9 @@ func (b *Builder) matchDeclaredHosts(r *roster) error {
 	}
 	for _, d := range r.declaredHosts {
 		matches := index.byName(d)
+		if b.config.DeclaredHostsNameMachines && d.Machine.Resource.Type != machine.OutputType {
+			matches = takeOver(index, d, matches)
+		}
 		if len(matches) == 0 {
 			matches = b.excludedAtItsAddress(index, d)
 			r.warnings = append(r.warnings, warnOfOtherPort(d, matches)...)
@@ -41,6 +46,31 @@ func (b *Builder) matchDeclaredHosts(r *roster) error {
 		r.machineOf[d] = matches[0]
 	}
 	return nil
+}
+
+// takeOver gives a declared host's name to the machine that it points at, by name or else by address.
+// A machine has one name, so a second declaration that points at it stays a host of its own.
+func takeOver(index machineIndex, d *declaredHost, byName []*namedMachine) []*namedMachine {
+	matches := byName
+	if len(matches) == 0 {
+		matches = index.byAddress(d)
+	}
+	if len(matches) != 1 || matches[0].isExcluded || matches[0].isDeclared() {
+		return byName
+	}
+	m := matches[0]
+	name := naming.Clean(d.Machine.Name)
+	if name == "" || m.wish.isDeclared && m.wish.Name != name {
+		return nil
+	}
+	if len(byName) == 0 && d.address == "" {
+		// The name is the address that its author chose, and `connect` might choose another.
+		d.Vars = append(d.Vars, declared.Var{Name: hostVar, JSON: rawjson.Quote(d.Machine.Name)})
+	}
+	renamed := *m.chosenMachine
+	renamed.wish = nameWish{Choice: naming.Choice{Name: name, Rank: plainName}, isDeclared: true}
+	m.chosenMachine = &renamed
+	return matches
 }
 
 // hostOfItsOwn takes a declared host through the earlier stages. It has its name, so `hostnames` does not apply.

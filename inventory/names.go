@@ -29,6 +29,8 @@ type nameWish struct {
 	trials    []trial
 	// isProvisional is set when an entry would have given a name that a plan does not know yet.
 	isProvisional bool
+	// isDeclared is set when an ansible_host resource gave the name to a real machine.
+	isDeclared bool
 }
 
 // wishName finds the first preference that gives a name. secrets is the machine with its sensitive values, or nil.

@@ -62,7 +62,14 @@ func (b *Builder) newHost(m *namedMachine) (*Host, error) {
 			vars = append(vars, composed)
 		}
 	}
-	vars = append(vars, Var{Name: tfVar, JSON: m.tf})
+	for _, v := range b.varsForHost(m.name.Name) {
+		vars = setVar(vars, v) // What the config says of one host outranks a rule for all.
+	}
+	if b.config.Facts == nil {
+		vars = append(vars, Var{Name: tfVar, JSON: m.tf})
+	} else if len(b.config.Facts) > 0 {
+		vars = append(vars, Var{Name: tfVar, JSON: b.factsJSON(m.foundMachine, b.config.Facts)})
+	}
 	return &Host{Name: m.name.Name, Provisional: m.wish.isProvisional, Vars: vars, machine: ruled}, nil
 }
 
@@ -79,6 +86,9 @@ func (b *Builder) evaluate(m *namedMachine, view *foundMachine) (*ruledMachine, 
 				vars.vars = setVar(vars.vars, Var{Name: v.Name, JSON: v.JSON, Origin: d.Origin})
 			}
 		}
+	}
+	for _, v := range b.varsForHost(m.name.Name) {
+		vars.vars = setVar(vars.vars, v)
 	}
 	if len(b.ruleList) == 0 {
 		return ruled, vars.vars, nil

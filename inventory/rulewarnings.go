@@ -102,13 +102,13 @@ func (b *Builder) isSetLater(name string) bool {
 	case "inventory_hostname", "inventory_hostname_short", "group_names":
 		return true
 	}
-	return b.composed[name] || b.isForAnsibleOnly(name)
+	return b.composed[name] || b.hostVars[name] || b.isForAnsibleOnly(name)
 }
 
 // isForAnsibleOnly reports whether the config sets a variable that no rule sees.
 func (b *Builder) isForAnsibleOnly(name string) bool {
 	_, isSet := findVar(b.config.Vars, name)
-	return isSet
+	return isSet || b.groupVars[name]
 }
 
 func (r *record) warnOfRules() []Finding {
@@ -128,7 +128,7 @@ func (r *record) warnOfRules() []Finding {
 	return append(findings, r.warnOfUnseenVars()...)
 }
 
-// warnOfUnseenVars speaks of rules that ask for a variable of `vars`, which only Ansible sees.
+// warnOfUnseenVars speaks of rules that ask for a variable of `vars` or of a group, which only Ansible sees.
 func (r *record) warnOfUnseenVars() []Finding {
 	if len(r.config.Rules.Groups)+len(r.config.Rules.KeyedGroups) == 0 {
 		return nil

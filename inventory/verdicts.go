@@ -19,7 +19,7 @@ type Verdict struct {
 	Reason string
 }
 
-// Verdicts accounts for every object of every state, in order, and then for the hosts from outputs.
+// Verdicts accounts for every object of every state, in order, and then for the hosts from outputs and the config.
 func (inv *Inventory) Verdicts() []Verdict {
 	r := inv.record
 	if r == nil {
@@ -57,7 +57,13 @@ func (inv *Inventory) Verdicts() []Verdict {
 			}
 		}
 	}
-	return append(verdicts, onOutputs...)
+	verdicts = append(verdicts, onOutputs...)
+	for _, h := range inv.Hosts {
+		if h.machine == nil {
+			verdicts = append(verdicts, Verdict{Address: "hosts." + h.Name, Host: h, Reason: "from the config"})
+		}
+	}
+	return verdicts
 }
 
 // verdictOn takes the machine's host, which is nil if it has none.

@@ -21,8 +21,10 @@ func (r *record) warnings() []Finding {
 		r.sensitiveLabels(hasNoVisibleLabel),
 		r.warnOfFactRules(),
 		r.warnOfBadAddresses(),
+		r.warnOfHiddenAddresses(),
 		r.warnOfLocalhost(),
 		r.roster.warnings,
+		r.grouping.warnings,
 		r.routing.warnings,
 	)
 }
@@ -69,6 +71,15 @@ func (r *record) warnOfBadAddresses() []Finding {
 	return []Finding{problem("bad_address", hosts[0].Name,
 		"the ansible_host given for "+listHosts(hosts)+" is neither an IP address nor a host name, and is not used",
 		"see --explain="+hosts[0].Name)}
+}
+
+// warnOfHiddenAddresses speaks of sensitive outputs whose value may be an address, or may be a password.
+func (r *record) warnOfHiddenAddresses() []Finding {
+	var findings []Finding
+	for _, h := range r.hostsWhere(func(m *ruledMachine) bool { return m.HiddenAddress }) {
+		findings = append(findings, problem("sensitive_address", h.Name, h.Name+" "+h.machine.Advice))
+	}
+	return findings
 }
 
 // warnOfLocalhost speaks of machines with the names by which Ansible means the control node.
@@ -142,7 +153,8 @@ func (r *record) unknownTypes(s *source) []string {
 	var types []string
 	for i := range s.State.Resources {
 		resource := &s.State.Resources[i]
-		if !r.catalog.Knows(resource) && !declared.Is(machine.TypeOf(resource)) {
+		isDeclaration := declared.Is(machine.TypeOf(resource)) && r.readsDeclarationsOf(resource)
+		if !r.catalog.Knows(resource) && !isDeclaration {
 			types = append(types, machine.TypeOf(resource))
 		}
 	}

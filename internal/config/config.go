@@ -1,4 +1,5 @@
 // Package config reads the config file into the settings of the backend and inventory packages.
+// Begin with [Parse], and the lists of keys in keys.go.
 package config
 
 import (
@@ -26,6 +27,8 @@ const MaxSize = 4 << 20
 // Config is a config file's content. The zero Config stands for having none.
 type Config struct {
 	Path string
+	// Plugin is the value of that key.
+	Plugin string
 	// Source is what the top-level keys say. Sources is the `sources` list, completed by them.
 	Source    backend.Source
 	Sources   []backend.Source
@@ -34,6 +37,8 @@ type Config struct {
 	FirstLine FirstLine
 	// PlaybookDir is as it is written: a relative one starts at Source.Dir.
 	PlaybookDir string
+	// Warnings and Advice are about keys that have no effect. The advice is only for a check.
+	Warnings, Advice []inventory.Finding
 }
 
 // FirstLine describes the `#!` line, by which the system runs a config.
@@ -75,11 +80,13 @@ func LooksLikeOne(content []byte) bool {
 // Load reads a config file.
 func Load(path string) (*Config, error) {
 	data, err := textenc.ReadAtMost(path, MaxSize+1)
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		return nil, fmt.Errorf("%s: cannot read the config: %w\ncheck the path, or write a config with --init", path, pathErr.Err)
+	if pathErr, failed := errors.AsType[*fs.PathError](err); failed {
+		return nil, fmt.Errorf("%s: cannot read the config: %w\ncheck the path, or write a config with --init",
+			path, pathErr.Err)
 	}
 	if len(data) > MaxSize {
-		return nil, fmt.Errorf("%s: the config is larger than the limit of %d MiB\nif this is a state, name it with --state", path, MaxSize>>20)
+		return nil, fmt.Errorf("%s: the config is larger than the limit of %d MiB\n"+
+			"if this is a state, name it with --state", path, MaxSize>>20)
 	}
 	return Parse(path, data)
 }
@@ -87,36 +94,54 @@ func Load(path string) (*Config, error) {
 // Parse reads the content of the config at path.
 func Parse(path string, data []byte) (*Config, error) {
 	text := textenc.UTF8(data)
-	c := &Config{Path: path, Source: backend.Source{Dir: filepath.Dir(path)}}
-	if line, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasPrefix(line, []byte("#!")) {
-		c.FirstLine = FirstLine{
-			Shebang: strings.TrimSpace(string(line)), CRLF: bytes.HasSuffix(line, []byte("\r")), Encoded: !bytes.HasPrefix(data, []byte("#!")),
-		}
-	}
+	c := &Config{Path: path, Source: backend.Source{Dir: filepath.Dir(path)}, FirstLine: firstLine(data, text)}
 	root, err := yamldoc.Parse(text)
 	if errors.Is(err, yamldoc.ErrLimit) {
 		return nil, fmt.Errorf("%s: %w\nmove large values into group_vars", path, err)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: invalid YAML: %w\nindent with spaces; put an expression in double quotes if it starts with one of {[\"'*&!, "+
-			"holds \": \", or has a bracket or a comma inside [...] or {...}", path, err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: invalid YAML: %w\n%s", path, err, yamlHint)
 	}
 	r := &reader{config: c}
 	if root != nil {
+		r.plugin = scalarAt(root, "plugin")
 		r.fields(value{root, ""}, r.topLevel())
 	}
 	r.combineSources()
-	if c.FirstLine.Shebang != "" && !r.hasPlugin {
+	if r.isForCloudTerraform() {
+		r.adaptToCloudTerraform()
+	}
+	r.takeBackendFromAWX()
+	if c.FirstLine.Shebang != "" && r.plugin == "" {
 		r.faults = append(r.faults, fmt.Errorf("%s:1: a config with a #! line needs the line `plugin: tf-inventory`\n"+
 			"without it, Ansible hides this program's errors and carries on with no hosts", path))
 	}
 	if len(r.faults) > 0 {
 		return nil, errors.Join(r.faults...)
 	}
+	c.Plugin = r.plugin
 	return c, nil
+}
+
+const yamlHint = `indent with spaces; put an expression in double quotes if it starts with one of {["'*&!, ` +
+	`holds ": ", or has a bracket or a comma inside [...] or {...}`
+
+// firstLine takes a file's bytes and their text.
+func firstLine(data, text []byte) FirstLine {
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	if !bytes.HasPrefix(line, []byte("#!")) {
+		return FirstLine{}
+	}
+	return FirstLine{
+		Shebang: strings.TrimSpace(string(line)),
+		CRLF:    bytes.HasSuffix(line, []byte("\r")),
+		Encoded: !bytes.HasPrefix(data, []byte("#!")),
+	}
 }
 
 // NamesSource reports whether the config says where the state is.
 func (c *Config) NamesSource() bool {
 	s := c.Source
-	return len(c.Sources) > 0 || s.ProjectPath+s.StateFile+s.BackendType != "" || len(s.BackendConfig)+len(s.BackendConfigFiles) > 0
+	namesBackend := s.BackendType != "" || len(s.BackendConfig)+len(s.BackendConfigFiles) > 0
+	return len(c.Sources) > 0 || s.ProjectPath != "" || s.StateFile != "" || namesBackend
 }

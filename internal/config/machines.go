@@ -1,7 +1,6 @@
 package config
 
 import (
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -14,7 +13,7 @@ import (
 // factFields are the members of `tf` that the config can give as expressions, except the name.
 func (r *reader) factFields(facts *[]groups.Rule) []field {
 	var fields []field
-	for _, name := range strings.Fields("id zone public_ip private_ip ipv6 labels tags status user") {
+	for _, name := range strings.Fields("id zone public_ip private_ip ipv6 labels tags status user fqdn os") {
 		fields = append(fields, r.factField(facts, name))
 	}
 	return fields
@@ -43,23 +42,6 @@ func (r *reader) resourceType(key, v value) {
 	r.config.Inventory.ResourceTypes = append(r.config.Inventory.ResourceTypes, t)
 }
 
-// providerMapping reads cloud.terraform's way to add types. They go first, so that resource_types outranks them.
-func (r *reader) providerMapping(v value) {
-	r.fields(v, r.mappingFields())
-}
-
-func (r *reader) mappingFields() []field {
-	inv := &r.config.Inventory
-	return []field{
-		{"provider_name", func(v value) { r.name(v) }}, // a type's name already tells its provider
-		{"types", func(v value) {
-			for _, name := range r.names(v) {
-				inv.ResourceTypes = slices.Insert(inv.ResourceTypes, 0, inventory.ResourceType{Type: name})
-			}
-		}},
-	}
-}
-
 // outputHosts takes a list of entries, or a map from the outputs' names to entries.
 func (r *reader) outputHosts(v value) {
 	add := func(output string, entry value) {
@@ -75,11 +57,7 @@ func (r *reader) outputHosts(v value) {
 		r.require(entry, o.Output, "output")
 		r.config.Inventory.OutputHosts = append(r.config.Inventory.OutputHosts, o)
 	}
-	namesOutput := false
-	for i := 0; v.Kind == yaml.MappingNode && i < len(v.Content); i += 2 {
-		namesOutput = namesOutput || v.Content[i].Value == "output" && v.Content[i+1].Kind == yaml.ScalarNode
-	}
-	if v.Kind == yaml.MappingNode && !namesOutput {
+	if v.Kind == yaml.MappingNode && scalarAt(v.Node, "output") == "" {
 		r.entries(v, func(key, entry value) { add(key.Value, entry) })
 	} else {
 		r.items(v, func(entry value) { add("", entry) })

@@ -16,7 +16,8 @@ import (
 type reader struct {
 	config    *Config
 	faults    []error
-	hasPlugin bool
+	// plugin is the value of that key.
+	plugin string
 	// These wait for combineSources.
 	projects      []string
 	listsProjects bool
@@ -96,6 +97,9 @@ func (r *reader) fields(v value, known []field) {
 func (r *reader) unknownKey(key value, known []string) {
 	hint := suggest.Hint(key.Value, known)
 	switch {
+	case key.path == "" && r.isForCloudTerraform():
+		r.ignoreKey(key, key.Value, known)
+		return
 	case key.path == "" && strings.HasPrefix(key.Value, "ansible_"):
 		hint = "\nput it under `vars` for a fixed value, or under `compose` for an expression"
 	case key.path == "" && key.Value == "all":
@@ -104,6 +108,23 @@ func (r *reader) unknownKey(key value, known []string) {
 		hint = "\nthe keys are " + strings.Join(known, ", ")
 	}
 	r.fail(key, fmt.Sprintf("unknown key %q%s", key.Value, hint))
+}
+
+// require reports a key that a map lacks, unless a fault in that map is the likely cause.
+func (r *reader) require(v value, got, key string) {
+	if got == "" && len(r.faults) == 0 {
+		r.fail(v, "`"+key+"` is missing")
+	}
+}
+
+// scalarAt returns the text of a map's key, or "" if it has none or it is no scalar.
+func scalarAt(node *yaml.Node, key string) string {
+	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		if node.Content[i].Value == key && !yamldoc.IsNull(node.Content[i+1]) {
+			return node.Content[i+1].Value
+		}
+	}
+	return ""
 }
 
 func keysOf(fields []field) []string {
@@ -131,94 +152,12 @@ func (r *reader) items(v value, visit func(value)) {
 // isSplitAtComma reports a call such as default('a', true) inside [...] or {...}, which YAML takes for two entries.
 func (r *reader) isSplitAtComma(v value) bool {
 	for i := 0; v.Style&yaml.FlowStyle != 0 && i+1 < len(v.Content); i++ {
-		if part := v.Content[i]; part.Style == 0 && strings.Count(part.Value, "(") > strings.Count(part.Value, ")") {
-			r.fail(value{part, v.path}, "inside [...] or {...}, a comma ends the value\nput the expression in double quotes")
+		part := v.Content[i]
+		if part.Style == 0 && strings.Count(part.Value, "(") > strings.Count(part.Value, ")") {
+			r.fail(value{part, v.path}, "inside [...] or {...}, a comma ends the value\n"+
+				"put the expression in double quotes")
 			return true
 		}
 	}
 	return false
 }
-
-// text returns a scalar as it is written, so that `workspace: 007` keeps its zeros.
-func (r *reader) text(v value) string {
-	if v.Kind != yaml.ScalarNode || yamldoc.IsNull(v.Node) {
-		r.wrongType(v, "text")
-		return ""
-	}
-	return v.Value
-}
-
-func (r *reader) name(v value) string {
-	faults := len(r.faults)
-	text := r.text(v)
-	if text == "" && len(r.faults) == faults {
-		r.fail(v, "it is empty; give it a value or remove it")
-	}
-	return text
-}
-
-func (r *reader) names(v value) []string {
-	list := []string{}
-	r.items(v, func(item value) { list = append(list, r.name(item)) })
-	return list
-}
-
-// boolean also takes the words in quotes, as Ansible does.
-func (r *reader) boolean(v value) bool {
-	word := strings.ToLower(v.Value)
-	isTrue := slices.Contains([]string{"true", "yes", "on", "y", "1"}, word)
-	if !isTrue && !slices.Contains([]string{"false", "no", "off", "n", "0"}, word) {
-		r.wrongType(v, "true or false")
-	}
-	return isTrue
-}
-
-func (r *reader) number(v value, least, most int) int {
-	n, err := strconv.Atoi(v.Value)
-	if err != nil || n < least || n > most {
-		r.fail(v, fmt.Sprintf("expected a whole number from %d to %d", least, most))
-	}
-	return n
-}
-
-// choice returns the position of the value among the choices.
-func (r *reader) choice(v value, choices ...string) int {
-	i := slices.Index(choices, v.Value)
-	if i < 0 {
-		r.fail(v, "expected one of "+strings.Join(choices, ", ")+suggest.Hint(v.Value, choices))
-	}
-	return max(i, 0)
-}
-
-func (r *reader) json(v value) string {
-	raw, err := yamldoc.JSON(v.Node)
-	if err != nil {
-		r.fail(v, err.Error())
-	}
-	return raw
-}
-
-// expression returns a rule's source. A number or boolean is that constant; a list, a map or nothing gives "".
-func (r *reader) expression(v value) string {
-	if v.Kind == yaml.MappingNode && len(v.Content) > 0 && v.Content[0].Kind == yaml.MappingNode {
-		r.fail(v, "a rule is already an expression: remove the {{ }} around it")
-	}
-	if kind, text := yamldoc.Scalar(v.Node); v.Kind == yaml.ScalarNode && kind != yamldoc.Null {
-		return text
-	}
-	return ""
-}
-
-func (r *reader) requiredExpression(v value) string {
-	faults := len(r.faults)
-	source := r.expression(v)
-	if source == "" && len(r.faults) == faults {
-		r.wrongType(v, "an expression (in quotes, if it starts with [ or {)")
-	}
-	return source
-}
-
-func (r *reader) setName(target *string) func(value) { return func(v value) { *target = r.name(v) } }
-func (r *reader) setText(target *string) func(value) { return func(v value) { *target = r.text(v) } }
-func (r *reader) setBool(target *bool) func(value)   { return func(v value) { *target = r.boolean(v) } }
-func (r *reader) setNot(target *bool) func(value)    { return func(v value) { *target = !r.boolean(v) } }

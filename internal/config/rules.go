@@ -7,10 +7,21 @@ import (
 	"tf-inventory/inventory"
 )
 
+func (r *reader) rule(key, v value) groups.Rule {
+	return groups.Rule{Name: key.Value, Expr: r.expression(v), Origin: r.origin(key)}
+}
+
 func (r *reader) rules(v value) []groups.Rule {
 	var rules []groups.Rule
+	r.entries(v, func(key, item value) { rules = append(rules, r.rule(key, item)) })
+	return rules
+}
+
+// requiredRules is like rules, but an entry that is no expression is a fault.
+func (r *reader) requiredRules(v value) []groups.Rule {
+	var rules []groups.Rule
 	r.entries(v, func(key, item value) {
-		rules = append(rules, groups.Rule{Name: key.Value, Expr: r.expression(item), Origin: r.origin(key)})
+		rules = append(rules, groups.Rule{Name: key.Value, Expr: r.requiredExpression(item), Origin: r.origin(key)})
 	})
 	return rules
 }
@@ -57,5 +68,9 @@ func (r *reader) hostname(v value) {
 }
 
 func (r *reader) hostnameFields(h *inventory.Hostname) []field {
-	return []field{{"name", r.setName(&h.Name)}, {"prefix", r.setText(&h.Prefix)}, {"separator", r.setText(&h.Separator)}}
+	return []field{
+		{"name", r.setName(&h.Name)},
+		{"prefix", r.setText(&h.Prefix)},
+		{"separator", r.setText(&h.Separator)},
+	}
 }

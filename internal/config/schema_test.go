@@ -25,6 +25,8 @@ func keySets() map[string][]field {
 	return map[string][]field{
 		"":                r.topLevel(),
 		"source":          r.entryFields(&backend.Source{}),
+		"group": r.groupFields(&inventory.GroupDefinition{}),
+		"expectation": r.expectationFields(&inventory.Expectation{}),
 		"keyedGroup":      r.keyedFields(&groups.KeyedRule{}),
 		"hostname":        r.hostnameFields(&inventory.Hostname{}),
 		"bastion":         r.bastionFields(&inventory.Bastion{}),
@@ -46,7 +48,9 @@ func TestSchemaIsInStep(t *testing.T) {
 	root.Definitions[""] = root
 	for name, fields := range keySets() {
 		properties := root.Definitions[name].Properties
-		if got, want := slices.Sorted(maps.Keys(properties)), slices.Sorted(slices.Values(keysOf(fields))); !slices.Equal(got, want) {
+		got := slices.Sorted(maps.Keys(properties))
+		want := slices.Sorted(slices.Values(keysOf(fields)))
+		if !slices.Equal(got, want) {
 			t.Errorf("%q: the schema has %v, the reader %v", name, got, want)
 		}
 		for key, property := range properties {
@@ -56,7 +60,9 @@ func TestSchemaIsInStep(t *testing.T) {
 		}
 	}
 	for key, property := range root.Properties {
-		if _, err := Parse("c.yml", []byte(key+": none-of-them")); property.Enum != nil && (err == nil || !strings.HasSuffix(err.Error(), "one of "+strings.Join(property.Enum, ", "))) {
+		_, err := Parse("c.yml", []byte(key+": none-of-them"))
+		wanted := "one of " + strings.Join(property.Enum, ", ")
+		if property.Enum != nil && (err == nil || !strings.HasSuffix(err.Error(), wanted)) {
 			t.Errorf("%s: the schema allows %v, the reader says %v", key, property.Enum, err)
 		}
 	}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"os"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 
+	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/state/backend"
@@ -16,16 +18,63 @@ import (
 // sourceFields are the keys that the top level shares with an entry of `sources`, except project_path.
 func (r *reader) sourceFields(s *backend.Source) []field {
 	return []field{
-		{"state_file", r.setName(&s.StateFile)},
-		{"workspace", r.setName(&s.Workspace)},
-		{"backend_type", r.setName(&s.BackendType)},
+		{"state_file", r.setSourceText(&s.StateFile)},
+		{"workspace", r.setSourceText(&s.Workspace)},
+		{"backend_type", r.setSourceText(&s.BackendType)},
 		{"backend_config", func(v value) {
 			s.BackendConfig = map[string]json.RawMessage{}
 			r.entries(v, func(key, item value) { s.BackendConfig[key.Value] = json.RawMessage(r.setting(item)) })
 		}},
-		{"backend_config_files", func(v value) { s.BackendConfigFiles = r.names(v) }},
-		{"binary_path", r.setName(&s.BinaryPath)},
+		{"backend_config_files", func(v value) { s.BackendConfigFiles = r.sourceTexts(v) }},
+		{"binary_path", r.setSourceText(&s.BinaryPath)},
 	}
+}
+
+func (r *reader) entryFields(s *backend.Source) []field {
+	own := []field{{"name", r.setName(&s.Name)}, {"project_path", r.setSourceText(&s.ProjectPath)}}
+	return append(own, r.sourceFields(s)...)
+}
+
+// sourceText reads a setting that says where a state is. An empty one is a fault: it is usually a variable that is
+// not set, and must not select some other state. Only cloud.terraform's configs write "" for a setting that is unset.
+func (r *reader) sourceText(v value) string {
+	if v.Kind == yaml.ScalarNode && v.Value == "" && r.isForCloudTerraform() {
+		return ""
+	}
+	return r.name(r.withEnvironment(v))
+}
+
+func (r *reader) setSourceText(target *string) func(value) {
+	return func(v value) { *target = r.sourceText(v) }
+}
+
+func (r *reader) sourceTexts(v value) []string {
+	var texts []string
+	r.items(v, func(item value) {
+		if text := r.sourceText(item); text != "" {
+			texts = append(texts, text)
+		}
+	})
+	return texts
+}
+
+// withEnvironment returns a copy of a value in which each lookup('env', ...) is filled in.
+func (r *reader) withEnvironment(v value) value {
+	node := *v.Node
+	node.Content = nil
+	for _, child := range v.Content {
+		node.Content = append(node.Content, r.withEnvironment(value{child, v.path}).Node)
+	}
+	if node.Kind == yaml.ScalarNode && node.Tag != "!unsafe" {
+		filled, err := expr.FillEnv(node.Value, os.Getenv)
+		if err != nil {
+			r.fail(v, err.Error())
+		} else if filled != node.Value {
+			// What a variable holds is text, even if it looks like a number.
+			node.Value, node.Tag, node.Style = filled, "!!str", yaml.DoubleQuotedStyle
+		}
+	}
+	return value{&node, v.path}
 }
 
 // setting keeps a number as it is written: a key or password such as 0123 is not octal.
@@ -36,11 +85,10 @@ func (r *reader) setting(v value) string {
 	if v.Tag == "!vault" {
 		r.fail(v, "only Ansible can decrypt a vault value; pass the setting in its environment variable")
 	}
-	return r.json(v)
-}
-
-func (r *reader) entryFields(s *backend.Source) []field {
-	return append([]field{{"name", r.setName(&s.Name)}, {"project_path", r.setName(&s.ProjectPath)}}, r.sourceFields(s)...)
+	if v.Tag == "!unsafe" && v.Kind == yaml.ScalarNode {
+		return rawjson.Quote(v.Value)
+	}
+	return r.json(r.withEnvironment(v))
 }
 
 func (r *reader) sources(v value) {
@@ -55,14 +103,16 @@ func (r *reader) sources(v value) {
 			return
 		}
 		r.fields(item, r.entryFields(&s))
-		if s.Name != "" && slices.ContainsFunc(r.config.Sources, func(other backend.Source) bool { return other.Name == s.Name }) {
+		hasSameName := func(other backend.Source) bool { return other.Name == s.Name }
+		if s.Name != "" && slices.ContainsFunc(r.config.Sources, hasSameName) {
 			r.fail(item, "an earlier source has the same name; give each its own")
 		}
 		r.config.Sources = append(r.config.Sources, s)
 	})
 }
 
-// combineSources makes the top-level keys the defaults of each source. cloud.terraform's list of projects is a list of sources.
+// combineSources makes the top-level keys the defaults of each source.
+// cloud.terraform's list of projects is a list of sources.
 func (r *reader) combineSources() {
 	c := r.config
 	if len(c.Sources) > 0 && (len(r.projects) > 0 || c.Source.StateFile != "") {
@@ -77,7 +127,8 @@ func (r *reader) combineSources() {
 	}
 	for i := range c.Sources {
 		s := &c.Sources[i]
-		s.Dir, s.BinaryPath = c.Source.Dir, cmp.Or(s.BinaryPath, c.Source.BinaryPath)
+		s.Dir = c.Source.Dir
+		s.BinaryPath = cmp.Or(s.BinaryPath, c.Source.BinaryPath)
 		if s.HasWorkspaces() {
 			s.Workspace = cmp.Or(s.Workspace, c.Source.Workspace)
 		}

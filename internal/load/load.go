@@ -84,7 +84,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 		Inventory:    inv,
 		Config:       cfg,
 		Sources:      states.Sources,
-		AboutSources: slices.Concat(located.warnings, states.Warnings),
+		AboutSources: slices.Concat(cfg.Warnings, located.warnings, states.Warnings),
 		Absence:      states.absence,
 		request:      request,
 		builder:      builder,

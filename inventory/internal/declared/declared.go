@@ -57,7 +57,7 @@ const (
 // Is reports whether a resource type, as the config spells it, declares hosts or groups.
 func Is(resourceType string) bool {
 	switch resourceType {
-	case "ansible_host", "ansible_host_var", "ansible_group", "ansible_group_var":
+	case "ansible_host", "ansible_host_var", "ansible_group", "ansible_group_var", InventoryType:
 		return true
 	}
 	return false
@@ -92,6 +92,10 @@ func Read(s *state.State, includeSensitive bool, isWanted func(*state.Resource) 
 func (r *reader) readInstance(resource *state.Resource, instance *state.Instance) {
 	visible := machine.Visible(instance, r.includeSensitive)
 	origin := resource.Address(instance.Index)
+	if resource.Data {
+		r.readInventory(resource, instance, visible)
+		return
+	}
 	if hidesSomething(visible, instance.Attributes) {
 		r.Sensitive = append(r.Sensitive, origin)
 	}

@@ -1,0 +1,45 @@
+package config
+
+import (
+	"math"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"tf-inventory/internal/yamldoc"
+	"tf-inventory/inventory"
+)
+
+func (r *reader) bastion(v value) {
+	if kind, text := yamldoc.Scalar(v.Node); kind == yamldoc.Bool && text == "false" {
+		return
+	}
+	b := &inventory.Bastion{Origin: r.origin(v)}
+	r.config.Inventory.Bastion = b
+	if v.Kind != yaml.MappingNode {
+		b.Host = r.name(v)
+		return
+	}
+	r.fields(v, r.bastionFields(b))
+	r.require(v, b.Host, "host")
+}
+
+func (r *reader) bastionFields(b *inventory.Bastion) []field {
+	return []field{
+		{"host", r.setName(&b.Host)},
+		{"user", r.setName(&b.User)},
+		{"port", func(v value) { b.Port = r.number(v, 1, math.MaxUint16) }},
+		{"key_file", func(v value) { b.KeyFile = r.absolutePath(r.name(v)) }},
+		{"for", func(v value) { b.For = strings.Join(r.names(v), ",") }},
+	}
+}
+
+// absolutePath is for a path that a program uses from another directory, as ssh does under Ansible.
+func (r *reader) absolutePath(path string) string {
+	if filepath.IsAbs(path) || strings.HasPrefix(path, "~") || strings.HasPrefix(path, "{{") {
+		return path
+	}
+	absolute, _ := filepath.Abs(filepath.Join(r.config.Source.Dir, path))
+	return absolute
+}

@@ -1,0 +1,70 @@
+package config
+
+import (
+	"math"
+
+	"go.yaml.in/yaml/v3"
+
+	"tf-inventory/groups"
+	"tf-inventory/inventory"
+)
+
+// group reads an entry of `groups`, which is a condition or a map.
+func (r *reader) group(key, v value) {
+	inv := &r.config.Inventory
+	if v.Kind != yaml.MappingNode || isTemplate(v) {
+		inv.Rules.Groups = append(inv.Rules.Groups, r.rule(key, v))
+		return
+	}
+	definition := inventory.GroupDefinition{Name: key.Value, Origin: r.origin(key)}
+	r.fields(v, r.groupFields(&definition))
+	inv.Groups = append(inv.Groups, definition)
+}
+
+func (r *reader) groupFields(d *inventory.GroupDefinition) []field {
+	rules := &r.config.Inventory.Rules
+	return []field{
+		{"when", func(v value) {
+			rule := groups.Rule{Name: d.Name, Expr: r.requiredExpression(v), Origin: r.origin(v)}
+			rules.Groups = append(rules.Groups, rule)
+		}},
+		{"hosts", func(v value) { d.Hosts = r.names(v) }},
+		{"children", func(v value) { d.Children = r.names(v) }},
+		{"vars", func(v value) { d.Vars = r.vars(v) }},
+	}
+}
+
+func (r *reader) host(key, v value) {
+	definition := inventory.HostDefinition{Name: key.Value, Origin: r.origin(key), Vars: r.vars(v)}
+	r.config.Inventory.Hosts = append(r.config.Inventory.Hosts, definition)
+}
+
+// vars reads variables that are the user's own text.
+func (r *reader) vars(v value) []inventory.Var {
+	var vars []inventory.Var
+	r.entries(v, func(key, item value) {
+		vars = append(vars, inventory.Var{Name: key.Value, JSON: r.json(item), Trusted: true, Origin: r.origin(key)})
+	})
+	return vars
+}
+
+// expectation reads an entry of `expect`, which is the fewest hosts or a map.
+func (r *reader) expectation(group, v value) {
+	e := inventory.Expectation{Group: group.Value, Origin: r.origin(group)}
+	if v.Kind == yaml.MappingNode {
+		r.fields(v, r.expectationFields(&e))
+	} else {
+		e.AtLeast = r.number(v, 0, math.MaxInt32)
+	}
+	if e.AtMost != nil && *e.AtMost < e.AtLeast {
+		r.fail(v, "`max` is less than `min`")
+	}
+	r.config.Inventory.Expect = append(r.config.Inventory.Expect, e)
+}
+
+func (r *reader) expectationFields(e *inventory.Expectation) []field {
+	return []field{
+		{"min", func(v value) { e.AtLeast = r.number(v, 0, math.MaxInt32) }},
+		{"max", func(v value) { e.AtMost = new(r.number(v, 0, math.MaxInt32)) }},
+	}
+}
