@@ -107,8 +107,11 @@ const (
 // Read fetches and parses the states of all sources concurrently. Snapshots come in the order of the sources, with
 // the matches of a pattern sorted and a state that is named twice given once. If any source fails, Read returns only
 // an error, which starts with the location.
+//
+// When the context ends, Read stops the programs that it started and removes their files before it returns. That takes
+// about a second at most.
 func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, error) {
-	r := newReader(opts)
+	r := newReader(ctx, opts)
 	defer r.close()
 
 	resolved, err := resolvePaths(sources)
@@ -119,10 +122,7 @@ func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, erro
 	if err != nil {
 		return nil, err
 	}
-	targets := distinct(slices.Concat(targetsBySource...))
-	if err := assignNames(targets); err != nil {
-		return nil, err
-	}
+	targets := distinct(slices.Concat(targetsBySource...), (*target).request)
 	snapshots, err := concurrently(ctx, targets, r.read)
 	if err != nil {
 		return nil, err
@@ -130,15 +130,30 @@ func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, erro
 
 	// A pattern may match workspaces that have no state, as long as one of its matches has one.
 	hasState := map[string]bool{}
-	for i, snapshot := range snapshots {
-		hasState[targets[i].ID] = snapshot.State != nil
+	for i, t := range targets {
+		t.snapshot = snapshots[i]
+		hasState[t.request()] = t.snapshot.State != nil
 	}
 	for i, source := range resolved {
-		if !slices.ContainsFunc(targetsBySource[i], func(t *target) bool { return hasState[t.ID] }) {
+		if !slices.ContainsFunc(targetsBySource[i], func(t *target) bool { return hasState[t.request()] }) {
 			return nil, fmt.Errorf("%s: %w", source.location(), noWorkspaceMatch(source.Workspace, nil))
 		}
 	}
-	return slices.DeleteFunc(snapshots, func(s Snapshot) bool { return s.State == nil }), nil
+	return namedSnapshots(distinct(targets, (*target).result))
+}
+
+// namedSnapshots names the targets, and returns the snapshots of those that have a state.
+func namedSnapshots(targets []*target) ([]Snapshot, error) {
+	if err := assignNames(targets); err != nil {
+		return nil, err
+	}
+	var snapshots []Snapshot
+	for _, t := range targets {
+		if t.snapshot.State != nil {
+			snapshots = append(snapshots, t.snapshot)
+		}
+	}
+	return snapshots, nil
 }
 
 // concurrently maps items in order. The first error cancels the rest.
@@ -167,14 +182,14 @@ type reader struct {
 	shared   *store.Shared
 }
 
-func newReader(opts Options) *reader {
+func newReader(ctx context.Context, opts Options) *reader {
 	opts.Timeout = cmp.Or(opts.Timeout, defaultTimeout)
 	opts.MaxSize = cmp.Or(opts.MaxSize, state.DefaultMaxSize)
 	if opts.Stdin == nil {
 		opts.Stdin = os.Stdin
 	}
 	programs := child.NewRunner()
-	return &reader{Options: opts, programs: programs, shared: store.NewShared(programs)}
+	return &reader{Options: opts, programs: programs, shared: store.NewShared(ctx, programs)}
 }
 
 func (r *reader) close() {

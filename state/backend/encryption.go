@@ -10,18 +10,21 @@ import (
 	"tf-inventory/state/backend/internal/store"
 )
 
-// encryption returns what the target's project and TF_ENCRYPTION say about encrypting its state.
-func (t *target) encryption() (*project.Encryption, error) {
-	proj, err := project.Load(t.encryptionDir)
+var errPlainState = errors.New("the state is not encrypted, and the encryption settings allow no plain state\n" +
+	"OpenTofu refuses it too; if it is yours, add a fallback to an `unencrypted` method and leave `enforced` out")
+
+// encryptionProject returns the zero project if there is none to load, since TF_ENCRYPTION may be enough.
+func (t *target) encryptionProject() *project.Project {
+	proj, err := project.Load(t.encryptionDir, t.binary)
 	if err != nil {
-		proj = &project.Project{} // TF_ENCRYPTION may be enough
+		return &project.Project{}
 	}
-	return proj.Encryption()
+	return proj
 }
 
 // decrypt tries the passphrases that the project and the environment hold, and then OpenTofu itself.
 func (r *reader) decrypt(ctx context.Context, t *target, data []byte) (*state.State, error) {
-	encryption, err := t.encryption()
+	encryption, err := t.encryptionProject().Encryption()
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", state.ErrEncrypted, err)
 	}

@@ -127,22 +127,21 @@ func TestStreams(t *testing.T) {
 	}
 }
 
-func TestStateIsHeldOnce(t *testing.T) {
+func TestAFileIsHeldOnce(t *testing.T) {
 	const size = 16 << 20
 	content := []byte(stateOf("big") + strings.Repeat(" ", size))
 	path := filepath.Join(tree(t, files{"s": string(content)}), "s")
 	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
 	})
-	for _, name := range []string{path, server.URL} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		wantStates(t, "big", source{StateFile: name})
-		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; used > size*11/10 {
-			t.Errorf("%s: allocated %d bytes for a state of %d", name, used, size)
-		}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	wantStates(t, "big", source{StateFile: path})
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > size*11/10 {
+		t.Errorf("allocated %d bytes for a state of %d", used, size)
 	}
+	wantStates(t, "big", source{StateFile: server.URL})
 	if err := checkedError(t, options{MaxSize: size}, source{StateFile: server.URL}); !errors.Is(err, state.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}

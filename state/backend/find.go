@@ -26,11 +26,15 @@ type target struct {
 
 	// encryptionDir is the project whose encryption block may open the state.
 	encryptionDir string
+	// binary is the program that the user named, or "".
+	binary string
+	// refusesPlain is set if OpenTofu would refuse this state unless it is encrypted.
+	refusesPlain bool
 	// openViaPull opens the same backend through `state pull`. It is nil for a file or a URL.
 	openViaPull func() (store.Backend, error)
 
-	// name is the snapshot's name. It is made of the three fields below.
-	name string
+	// snapshot is set once the state has been read. Its name is made of the three fields below.
+	snapshot Snapshot
 	// userName is the name that the user gave, or "".
 	userName string
 	// path holds the elements of the state's path, and matched those of them that wildcards stood for.
@@ -39,10 +43,12 @@ type target struct {
 
 // find returns the states that a source stands for. There is at least one.
 func (r *reader) find(ctx context.Context, source resolvedSource) ([]*target, error) {
-	runsPrograms := source.StateFile == "" && isPattern(source.Workspace)
+	runsPrograms := source.StateFile == "" && (isPattern(source.Workspace) || project.IsUnit(source.projectDir))
 	ctx, done := r.startClock(ctx, runsPrograms)
 	defer done()
-	base := target{userName: source.Name, matched: source.matched, encryptionDir: source.projectDir}
+	base := target{
+		userName: source.Name, matched: source.matched, encryptionDir: source.projectDir, binary: source.BinaryPath,
+	}
 	var targets []*target
 	var err error
 	switch {
@@ -71,13 +77,27 @@ func (r *reader) findFile(source resolvedSource, t target) ([]*target, error) {
 	t.Object = store.File(source.file)
 	t.path = pathElements(source.Dir, source.file)
 	if source.ProjectPath == "" {
-		t.encryptionDir = filepath.Dir(source.file)
+		t.encryptionDir = projectOfFile(source.file)
+	}
+	// A file of another name may be what `state pull` printed, which is never encrypted.
+	if filepath.Base(source.file) == "terraform.tfstate" {
+		// A fault in the project's code must not keep a user from naming the state itself.
+		t.refusesPlain, _ = t.encryptionProject().RefusesPlainState()
 	}
 	return []*target{&t}, nil
 }
 
+// projectOfFile returns the file's directory, or the project in which that is a workspace's directory.
+func projectOfFile(path string) string {
+	dir := filepath.Dir(path)
+	if parent := filepath.Dir(dir); filepath.Base(parent) == "terraform.tfstate.d" {
+		return filepath.Dir(parent)
+	}
+	return dir
+}
+
 func (r *reader) findInProject(ctx context.Context, source resolvedSource, base target) ([]*target, error) {
-	proj, err := project.Load(source.projectDir)
+	proj, err := project.Load(source.projectDir, source.BinaryPath)
 	if err == nil && source.BackendType == "" {
 		err = proj.Check()
 	}
@@ -96,8 +116,22 @@ func (r *reader) findInProject(ctx context.Context, source resolvedSource, base 
 		}
 		return r.findInUnit(ctx, source, base, proj)
 	}
-
 	config, err := proj.Backend(schemaOf, source.BackendType, user...)
+	if err != nil {
+		return nil, err
+	}
+	return r.findInBackend(ctx, source, base, proj, config)
+}
+
+func (r *reader) findInBackend(
+	ctx context.Context, source resolvedSource, base target, proj *project.Project, config *project.Backend,
+) ([]*target, error) {
+	owner := proj
+	if config.Replaced {
+		owner = &project.Project{} // the project's encryption block is about another state
+	}
+	var err error
+	base.refusesPlain, err = owner.RefusesPlainState()
 	if err != nil {
 		return nil, err
 	}
@@ -142,9 +176,9 @@ func (r *reader) findInUnit(
 	if err != nil {
 		return nil, err
 	}
-	workspace := cmp.Or(source.Workspace, os.Getenv("TF_WORKSPACE"))
+	workspace := source.Workspace
 	if workspace == "" {
-		workspace, err = unit.SelectedWorkspace()
+		workspace, err = backend.Workspace(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -95,6 +95,7 @@ func TestHCPWorkspaces(t *testing.T) {
 func TestHCPTokens(t *testing.T) {
 	host, _ := startHCP(t)
 	rc := func(token string) string { return fmt.Sprintf("credentials %q {\n token = %q\n}\n", host, token) }
+	const devOverrides = "provider_installation {\ndev_overrides {\n\"acme/vm\" = \"/go/bin\"\n}\ndirect {}\n}\n"
 	login := fmt.Sprintf(`{"credentials":{%q:{"token":%q},"other.test":{"token":"no"}}}`, host, secret)
 	s := source{Dir: t.TempDir(), BackendType: "cloud", BackendConfig: config(`{"hostname":%q,"organization":"org","workspaces":{"name":"app-prod"}}`, host)}
 	for name, c := range map[string]struct {
@@ -110,9 +111,10 @@ func TestHCPTokens(t *testing.T) {
 			".terraformrc": `credentials_helper "vault" { args = ["-x"] }`,
 			".terraform.d/plugins/terraform-credentials-vault": fmt.Sprintf("#!/bin/sh\n[ \"$*\" = '-x get %s' ] && echo '{\"token\":%q}'", host, secret),
 		}},
-		"none":       {wantError: "terraform login " + host},
-		"wrong":      {home: files{".tofurc": rc(secret + "x")}, wantError: "HTTP 401"},
-		"unreadable": {home: files{".tofurc": rc(secret)[:len(rc(secret))-4]}, wantError: ".tofurc:2"},
+		"dev_overrides": {home: files{".terraformrc": devOverrides + rc(secret)}},
+		"none":          {wantError: "terraform login " + host},
+		"wrong":         {home: files{".tofurc": rc(secret + "x")}, wantError: "HTTP 401"},
+		"unreadable":    {home: files{".tofurc": rc(secret)[:len(rc(secret))-4]}, wantError: ".tofurc:2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := tree(t, c.home)

@@ -18,20 +18,31 @@ func TestLocalLock(t *testing.T) {
 	strict := options{OnLock: backend.FailOnLock}
 	mustRead(t, strict, source{Dir: dir}) // a leftover proves nothing
 
-	file, err := os.OpenFile(filepath.Join(dir, "terraform.tfstate"), os.O_RDWR, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	// Unlike an ordinary lock, this kind shows to the process that holds it.
-	if err := unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_WRLCK}); err != nil {
-		t.Fatal(err)
-	}
-	wantError(t, strict, source{StateFile: file.Name()}, "an apply is running")
+	path := lockForWriting(t, filepath.Join(dir, "terraform.tfstate"))
+	wantError(t, strict, source{StateFile: path}, "an apply is running")
 	testenv.WriteFiles(t, dir, files{info: `{"Operation":"OperationTypePlan"}`})
 	mustRead(t, strict, source{Dir: dir})
 	testenv.WriteFiles(t, dir, files{info: ""})
 	if got := mustRead(t, options{}, source{Dir: dir})[0].Applying; !strings.Contains(got, "may be running") {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestLockInfoOfAHiddenState(t *testing.T) {
+	dir := tree(t, files{".state": stateOf("s"), ".state.lock.info": `{"Operation":"OperationTypePlan"}`})
+	mustRead(t, options{OnLock: backend.FailOnLock}, source{StateFile: lockForWriting(t, filepath.Join(dir, ".state"))})
+}
+
+// lockForWriting holds a lock until the test ends, and returns the path.
+func lockForWriting(t *testing.T, path string) string {
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { file.Close() })
+	// Unlike an ordinary lock, this kind shows to the process that holds it.
+	if err := unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_WRLCK}); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

@@ -11,14 +11,25 @@ import (
 	"tf-inventory/state/backend/internal/store"
 )
 
-// distinct keeps one target for each state, in the order of first mention.
-func distinct(targets []*target) []*target {
+// request is equal for two targets that are sure to give the same state, so that only one has to be read.
+func (t *target) request() string { return t.ID + "\n" + t.Identity }
+
+// result is equal for two targets that gave the same state.
+func (t *target) result() string {
+	if t.snapshot.State == nil {
+		return t.ID
+	}
+	return fmt.Sprint(t.ID, "\n", t.snapshot.State.Lineage, "\n", t.snapshot.State.Serial)
+}
+
+// distinct keeps one of the targets that have the same key, in the order of first mention.
+func distinct(targets []*target, key func(*target) string) []*target {
 	var kept []*target
 	index := map[string]int{}
 	for _, t := range targets {
-		i, seen := index[t.ID]
+		i, seen := index[key(t)]
 		if !seen {
-			index[t.ID] = len(kept)
+			index[key(t)] = len(kept)
 			kept = append(kept, t)
 		} else if namesBetter(t, kept[i]) {
 			kept[i] = t
@@ -51,16 +62,16 @@ func assignNames(targets []*target) error {
 	for {
 		wanting := map[string][]*target{}
 		for _, t := range targets {
-			t.name = candidates[t][0]
-			wanting[t.name] = append(wanting[t.name], t)
+			t.snapshot.Name = candidates[t][0]
+			wanting[t.snapshot.Name] = append(wanting[t.snapshot.Name], t)
 		}
 		moved := false
 		var clash []*target
 		for _, t := range targets {
-			if len(wanting[t.name]) == 1 {
+			if len(wanting[t.snapshot.Name]) == 1 {
 				continue
 			}
-			clash = wanting[t.name]
+			clash = wanting[t.snapshot.Name]
 			if len(candidates[t]) > 1 {
 				candidates[t], moved = candidates[t][1:], true
 			}
@@ -70,7 +81,7 @@ func assignNames(targets []*target) error {
 		}
 		if !moved {
 			return fmt.Errorf("%s: the name %q is also that of %s\ngive each source a name of its own",
-				clash[1].Location, clash[0].name, clash[0].Location)
+				clash[1].Location, clash[0].snapshot.Name, clash[0].Location)
 		}
 	}
 }
@@ -101,12 +112,16 @@ func (t *target) candidateNames() []string {
 	if len(path) == 0 {
 		names = append(names, joinName(workspace))
 	}
-	// The checksum tells apart a/b from a_b, and two URLs that differ only in their query.
+	// The checksums tell apart a/b from a_b, one key on two servers, and two tenants of one server.
 	whole := joinName(t.path, workspace)
 	checksum := func(text string) string {
 		return fmt.Sprintf("%s_%08x", names[0], crc32.ChecksumIEEE([]byte(text)))
 	}
-	return append(names, whole, checksum(fmt.Sprint(t.path, workspace)), checksum(t.ID))
+	names = append(names, whole, checksum(fmt.Sprint(t.path, workspace)), checksum(t.ID))
+	if t.snapshot.State != nil {
+		names = append(names, checksum(t.ID+t.snapshot.State.Lineage))
+	}
+	return names
 }
 
 func joinName(parts ...[]string) string {

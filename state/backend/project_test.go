@@ -188,3 +188,32 @@ func TestFunctionsInABackendBlock(t *testing.T) {
 	guess := projectWith(t, files{"main.tf": localAt(`try(md5("x"), "a")`)})
 	wantError(t, options{}, source{Dir: guess}, "cannot be worked out")
 }
+
+func TestTofuFilesCountOnlyForOpenTofu(t *testing.T) {
+	const (
+		terraformLock = `provider "registry.terraform.io/hashicorp/null" {}`
+		tofuLock      = `provider "registry.opentofu.org/hashicorp/null" {}`
+		lockPath      = ".terraform.lock.hcl"
+		record        = `{"version":3,%s"backend":{"type":"local","config":{"path":%q},"hash":1}}`
+	)
+	for name, c := range map[string]struct {
+		files        files
+		binary, want string
+	}{
+		"binary_path":       {binary: "/opt/terraform", want: "a"},
+		"Terraform's lock":  {files: files{lockPath: terraformLock}, want: "a"},
+		"OpenTofu's lock":   {files: files{lockPath: terraformLock + "\n" + tofuLock}, want: "b"},
+		"binary beats lock": {files: files{lockPath: terraformLock}, binary: "tofu", want: "b"},
+		"version pin":       {files: files{".terraform-version": "1.9.0"}, want: "a"},
+		"OpenTofu 1.12":     {files: files{lockPath: terraformLock, recordPath: fmt.Sprintf(record, "", "b")}, want: "b"},
+		"Terraform 1.5": {
+			files: files{lockPath: terraformLock, recordPath: fmt.Sprintf(record, `"modules":[],`, "a")}, want: "a",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			content := files{"main.tf": localAt(`"a"`), "main.tofu": localAt(`"b"`)}
+			maps.Copy(content, c.files)
+			wantStates(t, c.want, source{Dir: projectWith(t, content), BinaryPath: c.binary})
+		})
+	}
+}

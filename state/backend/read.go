@@ -22,7 +22,7 @@ const (
 func (r *reader) read(ctx context.Context, t *target) (Snapshot, error) {
 	ctx, done := r.startClock(ctx, t.ViaProgram)
 	defer done()
-	snapshot := Snapshot{Name: t.name, Location: t.Location, Workspace: t.workspace}
+	snapshot := Snapshot{Location: t.Location, Workspace: t.workspace}
 	for {
 		var err error
 		snapshot.State, snapshot.Applying, err = r.readWhole(ctx, t)
@@ -95,6 +95,10 @@ func (r *reader) readWhole(ctx context.Context, t *target) (*state.State, string
 
 func (r *reader) parse(ctx context.Context, t *target, data []byte) (*state.State, error) {
 	parsed, err := state.Parse(data, state.Options{MaxSize: r.MaxSize})
+	// A program has made this check itself, and prints the state decrypted.
+	if err == nil && t.refusesPlain && !t.ViaProgram {
+		return nil, errPlainState
+	}
 	if errors.Is(err, state.ErrEncrypted) {
 		parsed, err = r.decrypt(ctx, t, data)
 	}

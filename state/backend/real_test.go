@@ -250,3 +250,40 @@ func TestRealEncryption(t *testing.T) {
 		})
 	}
 }
+
+func TestRealOpenTofuRefusesTheSamePlainStates(t *testing.T) {
+	t.Parallel()
+	tofu := testenv.Tool(t, "tofu")
+	plain := strings.Replace(stateOf("plain"), "{", `{"terraform_version":"1.9.0",`, 1)
+	for name, c := range plainStateCases {
+		dir := tree(t, files{"main.tf": encryptionBlock(c.block), "terraform.tfstate": plain})
+		result := testenv.Try(t, dir, []string{"TF_ENCRYPTION=" + c.variable}, tofu, "output")
+		if refused := result.Exit != 0; refused != c.refused {
+			t.Errorf("%s: OpenTofu gave %+v", name, result)
+		}
+	}
+}
+
+func TestRealExternalKeyProvider(t *testing.T) {
+	t.Parallel()
+	tofu := testenv.Tool(t, "tofu")
+	code := files{
+		"infra/main.tf": block("local", fmt.Sprintf("path = %q", filepath.Join(t.TempDir(), "s"))) + resources + `
+			terraform {
+				encryption {
+					key_provider "external" "k" { command = ["../bin/key.sh", "key.txt"] }
+					method "aes_gcm" "m" { keys = key_provider.external.k }
+					state { method = method.aes_gcm.m }
+				}
+			}`,
+		"infra/key.txt": strings.Repeat("A", 43) + "=",
+		"bin/key.sh": `#!/bin/sh
+			echo '{"magic":"OpenTofu-External-Key-Provider","version":1}'
+			key=$(cat "$1") || exit 1
+			if [ "$(cat)" != null ]; then more=",\"decryption_key\":\"$key\""; fi
+			echo "{\"keys\":{\"encryption_key\":\"$key\"$more},\"meta\":{\"external_data\":{}}}"`,
+	}
+	project := cli{t, tofu, tree(t, code) + "/infra"}
+	project.run("init")
+	wantSame(t, source{Dir: tree(t, code), ProjectPath: "infra"}, project.apply())
+}

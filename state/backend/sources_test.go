@@ -104,3 +104,19 @@ func TestIsProject(t *testing.T) {
 		}
 	}
 }
+
+func TestUnitsOfAStack(t *testing.T) {
+	dir := tree(t, files{
+		"live/prod/terragrunt.stack.hcl":                                          "",
+		"live/prod/.terragrunt-stack/db/terraform.tfstate":                        stateOf("db"),
+		"live/prod/.terragrunt-stack/db/.terragrunt-cache/terraform.tfstate":      stateOf("cached"),
+		"live/prod/.terragrunt-stack/app/.terragrunt-stack/web/terraform.tfstate": stateOf("web"),
+		"fresh/prod/terragrunt.stack.hcl":                                         "",
+		"fresh/net/terraform.tfstate":                                             stateOf("net"),
+	})
+	got := wantStates(t, "web db", source{Dir: dir, ProjectPath: "live/**"})
+	if names := got[0].Name + " " + got[1].Name; names != "prod_app_web prod_db" {
+		t.Errorf("got the names %s", names)
+	}
+	wantError(t, options{}, source{Dir: dir, ProjectPath: "fresh/**"}, "terragrunt stack generate")
+}

@@ -72,9 +72,10 @@ var table = []row{
 			{Name: "secret_key", Secret: true},
 			{Name: "token", Secret: true},
 			{Name: "sse_customer_key", Secret: true, Env: []string{"AWS_SSE_CUSTOMER_KEY"}},
-			{Name: "shared_credentials_files"},
-			{Name: "shared_config_files"},
+			{Name: "shared_credentials_files", Env: []string{"AWS_SHARED_CREDENTIALS_FILE"}},
+			{Name: "shared_config_files", Env: []string{"AWS_SHARED_CONFIG_FILE"}},
 			{Name: "custom_ca_bundle", Env: []string{"AWS_CA_BUNDLE"}},
+			{Name: "endpoints.sso", Env: []string{"AWS_ENDPOINT_URL_SSO"}},
 			{Name: "sts_endpoint", Env: []string{"AWS_ENDPOINT_URL_STS", "AWS_STS_ENDPOINT"}},
 			{
 				Name: "ec2_metadata_service_endpoint",

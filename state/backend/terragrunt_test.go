@@ -87,3 +87,54 @@ func TestRealTerragrunt(t *testing.T) {
 		wantStates(t, c.apply().Lineage, source{Dir: c.dir})
 	})
 }
+
+func TestRealTerragruntChoosesTheWorkspace(t *testing.T) {
+	t.Parallel()
+	terragrunt := testenv.Tool(t, "terragrunt")
+	testenv.Tool(t, "tofu")
+	states := tree(t, files{"default": stateOf("default"), "d/qa/terraform.tfstate": stateOf("qa")})
+	backendBlock := block("local", fmt.Sprintf("path = \"%s/default\"\nworkspace_dir = \"%[1]s/d\"", states))
+	unit := func(t *testing.T, body string) source {
+		return source{BinaryPath: terragrunt, Dir: tree(t, files{
+			"main.tf": backendBlock, "select": "#!/bin/sh\ntofu workspace select qa >&2",
+			"terragrunt.hcl": "terraform {\n" + body + "\n}",
+		})}
+	}
+	const (
+		variable = "extra_arguments \"w\" {\ncommands = [%s]\nenv_vars = { TF_WORKSPACE = \"qa\" }\n}"
+		hook     = "%s \"w\" {\ncommands = [%s]\nexecute = [%s]\n}"
+		selects  = `"tofu", "workspace", "select", "qa"`
+	)
+	for name, body := range (files{
+		"variable for apply": fmt.Sprintf(variable, `"plan", "apply"`),
+		"variable for all":   fmt.Sprintf(variable, `"init", "apply", "state", "workspace"`),
+		"hook for apply":     fmt.Sprintf(hook, "before_hook", `"apply"`, `"sh", "-c", "tofu workspace select 'qa'"`),
+		"hook for state":     fmt.Sprintf(hook, "before_hook", `"apply", "state"`, selects),
+		"script after init":  fmt.Sprintf(hook, "after_hook", `"init"`, `"./select"`),
+		"script for state":   fmt.Sprintf(hook, "before_hook", `"state"`, `"./select"`),
+	}) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := unit(t, body)
+			before := fingerprint(t, s.Dir)
+			if got := wantStates(t, "qa", s)[0].Workspace; got != "qa" {
+				t.Errorf("got the workspace %q", got)
+			}
+			s.Workspace = "default"
+			wantStates(t, "default", s)
+			if fingerprint(t, s.Dir) != before {
+				t.Error("the unit changed")
+			}
+		})
+	}
+	unclear := fmt.Sprintf(hook, "before_hook", `"apply"`, `"sh", "-c", "tofu workspace select $STAGE"`)
+	wantError(t, options{}, unit(t, unclear), "cannot be worked out", "--workspace")
+
+	t.Run("state in the cache", func(t *testing.T) {
+		t.Parallel()
+		creates := fmt.Sprintf(hook, "before_hook", `"apply", "state"`,
+			`"sh", "-c", "tofu workspace select -or-create qa >&2"`)
+		c := cli{t, terragrunt, tree(t, files{"terragrunt.hcl": "terraform {\n" + creates + "\n}", "main.tf": resources})}
+		wantStates(t, c.apply().Lineage, source{Dir: c.dir})
+	})
+}

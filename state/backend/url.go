@@ -14,6 +14,7 @@ import (
 
 	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/glob"
+	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/settings"
 	"tf-inventory/state/backend/internal/store"
 )
@@ -125,16 +126,12 @@ func (r *reader) findInBucket(
 	if err != nil {
 		return nil, err
 	}
-	bucket = store.RememberListings(bucket)
-	layoutOf := func(key string) store.Layout {
-		if !row.url.hasWorkspaces {
-			return store.Layout{Default: key}
-		}
-		s.Values["key"] = cty.StringVal(key)
-		return row.layout(s)
+	base.refusesPlain, err = ownerOfURL(source, base).RefusesPlainState()
+	if err != nil {
+		return nil, err
 	}
-	pattern := s.Given("key")
-	layout := layoutOf(pattern)
+	bucket = store.RememberListings(bucket)
+	layout := row.layoutOfKey(s, s.Given("key"))
 	if err := s.Err(); err != nil {
 		return nil, err
 	}
@@ -147,7 +144,7 @@ func (r *reader) findInBucket(
 		t := base
 		t.path = splitPath(s.Given("bucket") + "/" + key.Path)
 		t.matched = slices.Concat(base.matched, key.Wildcards)
-		backend := store.InBucket(bucket, layoutOf(key.Path))
+		backend := store.InBucket(bucket, row.layoutOfKey(s, key.Path))
 		found, err := inWorkspaces(ctx, backend, t, source.Workspace, isPattern(source.Workspace))
 		if err != nil {
 			return nil, err
@@ -158,6 +155,23 @@ func (r *reader) findInBucket(
 		targets = append(targets, found...)
 	}
 	return targets, nil
+}
+
+// layoutOfKey returns the layout in which the key of a URL is that of the default workspace.
+func (b *row) layoutOfKey(s *settings.Settings, key string) store.Layout {
+	if !b.url.hasWorkspaces {
+		return store.Layout{Default: key}
+	}
+	s.Values["key"] = cty.StringVal(key)
+	return b.layout(s)
+}
+
+// ownerOfURL returns the project that the source names. One that just lies beside the config has a state of its own.
+func ownerOfURL(source resolvedSource, t target) *project.Project {
+	if source.ProjectPath == "" {
+		return &project.Project{}
+	}
+	return t.encryptionProject()
 }
 
 // matchKeys expands the layout's default key. A key counts if any workspace that matches has it.

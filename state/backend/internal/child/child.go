@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 )
@@ -30,6 +31,9 @@ type Runner struct {
 	mu sync.Mutex
 	// scratch holds all the scratch directories. It is "" until the first one is made.
 	scratch string
+	janitor *janitor
+	// groups are the process groups of the programs that are running.
+	groups []int
 }
 
 // NewRunner returns a Runner, which must be closed.
@@ -40,6 +44,7 @@ func (r *Runner) Close() {
 	if r.scratch != "" {
 		_ = os.RemoveAll(r.scratch)
 	}
+	r.janitor.dismiss()
 }
 
 type hasTurnKey struct{}
@@ -101,7 +106,7 @@ func (r *Runner) Run(ctx context.Context, c Command) ([]byte, error) {
 	cmd.Dir, cmd.Env = c.Dir, c.Env
 	cmd.Stdout, cmd.Stderr = stdoutWriter, &stderr
 	cmd.WaitDelay = stopPatience
-	err := runInterruptibly(ctx, cmd)
+	err := r.runInGroup(ctx, cmd)
 	stdoutWriter.Close()
 	data := <-output
 	switch {
@@ -111,6 +116,32 @@ func (r *Runner) Run(ctx context.Context, c Command) ([]byte, error) {
 		return data, nil
 	}
 	return nil, &Failure{Err: err, Stderr: stderr}
+}
+
+// runInGroup leaves no process of the program's group behind if the context ends.
+func (r *Runner) runInGroup(ctx context.Context, cmd *exec.Cmd) error {
+	interruptGroupOnCancel(cmd)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	group := cmd.Process.Pid
+	r.setRunning(group, true)
+	defer r.setRunning(group, false)
+	err := cmd.Wait()
+	if ctx.Err() != nil {
+		killGroup(group)
+	}
+	return err
+}
+
+func (r *Runner) setRunning(group int, isRunning bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.groups = slices.DeleteFunc(r.groups, func(other int) bool { return other == group })
+	if isRunning {
+		r.groups = append(r.groups, group)
+	}
+	r.janitor.watch(r.groups)
 }
 
 // headBuffer keeps the start of what is written to it.
@@ -123,14 +154,9 @@ func (b *headBuffer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// NewScratch makes a directory that only this user can enter, with the given files. Its path is absolute.
-func (r *Runner) NewScratch(files map[string][]byte) (string, error) {
+// NewScratch makes an empty directory that only this user can enter. Its path is absolute.
+func (r *Runner) NewScratch() (string, error) {
 	dir, err := r.makeScratch()
-	for name, content := range files {
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, name), content, 0o600)
-		}
-	}
 	if err != nil {
 		return "", fmt.Errorf("making a scratch directory: %w\nset TMPDIR to a directory that this user may write to",
 			err)
@@ -150,6 +176,8 @@ func (r *Runner) makeScratch() (string, error) {
 		if err != nil {
 			return "", err
 		}
+		r.janitor = startJanitor(r.scratch)
+		r.janitor.watch(r.groups)
 	}
 	return os.MkdirTemp(r.scratch, "")
 }

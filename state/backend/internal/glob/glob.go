@@ -13,6 +13,10 @@ import (
 // Wildcards are the characters that make a text a pattern.
 const Wildcards = "*?["
 
+// stackDir is where Terragrunt generates the units of a stack. It is the one hidden directory that ** enters, and it
+// is left out of what ** stood for.
+const stackDir = ".terragrunt-stack"
+
 // Match is a path that fits a pattern.
 type Match struct {
 	Path string
@@ -71,7 +75,11 @@ func descend(t tree, at Match, elements []string) ([]Match, error) {
 		if !fits {
 			continue
 		}
-		below, err := descend(t, Match{t.join(at.Path, name), append(slices.Clip(at.Wildcards), name)}, rest)
+		next := Match{t.join(at.Path, name), at.Wildcards}
+		if name != stackDir || element != "**" {
+			next.Wildcards = append(slices.Clip(at.Wildcards), name)
+		}
+		below, err := descend(t, next, rest)
 		if err != nil {
 			return nil, err
 		}

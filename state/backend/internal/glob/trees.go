@@ -44,7 +44,11 @@ func (disk) children(dir, element string) ([]string, error) {
 	for _, entry := range entries {
 		// As in a shell, a wildcard passes over hidden names. That keeps it out of .terraform and .terragrunt-cache.
 		isHidden := entry.Name()[0] == '.' && element[0] != '.'
-		if !isHidden && (element != "**" || entry.IsDir()) {
+		isWanted := !isHidden
+		if element == "**" {
+			isWanted = entry.IsDir() && (!isHidden || entry.Name() == stackDir)
+		}
+		if isWanted {
 			names = append(names, entry.Name())
 		}
 	}

@@ -63,7 +63,7 @@ func (p *Project) Backend(schemaOf SchemaOf, wantedType string, userLayers ...se
 
 // declaredSettings evaluates the backend block, which may be nil. The record stands in where there is no code at all.
 func (p *Project) declaredSettings(block *hcl.Block) *settings.Settings {
-	s := &settings.Settings{Type: Local, Dir: p.Dir, Values: settings.Values{}}
+	s := &settings.Settings{Type: Local, Dir: p.Dir, Tool: p.Tool, Values: settings.Values{}}
 	switch {
 	case block != nil:
 		s.Type = block.Type

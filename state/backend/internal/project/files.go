@@ -16,28 +16,6 @@ import (
 	"tf-inventory/internal/web/redact"
 )
 
-func (p *Project) configFiles() []string {
-	var primary, overrides []string
-	onlyTerraform := p.record != nil && p.record.tool == "terraform"
-	for _, entry := range p.entries {
-		name := entry.Name()
-		plain := strings.TrimSuffix(name, ".json")
-		stem, extension := strings.TrimSuffix(plain, filepath.Ext(plain)), filepath.Ext(plain)
-		switch {
-		case entry.IsDir() || name[0] == '.' || extension != ".tf" && extension != ".tofu":
-		case extension == ".tofu" && onlyTerraform:
-		case extension == ".tf" && !onlyTerraform && p.has(stem+".tofu"+name[len(plain):]):
-		case isOverride(name):
-			overrides = append(overrides, filepath.Join(p.Dir, name))
-		default:
-			primary = append(primary, filepath.Join(p.Dir, name))
-		}
-	}
-	return append(primary, overrides...)
-}
-
-func isTofuFile(path string) bool { return filepath.Ext(strings.TrimSuffix(path, ".json")) == ".tofu" }
-
 func isOverride(path string) bool {
 	name := strings.TrimSuffix(filepath.Base(path), ".json")
 	return strings.HasSuffix("_"+strings.TrimSuffix(name, filepath.Ext(name)), "_override")

@@ -47,7 +47,7 @@ func FuzzProject(f *testing.F) {
 		}
 		dir := t.TempDir()
 		testenv.WriteFiles(t, dir, map[string]string{"main.tf": code, ".terraform/terraform.tfstate": record})
-		p, err := Load(dir)
+		p, err := Load(dir, "")
 		if err != nil {
 			return
 		}
@@ -57,6 +57,7 @@ func FuzzProject(f *testing.F) {
 			}
 		}
 		_, _ = p.Encryption()
+		_, _ = p.RefusesPlainState()
 		_, _ = p.EncryptionFiles()
 	})
 }

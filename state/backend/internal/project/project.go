@@ -19,6 +19,8 @@ type Project struct {
 	Dir, DataDir string
 	// Terragrunt is set for a Terragrunt unit.
 	Terragrunt bool
+	// Tool decides which files count, among other things.
+	Tool settings.Tool
 
 	// files are the configuration files in the order in which they take effect.
 	files   []string
@@ -26,11 +28,11 @@ type Project struct {
 	entries []fs.DirEntry
 }
 
-// Load looks at a directory, which need not hold a project.
-func Load(dir string) (*Project, error) { return LoadWith(dir, dataDir(dir)) }
+// Load looks at a directory, which need not hold a project. The binary is the program that the user named, or "".
+func Load(dir, binary string) (*Project, error) { return LoadWith(dir, binary, dataDir(dir)) }
 
 // LoadWith is [Load] with a data directory that outranks TF_DATA_DIR.
-func LoadWith(dir, dataDir string) (*Project, error) {
+func LoadWith(dir, binary, dataDir string) (*Project, error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("no such directory\ncheck the path; a path in a config starts at the config's directory")
@@ -42,11 +44,12 @@ func LoadWith(dir, dataDir string) (*Project, error) {
 		return nil, fmt.Errorf("%w\ncheck that this user may read the directory", err)
 	}
 	p := &Project{Dir: dir, entries: entries, DataDir: dataDir}
-	p.Terragrunt = p.has("terragrunt.hcl") || p.has("terragrunt.hcl.json")
+	p.Terragrunt = IsUnit(dir)
 	p.record, err = readRecord(filepath.Join(p.DataDir, "terraform.tfstate"))
 	if err != nil {
 		return nil, err
 	}
+	p.Tool = p.guessTool(binary)
 	p.files = p.configFiles()
 	return p, nil
 }
@@ -72,13 +75,14 @@ func IsProject(dir string) bool {
 }
 
 // Exists reports whether a pattern should match a directory. It passes over a project of which only leftovers
-// remain, such as a backup. It keeps a directory that cannot be read, so that its state does not go missing unnoticed.
+// remain, such as a backup. It keeps a directory that cannot be read, and a stack that has no units yet, so that
+// their states do not go missing unnoticed.
 func Exists(dir string) bool {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return false
 	}
-	p, err := Load(dir)
-	return err != nil || p.hasOwnFiles()
+	p, err := Load(dir, "")
+	return err != nil || p.hasOwnFiles() || p.isUngeneratedStack()
 }
 
 func (p *Project) hasOwnFiles() bool {
@@ -90,6 +94,10 @@ func (p *Project) hasOwnFiles() bool {
 func (p *Project) Check() error {
 	if p.hasOwnFiles() || p.record != nil {
 		return nil
+	}
+	if p.isUngeneratedStack() {
+		return errors.New("the units of this Terragrunt stack have not been generated\n" +
+			"run `terragrunt stack generate` in it, and name its units with a pattern that ends in **")
 	}
 	hint := "name the project's directory or a state file, as the argument or with project_path or state_file"
 	for _, entry := range p.entries {
@@ -113,59 +121,4 @@ func (p *Project) SelectedWorkspace() (string, error) {
 		return "", fmt.Errorf("%w\nname the workspace with --workspace", err)
 	}
 	return strings.TrimSpace(string(text)), nil
-}
-
-// TerragruntCache returns the unit's own cache, or "" if it has none.
-func (p *Project) TerragruntCache() string {
-	cache := filepath.Join(p.Dir, ".terragrunt-cache")
-	if _, err := os.Stat(cache); err != nil || !p.Terragrunt {
-		return ""
-	}
-	return cache
-}
-
-// cachedSelection finds the newest workspace selection that was made through Terragrunt.
-func (p *Project) cachedSelection() (path string) {
-	var newest fs.FileInfo
-	for _, dir := range InitialisedBelow(p.TerragruntCache()) {
-		candidate := filepath.Join(dir, ".terraform", "environment")
-		if info, err := os.Stat(candidate); err == nil && (newest == nil || info.ModTime().After(newest.ModTime())) {
-			path, newest = candidate, info
-		}
-	}
-	return path
-}
-
-// InitialisedBelow lists the directories of a Terragrunt cache in which Terraform has run.
-func InitialisedBelow(cache string) []string {
-	var dirs []string
-	_ = filepath.WalkDir(cache, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			return nil
-		}
-		if entry.Name() == ".git" {
-			return fs.SkipDir
-		}
-		if _, err := os.Stat(filepath.Join(path, ".terraform")); err == nil {
-			dirs = append(dirs, path)
-			return fs.SkipDir
-		}
-		return nil
-	})
-	return dirs
-}
-
-// Tool returns "tofu" or "terraform" if the project shows which of them it is used with, else "".
-func (p *Project) Tool() string {
-	if p.record != nil {
-		return p.record.tool
-	}
-	if slices.ContainsFunc(p.files, isTofuFile) {
-		return "tofu"
-	}
-	lock, _ := os.ReadFile(filepath.Join(p.Dir, ".terraform.lock.hcl"))
-	if strings.Contains(string(lock), `"registry.opentofu.org/`) {
-		return "tofu"
-	}
-	return ""
 }

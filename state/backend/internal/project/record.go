@@ -19,7 +19,8 @@ import (
 
 // record is what `init` saved about the backend.
 type record struct {
-	tool        string
+	// tool is "" if either tool may have written the record.
+	tool        settings.Tool
 	backendType string
 	// values is the block merged with -backend-config. Every setting that the backend knows is there, if only as null.
 	values settings.Values
@@ -51,11 +52,12 @@ func readRecord(path string) (*record, error) {
 	case r.backendType == "":
 		r.backendType = Local
 	}
+	// Both tools once wrote `modules`. Terraform now writes its version instead, and OpenTofu, since 1.12, neither.
 	switch {
 	case json.Get("terraform_version").Exists():
-		r.tool = "terraform"
-	case json.Get("modules").Exists():
-		r.tool = "tofu" // or a Terraform before 1.8, so this is only a preference
+		r.tool = settings.Terraform
+	case !json.Get("modules").Exists():
+		r.tool = settings.OpenTofu
 	}
 	for name, value := range backend.Get("config").Map() {
 		r.values[name] = settings.FromJSON(value)

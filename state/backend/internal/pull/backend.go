@@ -4,6 +4,7 @@ package pull
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -98,8 +99,17 @@ func (b *backend) Object(workspace string) (*store.Object, error) {
 	}, nil
 }
 
+var errOtherWorkspace = errors.New("the unit is tied to another workspace")
+
 func (c command) pull(ctx context.Context, workspace string, limit int64) ([]byte, error) {
-	c = c.withEnv("TF_WORKSPACE=" + workspace)
+	if c.forced != "" && c.forced != workspace {
+		return nil, fmt.Errorf("%w: extra_arguments sets TF_WORKSPACE to %q\nleave the workspace out, or name that one",
+			errOtherWorkspace, c.forced)
+	}
+	// `workspace select` fails whenever TF_WORKSPACE is set, even to the same name.
+	if workspace != c.selected {
+		c = c.withEnv("TF_WORKSPACE=" + workspace)
+	}
 	// Most backends create a workspace that is pulled and does not exist.
 	if workspace != store.DefaultWorkspace {
 		names, err := c.workspaces(ctx)

@@ -34,6 +34,10 @@ type command struct {
 	env     []string
 	// secrets are masked in what the program printed.
 	secrets []string
+	// selected is a workspace that the data directory has selected and that a Terragrunt hook selects again, or "".
+	selected string
+	// forced is a workspace that a Terragrunt unit gives to `state pull` whatever we ask for, or "".
+	forced string
 }
 
 func (c command) withEnv(env ...string) command {
@@ -110,6 +114,18 @@ func (e *commandError) Error() string {
 func needsInit(err error) bool {
 	failed, ok := errors.AsType[*commandError](err)
 	return ok && regexp.MustCompile(`(terraform|tofu)\s+init|not installed|lock file`).MatchString(failed.stderr)
+}
+
+// writeFiles puts files that only this user can read into a scratch directory.
+func writeFiles(dir string, files map[string][]byte) error {
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		_ = os.Remove(path) // it may be a link into the project, which must not be written through
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			return fmt.Errorf("filling a scratch directory: %w\ncheck that TMPDIR has room", err)
+		}
+	}
+	return nil
 }
 
 // findProgram returns the user's program, or else the first of the names that is on PATH.

@@ -73,7 +73,7 @@ func newTerraform(runner *child.Runner, p *project.Project, b *project.Backend, 
 	names := []string{"terraform", "tofu"}
 	if len(t.encryption) > 0 {
 		names = []string{"tofu"}
-	} else if p.Tool() == "tofu" || os.Getenv("TF_ENCRYPTION") != "" {
+	} else if p.Tool == settings.OpenTofu || os.Getenv("TF_ENCRYPTION") != "" {
 		names = []string{"tofu", "terraform"}
 	}
 	t.program, err = findProgram(binary, names...)
@@ -87,8 +87,11 @@ func (t *terraform) inProject(context.Context) (command, error) {
 	if record, err := os.ReadFile(filepath.Join(dataDir, recordName)); err == nil {
 		files[recordName] = record
 	}
-	standIn, err := t.runner.NewScratch(files)
+	standIn, err := t.runner.NewScratch()
 	if err != nil {
+		return command{}, err
+	}
+	if err := writeFiles(standIn, files); err != nil {
 		return command{}, err
 	}
 	for _, name := range []string{"providers", "modules", "plugins", "plugin_path"} {
@@ -120,17 +123,42 @@ func (t *terraform) inScratch(ctx context.Context) (command, error) {
 			files[name] = pin
 		}
 	}
-	dir, err := t.runner.NewScratch(files)
+	dir, err := t.newScratchProject(files)
+	if err != nil {
+		return command{}, err
+	}
+	noPlugins, err := t.runner.NewScratch()
 	if err != nil {
 		return command{}, err
 	}
 	c := t.withEnv("TF_DATA_DIR=.terraform")
 	c.dir = dir
-	_, err = c.run(ctx, maxOutput, append(args, backendOnly(dir)...)...)
+	_, err = c.run(ctx, maxOutput, append(args, backendOnly(noPlugins)...)...)
 	if err != nil && ctx.Err() == nil && hasRecord(dir) {
 		err = nil
 	}
 	return c, err
+}
+
+// newScratchProject makes a directory with the files. If they may name a command, as an external key provider or the
+// kubernetes backend's exec block does, it mirrors the project.
+func (t *terraform) newScratchProject(files map[string][]byte) (string, error) {
+	dir, err := t.runner.NewScratch()
+	if err != nil {
+		return "", err
+	}
+	code := os.Getenv("TF_ENCRYPTION")
+	for _, content := range files {
+		code += "\n" + string(content)
+	}
+	if len(t.encryption) > 0 || strings.Contains(code, "command") {
+		// One level more serves a script that looks beside the project.
+		dir, err = mirrorProject(dir, t.project.Dir, levelsUp(code)+1)
+		if err != nil {
+			return "", err
+		}
+	}
+	return dir, writeFiles(dir, files)
 }
 
 // backendOnly returns the arguments that keep init from downloading anything. It then fails if there is a module or

@@ -1,13 +1,14 @@
 package pull
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,84 +22,172 @@ func isTerragrunt(program string) bool {
 	return strings.Contains(filepath.Base(program), "terragrunt")
 }
 
-type terragrunt struct {
-	command
-	unit     *project.Project
-	schemaOf project.SchemaOf
+// maxRenderOutput is generous because a rendered unit holds all its inputs.
+const maxRenderOutput = 64 << 20
+
+// terragruntEnv keeps Terragrunt from asking, from adding to the output, and from creating or changing a bucket.
+var terragruntEnv = []string{
+	"TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true", "TG_LOG_FORMAT=bare", "TG_LOG_LEVEL=error",
+	"TG_TF_FORWARD_STDOUT=true", "TG_DISABLE_BUCKET_UPDATE=true", "TG_BACKEND_BOOTSTRAP=false",
+	"TG_BACKEND_REQUIRE_BOOTSTRAP=true",
+}
+
+// Unit is a Terragrunt unit as a [store.Backend].
+//
+// The unit's own cache may be missing or out of date, so the unit is initialised in a scratch cache. Its own cache
+// serves only when the state lives there.
+type Unit struct {
+	*backend
+	terragrunt command
+	project    *project.Project
+	schemaOf   project.SchemaOf
 	// tool is the user's terraform or tofu, or "".
 	tool string
-	// rendered is the project that Terragrunt made of the unit in a scratch cache, or nil.
-	rendered *project.Project
-	backend  *project.Backend
-	initErr  error
-	old      bool
+
+	// The first strategy, inScratchCache, fills in the rest.
+
+	// isOld is set for a Terragrunt before 1.0.
+	isOld     bool
+	config    unitConfig
+	configErr error
+	initErr   error
+	// rendered is the project that Terragrunt made of the unit in the scratch cache, or nil.
+	rendered        *project.Project
+	renderedBackend *project.Backend
+	// selectedByHook is the workspace that a hook selects, or "".
+	selectedByHook string
 }
 
-// Terragrunt reads a unit. The binary may be "", Terragrunt itself, or the program that Terragrunt is to run.
-//
-// The unit's own cache may be missing or out of date, so the unit is initialised in a scratch cache. The own cache
-// serves only when the state lives in it.
-func Terragrunt(runner *child.Runner, unit *project.Project, schemaOf project.SchemaOf, binary string) (store.Backend, error) {
-	t := &terragrunt{command: command{runner: runner, dir: unit.Dir}, unit: unit, schemaOf: schemaOf}
-	for _, option := range []string{"NON_INTERACTIVE=true", "NO_COLOR=true", "LOG_FORMAT=bare", "LOG_LEVEL=error", "DISABLE_BUCKET_UPDATE=true"} {
-		t.env = append(t.env, "TG_"+option)
-	}
-	t.env = append(t.env, "TG_TF_FORWARD_STDOUT=true", "TG_BACKEND_BOOTSTRAP=false", "TG_BACKEND_REQUIRE_BOOTSTRAP=true")
+// Terragrunt opens a unit. The binary may be "", Terragrunt itself, or the program that Terragrunt is to run.
+func Terragrunt(runner *child.Runner, p *project.Project, schemaOf project.SchemaOf, binary string) (*Unit, error) {
+	u := &Unit{terragrunt: command{runner: runner, dir: p.Dir, env: terragruntEnv}, project: p, schemaOf: schemaOf}
 	var err error
 	if binary != "" && !isTerragrunt(binary) {
-		if t.tool, err = findProgram(binary); err != nil {
+		u.tool, err = findProgram(binary)
+		if err != nil {
 			return nil, err
 		}
-		t.env, binary = append(t.env, "TG_TF_PATH="+t.tool), ""
+		u.terragrunt = u.terragrunt.withEnv("TG_TF_PATH=" + u.tool)
+		binary = ""
 	}
-	if t.program, err = findProgram(binary, "terragrunt"); err != nil {
+	u.terragrunt.program, err = findProgram(binary, "terragrunt")
+	if err != nil {
 		return nil, err
 	}
-	return &backend{dir: unit.Dir, kind: "Terragrunt unit", id: store.PhysicalPath(unit.Dir), strategies: []*strategy{
-		{prepare: t.inScratchCache, tryNext: func(err error) bool { return !t.old && (needsInit(err) || t.mayBeInCache(err)) }},
-		{prepare: t.backendAlone, tryNext: t.mayBeInCache},
-		{prepare: t.inOwnCache},
-	}}, nil
+	u.backend = &backend{dir: p.Dir, kind: "Terragrunt unit", id: store.PhysicalPath(p.Dir), strategies: []*strategy{
+		{prepare: u.inScratchCache, tryNext: u.mayWorkOtherwise},
+		{prepare: u.backendAlone, tryNext: u.mayBeInOwnCache},
+		{prepare: u.inOwnCache},
+	}}
+	return u, nil
 }
 
-func (t *terragrunt) inScratchCache(ctx context.Context) (command, error) {
+// Workspace returns the workspace in which Terragrunt would apply the unit, or "" for the default one.
+func (u *Unit) Workspace(ctx context.Context) (string, error) {
+	// Reading the state reports any other failure.
+	_, _ = u.strategies[0].command(ctx)
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	if name := cmp.Or(u.config.variable, os.Getenv("TF_WORKSPACE"), u.selectedByHook); name != "" {
+		return name, nil
+	}
+	name, err := u.project.SelectedWorkspace()
+	switch {
+	case name != "" || err != nil:
+		return name, err
+	case u.configErr != nil:
+		return "", fmt.Errorf("the unit's workspace cannot be worked out: %w", u.configErr)
+	case u.config.isUnclear:
+		return "", errors.New("a hook or extra_arguments chooses the unit's workspace, and its name cannot be " +
+			"worked out\nname it with workspace or --workspace")
+	}
+	return "", nil
+}
+
+func (u *Unit) inScratchCache(ctx context.Context) (command, error) {
 	// Before 1.0 a unit with no source runs in its own directory, which an init would change.
-	if version, _ := t.run(ctx, maxOutput, "--version"); bytes.Contains(version, []byte("version v0.")) || bytes.Contains(version, []byte("version 0.")) {
-		t.old = true
-		return t.inOwnCache(ctx)
+	version, _ := u.terragrunt.run(ctx, maxOutput, "--version")
+	u.isOld = regexp.MustCompile(`version v?0\.`).Match(version)
+	if u.isOld {
+		return u.inOwnCache(ctx)
 	}
-	cache, err := t.runner.NewScratch(nil)
+	cache, err := u.terragrunt.runner.NewScratch()
 	if err != nil {
 		return command{}, err
 	}
-	noPlugins, err := t.runner.NewScratch(nil)
+	noPlugins, err := u.terragrunt.runner.NewScratch()
 	if err != nil {
 		return command{}, err
 	}
-	c := t.withEnv("TG_DOWNLOAD_DIR="+cache, "TF_DATA_DIR=.terraform")
-	t.initErr = t.initBackend(ctx, c, cache, noPlugins) // in the default workspace, since init creates any other
+	c := u.terragrunt.withEnv("TG_DOWNLOAD_DIR="+cache, "TF_DATA_DIR=.terraform")
+	u.config, u.configErr = readUnitConfig(ctx, c)
+	u.initErr = u.initBackend(ctx, c, cache, noPlugins) // in the default workspace, since init creates any other
+	if err := u.loadRendered(cache); err != nil {
+		return command{}, err
+	}
+	c = c.withEnv("TG_NO_AUTO_INIT=true")
+	if u.renderedBackend != nil {
+		c.secrets = secretsOf(u.renderedBackend.Settings)
+	}
+	u.selectedByHook = u.askHooks(ctx, c)
+	c.forced = u.config.variableForPull
+	if u.selectedByHook != "" && u.rendered != nil {
+		c.selected = u.selectedByHook
+		err = writeFiles(u.rendered.DataDir, map[string][]byte{"environment": []byte(c.selected)})
+	}
+	return c, err
+}
+
+func readUnitConfig(ctx context.Context, c command) (unitConfig, error) {
+	// The configuration may read the user's TF_WORKSPACE with get_env.
+	if workspace := os.Getenv("TF_WORKSPACE"); workspace != "" {
+		c = c.withEnv("TF_WORKSPACE=" + workspace)
+	}
+	output, err := c.run(ctx, maxRenderOutput, "render", "--json")
+	return parseUnitConfig(output), err
+}
+
+// loadRendered finds the unit in the scratch cache. It finds nothing if the init did not get that far.
+func (u *Unit) loadRendered(cache string) error {
 	// The units that this one depends on are in the cache too, but only this one was given -plugin-dir.
 	dirs := slices.DeleteFunc(project.InitialisedBelow(cache), func(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, ".terraform", "plugin_path"))
 		return err != nil
 	})
-	if len(dirs) == 1 {
-		if t.rendered, err = project.LoadWith(dirs[0], filepath.Join(dirs[0], ".terraform")); err == nil {
-			t.backend, err = t.rendered.Backend(t.schemaOf, "")
-		}
-		if err != nil {
-			return command{}, err
-		}
-		c.secrets = secretsOf(t.backend.Settings)
+	if len(dirs) != 1 {
+		return nil
 	}
-	return c.withEnv("TG_NO_AUTO_INIT=true"), nil
+	var err error
+	u.rendered, err = project.LoadWith(dirs[0], u.tool, filepath.Join(dirs[0], ".terraform"))
+	if err == nil {
+		u.renderedBackend, err = u.rendered.Backend(u.schemaOf, "")
+	}
+	return err
+}
+
+// askHooks returns the workspace that the unit's hooks select, or "". Where a hook does not spell the name out, it
+// looks at what the hooks have done in the scratch cache.
+func (u *Unit) askHooks(ctx context.Context, c command) string {
+	if u.config.variable != "" || os.Getenv("TF_WORKSPACE") != "" {
+		return "" // the variable outranks any selection
+	}
+	if u.config.selectedByHook != "" || u.rendered == nil {
+		return u.config.selectedByHook
+	}
+	if u.config.hasStateHook {
+		// With no address this fails before it opens the backend, but after the hooks have run.
+		_, _ = c.run(ctx, maxOutput, "state", "show")
+	}
+	name, _ := u.rendered.SelectedWorkspace()
+	return name
 }
 
 // initBackend undoes the one thing that Terragrunt cannot be told to leave: after any init it copies the lock file
 // from the cache into the unit. The file is read-only to init, so its content is the same.
-func (t *terragrunt) initBackend(ctx context.Context, c command, cache, noPlugins string) error {
+func (u *Unit) initBackend(ctx context.Context, c command, cache, noPlugins string) error {
 	const name = ".terraform.lock.hcl"
-	lockFile := filepath.Join(t.unit.Dir, name)
+	lockFile := filepath.Join(u.project.Dir, name)
 	before, statErr := os.Lstat(lockFile)
 	_, err := c.run(ctx, maxOutput, append([]string{"init", "-lockfile=readonly"}, backendOnly(noPlugins)...)...)
 	cameWithSource := func(dir string) bool {
@@ -113,26 +202,45 @@ func (t *terragrunt) initBackend(ctx context.Context, c command, cache, noPlugin
 	return err
 }
 
-// backendAlone serves a unit whose providers or modules would have to be downloaded for `state pull` to run.
-func (t *terragrunt) backendAlone(ctx context.Context) (command, error) {
-	if t.backend == nil || t.backend.Type != project.Local && !hasRecord(t.rendered.Dir) {
-		return command{}, cmp.Or(t.initErr, errors.New("the unit's backend cannot be worked out\nrun `terragrunt init` to see why"))
+// mayWorkOtherwise reports whether the backend alone or the unit's own cache may get past an error.
+func (u *Unit) mayWorkOtherwise(err error) bool {
+	failed, isCommand := errors.AsType[*commandError](err)
+	hookCannotSelect := isCommand && strings.Contains(failed.stderr, "TF_WORKSPACE")
+	wantsOtherWorkspace := hookCannotSelect || errors.Is(err, errOtherWorkspace)
+	return !u.isOld && (needsInit(err) || wantsOtherWorkspace || u.mayBeInOwnCache(err))
+}
+
+// backendAlone leaves Terragrunt out. It serves a unit whose providers or modules would have to be downloaded for
+// `state pull` to run, and a workspace other than the one that the unit chooses.
+func (u *Unit) backendAlone(ctx context.Context) (command, error) {
+	if u.renderedBackend == nil || u.renderedBackend.Type != project.Local && !hasRecord(u.rendered.Dir) {
+		unknown := errors.New("the unit's backend cannot be worked out\nrun `terragrunt init` to see why")
+		return command{}, cmp.Or(u.initErr, unknown)
 	}
-	alone, err := newTerraform(t.runner, t.rendered, t.backend, t.tool)
+	alone, err := newTerraform(u.terragrunt.runner, u.rendered, u.renderedBackend, u.tool)
 	if err != nil {
 		return command{}, err
 	}
 	return alone.inScratch(ctx)
 }
 
-func (t *terragrunt) mayBeInCache(err error) bool {
-	isLocal := t.backend != nil && t.backend.Type == project.Local
-	return t.unit.TerragruntCache() != "" && (t.backend == nil || isLocal && errors.Is(err, store.ErrAbsent))
+func (u *Unit) mayBeInOwnCache(err error) bool {
+	if u.project.TerragruntCache() == "" {
+		return false
+	}
+	return u.renderedBackend == nil || u.renderedBackend.Type == project.Local && errors.Is(err, store.ErrAbsent)
 }
 
-func (t *terragrunt) inOwnCache(context.Context) (command, error) {
-	if t.old {
-		return t.withEnv("TG_NO_AUTO_INIT=true", "TERRAGRUNT_AUTO_INIT=false", "TERRAGRUNT_NO_AUTO_INIT=true", "TERRAGRUNT_NON_INTERACTIVE=true"), nil
+func (u *Unit) inOwnCache(context.Context) (command, error) {
+	c := u.terragrunt.withEnv("TG_NO_AUTO_INIT=true")
+	if u.isOld {
+		c = c.withEnv("TERRAGRUNT_AUTO_INIT=false", "TERRAGRUNT_NO_AUTO_INIT=true", "TERRAGRUNT_NON_INTERACTIVE=true")
 	}
-	return t.withEnv("TG_NO_AUTO_INIT=true"), nil
+	c.forced = u.config.variableForPull
+	// Where the cache has several directories, the selection may be that of one that is no longer in use.
+	cached, _ := u.project.SelectedWorkspace()
+	if cached == u.selectedByHook && len(project.InitialisedBelow(u.project.TerragruntCache())) == 1 {
+		c.selected = cached
+	}
+	return c, nil
 }

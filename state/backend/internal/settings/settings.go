@@ -14,6 +14,15 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 )
 
+// Tool is the program with which a project is used, or "" if nothing shows that.
+type Tool string
+
+// The tools, by the names of their programs.
+const (
+	Terraform Tool = "terraform"
+	OpenTofu  Tool = "tofu"
+)
+
 // Settings is the configuration of one backend.
 //
 // The getters take a dotted name, such as "endpoints.s3", and treat null and "" as unset. They remember the first
@@ -22,6 +31,7 @@ type Settings struct {
 	Type   string
 	Schema Schema
 	Dir    string // where relative paths start
+	Tool   Tool
 	Values Values
 	// Reasons tells, by top-level name, where an unknown value stands and what it lacks.
 	Reasons map[string]string

@@ -19,7 +19,7 @@ func Stream(location string, r io.Reader) *Object {
 			if file, ok := r.(*os.File); ok {
 				return readOpenFile(file, limit)
 			}
-			return readAll(r, -1, limit)
+			return ReadStream(r, -1, limit)
 		})
 	}}
 }
@@ -96,7 +96,7 @@ func readOpenFile(file *os.File, limit int64) ([]byte, error) {
 	case before.IsDir():
 		return nil, errors.New("is a directory, not a state file\nname a Terraform project with project_path")
 	case !before.Mode().IsRegular():
-		return readAll(file, -1, limit)
+		return ReadStream(file, -1, limit)
 	}
 	data, err := readAll(file, before.Size(), limit)
 	if err != nil {

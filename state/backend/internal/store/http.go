@@ -91,7 +91,12 @@ func (h *httpBackend) Object(workspace string) (*Object, error) {
 		return nil, fmt.Errorf("the http backend has no workspaces, but %q is selected\n"+
 			"unset TF_WORKSPACE, or use --workspace default", workspace)
 	}
-	return &Object{Location: redact.URL(h.address.String()), ID: h.address.String(), Fetch: h.fetch}, nil
+	identity := fmt.Sprint(h.client.Header)
+	for _, pair := range h.client.TLS.Certificates {
+		identity += string(pair.Certificate[0])
+	}
+	address := h.address.String()
+	return &Object{Location: redact.URL(address), ID: address, Identity: identity, Fetch: h.fetch}, nil
 }
 
 func (h *httpBackend) fetch(ctx context.Context, limit int64) ([]byte, error) {

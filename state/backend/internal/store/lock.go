@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"tf-inventory/internal/web/redact"
@@ -37,14 +38,20 @@ func localApply(ctx context.Context, path string) string {
 			return ""
 		}
 		for _, name := range []string{path, PhysicalPath(path)} {
-			body, _ := os.ReadFile(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".lock.info"))
+			body, _ := os.ReadFile(lockInfoPath(name))
 			if sentence, understood := describeLock(body); understood {
 				return sentence
 			}
 		}
-		if Sleep(ctx, 10*time.Millisecond) != nil {
+		if err := Sleep(ctx, 10*time.Millisecond); err != nil {
 			break
 		}
 	}
 	return "an apply may be running: another process has locked the state, and its lock-info file cannot be read"
+}
+
+// lockInfoPath names a hidden file. A state whose name starts with a dot gets no second one.
+func lockInfoPath(statePath string) string {
+	dir, name := filepath.Split(statePath)
+	return filepath.Join(dir, "."+strings.TrimPrefix(name, ".")+".lock.info")
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
+	"runtime/debug"
 
 	"tf-inventory/internal/rawjson"
 )
@@ -12,49 +12,85 @@ import (
 const (
 	// readSize fits the processor's cache, so that what was just read is cheap to go over again.
 	readSize = 128 << 10
-	// blockSize is the most that is allocated at a time when the length is not known.
+	// blockSize is the most that is allocated ahead of the bytes of a stream.
 	blockSize = 4 << 20
+	// releaseSize is the least memory that is worth a garbage collection to give back.
+	releaseSize = 16 << 20
 )
 
-// ReadStream reads a download or a pipe to its end. The length is what the sender announced, or -1.
-func ReadStream(r io.Reader, length, limit int64) ([]byte, error) { return readAll(r, length, limit) }
-
-// readAll reads to the end. When size is not negative it is the expected length, and one buffer is made to fit.
-//
-// Indented JSON loses its indentation on the way. That is half of a state that Terraform wrote, and the part of the
-// buffer that is never written takes no memory.
-func readAll(r io.Reader, size, limit int64) ([]byte, error) {
-	if size > limit {
+// ReadStream reads a download or a pipe to its end. The length is what the sender announced, or -1. It serves only to
+// refuse early: memory is taken as the bytes arrive, since they may never come.
+func ReadStream(r io.Reader, length, limit int64) ([]byte, error) {
+	if length > limit {
 		return nil, TooLarge(limit)
 	}
-	var full [][]byte
-	block := make([]byte, 0, size+1) // the spare byte lets the last read report the end
-	isIndented, last := false, byte(0)
-	for total := int64(0); ; {
+	return readAll(r, 0, limit)
+}
+
+// readAll reads to the end. The first block is made to fit the expected size, so a file needs no second one.
+//
+// Indented JSON loses its indentation on the way. That is half of a state that Terraform wrote, and the part of a
+// block that is never written takes no memory.
+func readAll(r io.Reader, expected, limit int64) ([]byte, error) {
+	if expected > limit {
+		return nil, TooLarge(limit)
+	}
+	var fullBlocks [][]byte
+	block := make([]byte, 0, max(expected+1, bytes.MinRead)) // the spare byte lets the last read report the end
+	var total int64
+	var isIndented, atLineStart bool
+	for {
 		if len(block) == cap(block) {
-			full, block = append(full, block), make([]byte, 0, min(max(total, readSize), blockSize))
+			fullBlocks = append(fullBlocks, block)
+			block = make([]byte, 0, min(total, blockSize))
 		}
 		n, err := r.Read(block[len(block):min(len(block)+readSize, cap(block))])
 		chunk := block[len(block) : len(block)+n]
 		if total == 0 {
 			isIndented = bytes.HasPrefix(chunk, []byte("{\n")) || bytes.HasPrefix(chunk, []byte("{\r\n"))
 		}
-		if total += int64(n); total > limit {
+		total += int64(n)
+		if total > limit {
 			return nil, TooLarge(limit)
 		}
 		if isIndented {
-			if chunk = rawjson.Dedent(chunk, last == '\n'); len(chunk) > 0 {
-				last = chunk[len(chunk)-1]
-			}
+			chunk = rawjson.Dedent(chunk, atLineStart)
+		}
+		if len(chunk) > 0 {
+			atLineStart = chunk[len(chunk)-1] == '\n'
 		}
 		block = block[:len(block)+len(chunk)]
-		switch {
-		case errors.Is(err, io.EOF) && len(full) == 0:
-			return block, nil
-		case errors.Is(err, io.EOF):
-			return slices.Concat(append(full, block)...), nil
-		case err != nil:
+		if errors.Is(err, io.EOF) {
+			return joinBlocks(append(fullBlocks, block)), nil
+		}
+		if err != nil {
+			if total > releaseSize {
+				debug.FreeOSMemory() // or a retry would fill its blocks while these still count
+			}
 			return nil, err
 		}
 	}
+}
+
+// joinBlocks empties the blocks into one buffer. It gives their memory back to the system a quarter at a time, so that
+// a large state is never held twice.
+func joinBlocks(blocks [][]byte) []byte {
+	if len(blocks) == 1 {
+		return blocks[0]
+	}
+	size := 0
+	for _, block := range blocks {
+		size += len(block)
+	}
+	joined := make([]byte, 0, size)
+	released := 0
+	for i := range blocks {
+		joined = append(joined, blocks[i]...)
+		blocks[i] = nil
+		if len(joined)-released > max(size/4, releaseSize) {
+			debug.FreeOSMemory()
+			released = len(joined)
+		}
+	}
+	return joined
 }

@@ -51,7 +51,7 @@ func S3Layout(s *settings.Settings) Layout {
 // OpenS3 opens the bucket of Terraform's s3 backend.
 func OpenS3(s *settings.Settings, shared *Shared) (Bucket, error) {
 	b := &s3Bucket{
-		clients:     &shared.s3Clients,
+		clients:     shared.s3Clients,
 		name:        s.Required("bucket"),
 		config:      readS3Config(s),
 		useLockFile: s.Bool("use_lockfile"),
@@ -75,8 +75,12 @@ func (b *s3Bucket) List(ctx context.Context, prefix string) ([]string, error) {
 	listPage := func(client *s3.Client, options func(*s3.Options)) (*s3.ListObjectsV2Output, error) {
 		return client.ListObjectsV2(ctx, input, options)
 	}
+	usedTokens := map[string]bool{"": true}
 	for {
 		page, err := s3Call(ctx, b, "s3:ListBucket", listPage)
+		if err == nil && !isListing(page) {
+			err = errors.New("the answer is not a list of objects\ncheck the endpoint, and any proxy on the way")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("listing s3://%s/%s: %w", b.name, prefix, err)
 		}
@@ -86,17 +90,40 @@ func (b *s3Bucket) List(ctx context.Context, prefix string) ([]string, error) {
 		if !aws.ToBool(page.IsTruncated) {
 			return keys, nil
 		}
-		if aws.ToString(page.NextContinuationToken) == aws.ToString(input.ContinuationToken) {
+		token := aws.ToString(page.NextContinuationToken)
+		if usedTokens[token] {
 			return nil, errors.New("the service does not give the rest of the bucket's list\n" +
 				"name the states instead of a pattern")
 		}
-		input.ContinuationToken = page.NextContinuationToken
+		usedTokens[token] = true
+		input.ContinuationToken = &token
 	}
+}
+
+// isListing tells an empty list from some other document, such as a maintenance page. The SDK takes one for the other.
+func isListing(page *s3.ListObjectsV2Output) bool {
+	return page.IsTruncated != nil || page.KeyCount != nil || page.Name != nil || len(page.Contents) > 0
+}
+
+// endpoint is "" for AWS itself. If the settings name none, a profile may.
+func (b *s3Bucket) endpoint() string {
+	if b.config.endpoint != "" {
+		return b.config.endpoint
+	}
+	client, err := b.clients.get(b.config)
+	if err != nil {
+		return "" // the first request reports it
+	}
+	return strings.TrimRight(aws.ToString(client.Options().BaseEndpoint), "/")
 }
 
 func (b *s3Bucket) Object(key string) *Object {
 	address := "s3://" + b.name + "/" + key
-	object := &Object{Location: redact.Printable(address), ID: address + " at " + b.config.endpoint}
+	object := &Object{
+		Location: redact.Printable(address),
+		ID:       address + " at " + b.endpoint(),
+		Identity: b.config.asText(),
+	}
 	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
 		data, err := b.get(ctx, key, limit)
 		if err == nil && len(data) == 0 {
@@ -144,7 +171,7 @@ func s3Call[T any](
 	ctx context.Context, b *s3Bucket, permission string, request func(*s3.Client, func(*s3.Options)) (T, error),
 ) (T, error) {
 	var none T
-	client, err := b.clients.get(ctx, b.config)
+	client, err := b.clients.get(b.config)
 	if err != nil {
 		return none, err
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -20,20 +21,29 @@ import (
 	"tf-inventory/internal/web/redact"
 )
 
-// s3Clients lets the states behind one endpoint share connections and credentials. The zero value is ready to use.
+// s3Clients lets the states behind one endpoint share connections and credentials.
 type s3Clients struct {
+	// ctx ends with the read.
+	ctx    context.Context
+	cancel func()
+	// programs is held for reading while a credential_process runs, so that close can wait for its end.
+	programs sync.RWMutex
+
 	mu      sync.Mutex
 	clients map[string]func() (*s3.Client, error)
 }
 
-func (pool *s3Clients) get(ctx context.Context, c s3Config) (*s3.Client, error) {
-	key := fmt.Sprintf("%#v", c)
+func newS3Clients(ctx context.Context) *s3Clients {
+	ctx, cancel := context.WithCancel(ctx)
+	return &s3Clients{ctx: ctx, cancel: cancel, clients: map[string]func() (*s3.Client, error){}}
+}
+
+// get reads the shared files the first time that it sees a configuration.
+func (pool *s3Clients) get(c s3Config) (*s3.Client, error) {
+	key := c.asText()
 	pool.mu.Lock()
-	if pool.clients == nil {
-		pool.clients = map[string]func() (*s3.Client, error){}
-	}
 	if pool.clients[key] == nil {
-		pool.clients[key] = sync.OnceValues(func() (*s3.Client, error) { return c.connect(ctx) })
+		pool.clients[key] = sync.OnceValues(func() (*s3.Client, error) { return c.connect(pool) })
 	}
 	connect := pool.clients[key]
 	pool.mu.Unlock()
@@ -41,6 +51,9 @@ func (pool *s3Clients) get(ctx context.Context, c s3Config) (*s3.Client, error) 
 }
 
 func (pool *s3Clients) close() {
+	pool.cancel()
+	pool.programs.Lock()
+	defer pool.programs.Unlock()
 	for _, connect := range pool.clients {
 		if client, err := connect(); err == nil {
 			client.Options().HTTPClient.(*http.Client).CloseIdleConnections()
@@ -48,17 +61,21 @@ func (pool *s3Clients) close() {
 	}
 }
 
-func (c s3Config) connect(ctx context.Context) (*s3.Client, error) {
-	transport, err := c.transport()
+func (c s3Config) connect(pool *s3Clients) (*s3.Client, error) {
+	caBundle, err := readCABundle(c.caBundle)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the CA bundle: %w\ncheck custom_ca_bundle and AWS_CA_BUNDLE", err)
 	}
-	cfg, err := config.LoadDefaultConfig(ctx, c.loadOptions(transport))
+	transport := c.transport(caBundle)
+	process := &credentialProcess{pool: pool}
+	cfg, err := config.LoadDefaultConfig(pool.ctx, c.loadOptions(transport, caBundle), c.profileOptions(process))
 	if err != nil {
 		return nil, fmt.Errorf("reading the AWS configuration: %s\ncheck the profile and the shared files",
 			redact.Text(err.Error(), nil))
 	}
+	process.findCommand(cfg)
 	cfg.Region = cmp.Or(cfg.Region, c.fallbackRegion())
+	cfg.Credentials = process.insteadOf(cfg.Credentials)
 	cfg.Credentials = c.assumeRoles(cfg)
 	return s3.NewFromConfig(cfg, func(o *s3.Options) {
 		if c.endpoint != "" {
@@ -90,7 +107,7 @@ func (c s3Config) fallbackRegion() string {
 	return "us-east-1"
 }
 
-func (c s3Config) loadOptions(client *awshttp.BuildableClient) func(*config.LoadOptions) error {
+func (c s3Config) loadOptions(client *awshttp.BuildableClient, caBundle []byte) func(*config.LoadOptions) error {
 	return func(o *config.LoadOptions) error {
 		o.Region, o.SharedConfigProfile = c.region, c.profile
 		o.HTTPClient, o.Logger = client, logging.Nop{}
@@ -110,7 +127,9 @@ func (c s3Config) loadOptions(client *awshttp.BuildableClient) func(*config.Load
 		if c.dualStack {
 			o.UseDualStackEndpoint = aws.DualStackEndpointStateEnabled
 		}
-		c.redirectProfileRoles(o)
+		if caBundle != nil {
+			o.CustomCABundle = bytes.NewReader(caBundle) // or the SDK would open AWS_CA_BUNDLE, without expanding it
+		}
 		return nil
 	}
 }

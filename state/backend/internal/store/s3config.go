@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
@@ -21,12 +22,14 @@ type s3Config struct {
 	metadata                             imds.ClientEnableState
 	metadataEndpoint                     string
 	metadataIPv6                         bool
-	stsEndpoint, stsRegion               string
+	stsEndpoint, stsRegion, ssoEndpoint  string
 	role, webIdentity                    role
 	caBundle                             string
 	insecure                             bool
 	proxy                                httpproxy.Config
 }
+
+func (c s3Config) asText() string { return fmt.Sprintf("%#v", c) }
 
 func readS3Config(s *settings.Settings) s3Config {
 	c := s3Config{
@@ -39,11 +42,12 @@ func readS3Config(s *settings.Settings) s3Config {
 		secretKey:        s.String("secret_key"),
 		token:            s.String("token"),
 		profile:          s.String("profile"),
-		credentialsFiles: append(awsPaths(s, "shared_credentials_file"), awsPaths(s, "shared_credentials_files")...),
+		credentialsFiles: awsPaths(s, "shared_credentials_file", "shared_credentials_files"),
 		configFiles:      awsPaths(s, "shared_config_files"),
 		metadataEndpoint: s.String("ec2_metadata_service_endpoint"),
 		metadataIPv6:     strings.EqualFold(s.String("ec2_metadata_service_endpoint_mode"), "IPv6"),
 		stsEndpoint:      readEndpoint(s, "endpoints.sts", "sts_endpoint"),
+		ssoEndpoint:      readEndpoint(s, "endpoints.sso", "endpoints.sso"),
 		stsRegion:        s.String("sts_region"),
 		caBundle:         awsPath(s, "custom_ca_bundle"),
 		insecure:         s.Bool("insecure"),
@@ -63,21 +67,28 @@ func readS3Config(s *settings.Settings) s3Config {
 	return c
 }
 
-// awsPaths reads a setting that names files. They start at the project.
-func awsPaths(s *settings.Settings, name string) []string {
+// awsPaths reads settings that name files, or else their variable. As in Terraform, $VAR and ~ are expanded. A path in
+// a setting starts at the project, and one in a variable at the working directory.
+func awsPaths(s *settings.Settings, names ...string) []string {
 	var paths []string
-	for _, path := range s.Strings(name) {
-		paths = append(paths, settings.Path(s.Dir, path))
+	var fromEnvironment string
+	for _, name := range names {
+		for _, path := range s.Strings(name) {
+			paths = append(paths, settings.Path(s.Dir, os.ExpandEnv(path)))
+		}
+		fromEnvironment = cmp.Or(fromEnvironment, s.FromEnvironment(name))
+	}
+	if len(paths) == 0 && fromEnvironment != "" {
+		return []string{settings.Path(".", os.ExpandEnv(fromEnvironment))}
 	}
 	return paths
 }
 
 // awsPath reads a setting that names one file.
-func awsPath(s *settings.Settings, name string) string {
-	return cmp.Or(settings.Path(s.Dir, s.Given(name)), s.FromEnvironment(name))
-}
+func awsPath(s *settings.Settings, name string) string { return cmp.Or(awsPaths(s, name)...) }
 
 // readEndpoint reads a member of `endpoints`, or else its older form, to which the environment variables belong.
+// A member that has no older form is given as both.
 func readEndpoint(s *settings.Settings, name, legacyName string) string {
 	text := cmp.Or(s.String(name), s.String(legacyName))
 	if text == "" {

@@ -2,14 +2,12 @@ package store
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/aws-sdk-go-v2/service/sts/types"
@@ -142,36 +140,4 @@ func (r role) assumeOptions(o *stscreds.AssumeRoleOptions) {
 	for _, key := range slices.Sorted(maps.Keys(r.tags)) {
 		o.Tags = append(o.Tags, types.Tag{Key: &key, Value: aws.String(r.tags[key])})
 	}
-}
-
-// redirectProfileRoles sends the STS calls that a profile or the environment asks for to the backend's endpoint too.
-func (c s3Config) redirectProfileRoles(o *config.LoadOptions) {
-	o.AssumeRoleCredentialOptions = func(o *stscreds.AssumeRoleOptions) {
-		if o.Client != nil {
-			o.Client = redirectedSTS{assume: o.Client, options: c.stsOptions}
-		}
-	}
-	o.WebIdentityRoleCredentialOptions = func(o *stscreds.WebIdentityRoleOptions) {
-		if o.Client != nil {
-			o.Client = redirectedSTS{web: o.Client, options: c.stsOptions}
-		}
-	}
-}
-
-type redirectedSTS struct {
-	assume  stscreds.AssumeRoleAPIClient
-	web     stscreds.AssumeRoleWithWebIdentityAPIClient
-	options func(*sts.Options)
-}
-
-func (r redirectedSTS) AssumeRole(
-	ctx context.Context, in *sts.AssumeRoleInput, more ...func(*sts.Options),
-) (*sts.AssumeRoleOutput, error) {
-	return r.assume.AssumeRole(ctx, in, append(more, r.options)...)
-}
-
-func (r redirectedSTS) AssumeRoleWithWebIdentity(
-	ctx context.Context, in *sts.AssumeRoleWithWebIdentityInput, more ...func(*sts.Options),
-) (*sts.AssumeRoleWithWebIdentityOutput, error) {
-	return r.web.AssumeRoleWithWebIdentity(ctx, in, append(more, r.options)...)
 }

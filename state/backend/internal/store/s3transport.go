@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
-	"fmt"
 	"net/http"
 	"os"
 
@@ -17,29 +16,38 @@ import (
 	"tf-inventory/state/backend/internal/settings"
 )
 
-// readS3Proxy puts the backend's proxy settings over the usual environment variables.
+// readS3Proxy puts the backend's proxy settings over the usual environment variables. A proxy given as "" is none.
 func readS3Proxy(s *settings.Settings) httpproxy.Config {
 	proxy := *httpproxy.FromEnvironment()
-	proxy.HTTPProxy = cmp.Or(s.String("http_proxy"), proxy.HTTPProxy)
-	proxy.HTTPSProxy = cmp.Or(s.String("https_proxy"), proxy.HTTPSProxy)
+	if s.Has("http_proxy") {
+		proxy.HTTPProxy = s.String("http_proxy")
+		// Terraform uses the setting for HTTPS too if nothing names a proxy for that. OpenTofu does not.
+		if s.Tool != settings.OpenTofu {
+			proxy.HTTPSProxy = cmp.Or(proxy.HTTPSProxy, proxy.HTTPProxy)
+		}
+	}
+	if s.Has("https_proxy") {
+		proxy.HTTPSProxy = s.String("https_proxy")
+	}
 	proxy.NoProxy = cmp.Or(s.String("no_proxy"), proxy.NoProxy)
 	return proxy
 }
 
-func (c s3Config) transport() (*awshttp.BuildableClient, error) {
-	roots, err := readCABundle(c.caBundle)
-	if err != nil {
-		return nil, fmt.Errorf("reading the CA bundle: %w\ncheck custom_ca_bundle and AWS_CA_BUNDLE", err)
-	}
+// transport trusts the system's roots if caBundle is nil.
+func (c s3Config) transport(caBundle []byte) *awshttp.BuildableClient {
 	return awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
-		t.TLSClientConfig = &tls.Config{InsecureSkipVerify: c.insecure, RootCAs: roots}
+		t.TLSClientConfig = &tls.Config{InsecureSkipVerify: c.insecure}
+		if caBundle != nil {
+			t.TLSClientConfig.RootCAs = x509.NewCertPool()
+			t.TLSClientConfig.RootCAs.AppendCertsFromPEM(caBundle)
+		}
 		t.Proxy = web.Proxy(&c.proxy)
 		t.DisableCompression = true
-	}), nil
+	})
 }
 
-// readCABundle returns nil, which means the system's roots, if the path is "".
-func readCABundle(path string) (*x509.CertPool, error) {
+// readCABundle returns nil if the path is "".
+func readCABundle(path string) ([]byte, error) {
 	if path == "" {
 		return nil, nil
 	}
@@ -47,12 +55,10 @@ func readCABundle(path string) (*x509.CertPool, error) {
 	if err != nil {
 		return nil, err
 	}
-	roots := x509.NewCertPool()
-	added := roots.AppendCertsFromPEM(pem)
-	if !added {
+	if !x509.NewCertPool().AppendCertsFromPEM(pem) {
 		return nil, errors.New(path + " holds no certificate")
 	}
-	return roots, nil
+	return pem, nil
 }
 
 // dropAcceptEncoding keeps that header out of the signature, because Google's front end rewrites it.

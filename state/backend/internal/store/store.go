@@ -35,13 +35,15 @@ func IsWorkspaceName(name string) bool {
 // Shared is what the stores of one read have in common.
 type Shared struct {
 	programs  *child.Runner
-	s3Clients s3Clients
+	s3Clients *s3Clients
 }
 
-// NewShared returns a Shared, which must be closed.
-func NewShared(programs *child.Runner) *Shared { return &Shared{programs: programs} }
+// NewShared returns a Shared, which must be closed. The context is that of the whole read.
+func NewShared(ctx context.Context, programs *child.Runner) *Shared {
+	return &Shared{programs: programs, s3Clients: newS3Clients(ctx)}
+}
 
-// Close drops the idle connections. No other call may be under way.
+// Close stops what the stores still have running, and drops their connections. No other call may be under way.
 func (s *Shared) Close() { s.s3Clients.close() }
 
 // Backend keeps one state for each workspace.
@@ -56,8 +58,11 @@ type Backend interface {
 type Object struct {
 	// Location is safe to show.
 	Location string
-	// ID is equal for two objects that are the same state. It may hold secrets.
+	// ID is equal for two objects that have the same address. It may hold secrets.
 	ID string
+	// Identity stands for the credentials, where a service may keep a state for each tenant at one address. Two
+	// objects that differ only in it are both read, and count once if they hold the same state. It may hold secrets.
+	Identity string
 	// Workspace is set when the backend knows better than the caller which workspace this is.
 	Workspace string
 	// InPlace is set when a writer truncates and rewrites the state, so that a reader may see a part.
