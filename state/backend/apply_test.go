@@ -37,7 +37,13 @@ func TestReadingDuringApply(t *testing.T) {
 	forEachTool(t, func(t *testing.T, _, program string) {
 		const count = 100
 		code := func(version int) files {
-			return files{"main.tf": fmt.Sprintf("resource \"terraform_data\" \"n\" {\ncount = %d\ntriggers_replace = %d\n}", count, version)}
+			return files{
+				"main.tf": fmt.Sprintf(
+					"resource \"terraform_data\" \"n\" {\ncount = %d\ntriggers_replace = %d\n}",
+					count,
+					version,
+				),
+			}
 		}
 		c := cli{t, program, tree(t, code(1))}
 		c.apply()
@@ -83,21 +89,30 @@ func TestLockPolicies(t *testing.T) {
 			t.Parallel()
 			body := start(t)
 			forEachTool(t, func(t *testing.T, tool, program string) {
-				c := cli{t, program, tree(t, files{"main.tf": block(backendType, fmt.Sprintf(body, tool)) + held, "hold": ""})}
+				c := cli{
+					t,
+					program,
+					tree(t, files{"main.tf": block(backendType, fmt.Sprintf(body, tool)) + held, "hold": ""}),
+				}
 				s := source{Dir: c.dir}
 				c.run("init")
 				done := c.start("apply", "-auto-approve")
-				for _, err := os.Stat(filepath.Join(c.dir, "started")); err != nil; _, err = os.Stat(filepath.Join(c.dir, "started")) {
-					if time.Sleep(20 * time.Millisecond); len(done) > 0 {
+				for !exists(filepath.Join(c.dir, "started")) {
+					time.Sleep(20 * time.Millisecond)
+					if len(done) > 0 {
 						t.Fatalf("the apply ended: %v", <-done)
 					}
 				}
-				if got := mustRead(t, options{AllowAbsent: true}, s)[0].Applying; !strings.HasPrefix(got, "an apply is running, started by ") {
+				if got := mustRead(t, options{AllowAbsent: true}, s)[0].Applying; !strings.HasPrefix(
+					got,
+					"an apply is running, started by ",
+				) {
 					t.Errorf("got %q", got)
 				}
 				wantError(t, options{OnLock: backend.FailOnLock}, s, "an apply is running", "on_lock")
 				time.AfterFunc(200*time.Millisecond, func() { os.Remove(filepath.Join(c.dir, "hold")) })
-				if got := mustRead(t, options{OnLock: backend.WaitOnLock}, s)[0]; got.Applying != "" || len(got.State.Resources) != 1 {
+				if got := mustRead(t, options{OnLock: backend.WaitOnLock}, s)[0]; got.Applying != "" ||
+					len(got.State.Resources) != 1 {
 					t.Errorf("after waiting got %+v", got)
 				}
 				if err := <-done; err != nil {

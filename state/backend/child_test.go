@@ -25,11 +25,18 @@ func fakeTool(t *testing.T, script string) source {
 
 func TestChildren(t *testing.T) {
 	scratch := t.TempDir()
-	setenv(t, files{"TMPDIR": scratch, "TF_LOG": "trace", "TF_CLI_ARGS_init": "-force-copy", "ARM_CLIENT_SECRET": "from-env"})
+	setenv(
+		t,
+		files{"TMPDIR": scratch, "TF_LOG": "trace", "TF_CLI_ARGS_init": "-force-copy", "ARM_CLIENT_SECRET": "from-env"},
+	)
 	const ifPull = `[ "$*" = "state pull" ] || exit 0; `
 
-	wantStates(t, "pulled", fakeTool(t, `[ -z "$TF_LOG$TF_CLI_ARGS_init" ] && grep -q '"/.*/key.json"' settings.tfbackend || exit 1; `+
-		ifPull+"echo '"+stateOf("pulled")+"'"))
+	wantStates(
+		t,
+		"pulled",
+		fakeTool(t, `[ -z "$TF_LOG$TF_CLI_ARGS_init" ] && grep -q '"/.*/key.json"' settings.tfbackend || exit 1; `+
+			ifPull+"echo '"+stateOf("pulled")+"'"),
+	)
 	err := checkedError(t, options{}, fakeTool(t, ifPull+`echo "state-content"; cat >&2 <<-END
 		Error: token `+secret+` and from-env were refused by https://me:in-url@host/path?in-query
 
@@ -39,13 +46,18 @@ func TestChildren(t *testing.T) {
 
 		Try again.
 	END
-	exit 3`), "`tool state pull` failed: exit status 3", "were refused by https://host/path", "main.tf line 3", "Try again.")
+	exit 3`), "`tool state pull` failed: exit status 3",
+		"were refused by https://host/path", "main.tf line 3", "Try again.")
 	for _, leak := range []string{"from-env", "in-url", "in-query", "in-snippet", "state-content"} {
 		if strings.Contains(err.Error(), leak) {
 			t.Errorf("the error shows %s:\n%v", leak, err)
 		}
 	}
-	for _, nothing := range []string{"", `{"version":4,"serial":0,"lineage":"","resources":[]}`, `{"version":4,"serial":1,"lineage":"new","resources":[]}`} {
+	for _, nothing := range []string{
+		"",
+		`{"version":4,"serial":0,"lineage":"","resources":[]}`,
+		`{"version":4,"serial":1,"lineage":"new","resources":[]}`,
+	} {
 		s := fakeTool(t, "echo '"+nothing+"'")
 		wantError(t, options{}, s, "no state")
 		mustRead(t, options{AllowAbsent: true}, s)
@@ -67,10 +79,13 @@ func TestChildren(t *testing.T) {
 }
 
 func TestCancellingInterruptsChildren(t *testing.T) {
-	s := fakeTool(t, `cd "$(dirname "$0")"; trap 'echo >interrupted; exit 1' INT; echo >started; while :; do sleep 0.05; done`)
+	s := fakeTool(
+		t,
+		`cd "$(dirname "$0")"; trap 'echo >interrupted; exit 1' INT; echo >started; while :; do sleep 0.05; done`,
+	)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
-		for _, err := os.Stat(s.Dir + "/started"); err != nil && ctx.Err() == nil; _, err = os.Stat(s.Dir + "/started") {
+		for !exists(s.Dir+"/started") && ctx.Err() == nil {
 			time.Sleep(5 * time.Millisecond)
 		}
 		cancel()

@@ -48,7 +48,8 @@ func isEmpty(dir string) bool {
 
 func TestCancellingLeavesNothingBehind(t *testing.T) {
 	const program = ".terraform.d/plugins/terraform-credentials-slow"
-	const s3 = `{"bucket":"b","key":"k","endpoint":"http://127.0.0.1:1","sts_endpoint":"http://127.0.0.1:1","profile":%q}`
+	const s3 = `{"bucket":"b","key":"k","endpoint":"http://127.0.0.1:1",
+		"sts_endpoint":"http://127.0.0.1:1","profile":%q}`
 	for name, s := range map[string]source{
 		"state pull": {BackendType: "oss", BinaryPath: program, BackendConfig: config(`{"secret_key":%q}`, secret)},
 		"credentials helper": {

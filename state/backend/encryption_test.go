@@ -19,14 +19,16 @@ var plainStateCases = map[string]struct {
 	block, variable string
 	refused         bool
 }{
-	"no state block":   {block: "plan { method = method.aes_gcm.m }"},
-	"method":           {block: encryptedOnly, refused: true},
-	"fallback":         {block: withFallback},
-	"decrypting":       {block: "state {\nmethod = method.unencrypted.u\nfallback { method = method.aes_gcm.m }\n}"},
-	"variable only":    {variable: encryptedOnly, refused: true},
-	"fallback added":   {block: encryptedOnly, variable: withFallback},
-	"fallback in JSON": {variable: `{"state":{"method":"method.aes_gcm.m","fallback":{"method":"method.unencrypted.u"}}}`},
-	"enforced":         {block: "state { enforced = true }", variable: withFallback, refused: true},
+	"no state block": {block: "plan { method = method.aes_gcm.m }"},
+	"method":         {block: encryptedOnly, refused: true},
+	"fallback":       {block: withFallback},
+	"decrypting":     {block: "state {\nmethod = method.unencrypted.u\nfallback { method = method.aes_gcm.m }\n}"},
+	"variable only":  {variable: encryptedOnly, refused: true},
+	"fallback added": {block: encryptedOnly, variable: withFallback},
+	"fallback in JSON": {
+		variable: `{"state":{"method":"method.aes_gcm.m","fallback":{"method":"method.unencrypted.u"}}}`,
+	},
+	"enforced": {block: "state { enforced = true }", variable: withFallback, refused: true},
 	"nested fallback": {block: "state {\nmethod = method.aes_gcm.m\n" +
 		"fallback {\nmethod = method.aes_gcm.m\nfallback { method = method.unencrypted.u }\n}\n}"},
 }

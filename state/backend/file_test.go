@@ -21,10 +21,19 @@ import (
 )
 
 func TestFiles(t *testing.T) {
-	dir := tree(t, files{"a.tfstate": stateOf("a"), "p/a.tfstate": stateOf("p"), "[x].tfstate": stateOf("literal"), "x.tfstate": stateOf("x")})
+	dir := tree(
+		t,
+		files{
+			"a.tfstate":   stateOf("a"),
+			"p/a.tfstate": stateOf("p"),
+			"[x].tfstate": stateOf("literal"),
+			"x.tfstate":   stateOf("x"),
+		},
+	)
 	t.Setenv("HOME", dir)
 	t.Setenv("TF_WORKSPACE", "ignored")
-	if got := wantStates(t, "a", source{Dir: dir, StateFile: "a.tfstate"})[0]; got.Workspace != "" || got.Name != "a" || got.Applying != "" {
+	if got := wantStates(t, "a", source{Dir: dir, StateFile: "a.tfstate"})[0]; got.Workspace != "" || got.Name != "a" ||
+		got.Applying != "" {
 		t.Errorf("got %+v", got)
 	}
 	wantStates(t, "p", source{Dir: dir, ProjectPath: "p", StateFile: "a.tfstate"})
@@ -40,8 +49,15 @@ func TestFiles(t *testing.T) {
 func TestBadFiles(t *testing.T) {
 	t.Parallel()
 	dir := tree(t, files{
-		"ok": stateOf("ok"), "empty": "", "cut": stateOf(secret)[:60], "text": secret, "docs/readme": "", "infra/main.tf": "",
-		"none": `{"version":4,"serial":0,"lineage":"","outputs":{},"resources":[]}`,
+		"ok": stateOf(
+			"ok",
+		),
+		"empty":         "",
+		"cut":           stateOf(secret)[:60],
+		"text":          secret,
+		"docs/readme":   "",
+		"infra/main.tf": "",
+		"none":          `{"version":4,"serial":0,"lineage":"","outputs":{},"resources":[]}`,
 	})
 	for name, c := range map[string]struct {
 		source source
@@ -58,14 +74,16 @@ func TestBadFiles(t *testing.T) {
 		"too large":            {source{StateFile: "ok"}, options{MaxSize: 10}, "--max-state-size"},
 		"endless":              {source{StateFile: "/dev/zero"}, options{MaxSize: 1 << 20}, "--max-state-size"},
 		"workspace of a file":  {source{StateFile: "ok", Workspace: "prod"}, options{}, `no workspace "prod"`},
-		"empty stdin":          {source{StateFile: "-"}, options{Stdin: strings.NewReader("")}, "standard input: the state is empty"},
-		"mistyped directory":   {source{ProjectPath: "infar"}, options{AllowAbsent: true}, "infar: no such directory"},
-		"file in such a one":   {source{StateFile: "infar/s"}, options{AllowAbsent: true}, "nor a directory"},
-		"no project":           {source{ProjectPath: "docs"}, options{AllowAbsent: true}, "not a Terraform project"},
-		"project is below":     {source{}, options{}, `did you mean "` + filepath.Join(dir, "infra")},
-		"project is a file":    {source{ProjectPath: "ok"}, options{}, "not a directory"},
-		"never applied":        {source{ProjectPath: "infra"}, options{}, "terraform apply"},
-		"other scheme":         {source{StateFile: "gs://u:" + secret + "@b/k"}, options{}, "gs://b/k: only s3://"},
+		"empty stdin": {
+			source{StateFile: "-"}, options{Stdin: strings.NewReader("")}, "standard input: the state is empty",
+		},
+		"mistyped directory": {source{ProjectPath: "infar"}, options{AllowAbsent: true}, "infar: no such directory"},
+		"file in such a one": {source{StateFile: "infar/s"}, options{AllowAbsent: true}, "nor a directory"},
+		"no project":         {source{ProjectPath: "docs"}, options{AllowAbsent: true}, "not a Terraform project"},
+		"project is below":   {source{}, options{}, `did you mean "` + filepath.Join(dir, "infra")},
+		"project is a file":  {source{ProjectPath: "ok"}, options{}, "not a directory"},
+		"never applied":      {source{ProjectPath: "infra"}, options{}, "terraform apply"},
+		"other scheme":       {source{StateFile: "gs://u:" + secret + "@b/k"}, options{}, "gs://b/k: only s3://"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -102,7 +120,12 @@ func TestRewriteIsOutlasted(t *testing.T) {
 }
 
 func TestStreams(t *testing.T) {
-	twice := mustRead(t, options{Stdin: strings.NewReader(stateOf("in"))}, source{StateFile: "-"}, source{StateFile: "-"})
+	twice := mustRead(
+		t,
+		options{Stdin: strings.NewReader(stateOf("in"))},
+		source{StateFile: "-"},
+		source{StateFile: "-"},
+	)
 	if len(twice) != 1 || twice[0].State.Lineage != "in" || twice[0].Name != "stdin" {
 		t.Errorf("got %+v", twice)
 	}
@@ -116,13 +139,26 @@ func TestStreams(t *testing.T) {
 
 	blocked, writer := io.Pipe()
 	defer writer.Close()
-	err := checkedError(t, options{Stdin: blocked, Timeout: 20 * time.Millisecond}, source{StateFile: "-"}, "timed out after 20ms", "--timeout")
+	err := checkedError(
+		t,
+		options{Stdin: blocked, Timeout: 20 * time.Millisecond},
+		source{StateFile: "-"},
+		"timed out after 20ms",
+		"--timeout",
+	)
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(20*time.Millisecond, cancel)
-	if _, err := backend.Read(ctx, []source{{StateFile: "-"}}, options{Stdin: blocked, Timeout: time.Hour}); !errors.Is(err, context.Canceled) {
+	if _, err := backend.Read(
+		ctx,
+		[]source{{StateFile: "-"}},
+		options{Stdin: blocked, Timeout: time.Hour},
+	); !errors.Is(
+		err,
+		context.Canceled,
+	) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -142,7 +178,14 @@ func TestAFileIsHeldOnce(t *testing.T) {
 		t.Errorf("allocated %d bytes for a state of %d", used, size)
 	}
 	wantStates(t, "big", source{StateFile: server.URL})
-	if err := checkedError(t, options{MaxSize: size}, source{StateFile: server.URL}); !errors.Is(err, state.ErrTooLarge) {
+	if err := checkedError(
+		t,
+		options{MaxSize: size},
+		source{StateFile: server.URL},
+	); !errors.Is(
+		err,
+		state.ErrTooLarge,
+	) {
 		t.Errorf("got %v", err)
 	}
 }

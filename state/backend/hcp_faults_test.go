@@ -99,7 +99,11 @@ func TestHCPAPIOnAnotherHost(t *testing.T) {
 	wantError(t, options{}, clearText, "without https")
 
 	configured, host := onHost(answer(404, ""))
-	rc := fmt.Sprintf("host %q {\n  services = {\n    \"tfe.v2\" = \"%s/api/\"\n  }\n}\n", host.Listener.Addr(), api.URL)
+	rc := fmt.Sprintf(
+		"host %q {\n  services = {\n    \"tfe.v2\" = \"%s/api/\"\n  }\n}\n",
+		host.Listener.Addr(),
+		api.URL,
+	)
 	t.Setenv("HOME", tree(t, files{".terraformrc": rc}))
 	wantStates(t, "prod", configured)
 	if len(host.take()) > 0 {

@@ -15,7 +15,10 @@ func startHCP(t *testing.T) (host string, archive *recorder) {
 	}
 	archive = serveTLS(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, stateOf(r.URL.Path[1:])) })
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /api/tfe/organizations/org/projects", answer(200, `{"data":[{"id":"prj-1","attributes":{"name":"shop"}}]}`))
+	mux.HandleFunc(
+		"GET /api/tfe/organizations/org/projects",
+		answer(200, `{"data":[{"id":"prj-1","attributes":{"name":"shop"}}]}`),
+	)
 	mux.HandleFunc("GET /api/tfe/organizations/org/workspaces", func(w http.ResponseWriter, r *http.Request) {
 		switch query := r.URL.Query(); {
 		case query.Get("filter[project][id]") == "prj-1" || query.Get("filter[tagged][0][value]") == "prod":
@@ -23,7 +26,11 @@ func startHCP(t *testing.T) (host string, archive *recorder) {
 		case query.Get("search[tags]") != "app" && query.Get("search[name]") != "app-":
 			fmt.Fprint(w, `{"data":[{"attributes":{"name":"unrelated"}}]}`)
 		case query.Get("page[number]") == "":
-			fmt.Fprint(w, `{"data":[{"attributes":{"name":"app-prod"}},{"attributes":{"name":"app-new"}}],"meta":{"pagination":{"next-page":2}}}`)
+			fmt.Fprint(
+				w,
+				`{"data":[{"attributes":{"name":"app-prod"}},{"attributes":{"name":"app-new"}}],
+				"meta":{"pagination":{"next-page":2}}}`,
+			)
 		default:
 			fmt.Fprint(w, `{"data":[{"attributes":{"name":"app-dev"}}],"meta":{"pagination":{"next-page":null}}}`)
 		}
@@ -33,12 +40,27 @@ func startHCP(t *testing.T) (host string, archive *recorder) {
 		if name == "app-new" {
 			current = "null"
 		}
-		mux.HandleFunc("GET /api/tfe/organizations/org/workspaces/"+name,
-			answer(200, fmt.Sprintf(`{"data":{"id":"ws-%s","relationships":{"current-state-version":{"data":%s}}}}`, name, current)))
+		mux.HandleFunc(
+			"GET /api/tfe/organizations/org/workspaces/"+name,
+			answer(
+				200,
+				fmt.Sprintf(
+					`{"data":{"id":"ws-%s","relationships":{"current-state-version":{"data":%s}}}}`,
+					name,
+					current,
+				),
+			),
+		)
 	}
 	const version = `{"data":{"attributes":{"hosted-state-download-url":%q}}}`
-	mux.HandleFunc("GET /api/tfe/workspaces/ws-app-prod/current-state-version", answer(200, fmt.Sprintf(version, archive.URL+"/prod?"+secret)))
-	mux.HandleFunc("GET /api/tfe/workspaces/ws-app-dev/current-state-version", answer(200, fmt.Sprintf(version, "/api/state-versions/sv-1/hosted_state")))
+	mux.HandleFunc(
+		"GET /api/tfe/workspaces/ws-app-prod/current-state-version",
+		answer(200, fmt.Sprintf(version, archive.URL+"/prod?"+secret)),
+	)
+	mux.HandleFunc(
+		"GET /api/tfe/workspaces/ws-app-dev/current-state-version",
+		answer(200, fmt.Sprintf(version, "/api/state-versions/sv-1/hosted_state")),
+	)
 	mux.Handle("GET /api/state-versions/sv-1/hosted_state", http.RedirectHandler(archive.URL+"/dev", http.StatusFound))
 	api := serveTLS(t, func(w http.ResponseWriter, r *http.Request) {
 		switch {
@@ -61,7 +83,13 @@ func TestHCPWorkspaces(t *testing.T) {
 		return tree(t, files{"main.tf": "terraform {\ncloud {\nworkspaces {\n" + workspaces + "\n}\n}\n}"})
 	}
 	recorded := func(name, selected string) string {
-		return tree(t, files{recordPath: strings.Replace(testdata(t, "records/"+name), "127.0.0.1:19021", host, 1), ".terraform/environment": selected})
+		return tree(
+			t,
+			files{
+				recordPath:               strings.Replace(testdata(t, "records/"+name), "127.0.0.1:19021", host, 1),
+				".terraform/environment": selected,
+			},
+		)
 	}
 	if got := wantStates(t, "prod", source{Dir: cloud(`name = "app-prod"`)})[0]; got.Workspace != "app-prod" {
 		t.Errorf("got the workspace %q", got.Workspace)
@@ -83,8 +111,18 @@ func TestHCPWorkspaces(t *testing.T) {
 	wantError(t, options{}, source{Dir: cloud(`tags = ["app"]`)}, "no workspace is selected")
 	wantError(t, options{}, source{Dir: cloud(`name = "app-prod"`), Workspace: "app-dev"}, "tied to the workspace")
 	wantError(t, options{}, source{Dir: cloud(`name = "app-new"`)}, "has no state")
-	wantError(t, options{}, source{Dir: cloud(`tags = ["app"]`), Workspace: "*new"}, "matches no workspace that has a state")
-	wantError(t, options{AllowAbsent: true}, source{Dir: cloud(`name = "typo"`)}, host+"/app/org/workspaces/typo: no such workspace")
+	wantError(
+		t,
+		options{},
+		source{Dir: cloud(`tags = ["app"]`), Workspace: "*new"},
+		"matches no workspace that has a state",
+	)
+	wantError(
+		t,
+		options{AllowAbsent: true},
+		source{Dir: cloud(`name = "typo"`)},
+		host+"/app/org/workspaces/typo: no such workspace",
+	)
 	wantError(t, options{AllowAbsent: true}, source{Dir: cloud(`name = "locked-away"`)}, "may not read")
 
 	t.Setenv("TF_WORKSPACE", "app-dev")
@@ -97,7 +135,11 @@ func TestHCPTokens(t *testing.T) {
 	rc := func(token string) string { return fmt.Sprintf("credentials %q {\n token = %q\n}\n", host, token) }
 	const devOverrides = "provider_installation {\ndev_overrides {\n\"acme/vm\" = \"/go/bin\"\n}\ndirect {}\n}\n"
 	login := fmt.Sprintf(`{"credentials":{%q:{"token":%q},"other.test":{"token":"no"}}}`, host, secret)
-	s := source{Dir: t.TempDir(), BackendType: "cloud", BackendConfig: config(`{"hostname":%q,"organization":"org","workspaces":{"name":"app-prod"}}`, host)}
+	s := source{
+		Dir:           t.TempDir(),
+		BackendType:   "cloud",
+		BackendConfig: config(`{"hostname":%q,"organization":"org","workspaces":{"name":"app-prod"}}`, host),
+	}
 	for name, c := range map[string]struct {
 		home, env files
 		wantError string
@@ -105,11 +147,14 @@ func TestHCPTokens(t *testing.T) {
 		"login":       {home: files{".terraform.d/credentials.tfrc.json": login}},
 		"XDG":         {home: files{".config/opentofu/credentials.tfrc.json": login}},
 		"terraformrc": {home: files{".terraformrc": `plugin_cache_dir = "$HOME/x"` + "\n" + rc(secret)}},
-		"chosen file": {home: files{"rc": rc(secret), ".terraformrc": rc("no")}, env: files{"TF_CLI_CONFIG_FILE": "rc"}},
-		"variable":    {home: files{".tofurc": rc("no")}, env: files{"TF_TOKEN_" + host: secret}},
+		"chosen file": {
+			home: files{"rc": rc(secret), ".terraformrc": rc("no")}, env: files{"TF_CLI_CONFIG_FILE": "rc"},
+		},
+		"variable": {home: files{".tofurc": rc("no")}, env: files{"TF_TOKEN_" + host: secret}},
 		"helper": {home: files{
 			".terraformrc": `credentials_helper "vault" { args = ["-x"] }`,
-			".terraform.d/plugins/terraform-credentials-vault": fmt.Sprintf("#!/bin/sh\n[ \"$*\" = '-x get %s' ] && echo '{\"token\":%q}'", host, secret),
+			".terraform.d/plugins/terraform-credentials-vault": fmt.Sprintf("#!/bin/sh\n"+
+				"[ \"$*\" = '-x get %s' ] && echo '{\"token\":%q}'", host, secret),
 		}},
 		"dev_overrides": {home: files{".terraformrc": devOverrides + rc(secret)}},
 		"none":          {wantError: "terraform login " + host},

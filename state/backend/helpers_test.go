@@ -44,7 +44,9 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(home)
 	os.Setenv("HOME", home)
-	for _, name := range []string{"XDG_CONFIG_HOME", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"} {
+	for _, name := range []string{
+		"XDG_CONFIG_HOME", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy",
+	} {
 		os.Unsetenv(name)
 	}
 	if tofu := testenv.Find("tofu"); tofu != "" {
@@ -56,7 +58,10 @@ func TestMain(m *testing.M) {
 
 // stateOf returns a state that the tests know by its lineage.
 func stateOf(lineage string) string {
-	return fmt.Sprintf(`{"version":4,"serial":5,"lineage":%q,"outputs":{"o":{"value":1,"type":"number"}},"resources":[]}`, lineage)
+	return fmt.Sprintf(
+		`{"version":4,"serial":5,"lineage":%q,"outputs":{"o":{"value":1,"type":"number"}},"resources":[]}`,
+		lineage,
+	)
 }
 
 func tree(t testing.TB, content files) string {
@@ -64,6 +69,11 @@ func tree(t testing.TB, content files) string {
 	dir := t.TempDir()
 	testenv.WriteFiles(t, dir, content)
 	return dir
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func setenv(t *testing.T, env files) {
@@ -230,7 +240,11 @@ func trustTestServers(dir string) {
 	server := httptest.NewTLSServer(nil)
 	defer server.Close()
 	path := filepath.Join(dir, "roots.pem")
-	if err := os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
+	if err := os.WriteFile(
+		path,
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
+		0o600,
+	); err != nil {
 		panic(err)
 	}
 	os.Setenv("SSL_CERT_FILE", path)
@@ -246,8 +260,13 @@ func newPrivateCA(t testing.TB) privateCA {
 	t.Helper()
 	public, private, _ := ed25519.GenerateKey(nil)
 	template := &x509.Certificate{
-		NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IsCA: true, BasicConstraintsValid: true,
-		Subject: pkix.Name{CommonName: "test"},
+		NotAfter: time.Now().Add(
+			time.Hour,
+		),
+		IPAddresses:           []net.IP{net.IPv4(127, 0, 0, 1)},
+		IsCA:                  true,
+		BasicConstraintsValid: true,
+		Subject:               pkix.Name{CommonName: "test"},
 	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	key, keyErr := x509.MarshalPKCS8PrivateKey(private)

@@ -27,12 +27,20 @@ func TestHTTPCredentials(t *testing.T) {
 	if got := wantLogin("me:"+secret, source{StateFile: withUser(server.URL) + path}).RequestURI; got != path {
 		t.Errorf("asked for %s", got)
 	}
-	if got := wantLogin(":", source{StateFile: server.URL, BackendConfig: config(`{"headers":{"X-Token":"t"}}`)}).Header; got.Get("X-Token") != "t" {
+	if got := wantLogin(
+		":",
+		source{StateFile: server.URL, BackendConfig: config(`{"headers":{"X-Token":"t"}}`)},
+	).Header; got.Get(
+		"X-Token",
+	) != "t" {
 		t.Errorf("got the headers %v", got)
 	}
 
 	setenv(t, files{"TF_HTTP_ADDRESS": server.URL, "TF_HTTP_USERNAME": "env", "TF_HTTP_PASSWORD": "pw"})
-	project := tree(t, files{"main.tf": block("http", ""), recordPath: testdata(t, "records/backend-http-env-only.terraform.json")})
+	project := tree(
+		t,
+		files{"main.tf": block("http", ""), recordPath: testdata(t, "records/backend-http-env-only.terraform.json")},
+	)
 	wantLogin("env:pw", source{Dir: project})
 	wantLogin("env:mine", source{Dir: project, BackendConfig: config(`{"password":"mine"}`)})
 	wantLogin("env:pw", source{Dir: project, Workspace: "*"})
@@ -59,8 +67,18 @@ func TestHTTPFaults(t *testing.T) {
 		"400":      {answer(400, secret), "HTTP 400", 1, false},
 		"503":      {answer(503, secret), "after 3 attempts: HTTP 503", 3, false},
 		"web page": {answer(200, "<html>"+secret), "not a Terraform state", 1, false},
-		"dropped":  {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "connection was dropped", 3, false},
-		"loop":     {func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/?"+secret, http.StatusFound) }, "too many redirects", 10, false},
+		"dropped": {
+			func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+			"connection was dropped",
+			3,
+			false,
+		},
+		"loop": {
+			func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/?"+secret, http.StatusFound) },
+			"too many redirects",
+			10,
+			false,
+		},
 		"come back tomorrow": {func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "86400")
 			w.WriteHeader(http.StatusTooManyRequests)
@@ -79,7 +97,10 @@ func TestHTTPFaults(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			server := serve(t, c.handler)
-			s := source{StateFile: withUser(server.URL) + "/s?token=" + secret, BackendConfig: config(`{"retry_max":"2"}`)}
+			s := source{
+				StateFile:     withUser(server.URL) + "/s?token=" + secret,
+				BackendConfig: config(`{"retry_max":"2"}`),
+			}
 			wantError(t, options{MaxSize: 1 << 20, AllowAbsent: !c.absent}, s, server.URL+"/s: ", c.want)
 			if got := len(server.take()); got != c.requests {
 				t.Errorf("made %d requests, want %d", got, c.requests)
@@ -124,18 +145,33 @@ func TestRedirectsDropCredentials(t *testing.T) {
 	other := ca.serve(t, tls.RequestClientCert, answer(200, stateOf("moved")))
 	plain := serve(t, answer(200, stateOf("plain")))
 	origin := ca.serve(t, tls.RequireAnyClientCert, func(w http.ResponseWriter, r *http.Request) {
-		http.Redirect(w, r, files{"/first": "/second", "/second": other.URL, "/down": plain.URL + "?" + secret}[r.URL.Path], http.StatusTemporaryRedirect)
+		http.Redirect(
+			w,
+			r,
+			files{"/first": "/second", "/second": other.URL, "/down": plain.URL + "?" + secret}[r.URL.Path],
+			http.StatusTemporaryRedirect,
+		)
 	})
 	s := source{StateFile: withUser(origin.URL) + "/first?" + secret}
 	wantError(t, options{}, s, "certificate", "client_ca_certificate_pem")
 
-	setenv(t, files{"TF_HTTP_CLIENT_CA_CERTIFICATE_PEM": ca.certificate, "TF_HTTP_CLIENT_CERTIFICATE_PEM": ca.certificate, "TF_HTTP_CLIENT_PRIVATE_KEY_PEM": ca.key})
+	setenv(
+		t,
+		files{
+			"TF_HTTP_CLIENT_CA_CERTIFICATE_PEM": ca.certificate,
+			"TF_HTTP_CLIENT_CERTIFICATE_PEM":    ca.certificate,
+			"TF_HTTP_CLIENT_PRIVATE_KEY_PEM":    ca.key,
+		},
+	)
 	s.BackendConfig = config(`{"headers":{"X-Token":%q}}`, secret)
 	wantStates(t, "moved", s)
 	if second := origin.take()[1]; second.Header.Get("Authorization") == "" || second.Header.Get("X-Token") != secret {
 		t.Errorf("the same host got only %v", second.Header)
 	}
-	if got := other.only(t); got.Header.Get("Authorization") != "" || strings.Contains(fmt.Sprint(got.Header), secret) || len(got.TLS.PeerCertificates) > 0 {
+	if got := other.only(
+		t,
+	); got.Header.Get("Authorization") != "" || strings.Contains(fmt.Sprint(got.Header), secret) ||
+		len(got.TLS.PeerCertificates) > 0 {
 		t.Errorf("the other host got %v and %d certificates", got.Header, len(got.TLS.PeerCertificates))
 	}
 	wantError(t, options{}, source{StateFile: origin.URL + "/down"}, "refusing a redirect from https")

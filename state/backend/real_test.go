@@ -116,7 +116,8 @@ func startS3Backend(t *testing.T) (body, kept string) {
 		skip_region_validation = true
 		skip_credentials_validation = true
 		skip_requesting_account_id = true
-		skip_s3_checksum = true`, m.Endpoint, m.Bucket, m.Region), fmt.Sprintf("access_key = %q\nsecret_key = %q", m.AccessKey, m.SecretKey)
+		skip_s3_checksum = true`, m.Endpoint, m.Bucket, m.Region),
+		fmt.Sprintf("access_key = %q\nsecret_key = %q", m.AccessKey, m.SecretKey)
 }
 
 func TestRealBackends(t *testing.T) {
@@ -129,7 +130,8 @@ func TestRealBackends(t *testing.T) {
 		},
 		"s3": startS3Backend,
 		"http": func(t *testing.T) (string, string) {
-			return `address = "` + startStateServer(t).URL + `/%[1]s"`, fmt.Sprintf("username = \"me\"\npassword = %q", secret)
+			return `address = "` + startStateServer(t).URL + `/%[1]s"`,
+				fmt.Sprintf("username = \"me\"\npassword = %q", secret)
 		},
 		"pg": func(t *testing.T) (string, string) {
 			return `schema_name = "%[1]s"`, fmt.Sprintf("conn_str = %q", testenv.StartPostgres(t).URL)
@@ -141,11 +143,18 @@ func TestRealBackends(t *testing.T) {
 			body, kept := start(t)
 			forEachTool(t, func(t *testing.T, tool, program string) {
 				code := func(location string) files {
-					return files{"main.tf": block(backendType, fmt.Sprintf(body, location)) + resources, "kept.tfbackend": kept}
+					return files{
+						"main.tf":        block(backendType, fmt.Sprintf(body, location)) + resources,
+						"kept.tfbackend": kept,
+					}
 				}
 				c := cli{t, program, tree(t, code(tool))}
 				initialised := source{Dir: c.dir}
-				fresh := source{Dir: tree(t, code(tool)), BackendConfigFiles: []string{"kept.tfbackend"}, BinaryPath: program}
+				fresh := source{
+					Dir:                tree(t, code(tool)),
+					BackendConfigFiles: []string{"kept.tfbackend"},
+					BinaryPath:         program,
+				}
 				c.run("init", "-backend-config=kept.tfbackend")
 				wantError(t, options{}, initialised, "terraform apply")
 				first := c.apply()
@@ -181,8 +190,9 @@ func TestRealBackends(t *testing.T) {
 
 // needy is a state whose provider is not installed, and lockFile is what a project that uses it has.
 const (
-	needy = `{"version":4,"serial":9,"lineage":"needy","outputs":{},"resources":[{"mode":"managed","type":"vm","name":"a",
-		"provider":"provider[\"registry.invalid/acme/vm\"]","instances":[{"schema_version":0,"attributes":{"id":"1"}}]}]}`
+	needy = `{"version":4,"serial":9,"lineage":"needy","outputs":{},"resources":[
+		{"mode":"managed","type":"vm","name":"a","provider":"provider[\"registry.invalid/acme/vm\"]",
+		"instances":[{"schema_version":0,"attributes":{"id":"1"}}]}]}`
 	lockFile = `provider "registry.invalid/acme/vm" { version = "1.0.0" }`
 )
 
@@ -191,14 +201,33 @@ func TestRealFallback(t *testing.T) {
 	pg := testenv.StartPostgres(t)
 	forEachTool(t, func(t *testing.T, tool, program string) {
 		schema := tool + "${x}"
-		c := cli{t, program, tree(t, files{"needy": needy, "main.tf": block("pg", fmt.Sprintf("conn_str = %q\nschema_name = \"%s$${x}\"", pg.URL, tool))})}
+		c := cli{
+			t,
+			program,
+			tree(
+				t,
+				files{
+					"needy":   needy,
+					"main.tf": block("pg", fmt.Sprintf("conn_str = %q\nschema_name = \"%s$${x}\"", pg.URL, tool)),
+				},
+			),
+		}
 		c.run("init")
 		c.run("state", "push", "needy")
-		testenv.WriteFiles(t, c.dir, files{".terraform.lock.hcl": lockFile, "more.tf": `module "m" { source = "./absent" }`})
+		testenv.WriteFiles(
+			t,
+			c.dir,
+			files{".terraform.lock.hcl": lockFile, "more.tf": `module "m" { source = "./absent" }`},
+		)
 		lineage := gjson.Get(pg.Query(t, fmt.Sprintf("select data from %q.states", schema)), "lineage").Str
 		wantStates(t, lineage, source{Dir: c.dir})
 
-		alone := source{Dir: t.TempDir(), BackendType: "pg", BinaryPath: program, BackendConfig: config(`{"conn_str":%q,"schema_name":%q}`, pg.URL, schema)}
+		alone := source{
+			Dir:           t.TempDir(),
+			BackendType:   "pg",
+			BinaryPath:    program,
+			BackendConfig: config(`{"conn_str":%q,"schema_name":%q}`, pg.URL, schema),
+		}
 		wantStates(t, lineage, alone, source{Dir: c.dir})
 		wantError(t, options{MaxSize: 100}, alone, "--max-state-size")
 
@@ -225,18 +254,30 @@ func TestRealEncryption(t *testing.T) {
 	const passphrase = "key_provider \"pbkdf2\" \"first\" {\npassphrase = local.phrase\niterations = 200000\n}\n"
 	for name, c := range map[string]struct{ providers, key, binary string }{
 		"passphrase": {passphrase, "first", "not-needed"},
-		"chained":    {passphrase + "key_provider \"pbkdf2\" \"second\" {\nchain = key_provider.pbkdf2.first\niterations = 200000\n}\n", "second", tofu},
+		"chained": {
+			passphrase + "key_provider \"pbkdf2\" \"second\" {\n" +
+				"chain = key_provider.pbkdf2.first\niterations = 200000\n}\n",
+			"second",
+			tofu,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			code := files{
-				"main.tf": block("local", fmt.Sprintf("path = %q", filepath.Join(t.TempDir(), "s"))) + resources + fmt.Sprintf(`terraform {
+				"main.tf": block(
+					"local",
+					fmt.Sprintf("path = %q", filepath.Join(t.TempDir(), "s")),
+				) + resources + fmt.Sprintf(
+					`terraform {
 					encryption {
 						%s
 						method "aes_gcm" "m" { keys = key_provider.pbkdf2.%s }
 						state { method = method.aes_gcm.m }
 					}
-				}`, c.providers, c.key),
+				}`,
+					c.providers,
+					c.key,
+				),
 				"values.tf":        "variable \"word\" {}\nlocals { phrase = \"${var.word}-$${and}-more\" }",
 				"terraform.tfvars": fmt.Sprintf("word = %q", secret),
 			}

@@ -42,7 +42,8 @@ func TestTwoTenantsAtOneAddress(t *testing.T) {
 }
 
 func TestAPageThatIsNoListing(t *testing.T) {
-	const page = "<ListBucketResult><Contents><Key>a</Key></Contents><IsTruncated>true</IsTruncated>%s</ListBucketResult>"
+	const page = "<ListBucketResult><Contents><Key>a</Key></Contents>" +
+		"<IsTruncated>true</IsTruncated>%s</ListBucketResult>"
 	first := fmt.Sprintf(page, "<NextContinuationToken>1</NextContinuationToken>")
 	for second, want := range (files{
 		"<html><body>Maintenance</body></html>":     "not a list of objects",
@@ -105,8 +106,10 @@ func TestVariablesInAWSPaths(t *testing.T) {
 
 func TestSSOEndpoint(t *testing.T) {
 	server := serve(t, answer(200, stateOf("s3")))
-	sso := serve(t, answer(200,
-		`{"roleCredentials":{"accessKeyId":"sso","secretAccessKey":"s","sessionToken":"t","expiration":9999999999999}}`))
+	sso := serve(t, answer(
+		200,
+		`{"roleCredentials":{"accessKeyId":"sso","secretAccessKey":"s","sessionToken":"t","expiration":9999999999999}}`,
+	))
 	const startURL = "https://sso.invalid/start"
 	cache := fmt.Sprintf(".aws/sso/cache/%x.json", sha1.Sum([]byte(startURL)))
 	dir := tree(t, files{

@@ -16,7 +16,10 @@ import (
 
 // s3Source names a key in the bucket "bucket". More settings start with a comma.
 func s3Source(endpoint, key, more string) source {
-	return source{StateFile: "s3://bucket/" + key, BackendConfig: config(`{"endpoint":%q,"access_key":"id","secret_key":%q%s}`, endpoint, secret, more)}
+	return source{
+		StateFile:     "s3://bucket/" + key,
+		BackendConfig: config(`{"endpoint":%q,"access_key":"id","secret_key":%q%s}`, endpoint, secret, more),
+	}
 }
 
 func s3Fault(status int, code string) http.HandlerFunc {
@@ -33,24 +36,59 @@ func signer(r *http.Request) string {
 func TestS3OnMinIO(t *testing.T) {
 	minio := testenv.StartMinIO(t)
 	for key, lineage := range (files{
-		"app": "app", "env:/qa/app": "qa", "env:/uat/app": "uat", "env:/qa/other": "other", "env:/deep/er/app": "deeper", "bare/app": "bare",
-		"envs/dev/terraform.tfstate": "dev", "envs/prod/terraform.tfstate": "prod", "envs/prod/terraform.tfstate.tflock": "lock", "odd %2F+[k]#": "odd",
+		"app":                                "app",
+		"env:/qa/app":                        "qa",
+		"env:/uat/app":                       "uat",
+		"env:/qa/other":                      "other",
+		"env:/deep/er/app":                   "deeper",
+		"bare/app":                           "bare",
+		"envs/dev/terraform.tfstate":         "dev",
+		"envs/prod/terraform.tfstate":        "prod",
+		"envs/prod/terraform.tfstate.tflock": "lock",
+		"odd %2F+[k]#":                       "odd",
 	}) {
 		minio.Put(t, key, []byte(stateOf(lineage)))
 	}
 	minio.Put(t, "empty", nil)
-	setenv(t, files{"AWS_ENDPOINT_URL": minio.Endpoint, "AWS_REGION": minio.Region, "AWS_ACCESS_KEY_ID": minio.AccessKey, "AWS_SECRET_ACCESS_KEY": minio.SecretKey})
+	setenv(
+		t,
+		files{
+			"AWS_ENDPOINT_URL":      minio.Endpoint,
+			"AWS_REGION":            minio.Region,
+			"AWS_ACCESS_KEY_ID":     minio.AccessKey,
+			"AWS_SECRET_ACCESS_KEY": minio.SecretKey,
+		},
+	)
 
-	wantStates(t, "app", source{StateFile: "s3://tfstate/app"}, source{Dir: t.TempDir(), BackendType: "s3", BackendConfig: config(`{"bucket":"tfstate","key":"app"}`)})
+	wantStates(
+		t,
+		"app",
+		source{StateFile: "s3://tfstate/app"},
+		source{Dir: t.TempDir(), BackendType: "s3", BackendConfig: config(`{"bucket":"tfstate","key":"app"}`)},
+	)
 	wantStates(t, "odd", source{StateFile: "s3://tfstate/odd %2F+[k]#"})
 	wantStates(t, "app qa uat", source{StateFile: "s3://tfstate/app", Workspace: "*"})
 	wantStates(t, "other", source{StateFile: "s3://tfstate/other", Workspace: "*"})
-	wantStates(t, "bare app", source{StateFile: "s3://tfstate/app", Workspace: "*", BackendConfig: config(`{"workspace_key_prefix":""}`)})
+	wantStates(
+		t,
+		"bare app",
+		source{StateFile: "s3://tfstate/app", Workspace: "*", BackendConfig: config(`{"workspace_key_prefix":""}`)},
+	)
 	wantStates(t, "dev prod", source{StateFile: "s3://tfstate/envs/**"})
-	if got := wantStates(t, "dev prod", source{StateFile: "s3://tfstate/envs/*/terraform.tfstate"}); got[0].Name != "dev" || got[0].Workspace != "" {
+	if got := wantStates(
+		t,
+		"dev prod",
+		source{StateFile: "s3://tfstate/envs/*/terraform.tfstate"},
+	); got[0].Name != "dev" ||
+		got[0].Workspace != "" {
 		t.Errorf("got %+v", got[0])
 	}
-	mustRead(t, options{AllowAbsent: true}, source{StateFile: "s3://tfstate/nope"}, source{StateFile: "s3://tfstate/empty"})
+	mustRead(
+		t,
+		options{AllowAbsent: true},
+		source{StateFile: "s3://tfstate/nope"},
+		source{StateFile: "s3://tfstate/empty"},
+	)
 
 	first := options{AllowAbsent: true}
 	wantError(t, options{}, source{StateFile: "s3://tfstate/nope"}, "s3://tfstate/nope: ", "NoSuchKey", minio.Endpoint)
@@ -74,11 +112,22 @@ func TestS3Credentials(t *testing.T) {
 	server := serve(t, answer(200, stateOf("s3")))
 	sts := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.Form.Get("RoleArn"), "denied") {
-			answer(403, "<ErrorResponse><Error><Code>AccessDenied</Code><Message>"+secret+"</Message></Error></ErrorResponse>")(w, r)
+			answer(
+				403,
+				"<ErrorResponse><Error><Code>AccessDenied</Code><Message>"+secret+"</Message></Error></ErrorResponse>",
+			)(
+				w,
+				r,
+			)
 			return
 		}
-		fmt.Fprintf(w, `<%sResponse><%[1]sResult><Credentials><AccessKeyId>%[1]s</AccessKeyId><SecretAccessKey>s</SecretAccessKey>
-			<SessionToken>t</SessionToken><Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></%[1]sResult></%[1]sResponse>`, r.Form.Get("Action"))
+		fmt.Fprintf(
+			w,
+			`<%sResponse><%[1]sResult><Credentials><AccessKeyId>%[1]s</AccessKeyId><SecretAccessKey>s</SecretAccessKey>
+			<SessionToken>t</SessionToken><Expiration>2999-01-01T00:00:00Z</Expiration>
+			</Credentials></%[1]sResult></%[1]sResponse>`,
+			r.Form.Get("Action"),
+		)
 	})
 	metadata := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Aws-Ec2-Metadata-Token-Ttl-Seconds", "60")
@@ -86,10 +135,23 @@ func TestS3Credentials(t *testing.T) {
 			fmt.Fprint(w, "role")
 			return
 		}
-		fmt.Fprint(w, `{"Code":"Success","AccessKeyId":"instance","SecretAccessKey":"s","Token":"t","Expiration":"2999-01-01T00:00:00Z"}`)
+		fmt.Fprint(
+			w,
+			`{"Code":"Success","AccessKeyId":"instance","SecretAccessKey":"s","Token":"t",
+			"Expiration":"2999-01-01T00:00:00Z"}`,
+		)
 	})
-	setenv(t, files{"AWS_EC2_METADATA_SERVICE_ENDPOINT": metadata.URL, "AWS_EC2_METADATA_DISABLED": "", "AWS_ENDPOINT_URL_STS": sts.URL, "AWS_DEFAULT_REGION": "r"})
-	const arn, shared = `"arn:aws:iam::123456789012:role/state"`, "shared_credentials_files = [\"creds\"]\nshared_config_files = [\"conf\"]\n"
+	setenv(
+		t,
+		files{
+			"AWS_EC2_METADATA_SERVICE_ENDPOINT": metadata.URL,
+			"AWS_EC2_METADATA_DISABLED":         "",
+			"AWS_ENDPOINT_URL_STS":              sts.URL,
+			"AWS_DEFAULT_REGION":                "r",
+		},
+	)
+	const arn, shared = `"arn:aws:iam::123456789012:role/state"`, "shared_credentials_files = [\"creds\"]\n" +
+		"shared_config_files = [\"conf\"]\n"
 	keys := files{"AWS_ACCESS_KEY_ID": "env", "AWS_SECRET_ACCESS_KEY": secret}
 	for name, c := range map[string]struct {
 		body             string
@@ -97,15 +159,24 @@ func TestS3Credentials(t *testing.T) {
 		want, stsRequest string
 		wantError        string
 	}{
-		"keys in the block":  {body: "access_key = \"block\"\nsecret_key = \"s\"\nregion = \"ru-central1-a\"", env: keys, want: "block ru-central1-a"},
-		"profile beats env":  {body: shared + `profile = "p"`, env: keys, want: "from-p r"},
-		"env beats default":  {body: shared + `access_key = ""`, env: keys, want: "env r"},
-		"AWS_PROFILE":        {body: shared, env: files{"AWS_PROFILE": "p"}, want: "from-p r"},
-		"default profile":    {body: `shared_credentials_file = "creds"`, want: "from-default r"},
-		"instance metadata":  {want: "instance r"},
-		"metadata forced on": {body: "skip_metadata_api_check = false", env: files{"AWS_EC2_METADATA_DISABLED": "true"}, want: "instance r"},
+		"keys in the block": {
+			body: "access_key = \"block\"\nsecret_key = \"s\"\nregion = \"ru-central1-a\"",
+			env:  keys,
+			want: "block ru-central1-a",
+		},
+		"profile beats env": {body: shared + `profile = "p"`, env: keys, want: "from-p r"},
+		"env beats default": {body: shared + `access_key = ""`, env: keys, want: "env r"},
+		"AWS_PROFILE":       {body: shared, env: files{"AWS_PROFILE": "p"}, want: "from-p r"},
+		"default profile":   {body: `shared_credentials_file = "creds"`, want: "from-default r"},
+		"instance metadata": {want: "instance r"},
+		"metadata forced on": {
+			body: "skip_metadata_api_check = false",
+			env:  files{"AWS_EC2_METADATA_DISABLED": "true"},
+			want: "instance r",
+		},
 		"assume_role": {
-			body: "assume_role = { role_arn = " + arn + `, external_id = "ext", duration = "1h", tags = { a = "b" } }`, env: keys,
+			body: "assume_role = { role_arn = " + arn + `, external_id = "ext", duration = "1h", tags = { a = "b" } }`,
+			env:  keys,
 			want: "AssumeRole r", stsRequest: "DurationSeconds=3600&ExternalId=ext",
 		},
 		"legacy role_arn": {body: "role_arn = " + arn, env: keys, want: "AssumeRole r", stsRequest: "role%2Fstate"},
@@ -118,21 +189,39 @@ func TestS3Credentials(t *testing.T) {
 		"no such profile": {body: shared + `profile = "typo"`, wantError: "typo"},
 		"half a key":      {body: `secret_key = "` + secret + `"`, wantError: "go together"},
 		"bad process":     {body: shared + `profile = "process"`, wantError: "credential_process"},
-		"role denied":     {body: `role_arn = "arn:aws:iam::123456789012:role/denied"`, env: keys, wantError: "AssumeRole failed: AccessDenied", stsRequest: "denied"},
+		"role denied": {
+			body:       `role_arn = "arn:aws:iam::123456789012:role/denied"`,
+			env:        keys,
+			wantError:  "AssumeRole failed: AccessDenied",
+			stsRequest: "denied",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			setenv(t, c.env)
 			s := source{Dir: tree(t, files{
-				"main.tf": block("s3", fmt.Sprintf("bucket = \"bucket\"\nkey = \"k\"\nendpoints = { s3 = \"%s/base\", sts = \"%s/sts\" }\n%s", server.URL, sts.URL, c.body)),
-				"creds":   "[default]\naws_access_key_id=from-default\naws_secret_access_key=s\n[p]\naws_access_key_id=from-p\naws_secret_access_key=s\n",
-				"conf":    "[profile role]\nsource_profile=p\nrole_arn=arn:aws:iam::123456789012:role/profile\n[profile process]\ncredential_process=echo " + secret,
-				"jwt":     "the-jwt",
+				"main.tf": block(
+					"s3",
+					fmt.Sprintf(
+						"bucket = \"bucket\"\nkey = \"k\"\nendpoints = { s3 = \"%s/base\", sts = \"%s/sts\" }\n%s",
+						server.URL,
+						sts.URL,
+						c.body,
+					),
+				),
+				"creds": "[default]\naws_access_key_id=from-default\naws_secret_access_key=s\n" +
+					"[p]\naws_access_key_id=from-p\naws_secret_access_key=s\n",
+				"conf": "[profile role]\nsource_profile=p\nrole_arn=arn:aws:iam::123456789012:role/profile\n" +
+					"[profile process]\ncredential_process=echo " + secret,
+				"jwt": "the-jwt",
 			})}
 			if c.wantError != "" {
 				wantError(t, options{}, s, c.wantError)
 			} else {
 				wantStates(t, "s3", s)
-				if got := server.only(t); signer(got) != c.want || got.Method != http.MethodGet || got.URL.Path != "/base/bucket/k" {
+				if got := server.only(
+					t,
+				); signer(got) != c.want || got.Method != http.MethodGet ||
+					got.URL.Path != "/base/bucket/k" {
 					t.Errorf("got %s %s signed by %s, want %s", got.Method, got.URL, signer(got), c.want)
 				}
 			}
@@ -140,7 +229,8 @@ func TestS3Credentials(t *testing.T) {
 				if len(sts.take()) > 0 {
 					t.Error("STS was called")
 				}
-			} else if got := sts.only(t); !strings.Contains(got.Form.Encode(), c.stsRequest) || !strings.HasPrefix(got.URL.Path, "/sts") {
+			} else if got := sts.only(t); !strings.Contains(got.Form.Encode(), c.stsRequest) ||
+				!strings.HasPrefix(got.URL.Path, "/sts") {
 				t.Errorf("STS got %s %s", got.URL, got.Form.Encode())
 			}
 			if asked := len(metadata.take()) > 0; asked != (c.want == "instance r") {
@@ -173,7 +263,11 @@ func TestS3Transport(t *testing.T) {
 
 	proxy := serve(t, answer(200, stateOf("proxied")))
 	for style, want := range (files{"false": "http://bucket.s3.invalid/k", "true": "http://s3.invalid/bucket/k"}) {
-		wantStates(t, "proxied", s3Source("http://s3.invalid", "k", fmt.Sprintf(`,"http_proxy":%q,"use_path_style":%s`, proxy.URL, style)))
+		wantStates(
+			t,
+			"proxied",
+			s3Source("http://s3.invalid", "k", fmt.Sprintf(`,"http_proxy":%q,"use_path_style":%s`, proxy.URL, style)),
+		)
 		if got := proxy.only(t).RequestURI; !strings.HasPrefix(got, want) {
 			t.Errorf("asked for %s, want %s", got, want)
 		}
@@ -195,7 +289,14 @@ func TestS3Transport(t *testing.T) {
 	wantStates(t, "eu", s3Source(regional.URL, "k", ""))
 	wantError(t, options{}, s3Source(regional.URL, "k", `,"region":"us-east-1"`), "PermanentRedirect")
 	denying := serve(t, s3Fault(403, "AccessDenied"))
-	wantError(t, options{AllowAbsent: true}, s3Source(denying.URL, "k", ""), "s3://bucket/k: AccessDenied", denying.URL, "s3:GetObject")
+	wantError(
+		t,
+		options{AllowAbsent: true},
+		s3Source(denying.URL, "k", ""),
+		"s3://bucket/k: AccessDenied",
+		denying.URL,
+		"s3:GetObject",
+	)
 	wantError(t, options{}, s3Source(denying.URL, "*", ""), "s3:ListBucket")
 	denying.Close()
 	wantError(t, options{}, s3Source(denying.URL, "k", `,"max_retries":0`), denying.URL, "refused")
@@ -220,12 +321,16 @@ func TestS3Lock(t *testing.T) {
 		}).URL, "k", `,"use_lockfile":true`)
 	}
 	applying := locked(answer(200, apply), 1000)
-	if got := wantStates(t, "halfway", applying)[0].Applying; got != "an apply is running, started by ann@box  at 2026-01-02 03:04:05 UTC" {
+	const warning = "an apply is running, started by ann@box  at 2026-01-02 03:04:05 UTC"
+	if got := wantStates(t, "halfway", applying)[0].Applying; got != warning {
 		t.Errorf("got %q", got)
 	}
 	wantError(t, options{OnLock: backend.FailOnLock}, applying, "ann@box", "on_lock")
 	wantError(t, options{OnLock: backend.WaitOnLock, Timeout: time.Second}, applying, "ann@box", "raise --timeout")
-	if got := mustRead(t, options{OnLock: backend.WaitOnLock}, locked(answer(200, apply), 2))[0]; got.State.Lineage != "done" || got.Applying != "" {
+	if got := mustRead(t, options{
+		OnLock: backend.WaitOnLock,
+	}, locked(answer(200, apply), 2))[0]; got.State.Lineage != "done" ||
+		got.Applying != "" {
 		t.Errorf("after waiting got %+v", got)
 	}
 	if got := mustRead(t, options{OnLock: backend.IgnoreLock}, applying)[0].Applying; got != "" {

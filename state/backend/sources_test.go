@@ -11,12 +11,24 @@ import (
 )
 
 func TestPatternsAndNames(t *testing.T) {
-	content := files{"envs/README.md": "", "envs/notes/todo": "", "envs/.old/terraform.tfstate": "", "app/terraform.tfstate.d/fresh/.keep": ""}
+	content := files{
+		"envs/README.md":                      "",
+		"envs/notes/todo":                     "",
+		"envs/.old/terraform.tfstate":         "",
+		"app/terraform.tfstate.d/fresh/.keep": "",
+	}
 	for path, lineage := range (files{
 		"terraform.tfstate": "root", "envs/dev/terraform.tfstate": "dev", "envs/prod/terraform.tfstate": "prod",
-		"live/eu/net/terraform.tfstate": "eu-net", "live/us/net/terraform.tfstate": "us-net", "live/us/db/terraform.tfstate": "us-db",
-		"app/terraform.tfstate": "app", "app/terraform.tfstate.d/qa/terraform.tfstate": "qa", "app/terraform.tfstate.d/uat/terraform.tfstate": "uat",
-		"only/terraform.tfstate.d/qa/terraform.tfstate": "only", "saved/a.tfstate": "a", "saved/a.json": "a-json", "saved/b.tfstate": "b",
+		"live/eu/net/terraform.tfstate":                 "eu-net",
+		"live/us/net/terraform.tfstate":                 "us-net",
+		"live/us/db/terraform.tfstate":                  "us-db",
+		"app/terraform.tfstate":                         "app",
+		"app/terraform.tfstate.d/qa/terraform.tfstate":  "qa",
+		"app/terraform.tfstate.d/uat/terraform.tfstate": "uat",
+		"only/terraform.tfstate.d/qa/terraform.tfstate": "only",
+		"saved/a.tfstate":                               "a",
+		"saved/a.json":                                  "a-json",
+		"saved/b.tfstate":                               "b",
 	}) {
 		content[path] = stateOf(lineage)
 	}
@@ -26,20 +38,34 @@ func TestPatternsAndNames(t *testing.T) {
 	}{
 		"the directory itself": {[]source{{}}, "root", "[default]"},
 		"projects":             {[]source{{ProjectPath: "envs/*"}}, "dev prod", "[dev prod]"},
-		"files":                {[]source{{StateFile: "envs/*/terraform.tfstate"}, {StateFile: "saved/*.tfstate"}}, "dev prod a b", "[dev prod a b]"},
-		"any depth":            {[]source{{ProjectPath: "live/**"}}, "eu-net us-db us-net", "[eu_net us_db us_net]"},
-		"every file below":     {[]source{{StateFile: "live/us/**"}}, "us-db us-net", "[db net]"},
-		"wildcard in between":  {[]source{{ProjectPath: "live/*/net"}}, "eu-net us-net", "[eu us]"},
-		"named pattern":        {[]source{{Name: "e", ProjectPath: "envs/[dp]*"}}, "dev prod", "[e_dev e_prod]"},
-		"workspaces":           {[]source{{ProjectPath: "app", Workspace: "*"}}, "app qa uat", "[app app_qa app_uat]"},
-		"named workspaces":     {[]source{{Name: "x", ProjectPath: "app", Workspace: "*a*"}}, "app qa uat", "[x_default x_qa x_uat]"},
-		"named workspace":      {[]source{{Name: "x", ProjectPath: "app", Workspace: "qa"}}, "qa", "[x]"},
-		"no default state":     {[]source{{ProjectPath: "only", Workspace: "*"}}, "only", "[only_qa]"},
-		"same folder name":     {[]source{{ProjectPath: "live/us/net"}, {ProjectPath: "live/eu/net"}}, "us-net eu-net", "[us_net eu_net]"},
-		"same stem":            {[]source{{StateFile: "saved/a.*"}}, "a-json a", "[saved_a.json saved_a.tfstate]"},
-		"user's name first":    {[]source{{ProjectPath: "envs/dev"}, {Name: "dev", ProjectPath: "app"}}, "dev app", "[envs_dev dev]"},
+		"files": {
+			[]source{{StateFile: "envs/*/terraform.tfstate"}, {StateFile: "saved/*.tfstate"}},
+			"dev prod a b",
+			"[dev prod a b]",
+		},
+		"any depth":           {[]source{{ProjectPath: "live/**"}}, "eu-net us-db us-net", "[eu_net us_db us_net]"},
+		"every file below":    {[]source{{StateFile: "live/us/**"}}, "us-db us-net", "[db net]"},
+		"wildcard in between": {[]source{{ProjectPath: "live/*/net"}}, "eu-net us-net", "[eu us]"},
+		"named pattern":       {[]source{{Name: "e", ProjectPath: "envs/[dp]*"}}, "dev prod", "[e_dev e_prod]"},
+		"workspaces":          {[]source{{ProjectPath: "app", Workspace: "*"}}, "app qa uat", "[app app_qa app_uat]"},
+		"named workspaces": {
+			[]source{{Name: "x", ProjectPath: "app", Workspace: "*a*"}}, "app qa uat", "[x_default x_qa x_uat]",
+		},
+		"named workspace":  {[]source{{Name: "x", ProjectPath: "app", Workspace: "qa"}}, "qa", "[x]"},
+		"no default state": {[]source{{ProjectPath: "only", Workspace: "*"}}, "only", "[only_qa]"},
+		"same folder name": {
+			[]source{{ProjectPath: "live/us/net"}, {ProjectPath: "live/eu/net"}}, "us-net eu-net", "[us_net eu_net]",
+		},
+		"same stem": {[]source{{StateFile: "saved/a.*"}}, "a-json a", "[saved_a.json saved_a.tfstate]"},
+		"user's name first": {
+			[]source{{ProjectPath: "envs/dev"}, {Name: "dev", ProjectPath: "app"}}, "dev app", "[envs_dev dev]",
+		},
 		"named twice": {
-			[]source{{ProjectPath: "envs/*"}, {StateFile: "./envs/../envs/dev/terraform.tfstate"}, {Name: "live", ProjectPath: "envs/prod"}},
+			[]source{
+				{ProjectPath: "envs/*"},
+				{StateFile: "./envs/../envs/dev/terraform.tfstate"},
+				{Name: "live", ProjectPath: "envs/prod"},
+			},
 			"dev prod", "[dev live]",
 		},
 	} {
@@ -70,7 +96,13 @@ func TestPatternsAndNames(t *testing.T) {
 	wantError(t, options{}, source{Dir: dir, ProjectPath: "envs/x*"}, "matches no Terraform project")
 	wantError(t, options{}, source{Dir: dir, StateFile: "nope/*.tfstate"}, "matches no file")
 	wantError(t, options{}, source{Dir: dir, StateFile: "saved/[a"}, "syntax error in pattern")
-	wantError(t, options{}, source{Dir: dir, ProjectPath: "app", Workspace: "x*"}, "matches no workspace", "default, qa, uat")
+	wantError(
+		t,
+		options{},
+		source{Dir: dir, ProjectPath: "app", Workspace: "x*"},
+		"matches no workspace",
+		"default, qa, uat",
+	)
 	wantError(t, options{}, source{Dir: dir, ProjectPath: "app", Workspace: "q["}, "syntax error in pattern")
 	wantError(t, options{}, source{Dir: dir, ProjectPath: "app", Workspace: "../x"}, "not a valid workspace name")
 	wantError(t, options{}, source{Dir: dir, ProjectPath: "only"}, `no state in workspace "default"`, "from: qa")

@@ -15,7 +15,10 @@ import (
 func TestRealTerragruntOnS3(t *testing.T) {
 	terragrunt, _ := testenv.Tool(t, "terragrunt"), testenv.Tool(t, "tofu")
 	m := testenv.StartMinIO(t)
-	setenv(t, files{"AWS_ENDPOINT_URL": m.Endpoint, "AWS_ACCESS_KEY_ID": m.AccessKey, "AWS_SECRET_ACCESS_KEY": m.SecretKey})
+	setenv(
+		t,
+		files{"AWS_ENDPOINT_URL": m.Endpoint, "AWS_ACCESS_KEY_ID": m.AccessKey, "AWS_SECRET_ACCESS_KEY": m.SecretKey},
+	)
 	m.Put(t, "unit/terraform.tfstate", []byte(needy))
 	dir := tree(t, files{
 		"unit/main.tf": resources, "unit/.terraform.lock.hcl": lockFile,
@@ -34,7 +37,11 @@ func TestRealTerragruntOnS3(t *testing.T) {
 
 	wantError(t, options{}, source{Dir: dir, ProjectPath: "unit", BinaryPath: terragrunt, Workspace: "typo"}, "typo")
 	bucket := config(`{"use_path_style":true,"region":%q}`, m.Region)
-	wantStates(t, "needy", source{StateFile: "s3://" + m.Bucket + "/**", BackendConfig: bucket}) // and nothing was written
+	wantStates(
+		t,
+		"needy",
+		source{StateFile: "s3://" + m.Bucket + "/**", BackendConfig: bucket},
+	) // and nothing was written
 }
 
 func TestRealTerragrunt(t *testing.T) {
@@ -45,12 +52,18 @@ func TestRealTerragrunt(t *testing.T) {
 	t.Run("remote state", func(t *testing.T) {
 		t.Parallel()
 		pg := testenv.StartPostgres(t)
-		const unit = "include \"root\" { path = find_in_parent_folders(\"root.hcl\") }\nterraform { source = \"../../module\" }\n"
+		const unit = "include \"root\" { path = find_in_parent_folders(\"root.hcl\") }\n" +
+			"terraform { source = \"../../module\" }\n"
 		code := files{
 			"module/main.tf":          resources + block("pg", "") + `output "id" { value = terraform_data.where.id }`,
 			"live/net/terragrunt.hcl": unit,
-			"live/app/terragrunt.hcl": unit + "dependency \"net\" { config_path = \"../net\" }\ninputs = { net = dependency.net.outputs.id }",
-			"live/root.hcl":           fmt.Sprintf("remote_state {\nbackend = \"pg\"\nconfig = { conn_str = %q, schema_name = path_relative_to_include() }\n}", pg.URL),
+			"live/app/terragrunt.hcl": unit + "dependency \"net\" { config_path = \"../net\" }\n" +
+				"inputs = { net = dependency.net.outputs.id }",
+			"live/root.hcl": fmt.Sprintf(
+				"remote_state {\nbackend = \"pg\"\n"+
+					"config = { conn_str = %q, schema_name = path_relative_to_include() }\n}",
+				pg.URL,
+			),
 		}
 		dir := tree(t, code)
 		net, app := cli{t, terragrunt, dir + "/live/net"}.apply(), cli{t, terragrunt, dir + "/live/app"}.apply()
@@ -73,8 +86,17 @@ func TestRealTerragrunt(t *testing.T) {
 		if got := pg.Query(t, "select string_agg(name, ' ' order by name) from net.states"); got != "default qa" {
 			t.Errorf("the workspaces are now %s", got)
 		}
-		testenv.WriteFiles(t, fresh, files{"live/root.hcl": strings.Replace(code["live/root.hcl"], pg.Password, secret, 1)})
-		wantError(t, options{AllowAbsent: true}, source{Dir: fresh, ProjectPath: "live/net"}, "password authentication failed")
+		testenv.WriteFiles(
+			t,
+			fresh,
+			files{"live/root.hcl": strings.Replace(code["live/root.hcl"], pg.Password, secret, 1)},
+		)
+		wantError(
+			t,
+			options{AllowAbsent: true},
+			source{Dir: fresh, ProjectPath: "live/net"},
+			"password authentication failed",
+		)
 	})
 
 	t.Run("state in the cache", func(t *testing.T) {
@@ -134,7 +156,11 @@ func TestRealTerragruntChoosesTheWorkspace(t *testing.T) {
 		t.Parallel()
 		creates := fmt.Sprintf(hook, "before_hook", `"apply", "state"`,
 			`"sh", "-c", "tofu workspace select -or-create qa >&2"`)
-		c := cli{t, terragrunt, tree(t, files{"terragrunt.hcl": "terraform {\n" + creates + "\n}", "main.tf": resources})}
+		c := cli{
+			t,
+			terragrunt,
+			tree(t, files{"terragrunt.hcl": "terraform {\n" + creates + "\n}", "main.tf": resources}),
+		}
 		wantStates(t, c.apply().Lineage, source{Dir: c.dir})
 	})
 }

@@ -31,7 +31,11 @@ func TestText(t *testing.T) {
 		{`{"private_key": "abc\ndefgh"}`, `key abc\ndefgh`, "key ***"},
 		{`quo"ted`, `value "quo\"ted"`, `value "***"`},
 		{"pg", "pg is in pgx", "*** is in pgx"},
-		{"", "run -backend-config=access_key=AKIA -backend-config=key=app", "run -backend-config=access_key=*** -backend-config=key=app"},
+		{
+			"",
+			"run -backend-config=access_key=AKIA -backend-config=key=app",
+			"run -backend-config=access_key=*** -backend-config=key=app",
+		},
 		{"", `Get "https://host/blob?sig=abc": EOF`, `Get "https://host/blob": EOF`},
 	} {
 		if got := Text(c.text, []string{c.secret}); got != c.want {

@@ -66,9 +66,11 @@ func (h *helper) ask(ctx context.Context, programs *child.Runner, host string) (
 		return "", fmt.Errorf("the credentials helper %s is not installed\nput it in ~/.terraform.d/plugins", name)
 	}
 	answer, err := programs.Run(ctx, child.Command{
-		Program:    program,
-		Args:       slices.Concat(h.args, []string{"get", host}),
-		ReadOutput: func(stdout io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(stdout, maxHelperOutput)) },
+		Program: program,
+		Args:    slices.Concat(h.args, []string{"get", host}),
+		ReadOutput: func(stdout io.Reader) ([]byte, error) {
+			return io.ReadAll(io.LimitReader(stdout, maxHelperOutput))
+		},
 	})
 	if err != nil {
 		return "", fmt.Errorf("the credentials helper failed: %w\nrun `%s get %s` to see why", err, program, host)

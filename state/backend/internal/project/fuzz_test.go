@@ -14,7 +14,10 @@ import (
 // FuzzMayHold checks that the quick look at a file never misses a block that the parser finds.
 func FuzzMayHold(f *testing.F) {
 	for _, seed := range []string{
-		"terraform {\n backend \"s3\" {}\n}", "terraform{\r\ncloud{}\n}", "terraform /**/ {\n# x\n\tbackend\ts3 {}\n}", "terraform {\n// x\nbackend\"a\"{}\n}",
+		"terraform {\n backend \"s3\" {}\n}",
+		"terraform{\r\ncloud{}\n}",
+		"terraform /**/ {\n# x\n\tbackend\ts3 {}\n}",
+		"terraform {\n// x\nbackend\"a\"{}\n}",
 	} {
 		f.Add([]byte(seed))
 	}
@@ -37,9 +40,17 @@ func FuzzMayHold(f *testing.F) {
 
 // FuzzProject checks that no configuration or record makes the package panic.
 func FuzzProject(f *testing.F) {
-	f.Add("terraform {\nbackend \"s3\" {\nkey = \"${local.a}\"\nendpoints = {s3 = 1}\ntags = {a = null}\n}\n}\nlocals { a = var.b }",
-		`{"version":3,"backend":{"type":"s3","config":{"key":"k","endpoints":{"s3":null},"tags":{},"exec":[{"a":1e999}]},"hash":1}}`)
-	f.Add(`{"terraform":{"cloud":{"workspaces":[{"name":"a"}]},"encryption":{"key_provider":{"pbkdf2":{"k":{"passphrase":"${var.p}"}}}}}}`, "")
+	f.Add(
+		"terraform {\nbackend \"s3\" {\nkey = \"${local.a}\"\n"+
+			"endpoints = {s3 = 1}\ntags = {a = null}\n}\n}\nlocals { a = var.b }",
+		`{"version":3,"backend":{"type":"s3","config":{"key":"k","endpoints":{"s3":null},
+		"tags":{},"exec":[{"a":1e999}]},"hash":1}}`,
+	)
+	f.Add(
+		`{"terraform":{"cloud":{"workspaces":[{"name":"a"}]},
+		"encryption":{"key_provider":{"pbkdf2":{"k":{"passphrase":"${var.p}"}}}}}}`,
+		"",
+	)
 	f.Add("terraform {\nencryption {\nmethod \"aes_gcm\" \"m\" { aad = [1, \"2\", local.x] }\n}\n}", `{"version":3}`)
 	f.Fuzz(func(t *testing.T, code, record string) {
 		if strings.Contains(code, "file") {

@@ -20,8 +20,20 @@ func TestReadAllDropsOnlyIndentation(t *testing.T) {
 	} {
 		for _, size := range []int{len(text), len(text) / 2, -1} {
 			for _, wrap := range []func(io.Reader) io.Reader{iotest.HalfReader, iotest.DataErrReader} {
-				if got, err := readAll(wrap(strings.NewReader(text)), int64(size), int64(len(text))); err != nil || string(got) != want {
-					t.Errorf("%.10q with the size %d: got %d bytes and %v, want %d", text, size, len(got), err, len(want))
+				if got, err := readAll(
+					wrap(strings.NewReader(text)),
+					int64(size),
+					int64(len(text)),
+				); err != nil ||
+					string(got) != want {
+					t.Errorf(
+						"%.10q with the size %d: got %d bytes and %v, want %d",
+						text,
+						size,
+						len(got),
+						err,
+						len(want),
+					)
 				}
 			}
 		}

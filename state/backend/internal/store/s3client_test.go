@@ -23,11 +23,13 @@ func TestWhichProxyServesHTTPS(t *testing.T) {
 		variable, want string
 		more           settings.Values
 	}{
-		"Terraform":        {tool: settings.Terraform, want: "plain"},
-		"unknown tool":     {want: "plain"},
-		"OpenTofu":         {tool: settings.OpenTofu, want: ""},
-		"HTTPS_PROXY":      {variable: "variable", want: "variable"},
-		"https_proxy":      {variable: "variable", more: settings.Values{"https_proxy": cty.StringVal("own")}, want: "own"},
+		"Terraform":    {tool: settings.Terraform, want: "plain"},
+		"unknown tool": {want: "plain"},
+		"OpenTofu":     {tool: settings.OpenTofu, want: ""},
+		"HTTPS_PROXY":  {variable: "variable", want: "variable"},
+		"https_proxy": {
+			variable: "variable", more: settings.Values{"https_proxy": cty.StringVal("own")}, want: "own",
+		},
 		"none, explicitly": {variable: "variable", more: settings.Values{"https_proxy": cty.StringVal("")}, want: ""},
 	} {
 		t.Setenv("HTTPS_PROXY", c.variable)
