@@ -1,0 +1,101 @@
+package preflight
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/plugin"
+	"tf-inventory/internal/shellwords"
+	"tf-inventory/inventory"
+)
+
+// reachPlugin returns the plugin that Ansible hands the config to. Ansible gets there through `auto`, which loads the
+// plugin that the config names, or because enable_plugins has the plugin itself.
+func reachPlugin(file configFile, settings ansible.Config) (plugin.Copy, bool) {
+	if !file.namesOurPlugin() || !file.isUTF8 {
+		return plugin.Copy{}, false
+	}
+	for _, name := range []string{plugin.NameInCollection, plugin.Name} {
+		throughAuto := name == file.pluginName && file.hasYAMLName() && isEnabled("auto", settings)
+		if !throughAuto && !isEnabled(name, settings) {
+			continue
+		}
+		if installed, isFound := findPlugin(name, file, settings); isFound {
+			return installed, true
+		}
+	}
+	return plugin.Copy{}, false
+}
+
+func findPlugin(name string, file configFile, settings ansible.Config) (plugin.Copy, bool) {
+	return plugin.Find(name, settings, cmp.Or(file.playbookDir, settings.Get(ansible.PlaybookDir).Text))
+}
+
+// checkPlugin is for a config that reaches the plugin, which needs no run bit and stops Ansible by itself.
+func checkPlugin(file configFile, installed plugin.Copy) []inventory.Finding {
+	var findings []inventory.Finding
+	switch {
+	case installed.Name == plugin.NameInCollection:
+		findings = checkCommand(file, "tf-inventory")
+	case file.firstLine.Shebang != "":
+		findings = checkCommand(file, "")
+	default:
+		findings = checkOnPath(file, "tf-inventory")
+	}
+	if installed.IsOfAnotherRelease {
+		findings = append(findings, advice("plugin_differs", installed.Path,
+			installed.Path+" is not the plugin of this release",
+			"run: tf-inventory --install-plugin="+shellwords.Quote(filepath.Dir(installed.Path))))
+	}
+	return findings
+}
+
+// whyPluginIsNotReached is for a config that names the plugin, which reachPlugin did not find a way to.
+func whyPluginIsNotReached(file configFile, settings ansible.Config) inventory.Finding {
+	if !file.isUTF8 {
+		return problem("not_utf8", file.path, file.path+" is not UTF-8, so Ansible cannot read it", "save it as UTF-8")
+	}
+	if _, isFound := findPlugin(file.pluginName, file, settings); !isFound {
+		return problem("plugin_missing", file.path,
+			file.path+" has no #! line, and Ansible does not have the plugin "+file.pluginName,
+			howToInstall(file.pluginName, settings))
+	}
+	if !isEnabled("auto", settings) {
+		origin := settings.Get(ansible.EnablePlugins).Origin.String()
+		return problem("plugin_disabled", origin,
+			origin+": enable_plugins has neither auto nor "+file.pluginName+", so Ansible will not use the plugin",
+			"add "+file.pluginName+" to enable_plugins")
+	}
+	return problem("not_yaml_name", file.path,
+		file.path+" does not end in .yml or .yaml, so Ansible does not look for its plugin",
+		"rename it, or add "+file.pluginName+" to enable_plugins")
+}
+
+func howToInstall(name string, settings ansible.Config) string {
+	if name == plugin.NameInCollection {
+		return "run: ansible-galaxy collection install tf_inventory-terraform-VERSION-PLATFORM.tar.gz"
+	}
+	if dirs := settings.Get(ansible.InventoryPlugins); dirs.IsSet() && len(dirs.Items) > 0 {
+		return "run: tf-inventory --install-plugin=" + shellwords.Quote(dirs.Items[0])
+	}
+	return "run: tf-inventory --install-plugin"
+}
+
+// withPluginAsAlternative adds the way to the plugin to the first of a script's faults that the plugin does not have.
+func withPluginAsAlternative(found []inventory.Finding, file configFile, settings ansible.Config) []inventory.Finding {
+	if !file.namesOurPlugin() || !file.isUTF8 {
+		return found
+	}
+	first := slices.IndexFunc(found, func(f inventory.Finding) bool { return !f.Advice && f.Code != "shebang_flags" })
+	if first < 0 {
+		return found
+	}
+	remedy := howToInstall(file.pluginName, settings)
+	if _, isFound := findPlugin(file.pluginName, file, settings); isFound {
+		remedy = "add " + file.pluginName + " to enable_plugins"
+	}
+	found[first].Message += "\nor, to use the plugin instead, " + remedy
+	return found
+}
