@@ -30,8 +30,11 @@ type record struct {
 //
 // A machine passes through the stages below. Each wraps it in a new value, which also records why.
 func (b *Builder) Build(sources ...Source) (*Inventory, error) {
-	// input.go: what all machines share.
-	in := b.newInput(sources)
+	// input.go: what all machines share, such as the outputs and state_vars.
+	in, err := b.newInput(sources)
+	if err != nil {
+		return nil, err
+	}
 
 	// find.go: the machines of the states, with their facts.
 	found := b.findMachines(in)

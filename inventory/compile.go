@@ -23,6 +23,9 @@ type Builder struct {
 	hostnames  []hostname
 	rules      *groups.Rules
 	ruleList   []rule
+	stateVars  []stateVar
+	// mayReadSharedSecrets is set if a rule may look for a sensitive value outside its own machine.
+	mayReadSharedSecrets bool
 	// These have the names of the variables that compose, the groups' `vars` and `hosts` set.
 	composed, groupVars, hostVars map[string]bool
 	// The definitions are those of `groups`, and of `hosts` by name.
@@ -48,10 +51,11 @@ var (
 
 // Compile checks a Config and compiles all of its expressions.
 func Compile(config Config) (*Builder, error) {
-	b := &Builder{config: config}
+	b := &Builder{config: config, mayReadSharedSecrets: !config.IncludeSensitive && config.mentionsSharedVars()}
 	steps := []func() error{
 		b.checkChoices,
 		b.compileRules,
+		b.compileStateVars,
 		b.compileHostnames,
 		b.compileConditions,
 		b.compileTypes,

@@ -16,6 +16,8 @@ type foundMachine struct {
 	tf string
 	// address is the one that `connect` chose, or "".
 	address string
+	// seesSecrets marks a view of the machine that [Builder.withSecrets] made.
+	seesSecrets bool
 }
 
 // findMachines returns the machines of all states, in Terraform's order.
@@ -45,14 +47,20 @@ func (b *Builder) describe(m *machine.Machine, from *source) foundMachine {
 	return found
 }
 
-// withSecrets returns the machine as it is with its sensitive values, or nil if it has none.
+// withSecrets returns the machine as it is with its sensitive values, or nil if its rules can meet none.
 // Rules are tried on it only to find out whether such a value would matter to them.
 func (b *Builder) withSecrets(m *foundMachine) *foundMachine {
-	revealed := m.Revealed()
-	if revealed == nil {
+	var view foundMachine
+	switch revealed := m.Revealed(); {
+	case revealed != nil:
+		view = b.describe(revealed, m.source)
+	case b.mayReadSharedSecrets:
+		view = *m
+	default:
 		return nil
 	}
-	return new(b.describe(revealed, m.source))
+	view.seesSecrets = true
+	return &view
 }
 
 func chooseAddress(m *machine.Machine, connect string) string {

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/expr"
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory/internal/declared"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/inventory/internal/naming"
+	"tf-inventory/inventory/internal/resources"
 )
 
 // The functions of this file say what to do about a finding. What a hint proposes must work when it is pasted.
@@ -41,7 +43,10 @@ func (b *Builder) tooEarlyHint(name string) string {
 
 // composeHint guesses why a compose rule fails: it may be misspelt, be meant for another cloud,
 // or lack the quotes of a fixed value.
-func composeHint(rule *rule, m *namedMachine) string {
+func composeHint(rule *rule, m *namedMachine, err error) string {
+	if missing, _ := expr.AsUndefined(err); missing.Owner != nil {
+		return resources.Explain(m.sharedVars()[resourcesVar], err, err)
+	}
 	root, _, isPath := strings.Cut(rule.Expr, ".")
 	_, rootExists := newScope(m.foundMachine).Lookup(root)
 	if rootExists || rule.Expr == "" || strings.ContainsFunc(rule.Expr, naming.IsSpecial) {

@@ -11,6 +11,8 @@ type input struct {
 	outputs string
 	// stateVars are the values of state_vars.
 	stateVars []Var
+	// shared is what the rules see. sharedWithSecrets only serves to tell whether a sensitive value would matter.
+	shared, sharedWithSecrets sharedVars
 }
 
 // source is a Source with its place in the build.
@@ -20,13 +22,17 @@ type source struct {
 	input    *input
 }
 
-func (b *Builder) newInput(sources []Source) *input {
+func (b *Builder) newInput(sources []Source) (*input, error) {
 	in := &input{bySource: b.config.BySource || len(sources) > 1}
 	for i, s := range sources {
 		in.sources = append(in.sources, &source{Source: s, position: i, input: in})
 	}
 	in.outputs = in.outputsJSON(b.config.IncludeSensitive)
-	return in
+	in.shared = in.newSharedVars(b.config.IncludeSensitive)
+	in.sharedWithSecrets = in.newSharedVars(true)
+	var err error
+	in.stateVars, err = b.evaluateStateVars(in)
+	return in, err
 }
 
 // isEmpty reports whether the state was destroyed or never applied.

@@ -121,7 +121,7 @@ func (r *record) warnOfRules() []Finding {
 		case rule.Kind == groups.Compose && use.alwaysFailed():
 			findings = append(findings, problem("rule_fails", rule.title,
 				fmt.Sprintf("%s fails on every host: %v", rule.title, use.failure.err),
-				composeHint(rule, use.example),
+				composeHint(rule, use.example, use.failure.err),
 			).at(rule.Origin))
 		}
 	}

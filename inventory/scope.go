@@ -3,10 +3,12 @@ package inventory
 import (
 	"slices"
 
+	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
 )
 
-// scope is what an expression sees of one machine: `tf`, the variables so far, and the attributes.
+// scope is what an expression sees of one machine: `tf`, the variables so far, the attributes,
+// and last the variables that all machines share.
 type scope struct {
 	machine *foundMachine
 	vars    []Var
@@ -37,11 +39,14 @@ func (s *scope) Lookup(name string) (string, bool) {
 	if value, found := s.machine.Attributes.Lookup(name); found {
 		return value, true
 	}
-	if !slices.Contains(s.missing, name) {
+	if s.LookupDocument(name) == nil && !slices.Contains(s.missing, name) {
 		s.missing = append(s.missing, name)
 	}
 	return "", false
 }
+
+// LookupDocument returns a shared variable, or nil. An expression asks for it when Lookup has no such name.
+func (s *scope) LookupDocument(name string) *expr.Document { return s.machine.sharedVars()[name] }
 
 // takeMissing returns the names that were asked for in vain since the last call.
 func (s *scope) takeMissing() []string {

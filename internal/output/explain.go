@@ -47,5 +47,6 @@ func Explanation(w *bufio.Writer, style terminal.Style, name string, e inventory
 	section(name, e.Facts, true)
 	section("connection", e.Connection, true)
 	section("rules", e.Rules, true)
+	section("variables", e.Vars, true)
 	section("groups", e.Groups, false)
 }

@@ -13,11 +13,12 @@ import (
 
 // The labels tell Explain what a list or map of the tree stands for.
 const (
-	labelCount   = "count"
-	labelForEach = "for_each"
-	labelModule  = "module"
-	labelType    = "type"
-	labelSources = "sources"
+	labelCount     = "count"
+	labelForEach   = "for_each"
+	labelModule    = "module"
+	labelType      = "type"
+	labelSources   = "sources"
+	labelDestroyed = "destroyed"
 )
 
 // maxPosition keeps an absurd index in a damaged state from taking all memory.
@@ -27,7 +28,7 @@ const maxPosition = 1_000_000
 // for for_each. It costs nothing until it is read. Document.Member gives a top-level member.
 func Tree(s *state.State, includeSensitive bool) *expr.Document {
 	builder := builder{includeSensitive}
-	return expr.LazyMap(labelModule, func() []expr.Member {
+	return expr.LazyMap(rootLabel(s, labelModule), func() []expr.Member {
 		all := make([]*state.Resource, len(s.Resources))
 		for i := range s.Resources {
 			all[i] = &s.Resources[i]

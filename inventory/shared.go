@@ -1,0 +1,62 @@
+package inventory
+
+import (
+	"strings"
+
+	"tf-inventory/internal/expr"
+	"tf-inventory/inventory/internal/resources"
+)
+
+const resourcesVar = "tf_resources"
+
+// sharedVars are the variables that the rules of every machine see: tf_resources, tf_outputs and state_vars.
+// Each is indexed as far as rules look into it, so a look-up costs the same in a state of any size.
+type sharedVars map[string]*expr.Document
+
+// newSharedVars returns tf_resources and tf_outputs, with or without the sensitive values.
+func (in *input) newSharedVars(includeSensitive bool) sharedVars {
+	var names []string
+	var trees, outputs []*expr.Document
+	for _, s := range in.sources {
+		names = append(names, s.Name)
+		trees = append(trees, resources.Tree(s.State, includeSensitive))
+		outputs = append(outputs, resources.Outputs(s.State, includeSensitive))
+	}
+	if len(in.sources) == 1 && !in.bySource {
+		return sharedVars{resourcesVar: trees[0], outputsVar: outputs[0]}
+	}
+	return sharedVars{resourcesVar: resources.BySource(names, trees), outputsVar: resources.BySource(names, outputs)}
+}
+
+// sharedVars returns those that the rules see on this view of a machine.
+func (m *foundMachine) sharedVars() sharedVars {
+	if m.seesSecrets {
+		return m.source.input.sharedWithSecrets
+	}
+	return m.source.input.shared
+}
+
+// mentionsSharedVars reports whether an expression that runs for each machine may read tf_resources or tf_outputs.
+func (c *Config) mentionsSharedVars() bool {
+	var sources []string
+	for _, rule := range c.Rules.Compose {
+		sources = append(sources, rule.Expr)
+	}
+	for _, rule := range c.Rules.Groups {
+		sources = append(sources, rule.Expr)
+	}
+	for _, keyed := range c.Rules.KeyedGroups {
+		sources = append(sources, keyed.Key, keyed.ParentGroup)
+	}
+	for _, hostname := range c.Hostnames {
+		sources = append(sources, hostname.Name, hostname.Prefix)
+	}
+	for _, condition := range c.Include {
+		sources = append(sources, condition.Expr)
+	}
+	for _, condition := range c.Exclude {
+		sources = append(sources, condition.Expr)
+	}
+	all := strings.Join(sources, " ")
+	return strings.Contains(all, resourcesVar) || strings.Contains(all, outputsVar)
+}
