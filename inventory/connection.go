@@ -33,11 +33,7 @@ type Connection struct {
 // Connection is the one answer to how Ansible connects to a host. The bastion's route, the checks,
 // waiting and the exports all ask it.
 func (inv *Inventory) Connection(h *Host) Connection {
-	hostVars := h.Vars
-	if h.ownVars != nil {
-		hostVars = h.ownVars
-	}
-	layers := inv.layersOf(h, hostVars)
+	layers := inv.layersOf(h, h.usersVars())
 	setting := func(names ...string) Var {
 		v, _ := layers.lookup(names...)
 		return v

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tf-inventory/internal/hostaddr"
@@ -26,6 +27,8 @@ const (
 	hostVar    = "ansible_host"
 	tfVar      = "tf"
 	outputsVar = "tf_outputs"
+	// priorityVar orders groups of one depth. No host inherits it.
+	priorityVar = "ansible_group_priority"
 )
 
 // Text returns a string's text, or a number or boolean as written. Any other value gives "".
@@ -102,15 +105,46 @@ type layers [][]Var
 
 // layersOf returns the variables of `all`, of the host's groups in Ansible's order, and last the given ones.
 func (inv *Inventory) layersOf(h *Host, hostVars []Var) layers {
-	groups := h.AllGroups()
-	slices.SortStableFunc(groups, func(a, b *Group) int { return cmp.Compare(a.depth, b.depth) })
 	all := layers{inv.Vars}
-	for _, g := range groups {
+	for _, g := range h.groupsWeakestFirst() {
 		if len(g.Vars) > 0 {
 			all = append(all, g.Vars)
 		}
 	}
 	return append(all, hostVars)
+}
+
+// groupsWeakestFirst orders a host's groups as Ansible merges them: by depth, by priority, and then by name.
+func (h *Host) groupsWeakestFirst() []*Group {
+	groups := h.AllGroups()
+	slices.SortStableFunc(groups, func(a, b *Group) int {
+		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.priority(), b.priority()))
+	})
+	return groups
+}
+
+func (g *Group) priority() int {
+	v, _ := findVar(g.Vars, priorityVar)
+	if priority, err := strconv.Atoi(v.Text()); err == nil {
+		return priority
+	}
+	return 1
+}
+
+// VarsOf returns the variables that this inventory gives a host in a play: its own, and those that it inherits.
+// The ssh arguments are the user's, without those for a bastion and for host keys.
+func (inv *Inventory) VarsOf(h *Host) []Var {
+	inherited := slices.Concat(inv.layersOf(h, nil)...)
+	inherited = slices.DeleteFunc(inherited, func(v Var) bool { return v.Name == priorityVar })
+	return lastOfEach(append(inherited, h.usersVars()...))
+}
+
+// usersVars returns the host's own variables, without the ssh arguments that this package writes.
+func (h *Host) usersVars() []Var {
+	if h.ownVars != nil {
+		return h.ownVars
+	}
+	return h.Vars
 }
 
 // lookup returns the strongest value of the first name that is set and not null.

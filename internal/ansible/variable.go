@@ -3,6 +3,7 @@ package ansible
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -51,6 +52,12 @@ func (v Variable) Text() (string, bool) {
 		return "", false
 	}
 	return value, true
+}
+
+// IsTemplate reports whether Ansible evaluates a string as it stands.
+func IsTemplate(text string) bool {
+	hasTag := strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#")
+	return hasTag || strings.HasPrefix(text, "#jinja2:")
 }
 
 // Merge returns each name once, at its first position and with its last value. So the weakest layer goes first.

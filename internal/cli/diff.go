@@ -3,22 +3,28 @@ package cli
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"tf-inventory/groups"
+	"tf-inventory/internal/ansible/static"
 	"tf-inventory/internal/diff"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
-	"tf-inventory/internal/static"
+	"tf-inventory/internal/statevalues"
 	"tf-inventory/internal/textenc"
 	"tf-inventory/state/backend"
 )
 
 func (c *command) diff(ctx context.Context) error {
 	isStatic := isStaticInventory(c.operand)
+	if c.exact && !isStatic {
+		return errors.New("--exact compares with an INI or YAML inventory, not with a state or a plan\n" +
+			"leave it out, or compare with the --export yaml of that state")
+	}
 	request := c.request()
 	request.AllowAbsent = !isStatic // The other state may be the plan of a first apply.
 	loaded, err := c.loadToShow(ctx, request)
@@ -81,16 +87,21 @@ func startsLikeState(start []byte) bool {
 }
 
 func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparison) error {
-	path := c.operand
-	data, err := textenc.ReadAtMost(path, static.MaxSize+1)
+	file, err := static.Load(c.operand)
 	if err != nil {
-		return fmt.Errorf("%w\ncheck the path", err)
+		return err
 	}
-	file, err := static.Parse(path, data)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	for _, warning := range file.Warnings {
+		c.warn(warning)
 	}
-	result.Changes, result.IgnoredGroups = diff.CompareStatic(loaded.Inventory, file)
+	paired := diff.PairWithFile(loaded.Inventory, file)
+	result.IgnoredGroups = paired.IgnoredGroups()
+	result.CouldBeExact = !c.exact
+	if c.exact {
+		result.Changes = paired.ExactChanges(statevalues.FindSecrets(loaded.Sources))
+	} else {
+		result.Changes = paired.Changes()
+	}
 	c.warnOfCleanedGroup(loaded, result.Changes)
 	return nil
 }

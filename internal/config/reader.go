@@ -14,8 +14,8 @@ import (
 
 // reader collects the faults of a config, so that one run reports them all. No fault quotes a value: it may be a key.
 type reader struct {
-	config    *Config
-	faults    []error
+	config *Config
+	faults []error
 	// plugin is the value of that key.
 	plugin string
 	// These wait for combineSources.

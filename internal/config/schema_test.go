@@ -25,8 +25,8 @@ func keySets() map[string][]field {
 	return map[string][]field{
 		"":                r.topLevel(),
 		"source":          r.entryFields(&backend.Source{}),
-		"group": r.groupFields(&inventory.GroupDefinition{}),
-		"expectation": r.expectationFields(&inventory.Expectation{}),
+		"group":           r.groupFields(&inventory.GroupDefinition{}),
+		"expectation":     r.expectationFields(&inventory.Expectation{}),
 		"keyedGroup":      r.keyedFields(&groups.KeyedRule{}),
 		"hostname":        r.hostnameFields(&inventory.Hostname{}),
 		"bastion":         r.bastionFields(&inventory.Bastion{}),

@@ -1,4 +1,5 @@
-// Package diff compares two inventories by their hosts, addresses and groups. Begin with [Compare].
+// Package diff compares two inventories by their hosts, addresses and groups.
+// Begin with [Compare], or with [PairWithFile] for a static inventory.
 package diff
 
 import (
@@ -21,16 +22,17 @@ const (
 	Changed   Kind = "changed"
 )
 
-// Change is the difference in one host.
+// Change is the difference in one host or, in an exact comparison, in one group.
 type Change struct {
-	Host   string   `json:"host"`
+	Host   string   `json:"host,omitempty"`
+	Group  string   `json:"group,omitempty"`
 	Kind   Kind     `json:"change"`
 	Fields []Field  `json:"fields,omitempty"`
 	Joined []string `json:"joins,omitempty"`
 	Left   []string `json:"leaves,omitempty"`
 }
 
-// Field is a name or an address that differs.
+// Field is a name, an address or a variable that differs.
 type Field struct {
 	Name   string `json:"name"`
 	Before string `json:"before,omitempty"`

@@ -61,7 +61,7 @@ func pair(before, after []*host) map[*host]*host {
 	id := func(h *host) []string { return []string{h.facts.ID} }
 	address := func(h *host) []string { return []string{strings.ToLower(h.address)} }
 	otherAddresses := func(h *host) []string {
-		all := append([]string{h.facts.PublicIP, h.facts.PrivateIP, h.facts.IPv6}, h.facts.DNSNames...)
+		all := append([]string{h.facts.PublicIP, h.facts.PrivateIP, h.facts.IPv6, h.facts.FQDN}, h.facts.DNSNames...)
 		for i := range all {
 			all[i] = strings.ToLower(all[i])
 		}

@@ -3,21 +3,40 @@ package diff
 import (
 	"slices"
 
-	"tf-inventory/internal/static"
+	"tf-inventory/internal/ansible/static"
 	"tf-inventory/inventory"
 )
 
-// CompareStatic compares only the groups that the static inventory has, and returns the others:
-// further groups cannot break a playbook that was written for the file.
-func CompareStatic(inv *inventory.Inventory, file *static.Inventory) (changes []Change, ignored []string) {
-	before := describeHosts(inv)
-	for _, h := range before {
+// WithFile is an inventory and a static one, with their hosts paired.
+type WithFile struct {
+	inv           *inventory.Inventory
+	file          *static.Inventory
+	before, after []*host
+	partners      map[*host]*host
+	byName        map[string]*inventory.Host
+}
+
+// PairWithFile finds the host of a static inventory that each host is: by name, by address or by DNS name.
+func PairWithFile(inv *inventory.Inventory, file *static.Inventory) *WithFile {
+	c := &WithFile{inv: inv, file: file, before: describeHosts(inv), byName: map[string]*inventory.Host{}}
+	for _, h := range c.before {
+		c.byName[h.name] = h.built
+		if legacy, isSet := inv.Lookup(h.built, "ansible_ssh_host"); isSet {
+			h.address = legacy.Text() // Ansible prefers the older name.
+		}
 		h.groups = slices.DeleteFunc(h.groups, func(name string) bool { return !file.HasGroup(name) })
 	}
-	var after []*host
 	for _, h := range file.Hosts() {
-		after = append(after, &host{name: h.Name, address: h.Address, groups: h.Groups})
+		c.after = append(c.after, &host{name: h.Name, address: h.Address, groups: h.Groups})
 	}
-	ignored = slices.DeleteFunc(groupNames(inv.Groups), file.HasGroup)
-	return changesBetween(before, after, pair(before, after)), ignored
+	c.partners = pair(c.before, c.after)
+	return c
+}
+
+// Changes compares the hosts, their addresses, and their places in the groups that the file has.
+func (c *WithFile) Changes() []Change { return changesBetween(c.before, c.after, c.partners) }
+
+// IgnoredGroups are those that the file lacks. They cannot break a playbook that was written for the file.
+func (c *WithFile) IgnoredGroups() []string {
+	return slices.DeleteFunc(groupNames(c.inv.Groups), c.file.HasGroup)
 }

@@ -18,6 +18,8 @@ type Comparison struct {
 	Changes []diff.Change `json:"changes"`
 	// IgnoredGroups are the groups that a static inventory does not have.
 	IgnoredGroups []string `json:"ignored_groups,omitempty"`
+	// CouldBeExact is set where --exact would compare more.
+	CouldBeExact bool `json:"-"`
 }
 
 // Write writes the comparison for people.
@@ -36,7 +38,8 @@ func (c Comparison) Write(w *bufio.Writer, style terminal.Style) {
 		case diff.Recreated:
 			sign = "!"
 		}
-		fmt.Fprintln(w, style.Paint(colour, fmt.Sprintf("%s %s %s", sign, change.Host, change.Kind)))
+		subject := cmp.Or(change.Host, "group "+change.Group)
+		fmt.Fprintln(w, style.Paint(colour, fmt.Sprintf("%s %s %s", sign, subject, change.Kind)))
 		style.Rows(w, "    ", changeRows(change))
 	}
 	var parts []string
@@ -46,7 +49,11 @@ func (c Comparison) Write(w *bufio.Writer, style terminal.Style) {
 		}
 	}
 	if len(c.IgnoredGroups) > 0 {
-		fmt.Fprintln(w, style.Paint(terminal.Dim, "not compared, since the file does not have them: "+strings.Join(c.IgnoredGroups, " ")))
+		note := "not compared, since the file does not have them: " + strings.Join(c.IgnoredGroups, " ")
+		fmt.Fprintln(w, style.Paint(terminal.Dim, note))
+	}
+	if c.CouldBeExact {
+		fmt.Fprintln(w, style.Paint(terminal.Dim, "variables and child groups were not compared; --exact does that"))
 	}
 	fmt.Fprintln(w, cmp.Or(strings.Join(parts, ", "), "no differences"))
 }

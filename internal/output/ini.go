@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/terminal"
@@ -78,7 +79,7 @@ type pythonWriter struct {
 // since its other elements would move.
 func (p pythonWriter) append(out []byte, raw, path string) ([]byte, bool) {
 	switch tag, text := ansibleTag(raw, p.trusted); {
-	case tag == "!vault" || tag != "" && (isTemplate(text) || strings.HasSuffix(text, "{")):
+	case tag == "!vault" || tag != "" && (ansible.IsTemplate(text) || strings.HasSuffix(text, "{")):
 		return out, false
 	case tag != "":
 		return rawjson.AppendString(out, text), true

@@ -6,6 +6,7 @@ package output
 import (
 	"strings"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/inventory"
 )
 
@@ -14,17 +15,12 @@ func mayBeTemplate(text string) bool {
 	return strings.Contains(text, "{") || strings.HasPrefix(text, "#jinja2:")
 }
 
-// isTemplate reports whether Ansible evaluates a string as it stands.
-func isTemplate(text string) bool {
-	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#") || strings.HasPrefix(text, "#jinja2:")
-}
-
 // safeKey renames the map keys that Ansible would act on. Unlike a value, a key cannot be marked as text.
 func safeKey(key string) string {
 	if strings.HasPrefix(key, "__ansible_") {
 		key = key[2:]
 	}
-	if isTemplate(key) {
+	if ansible.IsTemplate(key) {
 		return strings.NewReplacer("{", "_", "}", "_", "#jinja2:", "_jinja2:").Replace(key)
 	}
 	return key

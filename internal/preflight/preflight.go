@@ -33,7 +33,10 @@ func checkWithoutPlugin(file configFile, settings ansible.Config) []inventory.Fi
 		findings := slices.Concat(checkScriptEnabled(settings), checkRunBit(file), checkShebang(file))
 		return withPluginAsAlternative(findings, file, settings)
 	case file.namesOurPlugin() && !file.hasLinkToProgram():
-		return []inventory.Finding{whyPluginIsNotReached(file, settings)}
+		// The config may also be meant for a wrapper or for exports, so this is not surely a fault.
+		finding := whyPluginIsNotReached(file, settings)
+		finding.Advice = finding.Code == "plugin_missing" || finding.Code == "not_utf8"
+		return []inventory.Finding{finding}
 	}
 	// Ansible may get this inventory through a link, a wrapper or an export, so nothing here is surely a fault.
 	findings := checkScriptEnabled(settings)

@@ -2,6 +2,7 @@
 package secretname
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,6 +24,13 @@ var (
 	}
 )
 
+var (
+	// reference is a template that only names another variable, or one of the environment.
+	reference = regexp.MustCompile(`^\{\{\s*([\w.]+|lookup\(['"]env['"],\s*['"]\w+['"]\))\s*\}\}$`)
+	// inline is a password within a connection string or a command.
+	inline = regexp.MustCompile(`(?i)(password|passwd|pwd|token|secret)=[^\s{]|sshpass\s+-p`)
+)
+
 // Matches reports whether a name suggests that its value is a secret.
 func Matches(name string) bool {
 	own := Words(name)
@@ -35,13 +43,17 @@ func Matches(name string) bool {
 }
 
 // IsIn reports whether a named JSON value seems to hold a secret: by its name, by a key inside it, or by being
-// a private key or a URL with a password. A value that Ansible's vault encrypts holds none.
+// a private key or a URL with a password. A value that Ansible's vault encrypts holds none,
+// and neither does a template that only names another variable.
 func IsIn(name, json string) bool {
 	if rawjson.IsEmpty(json) || json == "true" || json == "false" || rawjson.Get(json, "__ansible_vault") != "" {
 		return false
 	}
 	text := rawjson.Unquote(json)
-	if Matches(name) || strings.Contains(text, "PRIVATE KEY-----") || hasPasswordInURL(text) {
+	if reference.MatchString(text) {
+		return false
+	}
+	if Matches(name) || strings.Contains(text, "PRIVATE KEY-----") || hasPasswordInURL(text) || inline.MatchString(text) {
 		return true
 	}
 	for key, member := range rawjson.Members(json) {

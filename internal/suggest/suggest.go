@@ -58,4 +58,6 @@ func Hint(name string, known []string) string {
 }
 
 // IsSlip reports whether two names differ by no more than a slip of the fingers.
-func IsSlip(typed, known string) bool { return known != "" && levenshtein.Distance(typed, known, nil) <= 2 }
+func IsSlip(typed, known string) bool {
+	return known != "" && levenshtein.Distance(typed, known, nil) <= 2
+}

@@ -68,6 +68,19 @@ type Inventory struct {
 	groupByName map[string]*Group
 }
 
+// Load reads the file at a path.
+func Load(path string) (*Inventory, error) {
+	data, err := textenc.ReadAtMost(path, MaxSize+1)
+	if err != nil {
+		return nil, fmt.Errorf("%w\ncheck the path", err)
+	}
+	inv, err := Parse(path, data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return inv, nil
+}
+
 // Parse reads a file in the format that its name or else its content suggests.
 // Its errors give the line but not the line's text, which may hold a password.
 func Parse(name string, data []byte) (*Inventory, error) {

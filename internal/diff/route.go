@@ -1,0 +1,75 @@
+package diff
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/shellwords"
+	"tf-inventory/internal/ssh/sshargs"
+	"tf-inventory/inventory"
+)
+
+// argumentVars hold the ssh arguments in which a static inventory may have its route.
+var argumentVars = []string{"ansible_ssh_common_args", "ansible_ssh_extra_args"}
+
+// connectsAlike reports whether the ssh arguments of both sides come to the same, although `bastion` and `host_keys`
+// spell theirs in a way of their own.
+func (c *WithFile) connectsAlike(h *inventory.Host, ours []inventory.Var, theirs []ansible.Variable) bool {
+	var ownArgs, fullArgs, theirArgs []string
+	for _, name := range argumentVars {
+		for _, v := range ours {
+			if v.Name == name {
+				ownArgs = append(ownArgs, v.Text())
+			}
+		}
+		if v, isSet := c.inv.Lookup(h, name); isSet {
+			fullArgs = append(fullArgs, v.Text())
+		}
+		for _, v := range theirs {
+			if text, _ := v.Text(); v.Name == name {
+				theirArgs = append(theirArgs, text)
+			}
+		}
+	}
+	if slices.Equal(fullArgs, theirArgs) && !slices.Equal(fullArgs, ownArgs) {
+		return true // The file is an export.
+	}
+	hop, rest := sshargs.CutHop(strings.Join(theirArgs, " "))
+	if hop == nil {
+		return false
+	}
+	words, _ := shellwords.Split(strings.Join(ownArgs, " "), false)
+	own, _ := sshargs.Parse(words)
+	if !slices.Equal(own, rest) {
+		return false
+	}
+	if h.Jump == nil {
+		return isAt(h, hop.Host) // A bastion needs no route through itself.
+	}
+	return c.isSameHop(h.Jump, hop)
+}
+
+// isSameHop compares what the file says. What it leaves to ssh's defaults, `bastion` takes from Ansible's settings.
+func (c *WithFile) isSameHop(jump *inventory.Jump, hop *sshargs.Hop) bool {
+	options, _ := sshargs.Parse(jump.Args)
+	lacks := func(o sshargs.Option) bool { return !slices.Contains(options, o) }
+	absoluteKey, _ := filepath.Abs(hop.KeyFile)
+	return (strings.EqualFold(jump.Address, hop.Host) || isAt(c.byName[jump.Host], hop.Host)) &&
+		(hop.User == "" || hop.User == jump.User) &&
+		(hop.Port == "" || hop.Port == cmp.Or(jump.Port, "22")) &&
+		(hop.KeyFile == "" || hop.KeyFile == jump.KeyFile || absoluteKey == jump.KeyFile) &&
+		!slices.ContainsFunc(hop.Options, lacks)
+}
+
+// isAt reports whether an address or a DNS name leads to a host from outside its network.
+func isAt(h *inventory.Host, address string) bool {
+	if h == nil {
+		return false
+	}
+	facts := h.Facts()
+	own := append([]string{h.Address(), facts.PublicIP, facts.FQDN}, facts.DNSNames...)
+	return slices.ContainsFunc(own, func(candidate string) bool { return strings.EqualFold(candidate, address) })
+}

@@ -1,0 +1,105 @@
+package diff
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/statevalues"
+	"tf-inventory/inventory"
+)
+
+// hidden stands in for a value that holds a secret.
+const hidden = "(secret)"
+
+// compareVars compares the variables that a host has in a play, wherever each side sets them.
+func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host, secrets statevalues.Secrets) []Field {
+	ours := c.inv.VarsOf(h)
+	theirs := c.file.EffectiveVars(partner)
+	isSettled := map[string]bool{"ansible_host": true} // Changes compares the address.
+	if c.connectsAlike(h, ours, theirs) {
+		for _, name := range argumentVars {
+			isSettled[name] = true
+		}
+	}
+	ourValues := make(map[string]inventory.Var, len(ours))
+	for _, v := range ours {
+		ourValues[v.Name] = v
+	}
+
+	var fields []Field
+	report := func(name, before, after string) {
+		field := Field{Name: name, Before: before, After: after}
+		if secrets.AreIn(name, before) || secrets.AreIn(name, after) {
+			field.Before, field.After = hide(before), hide(after)
+		} else if before == after {
+			field.Before += " (as text, not as a template)"
+		}
+		fields = append(fields, field)
+	}
+	for _, v := range theirs {
+		if own := ourValues[v.Name]; !isSettled[v.Name] && !isSameValue(own, v) {
+			report(v.Name, own.JSON, v.JSON)
+		}
+		isSettled[v.Name] = true
+	}
+	for _, v := range ours {
+		if !isSettled[v.Name] && v.Name != "tf" && v.Name != "tf_outputs" {
+			report(v.Name, v.JSON, "")
+		}
+	}
+	return fields
+}
+
+func hide(value string) string {
+	if value == "" {
+		return ""
+	}
+	return hidden
+}
+
+// isSameValue tells 1 from "1" and from 1.0, and a template from the same characters as text.
+func isSameValue(ours inventory.Var, theirs ansible.Variable) bool {
+	if ours.JSON == theirs.JSON && (ours.Trusted || !ansible.IsTemplate(ours.JSON)) {
+		return true
+	}
+	if ours.JSON == "" {
+		return false
+	}
+	return reflect.DeepEqual(meaning(ours.JSON, ours.Trusted), meaning(theirs.JSON, true))
+}
+
+// template is a string that Ansible evaluates.
+type template string
+
+// meaning returns a JSON value in a form that is equal for equal values.
+func meaning(raw string, isTrusted bool) any {
+	switch {
+	case isTrusted && rawjson.Get(raw, "__ansible_unsafe") != "":
+		return meaning(rawjson.Get(raw, "__ansible_unsafe"), false)
+	case rawjson.IsObject(raw):
+		members := map[string]any{}
+		for key, member := range rawjson.Members(raw) {
+			members[key] = meaning(member, isTrusted)
+		}
+		return members
+	case rawjson.IsArray(raw):
+		var elements []any
+		for element := range rawjson.Elements(raw) {
+			elements = append(elements, meaning(element, isTrusted))
+		}
+		return elements
+	case rawjson.IsString(raw) && isTrusted && ansible.IsTemplate(rawjson.Unquote(raw)):
+		return template(rawjson.Unquote(raw))
+	case rawjson.IsString(raw):
+		return rawjson.Unquote(raw)
+	case strings.ContainsAny(raw, ".eE") && !slices.Contains([]string{"true", "false"}, raw):
+		number, _ := json.Number(raw).Float64()
+		return number
+	}
+	return json.Number(raw)
+}
