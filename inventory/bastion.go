@@ -66,6 +66,9 @@ func (b *Builder) findBastions(inv *Inventory, r *roster) (*bastions, error) {
 		found.isGroup = true
 		hosts = g.AllHosts()
 	}
+	if len(hosts) == 0 {
+		hosts = b.excludedMachinesCalled(name, r)
+	}
 	for _, h := range hosts {
 		found.members[h] = true
 		if h.machine != nil {
@@ -82,7 +85,7 @@ func (b *Builder) findBastions(inv *Inventory, r *roster) (*bastions, error) {
 	default:
 		known := slices.Concat(groupNames(inv.Groups), hostNames(inv.Hosts))
 		err = fmt.Errorf("there is no host or group %q%s\nthe table that tf-inventory prints without `bastion` "+
-			"shows the names; include and exclude must keep it", name, suggest.Hint(name, known))
+			"shows the names", name, suggest.Hint(name, known))
 	}
 	return found, err
 }
@@ -92,6 +95,20 @@ func hostsThatWanted(inv *Inventory, name string) []*Host {
 	var hosts []*Host
 	for _, h := range inv.Hosts {
 		if h.Name == name || h.machine != nil && h.machine.wish.Name == name {
+			hosts = append(hosts, h)
+		}
+	}
+	return hosts
+}
+
+// excludedMachinesCalled lets a machine be the bastion although no playbook runs on it.
+func (b *Builder) excludedMachinesCalled(name string, r *roster) []*Host {
+	var hosts []*Host
+	for _, m := range r.all {
+		if !m.isExcluded || !slices.Contains([]string{m.wish.Name, m.Name, m.hclName()}, name) {
+			continue
+		}
+		if h, err := b.newHost(m); err == nil {
 			hosts = append(hosts, h)
 		}
 	}
@@ -133,19 +150,27 @@ func (b *bastions) findHostsBehind() error {
 	return err
 }
 
-// has reports whether a host needs no route: it is a bastion itself, or `for` leaves it out.
-func (b *bastions) has(h *Host) bool { return b.members[h] || b.behind != nil && !b.behind[h] }
+// isBehind reports whether a host goes through a bastion. One that is no machine does so only if `for` selects it.
+func (b *bastions) isBehind(h *Host) bool {
+	if b.behind == nil {
+		return h.machine != nil && !b.members[h]
+	}
+	return b.behind[h] && !b.members[h]
+}
 
 // jumpFor returns the jump of a host. All hosts of one module have the same.
 func (b *bastions) jumpFor(h *Host) (*Jump, error) {
 	if b.outside != nil {
 		return b.outside, nil
 	}
-	module := h.machine.Resource.Module
-	key := moduleKey{h.machine.source, module.String()}
+	from, module := b.roster.kept[0].source, state.Module(nil)
+	if h.machine != nil {
+		from, module = h.machine.source, h.machine.Resource.Module
+	}
+	key := moduleKey{from, module.String()}
 	choice, isKnown := b.choices[key]
 	if !isKnown {
-		choice.jump, choice.err = b.chooseJump(h.machine.source, module)
+		choice.jump, choice.err = b.chooseJump(from, module)
 		b.choices[key] = choice
 	}
 	return choice.jump, choice.err

@@ -102,7 +102,9 @@ type OutputHosts struct {
 type Bastion struct {
 	Host, User, KeyFile, Origin string
 	Port                        int
-	// For is a host pattern. Unless it is empty, only the hosts that it selects go through the bastion.
+	// SSHArgs are further arguments for the ssh that connects to the bastion.
+	SSHArgs string
+	// For is a host pattern. Unless it is empty, exactly the hosts that it selects go through the bastion.
 	For string
 }
 

@@ -1,9 +1,7 @@
 package inventory
 
 import (
-	"slices"
-	"strings"
-
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/shellwords"
 )
 
@@ -50,11 +48,7 @@ func (inv *Inventory) Connection(h *Host) Connection {
 }
 
 // UsesSSH is false for another kind of connection, such as winrm or local.
-func (c Connection) UsesSSH() bool {
-	plugin := literalText(c.Plugin)
-	shortName := plugin[strings.LastIndexByte(plugin, '.')+1:]
-	return slices.Contains([]string{"", "ssh", "smart", "paramiko", "paramiko_ssh"}, shortName)
-}
+func (c Connection) UsesSSH() bool { return ansible.IsSSH(literalText(c.Plugin)) }
 
 // SSH is a [Connection] as plain text. A setting that is unset, or is a template that only Ansible can fill, is empty.
 type SSH struct {

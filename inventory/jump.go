@@ -61,7 +61,7 @@ func newJump(inv *Inventory, config *Bastion, bastion *Host, address string) (*J
 		override(&c.Port, strconv.Itoa(config.Port))
 	}
 
-	args, err := shellwords.Split(literalText(c.CommonArgs), false)
+	args, err := shellwords.Split(config.SSHArgs+" "+literalText(c.CommonArgs), false)
 	if err != nil {
 		return nil, fmt.Errorf("the %s of %s: %w", commonArgsVar, bastion.Name, err)
 	}

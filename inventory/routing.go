@@ -45,7 +45,7 @@ func (b *Builder) routeHosts(inv *Inventory, r *roster) (*routing, error) {
 	}
 	planned := &routing{}
 	for _, h := range inv.Hosts {
-		if h.machine == nil || bastions.has(h) {
+		if !bastions.isBehind(h) {
 			continue
 		}
 		connection := inv.Connection(h)
@@ -77,7 +77,7 @@ func (b *Builder) routeHosts(inv *Inventory, r *roster) (*routing, error) {
 func (b *Builder) addressBehindBastion(h *Host) string {
 	isAuto := b.config.Connect == "" || b.config.Connect == "auto"
 	address, _ := findVar(h.Vars, hostVar)
-	if !isAuto || address.Origin != connectOrigin {
+	if h.machine == nil || !isAuto || address.Origin != connectOrigin {
 		return ""
 	}
 	return h.machine.PrivateIP

@@ -1,6 +1,9 @@
 package ansible
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Setting is one of Ansible's settings and the places that can set it. The fields, and the names within each, are in
 // order of strength. Flags such as -u and a play's keywords, which an inventory cannot see, come after Variables.
@@ -177,6 +180,12 @@ var (
 		kind: pathKind,
 	}
 )
+
+// IsSSH reports whether a value of Connection means ssh. So does "".
+func IsSSH(connection string) bool {
+	shortName := connection[strings.LastIndexByte(connection, '.')+1:]
+	return slices.Contains([]string{"", "ssh", "smart", "paramiko", "paramiko_ssh"}, shortName)
+}
 
 // VariableIn returns the variable that decides the setting, if one does. The variables go weakest first, and may
 // repeat a name.

@@ -27,6 +27,9 @@ type Vars struct {
 	Unread []UnreadFile
 }
 
+// IsEmpty reports whether there is no file, or none that sets anything.
+func (v Vars) IsEmpty() bool { return len(v.Variables)+len(v.Unread) == 0 }
+
 // UnreadFile is a file or a directory whose variables are unknown.
 type UnreadFile struct {
 	Path string

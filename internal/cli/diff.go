@@ -92,7 +92,7 @@ func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparis
 		return err
 	}
 	for _, warning := range file.Warnings {
-		c.warn(warning)
+		c.warn(c.operand + ": " + warning)
 	}
 	paired := diff.PairWithFile(loaded.Inventory, file)
 	result.IgnoredGroups = paired.IgnoredGroups()

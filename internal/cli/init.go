@@ -11,21 +11,24 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"tf-inventory/internal/adopt"
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/shellwords"
-	"tf-inventory/internal/starter"
 	"tf-inventory/internal/terminal"
 	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
 )
 
 func (c *command) initConfig(ctx context.Context) error {
-	path := cmp.Or(c.configPath, config.DefaultName)
+	path := cmp.Or(c.configPath, filepath.Join(dirWithVars(c.from), config.DefaultName))
 	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s exists already, and --init never overwrites\nedit it, or name another file with --config", path)
+		return fmt.Errorf("%s exists already, and --init never overwrites\n"+
+			"edit it, or name another file with --config", path)
 	}
-	source := load.SourceAt(cmp.Or(c.state, os.Getenv("TF_INVENTORY_STATE"), os.Getenv("TF_STATE"), "."), backend.Source{})
+	location := cmp.Or(c.state, os.Getenv("TF_INVENTORY_STATE"), os.Getenv("TF_STATE"), ".")
+	source := load.SourceAt(location, backend.Source{})
 	source.Workspace = c.workspace
 	project, err := describeSource(source, filepath.Dir(path))
 	if err != nil {
@@ -35,38 +38,61 @@ func (c *command) initConfig(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var l load.Result
-	project.Outputs, project.Connect = states.Sources[0].State.Outputs, c.connect
-	if project.Inventory, err = buildWith(inventory.Config{}, states.Sources); err != nil {
-		return err
+	c.warnOf(states.Warnings)
+	project.Sources = states.Sources
+	project.Connect = c.connect
+	if c.from != "" {
+		return c.initFrom(path, project)
 	}
-	text := starter.Config(project)
-	cfg, err := config.Parse(path, []byte(text))
-	if err == nil {
-		l.Inventory, err = buildWith(cfg.Inventory, states.Sources)
-	}
+	return c.initPlain(path, project)
+}
+
+func (c *command) initPlain(path string, project adopt.Project) error {
+	settings := ansible.LoadConfig()
+	userOrigin := func(inv *inventory.Inventory) string { return "" }
+	text, err := adopt.Plain(project, userOrigin)
 	if err != nil {
 		return err
 	}
-	if err := createExecutable(path, text); err != nil {
-		return fmt.Errorf("%w\nrun --init in a directory that you can write to", err)
+	if _, err := c.tryAndWrite(path, text, project); err != nil {
+		return err
 	}
-	c.warnOf(states.Warnings, l.Warnings)
-	c.printNextSteps(path, len(l.Hosts))
+	if old := adopt.FindOld(project, settings, project.Dir); old != "" {
+		again := shellwords.Join([]string{"tf-inventory", "--init", cmp.Or(c.state, "."), "--from", old})
+		fmt.Fprintf(c.out, "\nThis project has an inventory. To carry over its names, groups and variables instead:\n"+
+			"  rm %s && %s\n", terminal.Safe(shellwords.Quote(path)), terminal.Safe(again))
+	}
+	c.printNextSteps(path)
 	return nil
 }
 
-func buildWith(settings inventory.Config, sources []inventory.Source) (*inventory.Inventory, error) {
-	builder, err := inventory.Compile(settings)
+// tryAndWrite writes a config only if it loads and builds.
+func (c *command) tryAndWrite(path, text string, project adopt.Project) (*inventory.Inventory, error) {
+	cfg, err := config.Parse(path, []byte(text))
 	if err != nil {
 		return nil, err
 	}
-	return builder.Build(sources...)
+	inv, err := load.Build(cfg, project.Sources, project.BySource)
+	if err != nil {
+		return nil, err
+	}
+	if err := createExecutable(path, text); err != nil {
+		return nil, fmt.Errorf("%w\nrun --init in a directory that you can write to", err)
+	}
+	c.warnOf(inv.Warnings, inv.Unmet)
+	fmt.Fprintf(c.out, "Wrote %s, which gives %s.\n", terminal.Safe(shellwords.Quote(path)),
+		terminal.Count(len(inv.Hosts), "host"))
+	return inv, nil
 }
 
 // describeSource spells the source as a config in dir must.
-func describeSource(source backend.Source, dir string) (starter.Project, error) {
-	project := starter.Project{SourceKey: "state_file", Location: source.StateFile, Workspace: source.Workspace}
+func describeSource(source backend.Source, dir string) (adopt.Project, error) {
+	varsDir := ansible.OpenVarsDir(dir)
+	project := adopt.Project{
+		Dir: dir, SourceKey: "state_file", Location: source.StateFile, Workspace: source.Workspace,
+		BySource:     source.IsPattern(),
+		HasGroupVars: func(group string) bool { return !varsDir.Group(group).IsEmpty() },
+	}
 	if source.ProjectPath != "" {
 		project.SourceKey, project.Location = "project_path", source.ProjectPath
 	}
@@ -74,8 +100,10 @@ func describeSource(source backend.Source, dir string) (starter.Project, error) 
 		return project, errors.New("a config cannot read standard input\nname the project's directory or its state file")
 	}
 	if backend.IsURL(project.Location) {
-		if address, err := url.Parse(project.Location); err != nil || address.User != nil || address.RawQuery != "" && address.Scheme != "s3" {
-			return project, errors.New("the URL may hold credentials, which do not belong in a config\nleave them out, and set TF_HTTP_USERNAME and TF_HTTP_PASSWORD")
+		address, err := url.Parse(project.Location)
+		if err != nil || address.User != nil || address.RawQuery != "" && address.Scheme != "s3" {
+			return project, errors.New("the URL may hold credentials, which do not belong in a config\n" +
+				"leave them out, and set TF_HTTP_USERNAME and TF_HTTP_PASSWORD")
 		}
 		return project, nil
 	}
@@ -92,17 +120,16 @@ func createExecutable(path, text string) error {
 		return err
 	}
 	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(path)
 	}
 	return err
 }
 
-func (c *command) printNextSteps(path string, hosts int) {
-	quoted := terminal.Safe(shellwords.Quote(path))
-	fmt.Fprintf(c.out, "Wrote %s, which gives %s.\n", quoted, terminal.Count(hosts, "host"))
+func (c *command) printNextSteps(path string) {
 	if _, err := exec.LookPath("tf-inventory"); err != nil {
-		fmt.Fprintln(c.out, "Put tf-inventory on PATH: the file's #! line looks for it there.")
+		fmt.Fprintln(c.out, "\nPut tf-inventory on PATH: the file's #! line looks for it there.")
 	}
 	fmt.Fprintf(c.out, `
 Next:
@@ -114,5 +141,5 @@ In ansible.cfg, so that a failed inventory stops the run:
 
   [inventory]
   any_unparsed_is_failed = true
-`, quoted, terminal.Safe(path))
+`, terminal.Safe(shellwords.Quote(path)), terminal.Safe(path))
 }

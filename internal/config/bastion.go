@@ -31,6 +31,7 @@ func (r *reader) bastionFields(b *inventory.Bastion) []field {
 		{"user", r.setName(&b.User)},
 		{"port", func(v value) { b.Port = r.number(v, 1, math.MaxUint16) }},
 		{"key_file", func(v value) { b.KeyFile = r.absolutePath(r.name(v)) }},
+		{"ssh_args", r.setName(&b.SSHArgs)},
 		{"for", func(v value) { b.For = strings.Join(r.names(v), ",") }},
 	}
 }

@@ -91,6 +91,15 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 	}, nil
 }
 
+// Build makes the inventory of a config from states that were already read.
+func Build(cfg *config.Config, sources []inventory.Source, isList bool) (*inventory.Inventory, error) {
+	builder, err := inventory.Compile(inventoryConfig(Request{}, cfg, isList))
+	if err != nil {
+		return nil, err
+	}
+	return builder.Build(sources...)
+}
+
 // inventoryConfig completes the config's settings with those of the command line and of Ansible.
 func inventoryConfig(request Request, cfg *config.Config, isList bool) inventory.Config {
 	settings := cfg.Inventory

@@ -9,6 +9,7 @@ import (
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/terminal"
+	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
 )
 
@@ -58,8 +59,8 @@ func iniVar(owner string, v inventory.Var, leftOut *[]string) (name, literal str
 	name = keyOf(v.Name, v.Trusted)
 	p := pythonWriter{trusted: v.Trusted, leftOut: leftOut}
 	path := owner + ": " + name
-	if text := rawjson.Unquote(v.JSON); isBareWord(name + "_") {
-		if isBareWord(text) {
+	if text := rawjson.Unquote(v.JSON); yamldoc.IsBareWord(name + "_") {
+		if yamldoc.IsBareWord(text) {
 			return name, text
 		}
 		if out, ok := p.append(nil, v.JSON, path); ok {

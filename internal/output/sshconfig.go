@@ -9,6 +9,7 @@ import (
 
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/terminal"
+	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
 )
 
@@ -100,7 +101,7 @@ func newEntry(name, address, user, port, keyFile string, args []string) sshEntry
 		if !isOption {
 			keyword = "an ssh argument other than -o"
 		}
-		add(keyword, option, isOption && isBareWord(keyword) && !slices.Contains([]string{"host", "match", "include"}, strings.ToLower(keyword)))
+		add(keyword, option, isOption && yamldoc.IsBareWord(keyword) && !slices.Contains([]string{"host", "match", "include"}, strings.ToLower(keyword)))
 	}
 	return e
 }

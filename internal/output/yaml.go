@@ -3,11 +3,9 @@ package output
 import (
 	"bufio"
 	"fmt"
-	"net/netip"
-	"slices"
-	"strings"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
 )
 
@@ -69,9 +67,9 @@ func (y yamlWriter) value(lead, indent, raw string, trusted bool) {
 	case tag != "":
 		fmt.Fprintln(y, lead, tag, rawjson.Quote(text))
 	case rawjson.IsString(raw):
-		fmt.Fprintln(y, lead, yamlString(rawjson.Unquote(raw)))
+		fmt.Fprintln(y, lead, yamldoc.WriteString(rawjson.Unquote(raw)))
 	case rawjson.IsEmpty(raw) || !rawjson.IsObject(raw) && !rawjson.IsArray(raw):
-		fmt.Fprintln(y, lead, yamlNumber(raw))
+		fmt.Fprintln(y, lead, yamldoc.WriteNumber(raw))
 	default:
 		fmt.Fprintln(y, lead)
 		for key, member := range rawjson.Members(raw) {
@@ -97,41 +95,9 @@ func ansibleTag(raw string, trusted bool) (tag, text string) {
 }
 
 func yamlKey(indent, key string) string {
-	text := yamlString(key)
+	text := yamldoc.WriteString(key)
 	if len(text) > 1000 { // YAML allows no longer key without the question mark
 		return indent + "? " + text + "\n" + indent + ":"
 	}
 	return indent + text + ":"
-}
-
-func yamlString(text string) string {
-	if isBareWord(text) {
-		return text
-	}
-	return rawjson.Quote(text)
-}
-
-// isBareWord reports whether both YAML and an INI inventory read a text without quotes as that same string.
-func isBareWord(text string) bool {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
-	if ip, err := netip.ParseAddr(text); err == nil {
-		return ip.Is4()
-	}
-	return text != "" && strings.Contains(letters, text[:1]) && strings.Trim(text, letters+"0123456789-./") == "" &&
-		!slices.Contains([]string{"y", "n", "yes", "no", "true", "false", "on", "off", "null", "none"}, strings.ToLower(text))
-}
-
-// yamlNumber respells an exponent, since YAML 1.1 takes 1e3 for a string. Other values pass unchanged.
-func yamlNumber(raw string) string {
-	mantissa, exponent, found := strings.Cut(strings.ToLower(raw), "e")
-	if !found || raw == "true" || raw == "false" {
-		return raw
-	}
-	if !strings.Contains(mantissa, ".") {
-		mantissa += ".0"
-	}
-	if exponent[0] != '-' && exponent[0] != '+' {
-		exponent = "+" + exponent
-	}
-	return mantissa + "e" + exponent
 }

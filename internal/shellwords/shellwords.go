@@ -20,6 +20,15 @@ func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// Join returns words as one line.
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = Quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
 // Split returns the words of a line, with no expansion. With comments, a `#` outside quotes ends the line.
 func Split(line string, comments bool) ([]string, error) {
 	var words []string

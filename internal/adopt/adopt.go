@@ -1,0 +1,104 @@
+// Package adopt writes a project's first config. [Plain] starts from the state alone, and [From] replaces an inventory
+// that the project has. The package infer finds the expressions.
+package adopt
+
+import (
+	"strings"
+
+	"tf-inventory/groups"
+	"tf-inventory/internal/adopt/infer"
+	"tf-inventory/internal/statevalues"
+	"tf-inventory/inventory"
+)
+
+// Project is what a config is written for.
+type Project struct {
+	// Dir is where the config goes.
+	Dir string
+	// SourceKey is project_path or state_file, and Location is its value.
+	SourceKey, Location, Workspace, Connect string
+	Sources                                 []inventory.Source
+	// BySource is set if Location is a pattern.
+	BySource bool
+	// HasGroupVars reports whether group_vars/ beside the config has a file for a group.
+	HasGroupVars func(group string) bool
+}
+
+// Result is a config, with what its reader should know.
+type Result struct {
+	Text string
+	// Inferred has a subject and a sentence for each thing that was worked out.
+	Inferred [][2]string
+	// Doubts are choices that may be wrong. Lost is what the config does not carry over.
+	Doubts, Lost []string
+	// Secrets are those of the states, for a comparison that must not show them.
+	Secrets statevalues.Secrets
+}
+
+// adoption is the work on one old inventory. Each step reads the fleet and adds to the draft and the result.
+type adoption struct {
+	Project
+	old    *Old
+	fleet  *fleet
+	solver *infer.Solver
+	draft  *draft
+	result *Result
+	// worksAsBastion remembers an answer that takes a whole build.
+	worksAsBastion map[*infer.Machine]bool
+}
+
+// From writes the config that gives what an old inventory gives, and stays right when the machines change.
+func From(p Project, old *Old) (*Result, error) {
+	a := &adoption{Project: p, old: old, draft: newDraft(p, old.Name), result: &Result{}}
+	a.worksAsBastion = map[*infer.Machine]bool{}
+	a.result.Secrets = statevalues.FindSecrets(p.Sources)
+	for _, g := range old.Groups() {
+		a.draft.keepsDashes = a.draft.keepsDashes || groups.CleanName(g.Name, false) != g.Name
+	}
+
+	// fleet.go: which machine each host is.
+	if err := a.findFleet(); err != nil {
+		return nil, err
+	}
+	a.solver = infer.NewSolver(a.fleet.kept, a.fleet.values)
+
+	// machines.go: which machines are hosts, and their names.
+	a.excludeOthers()
+	a.nameMachines()
+
+	// groups.go: a rule for each group, and the order of the hosts.
+	patterns := a.describeGroups()
+
+	// variables.go: the variables without the secrets. bastion.go: the route, which leaves the ssh arguments.
+	vars := a.readVariables()
+	behind := a.findBastion(vars, patterns)
+
+	// address.go and variables.go: the address of each host, and a place in the config for each variable.
+	a.chooseAddresses(vars, behind)
+	a.placeVariables(vars)
+
+	a.result.Text = a.draft.String()
+	return a.result, nil
+}
+
+// build makes an inventory of the project's states.
+func (p Project) build(config inventory.Config) (*inventory.Inventory, error) {
+	config.BySource = p.BySource
+	builder, err := inventory.Compile(config)
+	if err != nil {
+		return nil, err
+	}
+	return builder.Build(p.Sources...)
+}
+
+func (a *adoption) inferred(subject, sentence string) {
+	a.result.Inferred = append(a.result.Inferred, [2]string{subject, sentence})
+}
+
+func (a *adoption) doubt(lines ...string) {
+	a.result.Doubts = append(a.result.Doubts, strings.Join(lines, "\n"))
+}
+
+func (a *adoption) lose(lines ...string) {
+	a.result.Lost = append(a.result.Lost, strings.Join(lines, "\n"))
+}

@@ -1,0 +1,184 @@
+package adopt
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tf-inventory/internal/adopt/infer"
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/shellwords"
+	"tf-inventory/internal/ssh/sshargs"
+	"tf-inventory/inventory"
+)
+
+// route is a hop through one of the machines. Equal routes have equal fields.
+type route struct {
+	through                   *infer.Machine
+	user, port, keyFile, args string
+}
+
+// findBastion makes `bastion` of the route that most hosts take, and takes that route out of the variables.
+// It returns the machines behind it.
+func (a *adoption) findBastion(vars *variables, known *patterns) map[*infer.Machine]bool {
+	hostsOn := map[route][]string{}
+	var best route
+	hosts, _ := a.old.GroupHosts("all")
+	for _, name := range hosts {
+		for _, v := range a.old.EffectiveVars(a.old.Host(name)) {
+			v.JSON = a.withPresentAddresses(v.JSON)
+			if r, _, isRoute := a.routeIn(v); isRoute {
+				hostsOn[r] = append(hostsOn[r], name)
+				if len(hostsOn[r]) > len(hostsOn[best]) {
+					best = r
+				}
+			}
+		}
+	}
+	if best.through == nil {
+		return nil
+	}
+	for h, list := range vars.ofHost {
+		vars.ofHost[h] = a.withoutRoute(list, best)
+	}
+	for g, list := range vars.ofGroup {
+		vars.ofGroup[g] = a.withoutRoute(list, best)
+	}
+	behind := slices.DeleteFunc(hostsOn[best], func(name string) bool {
+		return a.fleet.machineOf[a.old.Host(name)] == best.through
+	})
+	isBehind := map[*infer.Machine]bool{}
+	for _, m := range a.machinesAmong(behind) {
+		isBehind[m] = true
+	}
+	if len(behind) > 0 {
+		a.describeBastion(best, behind, known)
+	}
+	return isBehind
+}
+
+// routeIn returns the route in a variable of ssh arguments, and the other arguments.
+func (a *adoption) routeIn(v ansible.Variable) (r route, rest string, isRoute bool) {
+	if v.Name != "ansible_ssh_common_args" && v.Name != "ansible_ssh_extra_args" {
+		return route{}, "", false
+	}
+	args, _ := v.Text()
+	hop, others := sshargs.CutHop(args)
+	if hop == nil || ansible.IsTemplate(args) || a.result.Secrets.AreIn(v.Name, v.JSON) {
+		return route{}, "", false
+	}
+	machines := a.fleet.byAddress[canonical(hop.Host)]
+	if len(machines) != 1 || !a.canBeBastion(machines[0], hop.Host) {
+		return route{}, "", false
+	}
+	r = route{machines[0], hop.User, hop.Port, hop.KeyFile, shellwords.Join(sshargs.Words(hop.Options))}
+	return r, shellwords.Join(sshargs.Words(others)), true
+}
+
+// canBeBastion reports whether `bastion` would reach a machine where a hop does. It takes the public address,
+// unless the machine is on a hypervisor that has none.
+func (a *adoption) canBeBastion(m *infer.Machine, address string) bool {
+	if m.PublicIP != "" {
+		return address != m.PrivateIP
+	}
+	works, isKnown := a.worksAsBastion[m]
+	if !isKnown {
+		_, err := a.build(inventory.Config{Bastion: &inventory.Bastion{Host: a.fleet.built[m].Name}})
+		works = err == nil
+		a.worksAsBastion[m] = works
+	}
+	return works
+}
+
+func (a *adoption) withoutRoute(vars []ansible.Variable, unwanted route) []ansible.Variable {
+	var kept []ansible.Variable
+	for _, v := range vars {
+		r, rest, _ := a.routeIn(v)
+		if r == unwanted {
+			v.JSON = rawjson.Quote(rest)
+		}
+		if r != unwanted || rest != "" {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+func (a *adoption) describeBastion(r route, behind []string, known *patterns) {
+	b := &a.draft.bastion
+	b.Host = a.nameOfBastion(r.through, known)
+	b.User, b.SSHArgs = r.user, r.args
+	b.Port, _ = strconv.Atoi(r.port)
+	b.KeyFile = a.fromConfig(r.keyFile)
+	a.inferred("bastion", b.Host)
+
+	// Without `for`, every other machine that uses ssh goes through the bastion.
+	var byDefault []string
+	for _, m := range a.fleet.kept {
+		if m != r.through && a.usesSSH(a.fleet.hostOf[m]) {
+			byDefault = append(byDefault, a.nameOf(m))
+		}
+	}
+	if signatureOf(behind) != signatureOf(byDefault) {
+		b.For = strings.Join(a.patternFor(behind, known), ",")
+	}
+}
+
+func (a *adoption) usesSSH(h *static.Host) bool {
+	v, _ := ansible.Connection.VariableIn(a.old.EffectiveVars(h))
+	plugin, _ := v.Text()
+	return ansible.IsSSH(plugin)
+}
+
+// nameOfBastion returns a name that lasts: the host's, or that of a group with only this host.
+func (a *adoption) nameOfBastion(m *infer.Machine, known *patterns) string {
+	if a.fleet.hostOf[m] == nil {
+		return cmp.Or(m.Name, m.HCLName)
+	}
+	if a.hasLastingName(m) {
+		return a.nameOf(m)
+	}
+	for _, g := range known.groupsOf[a.nameOf(m)] {
+		if len(g.hosts) == 1 {
+			return g.name
+		}
+	}
+	const group = "bastion_host"
+	a.draft.group(group).when = a.solver.ForList([]*infer.Machine{m}).Expr
+	return group
+}
+
+// patternFor selects hosts in any order, by the old inventory's groups where they fit.
+func (a *adoption) patternFor(hosts []string, known *patterns) []string {
+	isLeft := map[string]bool{}
+	for _, name := range hosts {
+		isLeft[name] = true
+	}
+	var terms []string
+	for _, g := range a.old.Groups()[2:] {
+		members, _ := a.old.GroupHosts(g.Name)
+		if len(members) > 0 && !slices.ContainsFunc(members, func(name string) bool { return !isLeft[name] }) {
+			terms = append(terms, g.Name)
+			for _, name := range members {
+				delete(isLeft, name)
+			}
+		}
+	}
+	rest, _ := known.cover(slices.DeleteFunc(hosts, func(name string) bool { return !isLeft[name] }), "bastion.for")
+	return append(terms, rest...)
+}
+
+// fromConfig respells a path that starts where Ansible runs, which is taken to be here, as one from the config.
+func (a *adoption) fromConfig(path string) string {
+	if path == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "~") {
+		return path
+	}
+	from, _ := filepath.Abs(a.Dir)
+	to, _ := filepath.Abs(path)
+	relative, _ := filepath.Rel(from, to)
+	return relative
+}

@@ -1,0 +1,214 @@
+package infer
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secretname"
+	"tf-inventory/internal/statevalues"
+	"tf-inventory/inventory"
+	"tf-inventory/state"
+)
+
+// StateValues finds where a state has a value.
+type StateValues struct {
+	// places has the first few places of each value, by its text.
+	places map[string][]Place
+	// changing has the addresses and ids, which are different once their resources are recreated.
+	changing map[string]bool
+}
+
+// Place is an attribute of a resource, or a part of an output.
+type Place struct {
+	// Resource is nil for an output.
+	Resource *state.Resource
+	Output   string
+	Path     []statevalues.Step
+	JSON     string
+
+	// all is the expression for the whole resource or output, and index picks the instance in it.
+	all   string
+	index state.Index
+	// position is the instance's place among those of its resource.
+	position  int
+	isMachine bool
+}
+
+// maxPlaces keeps a value that every machine has, such as a zone, from making a search slow.
+const maxPlaces = 50
+
+// copyingTypes only repeat other resources' values, or hold what was rendered from them.
+var copyingTypes = []string{"local_file", "local_sensitive_file", "null_resource", "terraform_data", "template_file"}
+
+// NewStateValues indexes what the states show openly. With bySource, expressions start with the source's name.
+func NewStateValues(sources []inventory.Source, bySource bool, machines []*Machine) *StateValues {
+	values := &StateValues{places: map[string][]Place{}, changing: map[string]bool{}}
+	isMachineType := map[string]bool{}
+	for _, m := range machines {
+		isMachineType[m.Type] = true
+		for _, own := range []string{m.PublicIP, m.PrivateIP, m.IPv6} {
+			values.changing[own] = isSpecificAddress(own)
+		}
+	}
+	// Machines go first, so that a load balancer's many copies of their addresses do not crowd them out.
+	for _, wantsMachines := range []bool{true, false} {
+		for _, source := range sources {
+			root := ""
+			if bySource {
+				root = member(source.Name)
+			}
+			for i := range source.State.Resources {
+				resource := &source.State.Resources[i]
+				if isMachineType[resource.Type] == wantsMachines && !slices.Contains(copyingTypes, resource.Type) {
+					values.addResource(root, resource, wantsMachines)
+				}
+			}
+			for _, output := range source.State.Outputs {
+				if !output.Sensitive && !wantsMachines {
+					values.add(Place{Output: output.Name, all: "tf_outputs" + root + member(output.Name)}, output.Value)
+				}
+			}
+		}
+	}
+	return values
+}
+
+func (v *StateValues) addResource(root string, resource *state.Resource, isMachine bool) {
+	all := "tf_resources" + root
+	for _, call := range resource.Module {
+		all += ".module" + member(call.Name) + indexSuffix(call.Index)
+	}
+	if resource.Data {
+		all += ".data"
+	}
+	all += member(resource.Type) + member(resource.Name)
+	for i := range resource.Instances {
+		if instance := &resource.Instances[i]; !instance.Deposed {
+			place := Place{Resource: resource, all: all, index: instance.Index, position: i, isMachine: isMachine}
+			v.add(place, instance.Redacted("null"))
+		}
+	}
+}
+
+func indexSuffix(index state.Index) string {
+	if rawjson.IsString(index.JSON()) {
+		return member(index.Text())
+	}
+	return index.String()
+}
+
+func (v *StateValues) add(place Place, json string) {
+	statevalues.Walk(json, func(path []statevalues.Step, json string) {
+		text := rawjson.Text(json)
+		key := cmp.Or(statevalues.LastKey(path), place.Output)
+		if len(text) > maxLength || len(v.places[text]) == maxPlaces {
+			return
+		}
+		place.Path = slices.Clone(path)
+		place.JSON = json
+		v.places[text] = append(v.places[text], place)
+		if rawjson.IsString(json) && !v.changing[text] && changesOnRecreation(key, text) {
+			v.changing[text] = true
+		}
+	})
+}
+
+// maxLength is that of the longest DNS name, with room for a URL around it.
+const maxLength = 300
+
+var (
+	idWords      = []string{"id", "ids", "arn", "uuid"}
+	addressWords = []string{"fqdn", "dns", "host", "hostname", "address", "endpoint", "url", "uri"}
+)
+
+// changesOnRecreation tells an address or an id by its form and by the name of its attribute.
+func changesOnRecreation(key, text string) bool {
+	const digits = "0123456789"
+	hasDigit := strings.ContainsAny(text, digits)
+	if hasDigit && isSpecificAddress(text) {
+		return true
+	}
+	looksLikeID := len(text) >= 8 || len(text) >= 4 && hasDigit && strings.Trim(text, digits) != ""
+	return slices.ContainsFunc(secretname.Words(key), func(word string) bool {
+		return looksLikeID && slices.Contains(idWords, word) ||
+			strings.Count(text, ".") >= 2 && slices.Contains(addressWords, word) && !isAddress(text)
+	})
+}
+
+func isAddress(text string) bool {
+	address, _, _ := strings.Cut(text, "/")
+	_, err := netip.ParseAddr(address)
+	return err == nil
+}
+
+// isSpecificAddress is false for the likes of 0.0.0.0/0 and 127.0.0.1, which every network has.
+func isSpecificAddress(text string) bool {
+	address, _, _ := strings.Cut(text, "/")
+	ip, err := netip.ParseAddr(address)
+	return err == nil && !ip.IsUnspecified() && address != "127.0.0.1" && address != "::1"
+}
+
+// ChangesIn reports whether a text holds an address or an id from the state.
+func (v *StateValues) ChangesIn(text string) bool {
+	isChanging := func(word string) bool { return v.changing[word] }
+	return slices.ContainsFunc(cutAtKnown(text, isChanging), func(p piece) bool { return p.isKnown })
+}
+
+// ChangesInValue is ChangesIn for every string of a JSON value.
+func (v *StateValues) ChangesInValue(json string) bool {
+	changes := false
+	statevalues.Walk(json, func(_ []statevalues.Step, json string) {
+		changes = changes || v.ChangesIn(rawjson.Text(json))
+	})
+	return changes
+}
+
+// Expr returns the expression that reads the place.
+func (p Place) Expr() string { return p.all + indexSuffix(p.index) + pathSuffix(p.Path) }
+
+// Best returns the place that a variable most likely got a text from. A text that may be equal to a value of the state
+// by chance has a place only if their names are related.
+func (v *StateValues) Best(variable, text string) (Place, bool) {
+	var best Place
+	bestScore := 0
+	for _, place := range v.places[text] {
+		score := place.score(variable, v.changing[text])
+		if score > bestScore || score > 0 && score == bestScore && len(place.Path) < len(best.Path) {
+			best, bestScore = place, score
+		}
+	}
+	return best, bestScore > 0
+}
+
+// score is 0 for a place that is not believable, and higher for one that is where the value comes from.
+func (p Place) score(variable string, isChanging bool) int {
+	isRelated := areRelated(variable, p.Expr())
+	isLabel := len(p.Path) > 0 && slices.Contains([]string{"labels", "tags", "tags_all"}, p.Path[0].Key)
+	isBelievable := isChanging || p.Output == variable
+	if !isLabel && !strings.HasPrefix(variable, "ansible_") && rawjson.IsString(p.JSON) {
+		isNamedAlike := areRelated(variable, cmp.Or(statevalues.LastKey(p.Path), p.Output))
+		isItsName := isRelated && statevalues.LastKey(p.Path) == "name"
+		isBelievable = isBelievable || isDistinctive(p.JSON) || !p.isMachine && (isNamedAlike || isItsName)
+	}
+	key := statevalues.LastKey(p.Path)
+	// An attribute such as subnet_id only points at the resource whose id it is.
+	isOrigin := key == "id" && len(p.Path) == 1 || p.isMachine && !strings.Contains(key, "_id") && isChanging
+	switch {
+	case !isBelievable:
+		return 0
+	case isOrigin:
+		return 6
+	case p.isMachine:
+		return 1
+	case p.Resource != nil && isRelated:
+		return 5
+	case p.Resource != nil:
+		return 4
+	case isRelated:
+		return 3
+	}
+	return 2
+}

@@ -1,0 +1,126 @@
+package infer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tf-inventory/internal/rawjson"
+)
+
+// templates returns the formulas that put the value together from facts and text, such as 'etcd' ~ (tf.index + 1).
+func (p *problem) templates(m *Machine, varies bool) []formula {
+	value := p.Values[m]
+	// A lone machine shows no pattern, but a name or a number of its own must differ on the next machine.
+	counts := varies || p.isAlone && (p.IsName || areRelated(p.Variable, "id index number member node"))
+	if number, err := strconv.Atoi(value); err == nil {
+		if numbered, isFound := numberTerm(m, number, 1, varies); counts && isFound {
+			return []formula{{expr: numbered.expr, of: numbered.of}}
+		}
+	}
+	if !rawjson.IsString(value) {
+		return nil
+	}
+	ownFacts := [][]formula{identities}
+	if varies || p.IsName {
+		ownFacts = append(ownFacts, slices.Concat(identities, traits))
+	}
+	var variants [][]term
+	for _, facts := range ownFacts {
+		terms := p.values.cutAtPlaces(p.Variable, cutAtFacts(m, rawjson.Unquote(value), facts))
+		if counts {
+			variants = append(variants, withNumbers(m, terms, varies)...)
+		}
+		variants = append(variants, terms)
+	}
+	var found []formula
+	for _, terms := range variants {
+		if expr := concatenation(terms); expr != "" && slices.ContainsFunc(terms, func(t term) bool { return t.of != nil }) {
+			found = append(found, formula{expr: expr, of: func(m *Machine) string { return textOf(terms, m) }})
+		}
+	}
+	return found
+}
+
+func textOf(terms []term, m *Machine) string {
+	var text strings.Builder
+	for _, t := range terms {
+		if t.of != nil {
+			t.text = t.of(m)
+		}
+		text.WriteString(t.text)
+	}
+	return rawjson.Quote(text.String())
+}
+
+// cutAtFacts finds a machine's facts in a text.
+func cutAtFacts(m *Machine, text string, facts []formula) []term {
+	byText := map[string]formula{}
+	for _, fact := range slices.Backward(facts) {
+		if value := fact.of(m); rawjson.IsString(value) {
+			byText[rawjson.Unquote(value)] = fact
+		}
+	}
+	var terms []term
+	for _, p := range cutAtKnown(text, func(word string) bool { return byText[word].of != nil }) {
+		next := term{text: p.text}
+		if fact := byText[p.text]; p.isKnown {
+			next.expr = fact.expr
+			next.of = func(m *Machine) string { return rawjson.Text(fact.of(m)) }
+		}
+		terms = append(terms, next)
+	}
+	return terms
+}
+
+// maxNumbers is how many of a text's numbers are tried as the machine's index.
+const maxNumbers = 4
+
+// withNumbers returns variants of some terms, in each of which one number of the text is the machine's index.
+// The last number goes first.
+func withNumbers(m *Machine, terms []term, varies bool) [][]term {
+	const digits = "0123456789"
+	var variants [][]term
+	for i, t := range slices.Backward(terms) {
+		end := strings.LastIndexAny(t.text, digits) + 1
+		for t.expr == "" && end > 0 && len(variants) < maxNumbers {
+			start := len(strings.TrimRight(t.text[:end], digits))
+			number, _ := strconv.Atoi(t.text[start:end])
+			width := 1
+			if t.text[start] == '0' {
+				width = end - start
+			}
+			if numbered, isFound := numberTerm(m, number, width, varies); isFound {
+				variant := slices.Concat(terms[:i], []term{{text: t.text[:start]}, numbered, {text: t.text[end:]}}, terms[i+1:])
+				variants = append(variants, slices.DeleteFunc(variant, func(t term) bool { return t.expr+t.text == "" }))
+			}
+			end = strings.LastIndexAny(t.text[:start], digits) + 1
+		}
+	}
+	return variants
+}
+
+// numberTerm gives a number as the machine's index plus an offset. Without several machines to show it, only counting
+// from 0 or from 1 is believable.
+func numberTerm(m *Machine, number, width int, varies bool) (term, bool) {
+	index, err := strconv.Atoi(m.Index.JSON())
+	offset := number - index
+	if err != nil || offset < 0 || offset > 1 && !varies {
+		return term{}, false
+	}
+	expr := "tf.index"
+	if offset > 0 {
+		expr = fmt.Sprintf("(tf.index + %d)", offset)
+	}
+	if width > 1 {
+		expr = fmt.Sprintf("('%%0%dd' %% %s)", width, expr)
+	}
+	return term{expr: expr, of: func(m *Machine) string {
+		index, err := strconv.Atoi(m.Index.JSON())
+		if err != nil {
+			return ""
+		}
+		return fmt.Sprintf("%0*d", width, index+offset)
+	}}, true
+}

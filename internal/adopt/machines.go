@@ -1,0 +1,96 @@
+package adopt
+
+import (
+	"slices"
+
+	"tf-inventory/internal/adopt/infer"
+	"tf-inventory/internal/rawjson"
+)
+
+// excludeOthers leaves out the machines that the old inventory lacks. The condition is never wider than their
+// resources or modules: one that fits by chance, such as a zone, would later drop machines in silence.
+func (a *adoption) excludeOthers() {
+	f := a.fleet
+	leftOut := slices.DeleteFunc(slices.Clone(f.all), func(m *infer.Machine) bool { return f.hostOf[m] != nil })
+	if len(leftOut) == 0 {
+		return
+	}
+	conditions := infer.NewConditions(f.all, f.values)
+	if whole, isFound := conditions.ForWholeBlocks(leftOut); isFound {
+		a.draft.exclude = []string{whole.Expr}
+	} else {
+		a.draft.exclude = a.excludeInParts(conditions, leftOut)
+	}
+	names := make([]string, len(leftOut))
+	for i, m := range leftOut {
+		names[i] = f.built[m].Name
+	}
+	a.inferred("exclude", "not in "+a.old.Name+": "+listSome(names))
+}
+
+func (a *adoption) excludeInParts(conditions *infer.Conditions, leftOut []*infer.Machine) []string {
+	hasKept := map[string]bool{}
+	for _, m := range a.fleet.kept {
+		hasKept[m.Resource] = true
+	}
+	var whole, single []*infer.Machine
+	for _, m := range leftOut {
+		if hasKept[m.Resource] {
+			single = append(single, m)
+		} else {
+			whole = append(whole, m)
+		}
+	}
+	if condition, isFound := conditions.ForWholeBlocks(whole); isFound && len(whole) > 0 && len(single) > 0 {
+		return []string{condition.Expr, conditions.ForList(single).Expr}
+	}
+	return []string{conditions.ForList(leftOut).Expr}
+}
+
+// nameMachines gives each machine the name that it has in the old inventory.
+func (a *adoption) nameMachines() {
+	f := a.fleet
+	names := map[*infer.Machine]string{}
+	isDefault := true
+	for _, m := range f.kept {
+		names[m] = rawjson.Quote(a.nameOf(m))
+		isDefault = isDefault && a.nameOf(m) == f.built[m].Name
+	}
+	if isDefault {
+		a.inferred("names", "the machines' own")
+		return
+	}
+	answer := a.solver.Solve(infer.Question{
+		Variable: "hostname", Machines: f.kept, Values: names, IsName: true,
+		CanBeListed: func(*infer.Machine) bool { return false },
+	})
+	for _, branch := range answer.Branches {
+		a.draft.hostnames = append(a.draft.hostnames, branch.String())
+	}
+	a.inferred("names", describeAnswer(answer))
+	// A new machine that no entry names gets the cloud's name.
+	if last := len(answer.Branches) - 1; last >= 0 && answer.Branches[last].IsList {
+		a.draft.hostnames = append(a.draft.hostnames, "tf.name")
+	}
+}
+
+// nameOf returns the name that a machine has in the new inventory.
+func (a *adoption) nameOf(m *infer.Machine) string { return a.fleet.hostOf[m].Name }
+
+// hasLastingName reports whether the config may use a machine's name: it is the same after the machine is recreated.
+func (a *adoption) hasLastingName(m *infer.Machine) bool {
+	name := a.nameOf(m)
+	return !a.fleet.values.ChangesIn(name) && (!m.IsGenerated() || name != m.Name)
+}
+
+func describeAnswer(answer infer.Answer) string {
+	switch {
+	case len(answer.Branches) == 0:
+		return "a value for each host"
+	case len(answer.Listed) > 0 || slices.ContainsFunc(answer.Branches, func(b infer.Branch) bool { return b.IsList }):
+		return "listed for some machines, so a new one may need an entry"
+	case len(answer.Branches) > 1:
+		return "a rule for each kind of machine"
+	}
+	return answer.Branches[0].String()
+}

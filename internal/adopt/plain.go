@@ -1,0 +1,93 @@
+package adopt
+
+import (
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/hostaddr"
+	"tf-inventory/internal/yamldoc"
+	"tf-inventory/inventory"
+)
+
+// Plain writes a first config from the state alone. userOrigin says where Ansible's own files set the user, or is "".
+func Plain(p Project, userOrigin func(*inventory.Inventory) string) (string, error) {
+	inv, err := p.build(inventory.Config{})
+	if err != nil {
+		return "", err
+	}
+	return joinSections(
+		header(p, "To see what it gives: tf-inventory --explain", p.Connect),
+		outputsWithAddresses(p, inv),
+		groupsExample(inv),
+		login(inv, userOrigin(inv)),
+		hostKeysComment+"host_keys: pin\n",
+		likelyBastion(inv),
+	), nil
+}
+
+// groupsExample writes no rule, since labels and resources make groups by default.
+func groupsExample(inv *inventory.Inventory) string {
+	resource := "web"
+	if len(inv.Hosts) > 0 && yamldoc.IsBareWord(inv.Hosts[0].Facts().Resource) {
+		resource = inv.Hosts[0].Facts().Resource
+	}
+	return "# Labels and resources make groups such as role_web and resource_" + resource + ". For names of your own:\n" +
+		"# groups:\n#   webservers: tf.resource == '" + resource + "'\n"
+}
+
+func login(inv *inventory.Inventory, userOrigin string) string {
+	known := 0
+	for _, h := range inv.Hosts {
+		if h.Facts().User != "" {
+			known++
+		}
+	}
+	const rule = "compose:\n  ansible_user: tf.user | default(omit, true)\n"
+	switch {
+	case userOrigin != "":
+		return "" // A rule would outrank what the project has set.
+	case known == 0:
+		return "# The state does not say who logs in.\n# vars:\n#   ansible_user: ubuntu\n"
+	case known == len(inv.Hosts):
+		return "# Log in as the user that the state suggests.\n" + rule
+	}
+	return "# Log in as the user that the state suggests. For the machines where it has none, set ansible_user under " +
+		"`vars`.\n" + rule
+}
+
+func likelyBastion(inv *inventory.Inventory) string {
+	best, hasPrivate := "", false
+	for _, h := range inv.Hosts {
+		facts := h.Facts()
+		if facts.PublicIP == "" {
+			hasPrivate = hasPrivate || facts.PrivateIP != "" && facts.Status != "stopped"
+		} else if best == "" || soundsLikeBastion(h.Name) && !soundsLikeBastion(best) {
+			best = h.Name
+		}
+	}
+	if best == "" || !hasPrivate {
+		return ""
+	}
+	return "# Only some machines have a public address. From outside their network, reach the others through one:\n" +
+		"# bastion: " + yamldoc.WriteString(best) + "\n"
+}
+
+func soundsLikeBastion(name string) bool {
+	isInName := func(word string) bool { return strings.Contains(name, word) }
+	return slices.ContainsFunc([]string{"bastion", "jump", "gateway", "nat"}, isInName)
+}
+
+func outputsWithAddresses(p Project, inv *inventory.Inventory) string {
+	var lines []string
+	for _, output := range p.Sources[0].State.Outputs {
+		if len(inv.Hosts) > 0 || !hostaddr.IsName(output.Name) || !hostaddr.HoldsIP(output.Value) {
+			continue
+		}
+		line := "- {output: " + output.Name + "}"
+		if len(lines) > 0 {
+			line = "# " + line // Further outputs probably have other addresses of the same machines.
+		}
+		lines = append(lines, line)
+	}
+	return section("The state has no machines of a known type, but an output has addresses.", "output_hosts", lines)
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"tf-inventory/internal/adopt"
+	"tf-inventory/internal/diff"
+	"tf-inventory/internal/output"
+	"tf-inventory/internal/terminal"
+)
+
+// initFrom writes the config that replaces an inventory, and then compares the two as --diff --exact does.
+func (c *command) initFrom(path string, project adopt.Project) error {
+	old, err := adopt.ReadOld(c.from, project.Sources)
+	if err != nil {
+		return fmt.Errorf("--from: %w", err)
+	}
+	result, err := adopt.From(project, old)
+	if err != nil {
+		return fmt.Errorf("--from: %w", err)
+	}
+	inv, err := c.tryAndWrite(path, result.Text, project)
+	if err != nil {
+		return fmt.Errorf("--from: no config can give what %s has: %w", c.from, err)
+	}
+	for _, warning := range old.Warnings {
+		c.warn(c.from + ": " + warning)
+	}
+	for _, doubt := range result.Doubts {
+		c.warn(doubt)
+	}
+	if dir := dirWithVars(c.from); dir != "" && !isSameDir(dir, project.Dir) {
+		result.Lost = append(result.Lost, "the group_vars/ and host_vars/ in "+dir+" count only for an inventory there\n"+
+			"move the config beside them, or move them beside the config")
+	}
+	changes := diff.PairWithFile(inv, old.Inventory).ExactChanges(result.Secrets)
+	c.printAdoption(result, output.Comparison{Before: path, After: c.from, Changes: changes})
+	c.printNextSteps(path)
+	if len(changes)+len(result.Lost) > 0 {
+		return errNotMet
+	}
+	return nil
+}
+
+func (c *command) printAdoption(result *adopt.Result, check output.Comparison) {
+	fmt.Fprintln(c.out, "\nInferred:")
+	rows := make([][]terminal.Cell, len(result.Inferred))
+	for i, row := range result.Inferred {
+		rows[i] = []terminal.Cell{{Text: row[0]}, {Text: row[1]}}
+	}
+	c.style.Rows(c.out, "  ", rows)
+	if len(result.Lost) > 0 {
+		fmt.Fprintln(c.out, "\n"+c.style.Paint(terminal.Yellow, "Not carried over:"))
+	}
+	for _, lost := range result.Lost {
+		fmt.Fprintln(c.out, "  "+terminal.SafeLines(lost, "    "))
+	}
+	if len(check.Changes) == 0 {
+		verdict := "Checked: the hosts, groups, variables and order are those of " + check.After + "."
+		fmt.Fprintln(c.out, "\n"+c.style.Paint(terminal.Green, verdict))
+		return
+	}
+	fmt.Fprintln(c.out, "\n"+c.style.Paint(terminal.Yellow, "The two still differ:"))
+	check.Write(c.out, c.style)
+}
+
+// dirWithVars returns the directory of an inventory if it has group_vars/ or host_vars/, and otherwise "".
+// Ansible reads those only for an inventory beside them, so the config belongs there.
+func dirWithVars(inventoryPath string) string {
+	if _, err := os.Stat(inventoryPath); err != nil {
+		return ""
+	}
+	dir := filepath.Dir(inventoryPath)
+	for _, name := range []string{"group_vars", "host_vars"} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return dir
+		}
+	}
+	return ""
+}
+
+func isSameDir(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
