@@ -135,7 +135,8 @@ func section(comment, key string, lines []string) string {
 func plainText(text string) string {
 	node, err := yamldoc.Parse([]byte("- " + text))
 	if err == nil && len(node.Content) == 1 && node.Content[0].Value == text && node.Content[0].Style == 0 {
-		if kind, _ := yamldoc.Scalar(node.Content[0]); kind == yamldoc.String || text == "true" {
+		// A number such as 010, or a word such as yes, would be read as something else.
+		if kind, read := yamldoc.Scalar(node.Content[0]); kind != yamldoc.Null && read == text {
 			return text
 		}
 	}
@@ -183,7 +184,10 @@ func (d *draft) typeLines() []string {
 func (d *draft) outputLines() []string {
 	var lines []string
 	for _, output := range d.outputHosts {
-		lines = append(lines, "- {output: "+yamldoc.WriteString(output.Output)+"}")
+		lines = append(lines, "- output: "+yamldoc.WriteString(output.Output))
+		if output.Name != "" {
+			lines = append(lines, "  name: "+yamldoc.WriteString(output.Name))
+		}
 	}
 	return lines
 }

@@ -81,7 +81,11 @@ func (a *adoption) addOtherTypes(f *fleet, config *inventory.Config) (isAdded bo
 		switch {
 		case place.Resource == nil && !isDone["output."+place.Output]:
 			isDone["output."+place.Output] = true
-			config.OutputHosts = append(config.OutputHosts, inventory.OutputHosts{Output: place.Output})
+			added := inventory.OutputHosts{Output: place.Output}
+			if len(place.Path) == 0 && h.Name != address {
+				added.Name = h.Name
+			}
+			config.OutputHosts = append(config.OutputHosts, added)
 			a.inferred("output_hosts", "the output "+place.Output+" has the address of "+h.Name)
 		case place.Resource != nil && !place.Resource.Data && path != "" && !isDone[place.Resource.Type]:
 			isDone[place.Resource.Type] = true

@@ -32,7 +32,7 @@ func (a *adoption) describeGroups() *patterns {
 		case len(g.Hosts) == 0:
 		case slices.Equal(g.Hosts, defaults[g.Name]):
 			entry.isDefault = true
-		case !a.describeByCondition(g, known, infer.ByType):
+		case !a.describeByCondition(g, known, infer.ByTwo):
 			unsolved = append(unsolved, g)
 		}
 	}

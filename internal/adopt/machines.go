@@ -52,8 +52,10 @@ func (a *adoption) nameMachines() {
 	f := a.fleet
 	names := map[*infer.Machine]string{}
 	isDefault := true
-	for _, m := range f.kept {
-		names[m] = rawjson.Quote(a.nameOf(m))
+	// A host from an output has the output's name, whatever `hostnames` says.
+	machines := slices.DeleteFunc(slices.Clone(f.kept), func(m *infer.Machine) bool { return m.Type == "output" })
+	for _, m := range machines {
+		names[m] = rawjson.Quote(withoutUser(a.nameOf(m)))
 		isDefault = isDefault && a.nameOf(m) == f.built[m].Name
 	}
 	if isDefault {
@@ -61,7 +63,7 @@ func (a *adoption) nameMachines() {
 		return
 	}
 	answer := a.solver.Solve(infer.Question{
-		Variable: "hostname", Machines: f.kept, Values: names, IsName: true,
+		Variable: "hostname", Machines: machines, Values: names, IsName: true,
 		CanBeListed: func(*infer.Machine) bool { return false },
 	})
 	for _, branch := range answer.Branches {
@@ -74,7 +76,7 @@ func (a *adoption) nameMachines() {
 	}
 }
 
-// nameOf returns the name that a machine has in the new inventory.
+// nameOf returns the name that a machine has in the old inventory.
 func (a *adoption) nameOf(m *infer.Machine) string { return a.fleet.hostOf[m].Name }
 
 // hasLastingName reports whether the config may use a machine's name: it is the same after the machine is recreated.

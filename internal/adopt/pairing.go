@@ -27,7 +27,10 @@ type pairing struct {
 }
 
 // addressOf returns where the old inventory sends Ansible for a host.
-func addressOf(h *static.Host) string { return cmp.Or(h.Address, h.Name) }
+func addressOf(h *static.Host) string { return withoutUser(cmp.Or(h.Address, h.Name)) }
+
+// withoutUser is for a host that is written as ssh takes it, such as ubuntu@203.0.113.5.
+func withoutUser(name string) string { return name[strings.LastIndexByte(name, '@')+1:] }
 
 // pairHosts trusts an address more than a name, since the address is where playbooks go today.
 func pairHosts(inv *inventory.Inventory, old *Old) *pairing {

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,10 @@ func (a *adoption) readVariables() *variables {
 	}
 	for _, h := range a.old.Hosts() {
 		vars.ofHost[h] = keep(h.Name, h.Vars)
+		if user, _, hasUser := strings.Cut(cmp.Or(h.Address, h.Name), "@"); hasUser {
+			login := ansible.Variable{Name: "ansible_user", JSON: rawjson.Quote(user)}
+			vars.ofHost[h] = ansible.Merge([]ansible.Variable{login}, vars.ofHost[h])
+		}
 	}
 	for _, g := range a.old.Groups() {
 		vars.ofGroup[g] = keep("group "+g.Name, g.Vars)

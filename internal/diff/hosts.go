@@ -71,7 +71,9 @@ func pair(before, after []*host) map[*host]*host {
 		if h.built != nil {
 			return nil
 		}
-		return []string{strings.ToLower(cmp.Or(h.address, h.name))}
+		// A file may write a host as ssh takes it, with its user in front.
+		address := strings.ToLower(cmp.Or(h.address, h.name))
+		return []string{address[strings.LastIndexByte(address, '@')+1:]}
 	}
 	partners := map[*host]*host{}
 	pairBy(partners, before, after, name, name)

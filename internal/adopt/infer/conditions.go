@@ -10,9 +10,9 @@ import (
 type Conditions struct {
 	machines []*Machine
 	// nameFact is the name that conditions use: one that every machine has.
-	nameFact    string
-	labelCounts map[string]int
-	features    map[*Machine][]Condition
+	nameFact                    string
+	labelCounts, resourceCounts map[string]int
+	features                    map[*Machine][]Condition
 	// having lists the machines for which each feature holds, and pairCounts counts them for two features.
 	having     map[Condition][]*Machine
 	pairCounts map[[2]Condition]int
@@ -25,12 +25,14 @@ func NewConditions(machines []*Machine, values *StateValues) *Conditions {
 	c := &Conditions{
 		machines: machines, nameFact: "tf.name", labelCounts: map[string]int{}, features: map[*Machine][]Condition{},
 		having: map[Condition][]*Machine{}, pairCounts: map[[2]Condition]int{}, lastingNames: true,
+		resourceCounts: map[string]int{},
 	}
 	isTaken := map[string]bool{"": true}
 	for _, m := range machines {
 		for key := range m.Labels {
 			c.labelCounts[key]++
 		}
+		c.resourceCounts[m.Resource]++
 		if m.Name == "" {
 			c.nameFact = "tf.hcl_name"
 		}
@@ -67,10 +69,11 @@ func (c *Conditions) For(members []*Machine, subject string) Condition {
 	if isEverything {
 		return Condition{Kind: Everything, Expr: "true"}
 	}
-	if several, isFound := c.ForWholeBlocks(members); isFound {
+	two, hasTwo := c.forTwo(common, len(members))
+	if several, isFound := c.ForWholeBlocks(members); isFound && two.Kind != ByTwo {
 		return several
 	}
-	if two, isFound := c.forTwo(common, len(members)); isFound {
+	if hasTwo {
 		return two
 	}
 	return c.ForList(members)
@@ -113,6 +116,15 @@ func (c *Conditions) ForWholeBlocks(members []*Machine) (Condition, bool) {
 	return Condition{}, false
 }
 
+// areWholeResources reports whether the members include every machine whose resource has the name of one of theirs.
+func (c *Conditions) areWholeResources(members []*Machine) bool {
+	covered := 0
+	for _, sharing := range partition(members, func(m *Machine) string { return m.Resource }) {
+		covered += c.resourceCounts[sharing[0].Resource]
+	}
+	return covered == len(members)
+}
+
 func (c *Conditions) forTwo(common []Condition, size int) (Condition, bool) {
 	var pairs [][2]Condition
 	for i, first := range common {
@@ -127,7 +139,7 @@ func (c *Conditions) forTwo(common []Condition, size int) (Condition, bool) {
 		return Condition{}, false
 	}
 	best := slices.MinFunc(pairs, func(a, b [2]Condition) int { return cmp.Compare(a[1].Kind, b[1].Kind) })
-	return Condition{Kind: ByTwo, Expr: best[0].Expr + " and " + best[1].Expr}, true
+	return Condition{Kind: max(ByTwo, best[1].Kind), Expr: best[0].Expr + " and " + best[1].Expr}, true
 }
 
 func (c *Conditions) countWithBoth(a, b Condition) int {

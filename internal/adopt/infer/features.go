@@ -3,6 +3,7 @@ package infer
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tf-inventory/internal/rawjson"
@@ -21,9 +22,10 @@ const (
 	ByName
 	ByZone
 	ByType
-	ByPosition
-	// ByTwo joins two of the above with `and`, and BySeveral joins resources or modules with `or`.
+	// ByTwo joins two of the above with `and`.
 	ByTwo
+	ByPosition
+	// BySeveral joins resources or modules with `or`.
 	BySeveral
 	// ByList names each machine.
 	ByList
@@ -66,8 +68,9 @@ func (c *Conditions) featuresOf(m *Machine) []Condition {
 	for _, tag := range slices.Compact(slices.Sorted(slices.Values(m.Tags))) {
 		add(ByLabel, tag, quote(tag)+" in tf.tags")
 	}
-	if rawjson.IsString(m.Index.JSON()) {
-		add(ByKey, m.Index.Text(), "tf.index == "+quote(m.Index.Text()))
+	// A key such as master-0 is one of a series, and a condition on it would not take in master-1.
+	if key := m.Index.Text(); rawjson.IsString(m.Index.JSON()) && strings.TrimRight(key, "0123456789") == key {
+		add(ByKey, key, "tf.index == "+quote(key))
 	}
 	for _, prefix := range prefixesOf(c.nameOf(m)) {
 		add(ByName, prefix, c.nameFact+".startswith("+quote(prefix)+")")
@@ -81,9 +84,9 @@ func (c *Conditions) featuresOf(m *Machine) []Condition {
 	add(ByZone, m.Zone, "tf.zone == "+quote(m.Zone))
 	add(ByType, m.Type, "tf.type == "+quote(m.Type))
 	if index := m.Index.JSON(); index == "0" {
-		add(ByPosition, index, "tf.index == 0")
-	} else {
-		add(ByPosition, index, "tf.index != 0")
+		add(ByPosition, "first", "tf.index == 0")
+	} else if _, err := strconv.Atoi(index); err == nil {
+		add(ByPosition, "rest", "tf.index is number and tf.index > 0")
 	}
 	return features
 }

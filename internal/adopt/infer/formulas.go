@@ -16,8 +16,8 @@ import (
 type formula struct {
 	expr string
 	of   func(*Machine) string
-	// isLiteral is set if the expression is just a value.
-	isLiteral bool
+	// isConstant is set if the expression gives every machine the same, and isLiteral if it is just that value.
+	isConstant, isLiteral bool
 }
 
 func textFact(expr string, of func(*Machine) string) formula {
@@ -76,7 +76,7 @@ func (p *problem) sharedFormula(m *Machine) []formula {
 	if expr == "" {
 		return nil
 	}
-	return []formula{{expr: expr, of: func(*Machine) string { return value }, isLiteral: !fromState}}
+	return []formula{{expr: expr, of: func(*Machine) string { return value }, isConstant: true, isLiteral: !fromState}}
 }
 
 // facts returns the members of `tf` that are the whole value.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -43,12 +44,13 @@ type Answer struct {
 
 // Branch is a formula, and the condition under which it applies.
 type Branch struct {
-	Expr, Condition string
+	Condition string
 	// IsList is set for a branch that names its machines, so that a new machine is not in it.
 	IsList bool
 
-	machines  []*Machine
-	isLiteral bool
+	formula
+	machines        []*Machine
+	isWholeResource bool
 }
 
 // maxBranches is the most that a person would read in one rule.
@@ -72,18 +74,30 @@ func (s *Solver) Solve(q Question) Answer {
 		byValue, answer.Listed = p.solveEachValue(unsolved)
 		branches = merge(append(branches, byValue...))
 	}
+	p.giveConditions(branches, &answer)
+	return answer
+}
+
+// giveConditions adds branches to the answer: with a condition, as listed values, or as entries of one look-up.
+func (p *problem) giveConditions(branches []Branch, answer *Answer) {
+	// A new machine must never get the name or the address of another.
+	isIdentity := p.IsName || slices.Contains(ansible.Host.Variables, p.Variable)
 	var inLookup []Branch
 	for _, branch := range branches {
-		condition := s.For(branch.machines, q.Variable)
-		isForOne := len(branch.machines) == 1 && !branch.machines[0].mayMultiply()
-		isListLike := condition.Kind == ByList || len(branches) > maxBranches && len(answer.Branches) >= maxBranches
-		canBeListed := !slices.ContainsFunc(branch.machines, func(m *Machine) bool { return !q.CanBeListed(m) })
+		condition := p.For(branch.machines, p.Variable)
+		branch.isWholeResource = p.areWholeResources(branch.machines) && !isIdentity
+		// A number of one machine, such as a priority, is rarely meant for the machines that are added after it.
+		isNumbered := condition.Kind == ByPosition && strings.ContainsAny(branch.expr[:1], "0123456789")
+		isForOne := len(branch.machines) == 1 && (!branch.machines[0].mayMultiply() || isNumbered)
+		isListLike := condition.Kind == ByList && branch.isConstant || len(answer.Branches) >= maxBranches ||
+			isIdentity && branch.isConstant
+		canBeListed := !slices.ContainsFunc(branch.machines, func(m *Machine) bool { return !p.CanBeListed(m) })
 		switch {
-		case len(branch.machines) == len(s.machines):
+		case len(branch.machines) == len(p.machines) && !isListLike:
 			answer.Branches = append(answer.Branches, branch)
 		case branch.isLiteral && canBeListed && (isListLike || isForOne):
 			answer.Listed = append(answer.Listed, branch.machines...)
-		case isListLike && (branch.isLiteral || len(branches) > maxBranches):
+		case isListLike:
 			inLookup = append(inLookup, branch)
 		default:
 			branch.Condition, branch.IsList = condition.Expr, condition.Kind == ByList
@@ -91,18 +105,19 @@ func (s *Solver) Solve(q Question) Answer {
 		}
 	}
 	if len(inLookup) > 0 {
-		answer.Branches = append(answer.Branches, p.lookup(inLookup))
-	} else if len(q.Machines) == len(s.machines) && len(answer.Listed) == 0 {
+		lookups, rest := p.lookup(inLookup)
+		answer.Branches = append(answer.Branches, lookups...)
+		answer.Listed = append(answer.Listed, rest...)
+	} else if len(p.Machines) == len(p.machines) && len(answer.Listed) == 0 {
 		dropLargestCondition(answer.Branches)
 	}
-	return answer
 }
 
 // solveEach returns a branch for each set of machines that one formula fits, and the machines of the other sets.
 func (p *problem) solveEach(sets [][]*Machine) (branches []Branch, unsolved []*Machine) {
 	for _, machines := range sets {
 		if f, isFound := p.formulaFor(machines); isFound {
-			branches = append(branches, Branch{Expr: f.expr, machines: machines, isLiteral: f.isLiteral})
+			branches = append(branches, Branch{formula: f, machines: machines})
 		} else {
 			unsolved = append(unsolved, machines...)
 		}
@@ -114,13 +129,16 @@ func (p *problem) formulaFor(machines []*Machine) (formula, bool) {
 	first := machines[0]
 	varies := slices.ContainsFunc(machines, func(m *Machine) bool { return p.Values[m] != p.Values[first] })
 	p.isAlone = len(machines) == 1
+	fits := func(f formula) bool {
+		return !slices.ContainsFunc(machines, func(m *Machine) bool { return !isSame(f.of(m), p.Values[m]) })
+	}
 	for candidate := range p.candidates(first, varies) {
-		misses := func(m *Machine) bool { return !isSame(candidate.of(m), p.Values[m]) }
-		if !slices.ContainsFunc(machines, misses) {
+		if fits(candidate) {
 			return candidate, true
 		}
 	}
-	return formula{}, false
+	series, isFound := p.series(machines)
+	return series, isFound && fits(series)
 }
 
 func isSame(a, b string) bool {
@@ -139,31 +157,56 @@ func (p *problem) solveEachValue(machines []*Machine) (branches []Branch, unsolv
 			unsolved = append(unsolved, sharing...)
 			continue
 		}
-		branches = append(branches, Branch{Expr: found[0].expr, machines: sharing, isLiteral: found[0].isLiteral})
+		branches = append(branches, Branch{formula: found[0], machines: sharing})
 	}
 	return branches, unsolved
 }
 
-// lookup makes one branch of many, as a map from the name of each machine.
-func (p *problem) lookup(branches []Branch) Branch {
-	var entries []string
-	for _, branch := range branches {
-		for _, m := range branch.machines {
-			entries = append(entries, quote(p.ListName(m))+": "+branch.Expr)
-		}
+// maxLookup keeps a look-up below the limit on an expression's length.
+const maxLookup = 50_000
+
+// lookup makes one branch of many, as a map from the name of each machine, or of each resource if that is enough.
+// Names that do not fit in one go into further branches. Other values that do not fit are returned.
+func (p *problem) lookup(branches []Branch) (lookups []Branch, rest []*Machine) {
+	fact, keyOf := "tf.resource", func(m *Machine) string { return m.Resource }
+	if slices.ContainsFunc(branches, func(b Branch) bool { return !b.isWholeResource }) {
+		fact, keyOf = p.listFact(), p.ListName
 	}
 	otherwise := "omit"
 	if p.IsName {
 		otherwise = "''"
 	}
-	return Branch{Expr: "{" + strings.Join(entries, ", ") + "}.get(" + p.listFact() + ", " + otherwise + ")", IsList: true}
+	var entries []string
+	length := 0
+	flush := func() {
+		expr := "{" + strings.Join(entries, ", ") + "}.get(" + fact + ", " + otherwise + ")"
+		lookups = append(lookups, Branch{formula: formula{expr: expr}, IsList: true})
+		entries, length = nil, 0
+	}
+	for _, branch := range branches {
+		for _, sharing := range partition(branch.machines, keyOf) {
+			if length > maxLookup && !p.IsName {
+				rest = append(rest, sharing...)
+				continue
+			}
+			if length > maxLookup {
+				flush()
+			}
+			entries = append(entries, quote(keyOf(sharing[0]))+": "+branch.expr)
+			length += len(entries[len(entries)-1]) + len(", ")
+		}
+	}
+	flush()
+	return lookups, rest
 }
 
 // dropLargestCondition makes the branch with the most machines the one for all others, new machines included.
 func dropLargestCondition(branches []Branch) {
 	slices.SortStableFunc(branches, func(a, b Branch) int { return cmp.Compare(len(a.machines), len(b.machines)) })
 	last := &branches[len(branches)-1]
-	last.Condition, last.IsList = "", false
+	if !last.isConstant || len(last.machines) > 1 {
+		last.Condition, last.IsList = "", false
+	}
 }
 
 // partition puts the machines with one key together, in the order in which the keys first appear.
@@ -187,11 +230,11 @@ func merge(branches []Branch) []Branch {
 	var merged []Branch
 	places := map[string]int{}
 	for _, branch := range branches {
-		if place, isKnown := places[branch.Expr]; isKnown {
+		if place, isKnown := places[branch.expr]; isKnown {
 			merged[place].machines = append(merged[place].machines, branch.machines...)
 			continue
 		}
-		places[branch.Expr] = len(merged)
+		places[branch.expr] = len(merged)
 		merged = append(merged, branch)
 	}
 	return merged
@@ -210,7 +253,7 @@ func (a Answer) Rule() string {
 }
 
 func (b Branch) String() string {
-	expr := b.Expr
+	expr := b.expr
 	if inner, isWrapped := strings.CutPrefix(expr, "("); isWrapped && strings.IndexByte(inner, ')') == len(inner)-1 {
 		expr = inner[:len(inner)-1]
 	}

@@ -124,3 +124,24 @@ func numberTerm(m *Machine, number, width int, varies bool) (term, bool) {
 		return fmt.Sprintf("%0*d", width, index+offset)
 	}}, true
 }
+
+// series returns the formula for numbers that go up or down by a step, such as 100, 90, 80. It takes three to show.
+func (p *problem) series(machines []*Machine) (formula, bool) {
+	if len(machines) < 3 {
+		return formula{}, false
+	}
+	start, startErr := strconv.Atoi(p.Values[machines[0]])
+	second, secondErr := strconv.Atoi(p.Values[machines[1]])
+	step := second - start
+	expr := fmt.Sprintf("%d + %d * tf.index", start, step)
+	if step < 0 {
+		expr = fmt.Sprintf("%d - %d * tf.index", start, -step)
+	}
+	return formula{expr: expr, of: func(m *Machine) string {
+		index, err := strconv.Atoi(m.Index.JSON())
+		if err != nil {
+			return ""
+		}
+		return strconv.Itoa(start + step*index)
+	}}, startErr == nil && secondErr == nil
+}

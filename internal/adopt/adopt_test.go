@@ -1,0 +1,263 @@
+package adopt_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"tf-inventory/internal/adopt"
+	"tf-inventory/state"
+)
+
+type shape struct {
+	name    string
+	project project
+	// want are parts of the config. One that starts with "not " must be absent.
+	want []string
+}
+
+var groupShapes = []shape{
+	{"by resource", func(w *world) string {
+		return "[front]\n" + hosts(w.counted("web", w.size)...) + "[store]\n" + hosts(w.vm("db", "main")) + "[idle]\n"
+	}, []string{"when: tf.resource == 'web'", "idle: {}", "hosts: [front, store]", "not hostnames"}},
+	{"by a repeated module", func(w *world) string {
+		text := "[db]\n" + hosts(w.vm("module.db.this", "pg")) + "[app]\n"
+		for i := range w.size - 1 {
+			text += hosts(w.vm(fmt.Sprintf("module.site[%d].this", i), fmt.Sprint("x", i)))
+		}
+		return text
+	}, []string{"startswith('module.site[')", "tf.module == 'module.db'"}},
+	{"by the label that is named like the group", func(w *world) string {
+		return "[production]\n" + hosts(w.counted("a", w.size, "labels", object{"env": "prod"})...) +
+			"[others]\n" + hosts(w.vm("b", "b"))
+	}, []string{"tf.labels.get('env') == 'prod'"}},
+	{"by two labels", func(w *world) string {
+		text := ""
+		for _, kind := range []string{"a-x", "a-y", "b-x", "b-y"} {
+			text += "[g" + kind[:1] + kind[2:] + "]\n"
+			for i := range w.size {
+				labels := object{"env": kind[:1], "role": kind[2:]}
+				text += hosts(w.vm(fmt.Sprintf(`vm["%s%d"]`, kind, i), fmt.Sprint("n", w.count), "labels", labels))
+			}
+		}
+		return text
+	}, []string{"tf.labels.env == 'a' and tf.labels.role == 'x'"}},
+	{"by name prefix", func(w *world) string {
+		text := ""
+		for _, kind := range []string{"consul", "vault"} {
+			text += "[" + kind + "]\n"
+			for i := range w.size - 1 {
+				text += hosts(w.vm(fmt.Sprintf(`node["%s-%d"]`, kind, i), fmt.Sprint(kind, "-", i)))
+			}
+		}
+		return text
+	}, []string{"tf.name.startswith('vault-')"}},
+	{"by zone", func(w *world) string {
+		var inZone [2][]machine
+		for i := range 2 * w.size {
+			m := w.vm(fmt.Sprintf("n[%d]", i), fmt.Sprint("n", i), "zone", fmt.Sprint("zone-", i%2))
+			inZone[i%2] = append(inZone[i%2], m)
+		}
+		return "[east]\n" + hosts(inZone[0]...) + "[west]\n" + hosts(inZone[1]...)
+	}, []string{"tf.zone == 'zone-1'"}},
+	{"first and rest, although each has a zone of its own", func(w *world) string {
+		var pg []machine
+		for i := range w.size + 1 {
+			pg = append(pg, w.vm(fmt.Sprintf("pg[%d]", i), fmt.Sprint("pg", i), "zone", fmt.Sprint("z", i%3)))
+		}
+		return "[master]\n" + hosts(pg[0]) + "[replica]\n" + hosts(pg[1:]...) + "[cluster:children]\nmaster\nreplica\n"
+	}, []string{"hosts: resource_pg[0]", "hosts: resource_pg:!master", "children: [master, replica]"}},
+	{"the first three", func(w *world) string {
+		nodes := w.counted("node", w.size+2)
+		return "[nodes]\n" + hosts(nodes...) + "[etcd]\n" + hosts(nodes[:3]...)
+	}, []string{"hosts: nodes[0:2]"}},
+	{"resources in another order than Terraform's", func(w *world) string {
+		return "[both]\n" + hosts(w.counted("worker", w.size)...) + hosts(w.counted("control", w.size)...) +
+			"[other]\n" + hosts(w.vm("x", "x"))
+	}, []string{"hosts: [resource_worker, resource_control]"}},
+	{"picked by hand, and named by address", func(w *world) string {
+		n := w.counted("n", 5)
+		return "[all]\n" + lines("$public", n...) + "[odd]\n" + lines("$public", n[1], n[3]) +
+			"[back]\n" + lines("$public", n[4], n[2])
+	}, []string{"tf.name in ['n-1', 'n-3']", `["resource_n[4]", "resource_n[2]"]`}},
+	{"a default group needs no rule, and one that clashes is switched off", func(w *world) string {
+		return "[resource_a]\n" + hosts(w.counted("a", w.size, "labels", object{"tier": "unused"})...)
+	}, []string{"not groups:\n", "default_groups: [tags, resource, module, zone, status, source]"}},
+	{"dashes stay", func(w *world) string { return "[kube-node]\n" + hosts(w.counted("a", w.size)...) },
+		[]string{"sanitize_groups: false"}},
+	{"machines that the file lacks, and hosts that are no machine", func(w *world) string {
+		w.counted("runner", w.size)
+		return "[web]\n" + hosts(w.counted("web", w.size)...) + "nas.example.org\n[l]\nlocalhost ansible_connection=local\n"
+	}, []string{"- tf.resource == 'runner'", "localhost: {ansible_connection: local}", "nas.example.org: {"}},
+}
+
+var valueShapes = []shape{
+	{"names by number and by suffix", func(w *world) string {
+		return lines("node0$n ansible_host=$private", w.counted("a", w.size)...) +
+			lines("$name.example.org ansible_host=$private", w.counted("b", w.size)...)
+	}, []string{"'node' ~ ('%02d' % (tf.index + 1))", "tf.name ~ '.example.org'", "connect: private"}},
+	{"a name or an address that follows no rule is not given to a new machine", func(w *world) string {
+		w.vm("gateway", "gateway")
+		return "gateway ansible_host=gw.example.org\n" +
+			lines("mail ansible_host=$public", w.vm("x", "x"))
+	}, []string{"{'x': 'mail'}.get(tf.name, '')", "gateway: {ansible_host: gw.example.org}"}},
+	{"attributes, with the file's types", func(w *world) string {
+		return lines("$name ansible_host=$fqdn ip=$private url=https://$public:8443/ cpus=2 id=$id number=$n",
+			w.counted("a", w.size, "resources", []object{{"cores": 2}})...) +
+			lines("$name ansible_host=$fqdn cpus=8 shard=7", w.vm("b", "b", "resources", []object{{"cores": 8}},
+				"labels", object{"shard": "7"}))
+	}, []string{"cpus: resources[0].cores", "'https://' ~ tf.public_ip ~ ':8443/'", "tf.labels.shard | int"}},
+	{"a chance match stays literal", func(w *world) string {
+		return lines("$name ansible_host=$public workers=2", w.counted("a", w.size, "cores", 2+2*w.generation)...)
+	}, []string{"workers: 2"}},
+	{"the first differs from the rest", func(w *world) string {
+		lb := w.counted("lb", w.size+1)
+		return lines("$name ansible_host=$public state=MASTER", lb[0]) +
+			lines("$name ansible_host=$public state=BACKUP", lb[1:]...)
+	}, []string{"'MASTER' if"}},
+	{"values of other resources and outputs", func(w *world) string {
+		etcd := w.counted("etcd", w.size)
+		db, bucket := fmt.Sprintf("rc1a-x%d.mdb.example.test", w.generation), fmt.Sprint("files", w.generation)
+		w.resources["yandex_mdb_postgresql_cluster.main"] = object{"host": []object{{"fqdn": db}}}
+		w.resources[`module.m["a"].yandex_storage_bucket.values`] = object{"bucket": bucket}
+		w.outputs = []state.Output{{Name: "shards", Value: fmt.Sprint(w.size)}}
+		members := strings.Fields(lines("$private", etcd...))
+		return "[etcd]\n" + hosts(etcd...) + "[app]\n" + hosts(w.counted("app", w.size)...) +
+			"[app:vars]\nleader=" + etcd[0].private + "\n[all:vars]\ndsn=postgres://" + db + ":6432/app\n" +
+			"media_bucket=" + bucket + "\nshards=" + fmt.Sprint(w.size) + "\n" +
+			"peers=http://" + strings.Join(members, ":2379,http://") + ":2379\n" +
+			`members=["` + strings.Join(members, `","`) + "\"]\n"
+	}, []string{"~ yandex_mdb_postgresql_cluster.main.host[0].fqdn ~", "shards: tf_outputs.shards", "| join(':2379,"}},
+	{"a managed database is a host", func(w *world) string {
+		db := fmt.Sprintf("rc1a-x%d.mdb.example.test", w.generation)
+		w.resources["yandex_mdb_postgresql_cluster.main"] = object{"name": "pg", "host": []object{{"fqdn": db}}}
+		return hosts(w.vm("a", "a")) + "[db]\npg ansible_host=" + db + "\n"
+	}, []string{"public_ip: host[0].fqdn"}},
+	{"an output has the only addresses", func(w *world) string {
+		address := fmt.Sprint("203.0.113.", w.generation+1)
+		w.outputs = []state.Output{{Name: "ip", Value: `"` + address + `"`}}
+		return "[app]\nnotes ansible_host=" + address + "\n"
+	}, []string{"- output: ip", "name: notes"}},
+	{"numbers in steps", func(w *world) string {
+		text := ""
+		for i, m := range w.counted("lb", w.size+1) {
+			text += lines(fmt.Sprint("$name ansible_host=$public priority=", 100-10*i), m)
+		}
+		return text
+	}, []string{"priority: 100 - 10 * tf.index"}},
+	{"more values than one rule can hold", func(w *world) string {
+		text := ""
+		for i, m := range w.counted("n", 1500) {
+			text += lines(fmt.Sprintf("%s-%x ansible_host=$public seed=%d", strings.Repeat("x", 40), i*7919, i*i), m)
+		}
+		return text
+	}, []string{"seed: 1}"}},
+	{"templates, vault values and types", func(w *world) string {
+		return "all:\n  vars: {mode: '0644', on_off: yes, big: 1.0e+22, ansible_password: '{{ vault_pw }}', " +
+			"token: !vault '$ANSIBLE_VAULT;1.1', raw: !unsafe '{{ x }}'}\n  children:\n    web:\n      hosts:\n" +
+			lines("        $name: {ansible_host: $public, dir: '{{ base }}/x', ports: [80, '443'], none: null}",
+				w.counted("web", w.size)...)
+	}, []string{`dir: "{{ base }}/x"`, "token: !vault", `mode: "0644"`}},
+	{"the older name of the address", func(w *world) string {
+		return lines("$name ansible_ssh_host=$private", w.counted("a", w.size)...)
+	}, []string{"ansible_ssh_host: tf.private_ip"}},
+	{"a bastion with settings and other arguments", func(w *world) string {
+		gate := w.vm("gate", "gate")
+		return "[jump]\n" + hosts(gate) + "[open]\n" + hosts(w.vm("open", "site")) + "[web]\n" +
+			lines("$name ansible_host=$private", w.counted("web", w.size, "nat", false)...) + "[web:vars]\n" +
+			`ansible_ssh_common_args='-C -o ProxyCommand="ssh -W %h:%p -q -p 2200 -i keys/a -o BatchMode=yes ops@` +
+			gate.public + "\"'\n"
+	}, []string{"host: gate", "port: 2200", "key_file: keys/a", "ssh_args: -o BatchMode=yes", "for: web", `args: "-C"`}},
+	{"a bastion that is no host", func(w *world) string {
+		gate := w.vm("gate", "gate")
+		return lines("$private ansible_ssh_extra_args='-J "+gate.public+"'", w.counted("web", w.size, "nat", false)...)
+	}, []string{"host: gate", "- tf.resource == 'gate'", "not for:"}},
+	{"a bastion that is named by its address, and jumps through itself", func(w *world) string {
+		both := w.counted("n", w.size)
+		return "[all]\n" + lines("$public", both[0]) + lines("$private", both[1:]...) +
+			"[all:vars]\nansible_ssh_common_args=-o ProxyJump=" + both[0].public + "\n"
+	}, []string{"host: bastion_host"}},
+}
+
+func TestConfigIsExactAndStaysSoWhenTheFleetIsRecreatedAndGrows(t *testing.T) {
+	for _, s := range slices.Concat(groupShapes, valueShapes) {
+		t.Run(s.name, func(t *testing.T) {
+			p, old := s.project.at(t, 0, 2)
+			result, err := adopt.From(p, old)
+			must(t, err)
+			again, _ := adopt.From(p, old)
+			if len(result.Lost)+len(result.Doubts) > 0 || again.Text != result.Text {
+				t.Errorf("lost %q, doubts %q, stable %v", result.Lost, result.Doubts, again.Text == result.Text)
+			}
+			contains(t, result.Text, append(s.want, "not 10.0.0.", "not 198.18.", "not fhm0")...)
+			for generation, size := range []int{2, 4} {
+				p, old := s.project.at(t, generation, size)
+				if found := differences(t, result, p, old); found != "" {
+					t.Fatalf("generation %d:\n%s\n%s", generation, found, result.Text)
+				}
+			}
+		})
+	}
+}
+
+func TestWhatIsNotCarriedOverIsSaid(t *testing.T) {
+	for _, s := range []shape{
+		{"secrets", func(w *world) string {
+			w.outputs = []state.Output{{Name: "x", Value: `"Hunter2Hunter2"`, Sensitive: true}}
+			return lines("$name ansible_host=$public ansible_become_pass=Hunter1", w.vm("a", "a")) +
+				"[all:vars]\nflags=--with Hunter2Hunter2\ndsn=host=db password=Hunter3\nurl=https://u:Hunter4@db/\n"
+		}, []string{"ansible_become_pass of a seems", "flags of group all", "dsn of", "url of", "not Hunter"}},
+		{"a machine that has moved", func(w *world) string {
+			w.vm("a", "a")
+			return "a ansible_host=192.0.2.9 site=http://192.0.2.9/\n"
+		}, []string{"a is at 192.0.2.9 in hosts, but its machine is at 198.18.0.2", "'http://' ~ tf.public_ip ~ '/'"}},
+		{"names that belong to other machines", func(w *world) string {
+			n := w.counted("n", 2)
+			return "n-1 ansible_host=" + n[0].public + "\nn-0 ansible_host=" + n[1].public + "\n"
+		}, []string{"n-1 has the address of yandex_compute_instance.n[0], but the machine called n-1"}},
+		{"a host that may be an old address", func(w *world) string {
+			return lines("$public", w.counted("n", 2)[0]) + "192.0.2.9\n"
+		}, []string{"no machine for 192.0.2.9"}},
+		{"a second name for a machine", func(w *world) string {
+			return lines("$name ansible_host=$public\netcd1 ansible_host=$private", w.vm("a", "a"))
+		}, []string{`etcd1: {ansible_host: "{{ hostvars['a'].tf.private_ip }}"}`, "is a template now"}},
+		{"a user in the name", func(w *world) string { return lines("ubuntu@$public", w.counted("n", 2)...) },
+			[]string{"- tf.public_ip", `ansible_user: "'ubuntu'"`}},
+	} {
+		t.Run(s.name, func(t *testing.T) {
+			p, old := s.project.at(t, 0, 2)
+			result, err := adopt.From(p, old)
+			must(t, err)
+			said := slices.Concat(result.Lost, result.Doubts, []string{result.Text, differences(t, result, p, old)})
+			contains(t, strings.Join(said, "\n")+fmt.Sprint(result.Inferred), s.want...)
+		})
+	}
+}
+
+// BenchmarkFrom includes the check of the result.
+func BenchmarkFrom(b *testing.B) {
+	const pools = 50
+	kubernetes := project(func(w *world) string {
+		gate := w.vm("gate", "gate")
+		text := "[jump]\n" + hosts(gate)
+		for pool := range pools {
+			nodes := w.counted(fmt.Sprint("pool", pool), w.size/pools, "nat", false)
+			text += fmt.Sprintf("[p%d]\n%s[first%[1]d]\n%[3]s\n[p%[1]d:vars]\nleader=%[4]s\n", pool,
+				lines("$name ansible_host=$private member=m$n seed=x$n$n", nodes...), nodes[0].name, nodes[0].private)
+		}
+		return text + "[all:vars]\nansible_ssh_common_args=-J " + gate.public + "\n"
+	})
+	for _, size := range []int{1000, 4000, 16000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			p, old := kubernetes.at(b, 0, size)
+			for b.Loop() {
+				result, err := adopt.From(p, old)
+				must(b, err)
+				if found := differences(b, result, p, old); found != "" {
+					b.Fatal(found[:min(len(found), 500)])
+				}
+			}
+		})
+	}
+}
