@@ -10,6 +10,28 @@ import (
 	"tf-inventory/state"
 )
 
+// BenchmarkOtherResources reads one of many resources for each machine. Ten times the machines should take ten times
+// as long.
+func BenchmarkOtherResources(b *testing.B) {
+	rule := groups.Rule{Name: "disk", Expr: "tf_resources.yandex_compute_disk.data[name].id"}
+	builder, _ := inventory.Compile(inventory.Config{Rules: groups.Config{Compose: []groups.Rule{rule}, Strict: true}})
+	for _, count := range []int{1000, 10_000} {
+		r := resources{}
+		for i := range count {
+			r[fmt.Sprintf("vm.a[%d]", i)] = vm(fmt.Sprint("n", i), "", "10.0.0.1")
+			r[fmt.Sprintf(`yandex_compute_disk.data["n%d"]`, i)] = `{"id":"d"}`
+		}
+		source := inventory.Source{State: r.state(b)}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := builder.Build(source); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
 // BenchmarkLargeConfigs builds and compares an inventory. Ten times the entries should take ten times as long.
 func BenchmarkLargeConfigs(b *testing.B) {
 	grow := map[string]func(config *inventory.Config, s *state.State, name string){

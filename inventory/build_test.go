@@ -18,7 +18,7 @@ func vm(name, public, private string, more ...string) string {
 	return fmt.Sprintf(`{"name":%q,"network_interface":[{"nat_ip_address":%q,"ip_address":%q}]%s}`, name, public, private, strings.Join(append([]string{""}, more...), ","))
 }
 
-func (r resources) state(t *testing.T) *state.State {
+func (r resources) state(t testing.TB) *state.State {
 	t.Helper()
 	var members []string
 	for address, attributes := range r {

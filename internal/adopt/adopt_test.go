@@ -96,7 +96,7 @@ var valueShapes = []shape{
 	{"names by number and by suffix", func(w *world) string {
 		return lines("node0$n ansible_host=$private", w.counted("a", w.size)...) +
 			lines("$name.example.org ansible_host=$private", w.counted("b", w.size)...)
-	}, []string{"'node' ~ ('%02d' % (tf.index + 1))", "tf.name ~ '.example.org'", "connect: private"}},
+	}, []string{"('%02d' % (tf.index + 1)) if tf.resource == 'a'", "tf.name ~ '.example.org'", "connect: private"}},
 	{"a name or an address that follows no rule is not given to a new machine", func(w *world) string {
 		w.vm("gateway", "gateway")
 		return "gateway ansible_host=gw.example.org\n" +

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"tf-inventory/internal/ansiblecfg"
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/sshwait"
 	"tf-inventory/internal/terminal"
 )
@@ -27,7 +27,7 @@ func (c *command) wait(ctx context.Context) error {
 	targets, skipped := sshwait.Targets(l.Inventory, l.Hosts)
 	progress := &waitProgress{command: c, targets: targets, started: time.Now(), reminder: time.Second}
 	opts := sshwait.Options{Progress: progress.update}
-	if !ansiblecfg.Load().ChecksHostKeys() {
+	if !ansible.LoadConfig().Get(ansible.HostKeyChecking).Bool() {
 		opts.SSHOptions = []string{"-o", "StrictHostKeyChecking=no"}
 	}
 	for _, s := range skipped {

@@ -63,6 +63,20 @@ func TestEveryKey(t *testing.T) {
 	}
 }
 
+func TestEveryKeyOfTheSecondRelease(t *testing.T) {
+	c := mustLoad(t, "every-key-2.yml")
+	if _, err := inventory.Compile(c.Inventory); err != nil {
+		t.Error(err)
+	}
+	inv := c.Inventory
+	got := fmt.Sprintln(inv.Groups[0].Hosts, inv.Groups[1].Children, inv.Hosts[0].Name, inv.StateVars[0].Name,
+		*inv.Expect[0].AtMost, inv.Facts, inv.Bastion.For, inv.Bastion.SSHArgs, c.PlaybookDir, inv.HostKeys)
+	want := "[resource_pg[0]] [master] localhost db_host 1 [private_ip labels] cluster -o BatchMode=yes ../playbooks pin\n"
+	if got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestFaults(t *testing.T) {
 	laughs := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
 	for i := 1; i < 12; i++ {

@@ -3,7 +3,7 @@ package load
 import (
 	"slices"
 
-	"tf-inventory/internal/ansiblecfg"
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
@@ -16,7 +16,7 @@ func withAnsible(settings inventory.Config, _ *config.Config, _ Request) invento
 	}
 	// The bastion's variable replaces the arguments in Ansible's own settings, so it must carry them.
 	// They go first, because `vars` outranks them.
-	if args := ansiblecfg.Load().SSHCommonArgs(); args != "" {
+	if args := ansible.LoadConfig().Get(ansible.SSHCommonArgs).Text; args != "" {
 		own := inventory.Var{Name: "ansible_ssh_common_args", JSON: rawjson.Quote(args), Trusted: true}
 		settings.Vars = slices.Concat([]inventory.Var{own}, settings.Vars)
 	}

@@ -134,7 +134,7 @@ func (p *problem) attributes(m *Machine, varies bool) []formula {
 		if rawjson.Text(json) != want {
 			return
 		}
-		// A variable of the host hides the attribute of the same name from the rules after it.
+		// A variable under `hosts` would hide the attribute of the same name.
 		isHidden := p.IsVariable[path[0].Key] && path[0].Key != p.Variable && !p.IsName
 		if expr := PathExpression(path); expr != "" && !isHidden && p.isBelievable(expr, m, varies) {
 			steps := slices.Clone(path)

@@ -93,7 +93,7 @@ func (p *problem) giveConditions(branches []Branch, answer *Answer) {
 			isIdentity && branch.isConstant
 		canBeListed := !slices.ContainsFunc(branch.machines, func(m *Machine) bool { return !p.CanBeListed(m) })
 		switch {
-		case len(branch.machines) == len(p.machines) && !isListLike:
+		case len(branch.machines) == len(p.machines) && !isListLike && p.suitsAnyMachine(branch):
 			answer.Branches = append(answer.Branches, branch)
 		case branch.isLiteral && canBeListed && (isListLike || isForOne):
 			answer.Listed = append(answer.Listed, branch.machines...)
@@ -109,7 +109,7 @@ func (p *problem) giveConditions(branches []Branch, answer *Answer) {
 		answer.Branches = append(answer.Branches, lookups...)
 		answer.Listed = append(answer.Listed, rest...)
 	} else if len(p.Machines) == len(p.machines) && len(answer.Listed) == 0 {
-		dropLargestCondition(answer.Branches)
+		p.dropLargestCondition(answer.Branches)
 	}
 }
 
@@ -201,12 +201,17 @@ func (p *problem) lookup(branches []Branch) (lookups []Branch, rest []*Machine) 
 }
 
 // dropLargestCondition makes the branch with the most machines the one for all others, new machines included.
-func dropLargestCondition(branches []Branch) {
+func (p *problem) dropLargestCondition(branches []Branch) {
 	slices.SortStableFunc(branches, func(a, b Branch) int { return cmp.Compare(len(a.machines), len(b.machines)) })
 	last := &branches[len(branches)-1]
-	if !last.isConstant || len(last.machines) > 1 {
+	if p.suitsAnyMachine(*last) && (!last.isConstant || len(last.machines) > 1) {
 		last.Condition, last.IsList = "", false
 	}
+}
+
+// suitsAnyMachine is false for a name such as 'web' ~ tf.index, which a machine of a new resource would want too.
+func (p *problem) suitsAnyMachine(b Branch) bool {
+	return !p.IsName || !strings.Contains(b.expr, "tf.index")
 }
 
 // partition puts the machines with one key together, in the order in which the keys first appear.

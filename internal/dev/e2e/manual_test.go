@@ -105,3 +105,13 @@ func TestManualLinksResolve(t *testing.T) {
 		}
 	}
 }
+
+func TestContributingNamesEveryPackage(t *testing.T) {
+	page := pages(t)[filepath.Join(testenv.Root(), "CONTRIBUTING.md")]
+	packages := strings.Fields(testenv.Run(t, testenv.Root(), nil, "go", "list", "./...").Stdout)
+	for _, path := range packages[1:] {
+		if row := "| `" + strings.TrimPrefix(path, "tf-inventory/") + "` |"; !strings.Contains(page, row) {
+			t.Errorf("CONTRIBUTING.md has no row %s", row)
+		}
+	}
+}

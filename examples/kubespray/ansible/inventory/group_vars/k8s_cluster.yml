@@ -1,0 +1,2 @@
+ansible_user: ubuntu
+kube_network_plugin: calico

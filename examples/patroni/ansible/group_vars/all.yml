@@ -1,0 +1,2 @@
+ansible_user: ubuntu
+patroni_cluster_name: shop
