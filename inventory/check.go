@@ -45,7 +45,10 @@ func withoutSubjectsOf(warnings, findings []Finding) []Finding {
 	for _, warning := range warnings {
 		isWarnedOf[warning.Subject] = true
 	}
-	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Code != "reserved_name" && isWarnedOf[f.Subject] })
+	return slices.DeleteFunc(
+		findings,
+		func(f Finding) bool { return f.Code != "reserved_name" && isWarnedOf[f.Subject] },
+	)
 }
 
 func (inv *Inventory) checkHosts() []Finding {

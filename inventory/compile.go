@@ -90,7 +90,13 @@ func (b *Builder) checkChoices() error {
 }
 
 func unknownChoice(key, value string, choices []string) error {
-	return fmt.Errorf("%s: %q is not one of %s%s", key, value, strings.Join(choices, ", "), suggest.Hint(value, choices))
+	return fmt.Errorf(
+		"%s: %q is not one of %s%s",
+		key,
+		value,
+		strings.Join(choices, ", "),
+		suggest.Hint(value, choices),
+	)
 }
 
 func (b *Builder) compileRules() error {

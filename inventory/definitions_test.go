@@ -7,23 +7,50 @@ import (
 	"tf-inventory/state"
 )
 
-var cluster = []resources{{
-	"vm.pg[0]": vm("a", "", "10.0.0.1"), "vm.pg[1]": vm("b", "", "10.0.0.2"), "vm.lb": vm("c", "203.0.113.3", "10.0.0.3"),
-	`yandex_vpc_subnet.net["x"]`: `{"cidr":"10.0.0.0/24"}`,
-}}
+var cluster = []resources{
+	{
+		"vm.pg[0]": vm(
+			"a",
+			"",
+			"10.0.0.1",
+		),
+		"vm.pg[1]":                   vm("b", "", "10.0.0.2"),
+		"vm.lb":                      vm("c", "203.0.113.3", "10.0.0.3"),
+		`yandex_vpc_subnet.net["x"]`: `{"cidr":"10.0.0.0/24"}`,
+	},
+}
 
 func TestGroupsAsMaps(t *testing.T) {
 	const pg = "groups:\n  pg: {when: tf.resource == 'pg'}\n"
 	runCases(t, []buildCase{
-		{"a subscript and the rest, in any order", pg + "  rest: {hosts: 'pg:!first'}\n  first: {hosts: 'pg[0]'}", cluster,
-			"c 203.0.113.3; a 10.0.0.1 first pg; b 10.0.0.2 pg rest"},
-		{"a regex and a name", "groups: {g: {hosts: ['~[a]$', c]}}", cluster, "c 203.0.113.3 g; a 10.0.0.1 g; b 10.0.0.2"},
+		{
+			"a subscript and the rest, in any order",
+			pg + "  rest: {hosts: 'pg:!first'}\n  first: {hosts: 'pg[0]'}",
+			cluster,
+			"c 203.0.113.3; a 10.0.0.1 first pg; b 10.0.0.2 pg rest",
+		},
+		{
+			"a regex and a name",
+			"groups: {g: {hosts: ['~[a]$', c]}}",
+			cluster,
+			"c 203.0.113.3 g; a 10.0.0.1 g; b 10.0.0.2",
+		},
 		{"children", pg + "  top: {children: [pg]}", cluster, "c 203.0.113.3; a 10.0.0.1 pg top; b 10.0.0.2 pg top"},
 		{"the order of all", "groups: {all: {hosts: [b, a]}}", cluster, "b 10.0.0.2; a 10.0.0.1; c 203.0.113.3"},
-		{"a slip warns", "groups: {g: {hosts: nobody}}", cluster, "c 203.0.113.3; a 10.0.0.1; b 10.0.0.2; !unknown_name"},
+		{
+			"a slip warns",
+			"groups: {g: {hosts: nobody}}",
+			cluster,
+			"c 203.0.113.3; a 10.0.0.1; b 10.0.0.2; !unknown_name",
+		},
 		{"a cycle of children", "groups:\n  x: {children: y}\n  y: {children: x}", cluster,
 			"error: c.yml:2: groups form a cycle"},
-		{"a cycle of patterns", "groups:\n  x: {hosts: y}\n  y: {hosts: x}", cluster, "error: c.yml:2: groups form a cycle"},
+		{
+			"a cycle of patterns",
+			"groups:\n  x: {hosts: y}\n  y: {hosts: x}",
+			cluster,
+			"error: c.yml:2: groups form a cycle",
+		},
 		{"a destroyed state has no first host", pg + "  first: {hosts: 'pg[0]'}", []resources{{}}, ""},
 	})
 }
@@ -46,13 +73,13 @@ func TestHostsOfTheConfig(t *testing.T) {
 
 func TestVariablesOfAHost(t *testing.T) {
 	for config, want := range map[string]string{
-		"groups: {g: {when: 'true', vars: {v: 1}}, top: {children: g, vars: {v: 2}}}":                       "1",
-		"groups: {g: {when: 'true', vars: {v: 1, ansible_group_priority: 2}}, h: {hosts: a, vars: {v: 2}}}": "1",
-		"groups: {g: {when: 'true', vars: {v: 1}}}\nhosts: {a: {v: 3}}":                                     "3",
-		"state_vars: {v: yandex_vpc_subnet.net.x.cidr}":                                                     `"10.0.0.0/24"`,
-		"state_vars: {w: 'yandex_compute_instance.pg | length', v: w + 1}":                                  "3",
-		"compose: {v: 'tf_resources.yandex_compute_instance.pg[1 - tf.index].name'}":                        `"b"`,
-		"state_vars: {v: no_such.thing | default(omit)}":                                                    "",
+		"groups: {g: {when: 'true', vars: {v: 1}}, top: {children: g, vars: {v: 2}}}":                   "1",
+		"groups: {g: {hosts: a, vars: {v: 1, ansible_group_priority: 2}}, h: {hosts: a, vars: {v: 2}}}": "1",
+		"groups: {g: {when: 'true', vars: {v: 1}}}\nhosts: {a: {v: 3}}":                                 "3",
+		`state_vars: {v: "yandex_vpc_subnet.net.x.cidr[:4]"}`:                                           `"10.0"`,
+		"state_vars: {w: 'yandex_compute_instance.pg | length', v: w + 1}":                              "3",
+		"compose: {v: 'tf_resources.yandex_compute_instance.pg[1 - tf.index].name'}":                    `"b"`,
+		"state_vars: {v: no_such.thing | default(omit)}":                                                "",
 	} {
 		inv, err := build(t, config, cluster[0].state(t))
 		if err != nil {
@@ -74,7 +101,8 @@ func TestStateVarsThatCannotBeGiven(t *testing.T) {
 	} {
 		config := "state_vars:\n  v: " + expr
 		_, err := build(t, config, s)
-		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "c.yml:2: state_vars.v") ||
+		if err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.HasPrefix(err.Error(), "c.yml:2: state_vars.v") ||
 			strings.Contains(err.Error(), "Hunter2") {
 			t.Errorf("%s: got %v, want %s", expr, err, want)
 		}

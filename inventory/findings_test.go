@@ -18,13 +18,17 @@ func messages(findings []inventory.Finding) string {
 
 func TestSensitiveLabelsAreReported(t *testing.T) {
 	const attributes = `{"private_ip":"10.0.0.1","tags":{"role":"hunter2","env":"prod"}}`
-	for path, want := range map[string]struct{ warns, advises bool }{"tags": {true, true}, "tags.role": {false, true}, "private_ip": {}} {
+	for path, want := range map[string]struct{ warns, advises bool }{
+		"tags": {true, true}, "tags.role": {false, true}, "private_ip": {},
+	} {
 		inv, err := build(t, "", withSecret(t, "aws_instance", attributes, path))
 		if err != nil {
 			t.Fatal(err)
 		}
 		warnings, all := messages(inv.Warnings), messages(inv.Check())
-		if strings.Contains(warnings, "sensitive_labels") != want.warns || strings.Contains(all, "sensitive_labels") != want.advises || strings.Contains(all, "hunter2") {
+		if strings.Contains(warnings, "sensitive_labels") != want.warns ||
+			strings.Contains(all, "sensitive_labels") != want.advises ||
+			strings.Contains(all, "hunter2") {
 			t.Errorf("%s: the warnings are %q, the check %q", path, warnings, all)
 		}
 		if reason := inv.Verdicts()[0].Reason; strings.Contains(reason, "sensitive") != want.advises {
@@ -34,24 +38,50 @@ func TestSensitiveLabelsAreReported(t *testing.T) {
 }
 
 func TestNestedCopyOfASensitiveValueIsHidden(t *testing.T) {
-	inv, err := build(t, "attributes: all", withSecret(t, "aws_instance", `{"root_block_device":[{"tags":{"k":"hunter2"},"tags_all":{"k":"hunter2","l":"shown"}}]}`, "root_block_device.0.tags.k"))
+	inv, err := build(
+		t,
+		"attributes: all",
+		withSecret(
+			t,
+			"aws_instance",
+			`{"root_block_device":[{"tags":{"k":"hunter2"},"tags_all":{"k":"hunter2","l":"shown"}}]}`,
+			"root_block_device.0.tags.k",
+		),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if tf, _ := inv.Lookup(inv.Hosts[0], "tf"); strings.Contains(tf.JSON, "hunter2") || !strings.Contains(tf.JSON, "shown") {
+	if tf, _ := inv.Lookup(
+		inv.Hosts[0],
+		"tf",
+	); strings.Contains(tf.JSON, "hunter2") ||
+		!strings.Contains(tf.JSON, "shown") {
 		t.Errorf("got %s", tf.JSON)
 	}
 }
 
 func TestOnlyAnOutputWithAnAddressIsSuggested(t *testing.T) {
-	inv, _ := build(t, "", &state.State{Outputs: []state.Output{{Name: "password", Value: `"x"`, Sensitive: true}, {Name: "web", Value: `"10.0.0.1"`}}})
+	inv, _ := build(
+		t,
+		"",
+		&state.State{
+			Outputs: []state.Output{
+				{Name: "password", Value: `"x"`, Sensitive: true},
+				{Name: "web", Value: `"10.0.0.1"`},
+			},
+		},
+	)
 	if got := messages(inv.Warnings); !strings.Contains(got, "{output: web}") {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestAdviceOnTheConfig(t *testing.T) {
-	gate, inner := resources{"vm.gate": vm("gate", "203.0.113.1", "10.0.0.1")}, resources{"vm.db": vm("db", "", "10.0.0.3")}
+	gate, inner := resources{
+		"vm.gate": vm("gate", "203.0.113.1", "10.0.0.1"),
+	}, resources{
+		"vm.db": vm("db", "", "10.0.0.3"),
+	}
 	for config, want := range map[string]string{
 		"resource_types: {yandex_compute_instnace: false}": `did you mean "yandex_compute_instance"`,
 		"attributes: [network_interfaces]":                 `did you mean "network_interface"`,
@@ -73,8 +103,13 @@ func TestWhatAPlanDoesNotKnowDecidesNothing(t *testing.T) {
 		{"include", "include: [tf.status == 'running']", replaced, "a 10.0.0.1"},
 		{"exclude", "exclude: [status != 'running']", replaced, "a 10.0.0.1"},
 		{"what it knows does", "include: [labels.env == 'prod' and tf.status == 'running']", replaced, "!no_machines"},
-		{"a part of it", "resource_types: {x_box: {private_ip: output.ip, labels: output.labels}}\nkeyed_groups: [{key: tf.labels.role, prefix: role}]",
-			[]resources{{"x_box.a": `{"output":` + unknown + `}`}}, "a known_after_apply"},
+		{
+			"a part of it",
+			"resource_types: {x_box: {private_ip: output.ip, labels: output.labels}}\n" +
+				"keyed_groups: [{key: tf.labels.role, prefix: role}]",
+			[]resources{{"x_box.a": `{"output":` + unknown + `}`}},
+			"a known_after_apply",
+		},
 	})
 	if inv, err := build(t, "hostnames: [tf.status]", replaced[0].state(t)); err != nil || !inv.Hosts[0].Provisional {
 		t.Errorf("the name is not provisional: %v", err)

@@ -112,7 +112,10 @@ func TestExplainSurvivesACaller(t *testing.T) {
 		t.Fatal(err)
 	}
 	slices.Reverse(inv.Hosts)
-	if got := inv.Explain(inv.Hosts[0]); got.Facts[0].Value != "yandex_compute_instance.web" || got.Rules[0].Value != `"web"` {
+	if got := inv.Explain(
+		inv.Hosts[0],
+	); got.Facts[0].Value != "yandex_compute_instance.web" ||
+		got.Rules[0].Value != `"web"` {
 		t.Errorf("got %+v", got)
 	}
 

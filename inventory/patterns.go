@@ -58,7 +58,11 @@ func (s *selector) choose(p *pattern.Pattern) (hosts []*Host, unmatched []string
 // nothingNamed words a term of a pattern that names no host and no group.
 func (s *selector) nothingNamed(term string) string {
 	name := strings.TrimLeft(term, "!&")
-	return fmt.Sprintf("there is no host or group %q%s", name, suggest.Hint(name, slices.Concat(s.groups, s.HostNames())))
+	return fmt.Sprintf(
+		"there is no host or group %q%s",
+		name,
+		suggest.Hint(name, slices.Concat(s.groups, s.HostNames())),
+	)
 }
 
 // Limit returns a copy of the inventory with only the hosts that Ansible's patterns select, in the inventory's order.

@@ -143,7 +143,10 @@ func (m *ruledMachine) isInGroup(name string) bool {
 		return true
 	}
 	for _, outcome := range m.outcomes {
-		if slices.ContainsFunc(outcome.Groups, func(g groups.Group) bool { return g.Name == name || g.Parent == name }) {
+		if slices.ContainsFunc(
+			outcome.Groups,
+			func(g groups.Group) bool { return g.Name == name || g.Parent == name },
+		) {
 			return true
 		}
 	}

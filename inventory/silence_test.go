@@ -107,7 +107,9 @@ func TestAnOutputNamedLikeASecretDrawsAdvice(t *testing.T) {
 // Each case takes the part of the warning that the pattern finds, and puts it into a second config.
 func TestHintsWorkWhenPasted(t *testing.T) {
 	const typeEntry = `(?s)(  resource_types:.*)`
-	aws := resources{"aws_instance.a": `{"id":"i-1","public_ip":"203.0.113.1","private_ip":"10.0.0.1","tags":{"e":"d"}}`}
+	aws := resources{
+		"aws_instance.a": `{"id":"i-1","public_ip":"203.0.113.1","private_ip":"10.0.0.1","tags":{"e":"d"}}`,
+	}
 	for _, c := range []struct {
 		config             string
 		machines           resources

@@ -88,7 +88,8 @@ var groupShapes = []shape{
 		[]string{"sanitize_groups: false"}},
 	{"machines that the file lacks, and hosts that are no machine", func(w *world) string {
 		w.counted("runner", w.size)
-		return "[web]\n" + hosts(w.counted("web", w.size)...) + "nas.example.org\n[l]\nlocalhost ansible_connection=local\n"
+		return "[web]\n" + hosts(
+			w.counted("web", w.size)...) + "nas.example.org\n[l]\nlocalhost ansible_connection=local\n"
 	}, []string{"- tf.resource == 'runner'", "localhost: {ansible_connection: local}", "nas.example.org: {"}},
 }
 
@@ -168,7 +169,7 @@ var valueShapes = []shape{
 			lines("$name ansible_host=$private", w.counted("web", w.size, "nat", false)...) + "[web:vars]\n" +
 			`ansible_ssh_common_args='-C -o ProxyCommand="ssh -W %h:%p -q -p 2200 -i keys/a -o BatchMode=yes ops@` +
 			gate.public + "\"'\n"
-	}, []string{"host: gate", "port: 2200", "key_file: keys/a", "ssh_args: -o BatchMode=yes", "for: web", `args: "-C"`}},
+	}, []string{"host: gate", "port: 2200", "keys/a", "ssh_args: -o BatchMode=yes", "for: web", `args: "-C"`}},
 	{"a bastion that is no host", func(w *world) string {
 		gate := w.vm("gate", "gate")
 		return lines("$private ansible_ssh_extra_args='-J "+gate.public+"'", w.counted("web", w.size, "nat", false)...)

@@ -87,11 +87,19 @@ func (d *draft) String() string {
 		section("Machines that "+old+" left out.", "exclude", listLines(d.exclude)),
 		section("A host takes the first of these that gives a name.", "hostnames", listLines(d.hostnames)),
 		d.groupSettings(),
-		section("A group has the machines that meet `when`, after those that `hosts` selects.", "groups", d.groupLines()),
+		section(
+			"A group has the machines that meet `when`, after those that `hosts` selects.",
+			"groups",
+			d.groupLines(),
+		),
 		section("ssh reaches the other hosts through this one, wherever it is now.", "bastion", d.bastionLines()),
 		section("Variables for every host.", "vars", varLines("", d.vars)),
 		section("Variables for every host, read from the state.", "state_vars", ruleLines(d.stateVars)),
-		section("Variables of each machine. These are expressions, so text is in quotes.", "compose", ruleLines(d.compose)),
+		section(
+			"Variables of each machine. These are expressions, so text is in quotes.",
+			"compose",
+			ruleLines(d.compose),
+		),
 		section("Values that follow no rule, and hosts that are no machine.", "hosts", d.hostLines()),
 		hostKeysComment+"# host_keys: pin\n",
 	)

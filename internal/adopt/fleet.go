@@ -56,7 +56,10 @@ func (a *adoption) fleetOf(config inventory.Config) (*fleet, error) {
 	f := &fleet{pairing: pairHosts(inv, a.old), inv: inv, moved: map[string]string{}}
 	f.values = infer.NewStateValues(a.Sources, a.BySource, f.all)
 	f.kept = slices.DeleteFunc(slices.Clone(f.all), func(m *infer.Machine) bool { return f.hostOf[m] == nil })
-	f.others = slices.DeleteFunc(slices.Clone(a.old.Hosts()), func(h *static.Host) bool { return f.machineOf[h] != nil })
+	f.others = slices.DeleteFunc(
+		slices.Clone(a.old.Hosts()),
+		func(h *static.Host) bool { return f.machineOf[h] != nil },
+	)
 	return f, nil
 }
 
@@ -129,7 +132,8 @@ func describeHosts(hosts []*static.Host) []string {
 func (a *adoption) checkPair(h *static.Host, m *infer.Machine) {
 	f := a.fleet
 	address := addressOf(h)
-	if namesakes := f.byName[strings.ToLower(h.Name)]; len(namesakes) == 1 && namesakes[0] != m && namesakes[0].Name == h.Name {
+	if namesakes := f.byName[strings.ToLower(h.Name)]; len(namesakes) == 1 && namesakes[0] != m &&
+		namesakes[0].Name == h.Name {
 		a.doubt(fmt.Sprintf("%s has the address of %s, but the machine called %s is %s", h.Name, m.Address, h.Name,
 			namesakes[0].Address), "it is paired by its address; if "+a.old.Name+" is stale, write it again first")
 	}
@@ -159,7 +163,9 @@ func (a *adoption) reportOthers() {
 		return err != nil || ip.IsLoopback() || f.values.ChangesIn(addressOf(h))
 	})
 	if len(strangers) > 0 && len(f.kept) < len(f.all) {
-		a.doubt("the state has machines that "+a.old.Name+" lacks, and no machine for "+listSome(describeHosts(strangers)),
-			"if these are old addresses of those machines, playbooks would reach strangers: write the inventory again first")
+		a.doubt(
+			"the state has machines that "+a.old.Name+" lacks, and no machine for "+listSome(describeHosts(strangers)),
+			"if these are old addresses of those machines, playbooks would reach strangers: write the file again",
+		)
 	}
 }

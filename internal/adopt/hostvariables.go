@@ -82,7 +82,8 @@ func (a *adoption) keepOtherHost(h *static.Host, vars []ansible.Variable) {
 func (a *adoption) addressOfMachine(v ansible.Variable) (string, bool) {
 	address, _ := v.Text()
 	for _, m := range a.fleet.byAddress[canonical(address)] {
-		fact := map[string]string{m.FQDN: "fqdn", m.IPv6: "ipv6", m.PrivateIP: "private_ip", m.PublicIP: "public_ip"}[address]
+		facts := map[string]string{m.FQDN: "fqdn", m.IPv6: "ipv6", m.PrivateIP: "private_ip", m.PublicIP: "public_ip"}
+		fact := facts[address]
 		if a.fleet.hostOf[m] != nil && a.hasLastingName(m) && fact != "" && isPlainName(a.nameOf(m)) {
 			return "{{ hostvars['" + a.nameOf(m) + "'].tf." + fact + " }}", true
 		}

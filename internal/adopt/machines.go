@@ -71,7 +71,10 @@ func (a *adoption) nameMachines() {
 	}
 	a.inferred("names", describeAnswer(answer))
 	// A new machine that no entry names gets the cloud's name.
-	if last := len(answer.Branches) - 1; last >= 0 && (answer.Branches[last].IsList || answer.Branches[last].Condition != "") {
+	if last := len(
+		answer.Branches,
+	) - 1; last >= 0 &&
+		(answer.Branches[last].IsList || answer.Branches[last].Condition != "") {
 		a.draft.hostnames = append(a.draft.hostnames, "tf.name")
 	}
 }

@@ -104,7 +104,8 @@ func mapStrings(json string, change func(text string) string) string {
 	switch {
 	case rawjson.IsString(json):
 		return change(rawjson.Unquote(json))
-	case rawjson.IsString(rawjson.Get(json, "__ansible_unsafe")) || rawjson.IsString(rawjson.Get(json, "__ansible_vault")):
+	case rawjson.IsString(rawjson.Get(json, "__ansible_unsafe")),
+		rawjson.IsString(rawjson.Get(json, "__ansible_vault")):
 		return json
 	case rawjson.IsObject(json):
 		out := []byte{'{'}

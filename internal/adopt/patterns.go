@@ -52,7 +52,11 @@ func signatureOf(hosts []string) uint64 {
 
 func (p *patterns) add(name string, hosts []string, kind string) {
 	g := &knownGroup{
-		name: name, hosts: hosts, places: map[string]int{}, signature: signatureOf(hosts), rank: slices.Index(ranks, kind),
+		name:      name,
+		hosts:     hosts,
+		places:    map[string]int{},
+		signature: signatureOf(hosts),
+		rank:      slices.Index(ranks, kind),
 	}
 	// In a pattern, a host's name means the host, and the hosts of a group with children are more than its own.
 	if old := p.old.Group(name); g.rank < 0 || old != nil && (len(old.Children) > 0 || p.old.HasHost(name)) {
@@ -128,7 +132,8 @@ func (p *patterns) cover(hosts []string, forGroup string) (terms []string, isWho
 		var best *knownGroup
 		for _, g := range p.groupsOf[hosts[0]] {
 			fits := len(g.hosts) <= len(hosts) && slices.Equal(g.hosts, hosts[:len(g.hosts)])
-			// A group or a label may have these hosts by chance. For `all` that does no harm, as it only sets the order.
+			// A group or a label may have these hosts by chance. For `all` that does no harm, as it only sets the
+			// order.
 			isMeant := forGroup == "all" || ranks[g.rank] == "resource" || ranks[g.rank] == "module"
 			if fits && isMeant && g.name != forGroup && (best == nil || len(g.hosts) > len(best.hosts)) {
 				best = g

@@ -31,7 +31,8 @@ func groupsExample(inv *inventory.Inventory) string {
 	if len(inv.Hosts) > 0 && yamldoc.IsBareWord(inv.Hosts[0].Facts().Resource) {
 		resource = inv.Hosts[0].Facts().Resource
 	}
-	return "# Labels and resources make groups such as role_web and resource_" + resource + ". For names of your own:\n" +
+	return "# Labels and resources make groups such as role_web and resource_" + resource + ".\n" +
+		"# For names of your own:\n" +
 		"# groups:\n#   webservers: tf.resource == '" + resource + "'\n"
 }
 

@@ -11,10 +11,15 @@ import (
 )
 
 func BenchmarkList10000(b *testing.B) {
-	for name, shape := range map[string]fleet.Shape{"plain": fleet.Plain, "one-name": fleet.OneName, "joined": fleet.Joined} {
+	shapes := map[string]fleet.Shape{"plain": fleet.Plain, "one-name": fleet.OneName, "joined": fleet.Joined}
+	for name, shape := range shapes {
 		b.Run(name, func(b *testing.B) {
 			dir, state := b.TempDir(), fleet.State(10_000, shape)
-			testenv.WriteFiles(b, dir, map[string]string{"terraform.tfstate": string(state), "rules.yml": shape.Config()})
+			testenv.WriteFiles(
+				b,
+				dir,
+				map[string]string{"terraform.tfstate": string(state), "rules.yml": shape.Config()},
+			)
 			b.SetBytes(int64(len(state)))
 			b.ReportAllocs()
 			for b.Loop() {

@@ -135,7 +135,13 @@ func checkChoice(what, value string, allowed []string) error {
 	if value == "" || len(allowed) == 0 || slices.Contains(allowed, value) {
 		return nil
 	}
-	return fmt.Errorf("%s: %q is not one of %s%s", what, value, strings.Join(allowed, ", "), suggest.Hint(value, allowed))
+	return fmt.Errorf(
+		"%s: %q is not one of %s%s",
+		what,
+		value,
+		strings.Join(allowed, ", "),
+		suggest.Hint(value, allowed),
+	)
 }
 
 func (o *options) chooseMode(flags *pflag.FlagSet) error {

@@ -17,8 +17,44 @@ const secret = "TopSecret42"
 
 // nasty pieces mean something to Jinja, a shell, INI, YAML, ssh or a terminal.
 var nasty = []string{
-	"a", "web", "0", "007", "true", " ", "-", ".", "/", "..", ":", ",", "!", "&", "*", "[0]", "#", ";", "=", "'", `"`, `\`, "$(id)", "%h",
-	"{{ 6*7 }}", "{% x %}", "{#", "{", "}", "#jinja2:", "__ansible_unsafe", "\n", "\t", "\x1b[2J", "\u009b", "\u2028", "веб", "🙂",
+	"a",
+	"web",
+	"0",
+	"007",
+	"true",
+	" ",
+	"-",
+	".",
+	"/",
+	"..",
+	":",
+	",",
+	"!",
+	"&",
+	"*",
+	"[0]",
+	"#",
+	";",
+	"=",
+	"'",
+	`"`,
+	`\`,
+	"$(id)",
+	"%h",
+	"{{ 6*7 }}",
+	"{% x %}",
+	"{#",
+	"{",
+	"}",
+	"#jinja2:",
+	"__ansible_unsafe",
+	"\n",
+	"\t",
+	"\x1b[2J",
+	"\u009b",
+	"\u2028",
+	"веб",
+	"🙂",
 }
 
 var anyText = rapid.Custom(func(t *rapid.T) string {
@@ -58,9 +94,17 @@ func drawFleet(t *rapid.T, keyed bool) []machine {
 			for _, index := range indexes {
 				n := len(fleet) + 1
 				m := machine{
-					module: module, resource: resource, index: index, id: fmt.Sprint("id-", n), private: fmt.Sprint("10.0.0.", n),
-					name: anyText.Draw(t, "name"), tainted: rapid.Bool().Draw(t, "tainted"),
-					labels: map[string]string{"role": anyText.Draw(t, "role"), "k" + anyText.Draw(t, "key") + "k": "v"},
+					module:   module,
+					resource: resource,
+					index:    index,
+					id:       fmt.Sprint("id-", n),
+					private:  fmt.Sprint("10.0.0.", n),
+					name:     anyText.Draw(t, "name"),
+					tainted:  rapid.Bool().Draw(t, "tainted"),
+					labels: map[string]string{
+						"role":                             anyText.Draw(t, "role"),
+						"k" + anyText.Draw(t, "key") + "k": "v",
+					},
 				}
 				if rapid.Bool().Draw(t, "public") {
 					m.public = fmt.Sprint("203.0.113.", n)
@@ -75,7 +119,13 @@ func drawFleet(t *rapid.T, keyed bool) []machine {
 func (m machine) attributes(withSecrets bool) object {
 	labels := maps.Clone(m.labels)
 	nic := object{"ip_address": m.private, "nat_ip_address": m.public, "nat": m.public != "", "index": 0}
-	attributes := object{"id": m.id, "name": m.name, "status": "running", "labels": labels, "network_interface": []object{nic}}
+	attributes := object{
+		"id":                m.id,
+		"name":              m.name,
+		"status":            "running",
+		"labels":            labels,
+		"network_interface": []object{nic},
+	}
 	if withSecrets {
 		labels["token"], nic["security_group_ids"] = secret, []string{"sg", secret}
 		attributes["metadata"] = object{"ssh-keys": secret + ":ssh-rsa AAAA"}
@@ -114,10 +164,18 @@ func asV4(fleet []machine, withSecrets bool) string {
 			instance["status"] = "tainted"
 		}
 		if withSecrets {
-			instance["sensitive_attributes"] = [][]object{steps("labels", "token"), steps("metadata"), steps("network_interface", 0, "security_group_ids", 1)}
+			instance["sensitive_attributes"] = [][]object{
+				steps("labels", "token"),
+				steps("metadata"),
+				steps("network_interface", 0, "security_group_ids", 1),
+			}
 		}
 		resources = append(resources, object{
-			"module": m.moduleAddress(), "mode": "managed", "type": "yandex_compute_instance", "name": m.resource, "instances": []object{instance},
+			"module":    m.moduleAddress(),
+			"mode":      "managed",
+			"type":      "yandex_compute_instance",
+			"name":      m.resource,
+			"instances": []object{instance},
 		})
 	}
 	outputs := object{"password": object{"value": secret, "sensitive": true}}
@@ -128,26 +186,48 @@ func asShown(fleet []machine, withSecrets bool) string {
 	var modules []object
 	for _, m := range fleet {
 		resource := object{
-			"mode": "managed", "type": "yandex_compute_instance", "name": m.resource, "index": m.index, "tainted": m.tainted, "values": m.attributes(withSecrets),
+			"mode":    "managed",
+			"type":    "yandex_compute_instance",
+			"name":    m.resource,
+			"index":   m.index,
+			"tainted": m.tainted,
+			"values":  m.attributes(withSecrets),
 		}
 		if withSecrets {
 			resource["sensitive_values"] = object{
-				"labels": object{"token": true}, "metadata": true, "network_interface": []object{{"security_group_ids": []bool{false, true}}},
+				"labels": object{
+					"token": true,
+				},
+				"metadata":          true,
+				"network_interface": []object{{"security_group_ids": []bool{false, true}}},
 			}
 		}
 		modules = append(modules, object{"address": m.moduleAddress(), "resources": []object{resource}})
 	}
 	outputs := object{"password": object{"value": secret, "sensitive": true}}
-	return encode(object{"format_version": "1.0", "values": object{"outputs": outputs, "root_module": object{"child_modules": modules}}})
+	return encode(
+		object{
+			"format_version": "1.0",
+			"values":         object{"outputs": outputs, "root_module": object{"child_modules": modules}},
+		},
+	)
 }
 
 func asV3(fleet []machine) string {
-	modules := []object{{"path": []string{"root"}, "outputs": object{"password": object{"value": secret, "sensitive": true}}}}
+	modules := []object{
+		{"path": []string{"root"}, "outputs": object{"password": object{"value": secret, "sensitive": true}}},
+	}
 	for _, m := range fleet {
 		flat := map[string]string{
-			"id": m.id, "name": m.name, "status": "running", "labels.%": strconv.Itoa(len(m.labels)), "network_interface.#": "1",
-			"network_interface.0.ip_address": m.private, "network_interface.0.nat_ip_address": m.public,
-			"network_interface.0.nat": strconv.FormatBool(m.public != ""), "network_interface.0.index": "0",
+			"id":                                 m.id,
+			"name":                               m.name,
+			"status":                             "running",
+			"labels.%":                           strconv.Itoa(len(m.labels)),
+			"network_interface.#":                "1",
+			"network_interface.0.ip_address":     m.private,
+			"network_interface.0.nat_ip_address": m.public,
+			"network_interface.0.nat":            strconv.FormatBool(m.public != ""),
+			"network_interface.0.index":          "0",
 		}
 		for key, value := range m.labels {
 			flat["labels."+key] = value

@@ -97,7 +97,9 @@ func describeSource(source backend.Source, dir string) (adopt.Project, error) {
 		project.SourceKey, project.Location = "project_path", source.ProjectPath
 	}
 	if project.Location == "-" {
-		return project, errors.New("a config cannot read standard input\nname the project's directory or its state file")
+		return project, errors.New(
+			"a config cannot read standard input\nname the project's directory or its state file",
+		)
 	}
 	if backend.IsURL(project.Location) {
 		address, err := url.Parse(project.Location)

@@ -32,8 +32,11 @@ func (c *command) initFrom(path string, project adopt.Project) error {
 		c.warn(doubt)
 	}
 	if dir := dirWithVars(c.from); dir != "" && !isSameDir(dir, project.Dir) {
-		result.Lost = append(result.Lost, "the group_vars/ and host_vars/ in "+dir+" count only for an inventory there\n"+
-			"move the config beside them, or move them beside the config")
+		result.Lost = append(
+			result.Lost,
+			"the group_vars/ and host_vars/ in "+dir+" count only for an inventory there\n"+
+				"move the config beside them, or move them beside the config",
+		)
 	}
 	changes := diff.PairWithFile(inv, old.Inventory).ExactChanges(result.Secrets)
 	c.printAdoption(result, output.Comparison{Before: path, After: c.from, Changes: changes})

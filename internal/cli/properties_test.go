@@ -49,7 +49,10 @@ func forAllFleets(t *testing.T, property func(*rapid.T, program, string)) {
 	run := func(t *rapid.T, state string, args ...string) (string, string) {
 		var stdout, stderr bytes.Buffer
 		args = append([]string{"tf-inventory", filepath.Join(dir, "rules.yml"), "--state", "-"}, args...)
-		if Run(t.Context(), Process{Args: args, Stdin: strings.NewReader(state), Stdout: &stdout, Stderr: &stderr}) == exitError {
+		if Run(
+			t.Context(),
+			Process{Args: args, Stdin: strings.NewReader(state), Stdout: &stdout, Stderr: &stderr},
+		) == exitError {
 			t.Fatalf("%v: %s", args, &stderr)
 		}
 		return stdout.String(), stderr.String()
@@ -80,7 +83,8 @@ func TestEachMachineIsExactlyOneHost(t *testing.T) {
 			addresses[list.Meta.HostVars[name].TF.ID] = list.Meta.HostVars[name].Address
 		}
 		for _, m := range fleet {
-			if got := addresses[m.id]; len(list.All.Hosts) != len(fleet) || got != m.public && got != m.private || got == "" {
+			if got := addresses[m.id]; len(list.All.Hosts) != len(fleet) || got != m.public && got != m.private ||
+				got == "" {
 				t.Fatalf("%d hosts for %d machines, and %s is at %q", len(list.All.Hosts), len(fleet), m.id, got)
 			}
 		}
@@ -100,7 +104,8 @@ func TestOrderChangesNothing(t *testing.T) {
 func TestEveryFormatGivesOneInventory(t *testing.T) {
 	forAllFleets(t, func(t *rapid.T, run program, _ string) {
 		fleet := drawFleet(t, false)
-		for _, states := range [][2]string{{asV4(fleet, false), asV3(fleet)}, {asV4(fleet, true), asShown(fleet, true)}} {
+		pairs := [][2]string{{asV4(fleet, false), asV3(fleet)}, {asV4(fleet, true), asShown(fleet, true)}}
+		for _, states := range pairs {
 			want, _ := run(t, states[0], "--list")
 			if got, _ := run(t, states[1], "--list"); got != want {
 				t.Fatalf("got %s\nwant %s", got, want)
@@ -131,7 +136,9 @@ func TestExportsReadBack(t *testing.T) {
 		asJSON, _ := yamldoc.JSON(root)
 		list, _ := run(t, state, "--list")
 		var got, want any
-		if yaml.Unmarshal([]byte(rawjson.Get(rawjson.Get(asJSON, "all"), "hosts")), &got) != nil || yaml.Unmarshal([]byte(hostVars(list)), &want) != nil || !reflect.DeepEqual(got, want) {
+		if yaml.Unmarshal([]byte(rawjson.Get(rawjson.Get(asJSON, "all"), "hosts")), &got) != nil ||
+			yaml.Unmarshal([]byte(hostVars(list)), &want) != nil ||
+			!reflect.DeepEqual(got, want) {
 			t.Fatalf("got %s\nwant %s", asJSON, list)
 		}
 	})
@@ -144,8 +151,17 @@ func everyMode(t *rapid.T, run program, dir, state string) (outputs []string) {
 		t.Fatal(err)
 	}
 	modes := [][]string{
-		nil, {"--list"}, {"--graph"}, {"--explain"}, {"--check"}, {"--check", "--json"}, {"--diff", other}, {"--diff", other, "--json"},
-		{"--export=ini"}, {"--export=yaml"}, {"--export=ssh-config"},
+		nil,
+		{"--list"},
+		{"--graph"},
+		{"--explain"},
+		{"--check"},
+		{"--check", "--json"},
+		{"--diff", other},
+		{"--diff", other, "--json"},
+		{"--export=ini"},
+		{"--export=yaml"},
+		{"--export=ssh-config"},
 	}
 	list, _ := run(t, state, "--list")
 	for name := range rawjson.Members(hostVars(list)) {
@@ -175,11 +191,16 @@ func assertInert(t *rapid.T, raw string) {
 	if text := rawjson.Unquote(raw); strings.Contains(text, "{") || strings.HasPrefix(text, "#jinja2:") {
 		t.Fatalf("%s is not marked as text", raw)
 	}
-	if marked := rawjson.Get(raw, "__ansible_unsafe"); rawjson.IsString(marked) && raw == `{"__ansible_unsafe":`+marked+`}` {
+	if marked := rawjson.Get(
+		raw,
+		"__ansible_unsafe",
+	); rawjson.IsString(marked) &&
+		raw == `{"__ansible_unsafe":`+marked+`}` {
 		return
 	}
 	for key, value := range rawjson.Members(raw) {
-		if strings.HasPrefix(key, "__ansible_") || strings.Contains(key, "{{") || strings.Contains(key, "{%") || strings.Contains(key, "{#") {
+		if strings.HasPrefix(key, "__ansible_") || strings.Contains(key, "{{") || strings.Contains(key, "{%") ||
+			strings.Contains(key, "{#") {
 			t.Fatalf("the key %q is live", key)
 		}
 		assertInert(t, value)
@@ -202,7 +223,11 @@ func TestAnyTextStaysText(t *testing.T) {
 			}
 			tf := rawjson.Get(vars, "tf")
 			role := rawjson.Get(rawjson.Get(tf, "labels"), "role")
-			roles[rawjson.Text(rawjson.Get(tf, "id"))] = rawjson.Unquote(role) + rawjson.Unquote(rawjson.Get(role, "__ansible_unsafe"))
+			roles[rawjson.Text(rawjson.Get(tf, "id"))] = rawjson.Unquote(
+				role,
+			) + rawjson.Unquote(
+				rawjson.Get(role, "__ansible_unsafe"),
+			)
 		}
 		for _, m := range fleet {
 			if roles[m.id] != m.labels["role"] {
@@ -210,13 +235,17 @@ func TestAnyTextStaysText(t *testing.T) {
 			}
 		}
 		for _, output := range everyMode(t, run, dir, state) {
-			if strings.ContainsFunc(output, func(r rune) bool { return r != '\n' && r != '\t' && (unicode.IsControl(r) || r == '\u2028') }) {
+			if strings.ContainsFunc(
+				output,
+				func(r rune) bool { return r != '\n' && r != '\t' && (unicode.IsControl(r) || r == '\u2028') },
+			) {
 				t.Fatalf("a control character got out: %q", output)
 			}
 		}
 		ini, _ := run(t, state, "--export=ini")
 		for line := range strings.Lines(ini) {
-			if line[0] != '#' && (strings.Contains(line, "{{") || strings.Contains(line, "{%") || strings.Contains(line, "{#")) {
+			if line[0] != '#' &&
+				(strings.Contains(line, "{{") || strings.Contains(line, "{%") || strings.Contains(line, "{#")) {
 				t.Fatalf("a template in INI: %s", line)
 			}
 		}

@@ -76,7 +76,13 @@ func (p *waitProgress) update(answered *sshwait.Target) {
 	defer p.out.Flush()
 	if answered != nil {
 		p.clear()
-		fmt.Fprintf(p.out, "%s %s after %s\n", p.style.Paint(terminal.Green, "ready"), terminal.Safe(answered.Name), p.elapsed())
+		fmt.Fprintf(
+			p.out,
+			"%s %s after %s\n",
+			p.style.Paint(terminal.Green, "ready"),
+			terminal.Safe(answered.Name),
+			p.elapsed(),
+		)
 	}
 	if !p.style.IsTerminal && (answered != nil || p.elapsed() < p.reminder) {
 		return
@@ -86,7 +92,13 @@ func (p *waitProgress) update(answered *sshwait.Target) {
 	for _, t := range silent[:min(len(silent), 10)] {
 		names = append(names, t.Name)
 	}
-	status := fmt.Sprintf("waiting for %d of %d after %s: %s", len(silent), len(p.targets), p.elapsed(), strings.Join(names, " "))
+	status := fmt.Sprintf(
+		"waiting for %d of %d after %s: %s",
+		len(silent),
+		len(p.targets),
+		p.elapsed(),
+		strings.Join(names, " "),
+	)
 	if p.style.IsTerminal {
 		fmt.Fprint(p.out, p.style.StatusLine(status))
 	} else {
@@ -101,14 +113,23 @@ func (p *waitProgress) conclude() error {
 		fmt.Fprintf(p.out, "SSH answers on %s\n", terminal.Count(len(p.targets), "host"))
 		return nil
 	}
-	fmt.Fprintf(p.out, "no answer from %d of %s after %s:\n", len(silent), terminal.Count(len(p.targets), "host"), p.elapsed())
+	fmt.Fprintf(
+		p.out,
+		"no answer from %d of %s after %s:\n",
+		len(silent),
+		terminal.Count(len(p.targets), "host"),
+		p.elapsed(),
+	)
 	var rows [][]terminal.Cell
 	for _, t := range silent {
 		endpoint := "-"
 		if t.Address != "" {
 			endpoint = net.JoinHostPort(t.Address, t.Port)
 		}
-		rows = append(rows, []terminal.Cell{{Text: t.Name}, {Text: endpoint}, {Text: t.Problem.Error(), Colour: terminal.Red}})
+		rows = append(
+			rows,
+			[]terminal.Cell{{Text: t.Name}, {Text: endpoint}, {Text: t.Problem.Error(), Colour: terminal.Red}},
+		)
 	}
 	p.style.Rows(p.out, "  ", rows)
 	return errNotMet

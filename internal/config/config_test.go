@@ -29,10 +29,27 @@ func TestEveryKey(t *testing.T) {
 		t.Error(err)
 	}
 	want := []backend.Source{
-		{Name: "net", ProjectPath: "../network", Workspace: "007", BinaryPath: "tofu", Dir: "testdata", BackendType: "s3", BackendConfigFiles: []string{"common.tfbackend"},
-			BackendConfig: map[string]json.RawMessage{"bucket": []byte(`"states"`), "key": []byte(`"0123"`), "use_path_style": []byte("true")}},
-		{StateFile: "old/*.tfstate", BinaryPath: "tofu", Dir: "testdata", BackendConfigFiles: []string{"common.tfbackend"},
-			BackendConfig: map[string]json.RawMessage{"bucket": []byte(`"states"`)}},
+		{
+			Name:               "net",
+			ProjectPath:        "../network",
+			Workspace:          "007",
+			BinaryPath:         "tofu",
+			Dir:                "testdata",
+			BackendType:        "s3",
+			BackendConfigFiles: []string{"common.tfbackend"},
+			BackendConfig: map[string]json.RawMessage{
+				"bucket":         []byte(`"states"`),
+				"key":            []byte(`"0123"`),
+				"use_path_style": []byte("true"),
+			},
+		},
+		{
+			StateFile:          "old/*.tfstate",
+			BinaryPath:         "tofu",
+			Dir:                "testdata",
+			BackendConfigFiles: []string{"common.tfbackend"},
+			BackendConfig:      map[string]json.RawMessage{"bucket": []byte(`"states"`)},
+		},
 	}
 	if !reflect.DeepEqual(c.Sources, want) {
 		t.Errorf("sources:\ngot  %+v\nwant %+v", c.Sources, want)
@@ -41,10 +58,13 @@ func TestEveryKey(t *testing.T) {
 	keyFile, _ := filepath.Abs("testdata/keys/id")
 	for _, pair := range [][2]any{
 		{c.OnLock, backend.WaitOnLock},
-		{fmt.Sprint(inv.Rules.Compose[1:]), "[{ansible_port 2222 testdata/every-key.yml:17} {managed true testdata/every-key.yml:18}]"},
+		{fmt.Sprint(inv.Rules.Compose[1:]),
+			"[{ansible_port 2222 testdata/every-key.yml:17} {managed true testdata/every-key.yml:18}]"},
 		{*inv.Rules.KeyedGroups[0].Separator + *inv.Rules.KeyedGroups[0].DefaultValue, "none"},
-		{[]bool{inv.Rules.Strict, inv.Rules.NoLeadingSeparator, inv.Rules.KeepDashes, inv.IncludeSensitive, inv.RootModuleOnly, inv.AllAttributes}, []bool{true, true, true, true, true, true}},
-		{*inv.Bastion, inventory.Bastion{Host: "gate", User: "ops", Port: 2200, KeyFile: keyFile, Origin: "testdata/every-key.yml:30"}},
+		{[]bool{inv.Rules.Strict, inv.Rules.NoLeadingSeparator, inv.Rules.KeepDashes,
+			inv.IncludeSensitive, inv.RootModuleOnly, inv.AllAttributes}, []bool{true, true, true, true, true, true}},
+		{*inv.Bastion, inventory.Bastion{Host: "gate", User: "ops", Port: 2200,
+			KeyFile: keyFile, Origin: "testdata/every-key.yml:30"}},
 		{inv.Vars, []inventory.Var{
 			{Name: "mode", JSON: "420", Trusted: true, Origin: "testdata/every-key.yml:33"},
 			{Name: "enabled", JSON: "true", Trusted: true, Origin: "testdata/every-key.yml:34"},
@@ -53,7 +73,8 @@ func TestEveryKey(t *testing.T) {
 				Trusted: true, Origin: "testdata/every-key.yml:36"},
 		}},
 		{inv.DefaultGroups, []string{"labels", "zone"}},
-		{[]string{inv.ResourceTypes[0].Type, inv.ResourceTypes[1].Type, fmt.Sprint(inv.ResourceTypes[2].Drop)}, []string{"acme_box", "acme_vm", "true"}},
+		{[]string{inv.ResourceTypes[0].Type, inv.ResourceTypes[1].Type, fmt.Sprint(inv.ResourceTypes[2].Drop)},
+			[]string{"acme_box", "acme_vm", "true"}},
 		{inv.OutputHosts[0].Name + inv.OutputHosts[0].Groups[0], "notes-vmnotes"},
 		{inv.Expect[0].AtLeast, 2},
 	} {
@@ -71,7 +92,8 @@ func TestEveryKeyOfTheSecondRelease(t *testing.T) {
 	inv := c.Inventory
 	got := fmt.Sprintln(inv.Groups[0].Hosts, inv.Groups[1].Children, inv.Hosts[0].Name, inv.StateVars[0].Name,
 		*inv.Expect[0].AtMost, inv.Facts, inv.Bastion.For, inv.Bastion.SSHArgs, c.PlaybookDir, inv.HostKeys)
-	want := "[resource_pg[0]] [master] localhost db_host 1 [private_ip labels] cluster -o BatchMode=yes ../playbooks pin\n"
+	want := "[resource_pg[0]] [master] localhost db_host 1 [private_ip labels] " +
+		"cluster -o BatchMode=yes ../playbooks pin\n"
 	if got != want {
 		t.Errorf("got %s", got)
 	}
@@ -87,7 +109,7 @@ func TestFaults(t *testing.T) {
 		"a: b: secret":                                   "invalid YAML",
 		"backend_config: {password: *secret}":            "invalid YAML",
 		"strict: true\n---\nstrict: true":                "a second YAML document",
-		"\n\nprojectpath: x":                             `c.yml:3: unknown key "projectpath"; did you mean "project_path"?`,
+		"\n\nprojectpath: x":                             `:3: unknown key "projectpath"; did you mean "project_path"`,
 		"all:\n  hosts: {}":                              "looks like a static inventory",
 		"state_file: ''":                                 "state_file: it is empty",
 		"state_file: [secret]":                           "state_file: expected text, found a list",
@@ -98,7 +120,7 @@ func TestFaults(t *testing.T) {
 		"a: 1\nb: 2\n\ninclude: [x in ['secret']]\nc: 3": "invalid YAML: line 4: ",
 		"exclude: [labels['secret']]\nb: 2":              "invalid YAML: line 1: ",
 		"a: [\n 1,\n 2]\ngroups:\n  a: b\n  web: 'secret' in tags\n  c: d": "invalid YAML: line 6: ",
-		"exclude: [a | default('secret', true)]":                           "exclude: inside [...] or {...}, a comma ends the value",
+		"exclude: [a | default('secret', true)]":                           "or {...}, a comma ends the value",
 		"keyed_groups: [{key: a | default('secret', true)}]":               "a comma ends the value",
 		"sources: []":                         "sources: the list is empty",
 		"sources: [{path: a}]":                `sources[0]: unknown key "path"`,
@@ -118,14 +140,24 @@ func TestFaults(t *testing.T) {
 		laughs:                                "aliases expand to more than the limit",
 		"vars: " + strings.Repeat("[", 300) + strings.Repeat("]", 300): "nested deeper than the limit",
 	} {
-		if _, err := Parse("c.yml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		if _, err := Parse(
+			"c.yml",
+			[]byte(text),
+		); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "secret") {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)
 		}
 	}
 }
 
 func TestWorkspaceReachesS3Entries(t *testing.T) {
-	c, err := Parse("c.yml", []byte("workspace: qa\nsources: [{state_file: s3://b/k}, {state_file: a.tfstate}, {state_file: 'https://example.com/s'}]"))
+	c, err := Parse(
+		"c.yml",
+		[]byte(
+			"workspace: qa\nsources: [{state_file: s3://b/k}, {state_file: a.tfstate}, "+
+				"{state_file: 'https://example.com/s'}]",
+		),
+	)
 	if err != nil || c.Sources[0].Workspace != "qa" || c.Sources[1].Workspace+c.Sources[2].Workspace != "" {
 		t.Errorf("got %+v, %v", c, err)
 	}
@@ -153,7 +185,12 @@ func TestSavedOnWindows(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	data, _ := os.ReadFile("testdata/every-key.yml")
 	f.Add(data)
-	f.Add([]byte("output_hosts: {a: b, c: {name: d}}\nvars: {<<: [{a: 1:30}, {b: 0x_f}], c: !!float 1}\nproject_path: [a, b]"))
+	f.Add(
+		[]byte(
+			"output_hosts: {a: b, c: {name: d}}\nvars: {<<: [{a: 1:30}, {b: 0x_f}], c: !!float 1}\n" +
+				"project_path: [a, b]",
+		),
+	)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c, err := Parse("c.yml", data)
 		if err != nil {

@@ -27,8 +27,10 @@ func readStates(ctx context.Context, request Request, cfg *config.Config, locate
 	opts := backend.Options{OnLock: cfg.OnLock}
 	switch {
 	case overlayJSON != "" && located.isList:
-		return States{}, errors.New(resourcesVariable + " is laid over one state, but the config has several sources\n" +
-			"name the project that is being applied in TF_INVENTORY_STATE")
+		return States{}, errors.New(
+			resourcesVariable + " is laid over one state, but the config has several sources\n" +
+				"name the project that is being applied in TF_INVENTORY_STATE",
+		)
 	case overlayJSON != "":
 		// The caller is the apply that holds the lock, and it may be the first one.
 		opts = backend.Options{OnLock: backend.IgnoreLock, AllowAbsent: true}

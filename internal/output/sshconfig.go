@@ -60,7 +60,10 @@ func hostEntry(inv *inventory.Inventory, h *inventory.Host) sshEntry {
 // jumpEntry returns the bastion's own entry if that connects as the jump must, and a new one otherwise.
 func jumpEntry(inv *inventory.Inventory, j *inventory.Jump, number int) (e sshEntry, isNew bool) {
 	e = newEntry(j.Host, j.Address, j.User, j.Port, j.KeyFile, j.Args)
-	if own := inv.Host(j.Host); own != nil && hostaddr.IsName(j.Host) && inv.SSH(own).Used && slices.Equal(e.lines, hostEntry(inv, own).lines) {
+	if own := inv.Host(
+		j.Host,
+	); own != nil && hostaddr.IsName(j.Host) && inv.SSH(own).Used &&
+		slices.Equal(e.lines, hostEntry(inv, own).lines) {
 		return e, false
 	}
 	for e.name = fmt.Sprintf("tf-inventory-jump-%d", number+1); inv.Host(e.name) != nil; {
@@ -88,7 +91,11 @@ func newEntry(name, address, user, port, keyFile string, args []string) sshEntry
 		add("Port", "Port "+port, strings.Trim(port, "0123456789") == "")
 	}
 	if keyFile != "" {
-		add("IdentityFile", "IdentityFile "+sshWord(strings.ReplaceAll(keyFile, "%", "%%")), !strings.Contains(keyFile, "${"))
+		add(
+			"IdentityFile",
+			"IdentityFile "+sshWord(strings.ReplaceAll(keyFile, "%", "%%")),
+			!strings.Contains(keyFile, "${"),
+		)
 	}
 	// What follows -o is in the format of a config line already.
 	for i := 0; i < len(args); i++ {
@@ -101,7 +108,12 @@ func newEntry(name, address, user, port, keyFile string, args []string) sshEntry
 		if !isOption {
 			keyword = "an ssh argument other than -o"
 		}
-		add(keyword, option, isOption && yamldoc.IsBareWord(keyword) && !slices.Contains([]string{"host", "match", "include"}, strings.ToLower(keyword)))
+		add(
+			keyword,
+			option,
+			isOption && yamldoc.IsBareWord(keyword) &&
+				!slices.Contains([]string{"host", "match", "include"}, strings.ToLower(keyword)),
+		)
 	}
 	return e
 }

@@ -12,10 +12,16 @@ import (
 
 // Table writes each host with its address and groups.
 func Table(w *bufio.Writer, style terminal.Style, inv *inventory.Inventory) {
-	rows := [][]terminal.Cell{{cell(terminal.Bold, "HOST"), cell(terminal.Bold, "ADDRESS"), cell(terminal.Bold, "GROUPS")}}
+	rows := [][]terminal.Cell{
+		{cell(terminal.Bold, "HOST"), cell(terminal.Bold, "ADDRESS"), cell(terminal.Bold, "GROUPS")},
+	}
 	for _, h := range inv.Hosts {
 		rows = append(rows, []terminal.Cell{
-			{Text: h.Name}, {Text: cmp.Or(h.Address(), "-")}, cell(terminal.Dim, strings.Join(groupNames(h.AllGroups()), " ")),
+			{
+				Text: h.Name,
+			},
+			{Text: cmp.Or(h.Address(), "-")},
+			cell(terminal.Dim, strings.Join(groupNames(h.AllGroups()), " ")),
 		})
 	}
 	style.Rows(w, "", rows)

@@ -53,7 +53,8 @@ func IsIn(name, json string) bool {
 	if reference.MatchString(text) {
 		return false
 	}
-	if Matches(name) || strings.Contains(text, "PRIVATE KEY-----") || hasPasswordInURL(text) || inline.MatchString(text) {
+	if Matches(name) || strings.Contains(text, "PRIVATE KEY-----") || hasPasswordInURL(text) ||
+		inline.MatchString(text) {
 		return true
 	}
 	for key, member := range rawjson.Members(json) {

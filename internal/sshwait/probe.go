@@ -69,8 +69,21 @@ func probeThroughJump(ctx context.Context, t *Target, extraOptions []string) err
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	// At a quieter LogLevel, which users often set, ssh does not say why the bastion could not connect.
-	args := slices.Concat([]string{"-o", "BatchMode=yes", "-o", "ControlMaster=no", "-o", "LogLevel=INFO", "-W", "[" + t.Address + "]:" + t.Port},
-		t.Jump.Options(), extraOptions, []string{"--", t.Jump.Destination()})
+	args := slices.Concat(
+		[]string{
+			"-o",
+			"BatchMode=yes",
+			"-o",
+			"ControlMaster=no",
+			"-o",
+			"LogLevel=INFO",
+			"-W",
+			"[" + t.Address + "]:" + t.Port,
+		},
+		t.Jump.Options(),
+		extraOptions,
+		[]string{"--", t.Jump.Destination()},
+	)
 	cmd := exec.CommandContext(ctx, "ssh", args...)
 	var stderr bytes.Buffer
 	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second

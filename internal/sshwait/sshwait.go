@@ -45,13 +45,21 @@ type attempt struct {
 // Wait probes all targets until each has answered or ctx ends, and leaves the outcome in their Problem fields.
 // It does not wait for a target with no address, which waiting cannot give it.
 func Wait(ctx context.Context, targets []*Target, opts Options) error {
-	p := prober{opts: opts, direct: make(chan struct{}, maxDirect), jumps: make(chan struct{}, maxJumps), logins: map[string]*time.Ticker{}}
+	p := prober{
+		opts:   opts,
+		direct: make(chan struct{}, maxDirect),
+		jumps:  make(chan struct{}, maxJumps),
+		logins: map[string]*time.Ticker{},
+	}
 	for _, t := range targets {
 		if t.Jump == nil || p.logins[t.Jump.Address] != nil {
 			continue
 		}
 		if _, err := exec.LookPath("ssh"); err != nil {
-			return fmt.Errorf("waiting for %s through the bastion needs the ssh program\ninstall OpenSSH's client", t.Name)
+			return fmt.Errorf(
+				"waiting for %s through the bastion needs the ssh program\ninstall OpenSSH's client",
+				t.Name,
+			)
 		}
 		p.logins[t.Jump.Address] = time.NewTicker(loginInterval)
 		defer p.logins[t.Jump.Address].Stop()

@@ -29,7 +29,8 @@ func Targets(inv *inventory.Inventory, hosts []*inventory.Host) (targets []*Targ
 			skipped = append(skipped, Skipped{h.Name, "its connection is not ssh"})
 		case h.Fact("status") == "stopped":
 			skipped = append(skipped, Skipped{h.Name, "it is stopped"})
-		case badPort != nil || slices.ContainsFunc(ssh.Templates, func(name string) bool { return strings.HasSuffix(name, "_port") }):
+		case badPort != nil,
+			slices.ContainsFunc(ssh.Templates, func(name string) bool { return strings.HasSuffix(name, "_port") }):
 			skipped = append(skipped, Skipped{h.Name, "its port is a template or not a number"})
 		default:
 			targets = append(targets, t)

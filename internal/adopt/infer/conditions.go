@@ -52,7 +52,10 @@ func NewConditions(machines []*Machine, values *StateValues) *Conditions {
 // something like the subject, such as a group's name, is the likeliest to be what its author meant.
 func (c *Conditions) For(members []*Machine, subject string) Condition {
 	common := c.commonFeatures(members)
-	fitting := slices.DeleteFunc(slices.Clone(common), func(f Condition) bool { return len(c.having[f]) != len(members) })
+	fitting := slices.DeleteFunc(
+		slices.Clone(common),
+		func(f Condition) bool { return len(c.having[f]) != len(members) },
+	)
 	for _, feature := range fitting {
 		if feature.Kind != ByType && areRelated(subject, feature.value) {
 			return feature

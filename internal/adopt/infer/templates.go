@@ -36,7 +36,10 @@ func (p *problem) templates(m *Machine, varies bool) []formula {
 	}
 	var found []formula
 	for _, terms := range variants {
-		if expr := concatenation(terms); expr != "" && slices.ContainsFunc(terms, func(t term) bool { return t.of != nil }) {
+		if expr := concatenation(
+			terms,
+		); expr != "" &&
+			slices.ContainsFunc(terms, func(t term) bool { return t.of != nil }) {
 			found = append(found, formula{expr: expr, of: func(m *Machine) string { return textOf(terms, m) }})
 		}
 	}
@@ -92,8 +95,15 @@ func withNumbers(m *Machine, terms []term, varies bool) [][]term {
 				width = end - start
 			}
 			if numbered, isFound := numberTerm(m, number, width, varies); isFound {
-				variant := slices.Concat(terms[:i], []term{{text: t.text[:start]}, numbered, {text: t.text[end:]}}, terms[i+1:])
-				variants = append(variants, slices.DeleteFunc(variant, func(t term) bool { return t.expr+t.text == "" }))
+				variant := slices.Concat(
+					terms[:i],
+					[]term{{text: t.text[:start]}, numbered, {text: t.text[end:]}},
+					terms[i+1:],
+				)
+				variants = append(
+					variants,
+					slices.DeleteFunc(variant, func(t term) bool { return t.expr+t.text == "" }),
+				)
 			}
 			end = strings.LastIndexAny(t.text[:start], digits) + 1
 		}

@@ -14,8 +14,9 @@ import (
 
 func TestAdoptionExamples(t *testing.T) {
 	for example, c := range map[string]struct{ dir, want string }{
-		"kubespray": {"inventory", "node2 at 192.0.2.22 uses calico, etcd=no, first=master1, api=198.51.100.7, reflectors=0"},
-		"patroni":   {".", "pg-3 of shop is a replica, leader=192.0.2.11, etcd=192.0.2.11:2379,192.0.2.12:2379,"},
+		"kubespray": {"inventory",
+			"node2 at 192.0.2.22 uses calico, etcd=no, first=master1, api=198.51.100.7, reflectors=0"},
+		"patroni": {".", "pg-3 of shop is a replica, leader=192.0.2.11, etcd=192.0.2.11:2379,192.0.2.12:2379,"},
 	} {
 		t.Run(example, func(t *testing.T) {
 			eachAnsible(t, func(s *sandbox) {
@@ -52,11 +53,24 @@ func randomFleet(r *rand.Rand) (state []byte, names []string) {
 			if n == 1 || r.IntN(2) == 0 {
 				nic["nat_ip_address"] = fmt.Sprint("203.0.113.", n)
 			}
-			instances = append(instances, object{"index_key": []any{nil, i, fmt.Sprint("k", i)}[kind], "attributes": object{
-				"id": fmt.Sprint("fhm0id", n), "name": fmt.Sprint(name, "-", i), "fqdn": fmt.Sprint("h", n, ".lab.test"),
-				"zone": pick(r, "za", "zb"), "cores": pick(r, 2, 4), "network_interface": []object{nic},
-				"labels": object{"env": pick(r, "prod", "dev"), "note": pick(r, "007", "a b", "it's", "yes")},
-			}})
+			instances = append(
+				instances,
+				object{"index_key": []any{nil, i, fmt.Sprint("k", i)}[kind], "attributes": object{
+					"id": fmt.Sprint(
+						"fhm0id",
+						n,
+					),
+					"name":              fmt.Sprint(name, "-", i),
+					"fqdn":              fmt.Sprint("h", n, ".lab.test"),
+					"zone":              pick(r, "za", "zb"),
+					"cores":             pick(r, 2, 4),
+					"network_interface": []object{nic},
+					"labels": object{
+						"env":  pick(r, "prod", "dev"),
+						"note": pick(r, "007", "a b", "it's", "yes"),
+					},
+				}},
+			)
 		}
 		resources = append(resources, object{
 			"module": pick(r, "", "module."+name), "mode": "managed", "type": "yandex_compute_instance", "name": name,

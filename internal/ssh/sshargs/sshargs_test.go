@@ -24,7 +24,15 @@ func TestCutHop(t *testing.T) {
 	} {
 		got := "none"
 		if hop, rest := CutHop(args); hop != nil {
-			got = fmt.Sprintf("%s %s %s %s %v %v", hop.User, hop.Host, hop.Port, hop.KeyFile, Words(hop.Options), Words(rest))
+			got = fmt.Sprintf(
+				"%s %s %s %s %v %v",
+				hop.User,
+				hop.Host,
+				hop.Port,
+				hop.KeyFile,
+				Words(hop.Options),
+				Words(rest),
+			)
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", args, got, want)

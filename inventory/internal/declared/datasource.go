@@ -26,7 +26,12 @@ func (r *reader) readInventory(resource *state.Resource, instance *state.Instanc
 // readGroupBlocks returns the names of the groups that it has read.
 func (r *reader) readGroupBlocks(standIn machine.Machine, origin, blocks string) (names []string) {
 	for block := range rawjson.Elements(blocks) {
-		group := &Group{Name: firstText(block, "name"), Origin: origin, Vars: readVars(block), Instance: standIn.Instance}
+		group := &Group{
+			Name:     firstText(block, "name"),
+			Origin:   origin,
+			Vars:     readVars(block),
+			Instance: standIn.Instance,
+		}
 		if group.Name == "" {
 			continue
 		}
@@ -56,7 +61,8 @@ func (r *reader) readHostBlock(standIn machine.Machine, group, block string) {
 	}
 }
 
-// countValues counts the strings, numbers and booleans in a value. A password that is not set is null, and hides nothing.
+// countValues counts the strings, numbers and booleans in a value. A password that is not set is null, and hides
+// nothing.
 func countValues(raw string) int {
 	count := 0
 	for _, member := range rawjson.Members(raw) {
