@@ -28,7 +28,9 @@ type record struct {
 
 // Build makes the inventory of some states. Equal input gives an equal result.
 //
-// A machine passes through the stages below. Each wraps it in a new value, which also records why.
+// A machine passes through the stages below. Each wraps it in a new value, which also records why:
+// machine.Machine has the facts (Name is the cloud's), foundMachine the address that `connect` chose, chosenMachine the
+// name that it wishes for, namedMachine the name that it gets, and ruledMachine what the rules gave.
 func (b *Builder) Build(sources ...Source) (*Inventory, error) {
 	// input.go: what all machines share, such as the outputs and state_vars.
 	in, err := b.newInput(sources)
@@ -51,7 +53,7 @@ func (b *Builder) Build(sources ...Source) (*Inventory, error) {
 		return nil, err
 	}
 
-	// rules.go: the variables and group memberships of each host.
+	// rules.go: the variables of each host, from ansible_host on, and its group memberships.
 	hosts, err := b.applyRules(roster.kept)
 	if err != nil {
 		return nil, err

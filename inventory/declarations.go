@@ -98,8 +98,8 @@ func (b *Builder) readOutputHosts(in *input, into *declarations) error {
 
 func hostFromOutput(m machine.Machine, entry OutputHosts, from *source) *declaredHost {
 	host := &declared.Host{Machine: m, Groups: entry.Groups, Origin: "output_hosts"}
-	if m.Address != "" {
-		host.Vars = []declared.Var{{Name: hostVar, JSON: rawjson.Quote(m.Address)}}
+	if m.OutputAddress != "" {
+		host.Vars = []declared.Var{{Name: hostVar, JSON: rawjson.Quote(m.OutputAddress)}}
 	}
 	return &declaredHost{Host: host, source: from, address: chooseAddress(&m, "auto")}
 }

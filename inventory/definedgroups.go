@@ -158,8 +158,10 @@ func (s *selection) fill(d *groupDefinition) error {
 }
 
 // selectorFor hides a group and its ancestors from its own wildcards, so that `web: {hosts: "web*"}` is no cycle.
+// A group that lists its own name means the host of that name.
 func (s *selection) selectorFor(d *groupDefinition) *selector {
-	if d.name == "all" || !strings.ContainsAny(strings.Join(d.Hosts, ""), "*?~") {
+	listsNamesake := slices.Contains(d.Hosts, d.name) && s.selector.HasHost(d.name)
+	if d.name == "all" || !listsNamesake && !strings.ContainsAny(strings.Join(d.Hosts, ""), "*?~") {
 		return s.selector
 	}
 	hidden := groupNames(reachable([]*Group{s.inv.Group(d.name)}, func(g *Group) []*Group { return g.Parents }))
@@ -167,6 +169,14 @@ func (s *selection) selectorFor(d *groupDefinition) *selector {
 	narrowed.groups = slices.DeleteFunc(slices.Clone(narrowed.groups), func(name string) bool {
 		return slices.Contains(hidden, name)
 	})
+	if listsNamesake {
+		narrowed.group = func(name string) *Group {
+			if name == d.name {
+				return nil
+			}
+			return s.inv.Group(name)
+		}
+	}
 	return &narrowed
 }
 

@@ -22,7 +22,7 @@ type roster struct {
 // namedMachine is a machine with its final name and all that the states declare about it.
 type namedMachine struct {
 	*chosenMachine
-	// name is the one that the machine wished for, if it is no host.
+	// name is the host's. For a machine that is no host, it is the name that the machine wished for.
 	name         naming.Choice
 	declarations []*declaredHost
 }
@@ -56,6 +56,7 @@ func (b *Builder) makeRoster(in *input, chosen []chosenMachine) (*roster, error)
 	if err := b.matchDeclaredHosts(r); err != nil {
 		return nil, err
 	}
+	// Matching has added the declared hosts that are no machine, and they need names of their own too.
 	if err := r.nameHosts(); err != nil {
 		return nil, err
 	}

@@ -76,31 +76,31 @@ func (b *Builder) newHost(m *namedMachine) (*Host, error) {
 // evaluate runs the rules on a view of a machine. It also returns the variables that the host has before the rules.
 func (b *Builder) evaluate(m *namedMachine, view *foundMachine) (*ruledMachine, []Var, error) {
 	ruled := &ruledMachine{namedMachine: m, givenGroups: b.givenGroups(m)}
-	vars := newScope(view)
+	scope := newScope(view) // It starts with ansible_host.
 	for _, d := range m.declarations {
 		for _, v := range d.Vars {
 			switch {
 			case checkAddressVar(v.Name, v.JSON) != nil:
 				ruled.hasBadAddress = ruled.hasBadAddress || !rawjson.IsEmpty(v.JSON)
 			case v.Name != tfVar:
-				vars.vars = setVar(vars.vars, Var{Name: v.Name, JSON: v.JSON, Origin: d.Origin})
+				scope.vars = setVar(scope.vars, Var{Name: v.Name, JSON: v.JSON, Origin: d.Origin})
 			}
 		}
 	}
 	for _, v := range b.varsForHost(m.name.Name) {
-		vars.vars = setVar(vars.vars, v)
+		scope.vars = setVar(scope.vars, v)
 	}
 	if len(b.ruleList) == 0 {
-		return ruled, vars.vars, nil
+		return ruled, scope.vars, nil
 	}
 	names := make([]string, len(ruled.givenGroups))
 	for i, g := range ruled.givenGroups {
 		names[i] = g.name
 	}
 	var err error
-	ruled.outcomes, err = b.rules.Apply(groups.Host{Name: m.name.Name, Groups: names, Vars: vars})
-	ruled.missing = vars.missing
-	return ruled, vars.vars, err
+	ruled.outcomes, err = b.rules.Apply(groups.Host{Name: m.name.Name, Groups: names, Vars: scope})
+	ruled.missing = scope.missing
+	return ruled, scope.vars, err
 }
 
 // rulesThatNeedSecrets finds the rules that would give a machine other groups, or another way to connect,

@@ -97,6 +97,7 @@ func gunzip(packed []byte, limit int64) ([]byte, error) {
 		if err != nil {
 			return 0, err
 		}
+		// One byte more shows that the limit is passed. max guards against an overflow.
 		return io.Copy(w, io.LimitReader(reader, max(limit, limit+1)))
 	}
 	size, err := unpackInto(io.Discard)

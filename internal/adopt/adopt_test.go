@@ -140,6 +140,18 @@ var valueShapes = []shape{
 		w.outputs = []state.Output{{Name: "ip", Value: `"` + address + `"`}}
 		return "[app]\nnotes ansible_host=" + address + "\n"
 	}, []string{"- output: ip", "name: notes"}},
+	{"hosts that are named like their groups", func(w *world) string {
+		return "[web]\n" + lines("web ansible_host=$public ip=$private", w.vm("web[0]", "web")) +
+			"[db]\ndb ansible_host=db.example.org\n"
+	}, []string{"not state_vars", "hosts: web", "not when:"}},
+	{"addresses as keys and with dashes", func(w *world) string {
+		text, n := "", w.counted("n", w.size)
+		for _, m := range n {
+			text += lines("ip-"+strings.ReplaceAll(m.private, ".", "-")+" ansible_host=$public", m)
+		}
+		return text + "[all:vars]\nsite=" + strings.ReplaceAll(n[0].public, ".", "-") + ".sslip.io\n" +
+			`allow={"` + n[1].private + `": "rw"}`
+	}, []string{"not 10-0-0", "not 198-18"}},
 	{"numbers in steps", func(w *world) string {
 		text := ""
 		for i, m := range w.counted("lb", w.size+1) {
@@ -207,8 +219,9 @@ func TestWhatIsNotCarriedOverIsSaid(t *testing.T) {
 		{"secrets", func(w *world) string {
 			w.outputs = []state.Output{{Name: "x", Value: `"Hunter2Hunter2"`, Sensitive: true}}
 			return lines("$name ansible_host=$public ansible_become_pass=Hunter1", w.vm("a", "a")) +
-				"[all:vars]\nflags=--with Hunter2Hunter2\ndsn=host=db password=Hunter3\nurl=https://u:Hunter4@db/\n"
-		}, []string{"ansible_become_pass of a seems", "flags of group all", "dsn of", "url of", "not Hunter"}},
+				"[all:vars]\nflags=--with Hunter2Hunter2\ndsn=host=db password=Hunter3\nurl=https://u:Hunter4@db/\n" +
+				"rootpw=Hunter5\nargs=--token Hunter6\nheader=Authorization: Bearer Hunter7\nb=SHVudGVyMkh1bnRlcjI=\n"
+		}, []string{"ansible_become_pass of a seems", "flags of group all", "dsn of", "url of", "b of", "not Hunter"}},
 		{"a machine that has moved", func(w *world) string {
 			w.vm("a", "a")
 			return "a ansible_host=192.0.2.9 site=http://192.0.2.9/\n"
@@ -223,6 +236,9 @@ func TestWhatIsNotCarriedOverIsSaid(t *testing.T) {
 		{"a second name for a machine", func(w *world) string {
 			return lines("$name ansible_host=$public\netcd1 ansible_host=$private", w.vm("a", "a"))
 		}, []string{`etcd1: {ansible_host: "{{ hostvars['a'].tf.private_ip }}"}`, "is a template now"}},
+		{"one series of names for two resources", func(w *world) string {
+			return lines("node$n ansible_host=$public", append(w.counted("a", 2), w.counted("b", 2)...)...)
+		}, []string{"share the series of names 'node'"}},
 		{"a user in the name", func(w *world) string { return lines("ubuntu@$public", w.counted("n", 2)...) },
 			[]string{"- tf.public_ip", `ansible_user: "'ubuntu'"`}},
 	} {

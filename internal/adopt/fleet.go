@@ -134,7 +134,12 @@ func (a *adoption) checkPair(h *static.Host, m *infer.Machine) {
 	address := addressOf(h)
 	if namesakes := f.byName[strings.ToLower(h.Name)]; len(namesakes) == 1 && namesakes[0] != m &&
 		namesakes[0].Name == h.Name {
-		a.doubt(fmt.Sprintf("%s has the address of %s, but the machine called %s is %s", h.Name, m.Address, h.Name,
+		// Within one resource, names that count from 1 for machines that count from 0 look the same.
+		say := a.doubt
+		if namesakes[0].Resource != m.Resource {
+			say = a.lose
+		}
+		say(fmt.Sprintf("%s has the address of %s, but the machine called %s is %s", h.Name, m.Address, h.Name,
 			namesakes[0].Address), "it is paired by its address; if "+a.old.Name+" is stale, write it again first")
 	}
 	ip, err := netip.ParseAddr(address)

@@ -30,6 +30,9 @@ func (a *adoption) describeGroups() *patterns {
 		entry.children = g.Children
 		switch {
 		case len(g.Hosts) == 0:
+		case slices.Contains(g.Hosts, g.Name):
+			// A group may have the name of a host only while that is its one member, so no new machine may join.
+			entry.hosts = g.Hosts
 		case slices.Equal(g.Hosts, defaults[g.Name]):
 			entry.isDefault = true
 		case !a.describeByCondition(g, known, infer.ByTwo):

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"slices"
+	"strings"
 
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/rawjson"
@@ -70,12 +71,28 @@ func (a *adoption) nameMachines() {
 		a.draft.hostnames = append(a.draft.hostnames, branch.String())
 	}
 	a.inferred("names", describeAnswer(answer))
+	a.checkNumbering(answer)
 	// A new machine that no entry names gets the cloud's name.
 	if last := len(
 		answer.Branches,
 	) - 1; last >= 0 &&
 		(answer.Branches[last].IsList || answer.Branches[last].Condition != "") {
 		a.draft.hostnames = append(a.draft.hostnames, "tf.name")
+	}
+}
+
+// checkNumbering looks for resources that share one series of names, such as node1 to node5.
+func (a *adoption) checkNumbering(answer infer.Answer) {
+	isSeen := map[string]bool{}
+	for _, branch := range answer.Branches {
+		stem, _, isNumbered := strings.Cut(branch.String(), "tf.index")
+		stem = strings.TrimRight(stem, "( ~")
+		if isNumbered && stem != "" && isSeen[stem] {
+			a.doubt("several resources share the series of names "+stem+", so a larger count makes two machines "+
+				"want one name, and both lose it", "before you add a machine, give each resource its own series")
+			return
+		}
+		isSeen[stem] = true
 	}
 }
 

@@ -63,6 +63,17 @@ func (a *adoption) readVariables() *variables {
 	for _, v := range slices.Clone(vars.ofGroup[ungrouped]) {
 		a.moveToHosts(vars, ungrouped, v)
 	}
+	// An address on a group would be inherited by a new machine. Ansible also files a host's variables under a group
+	// of the same name, where they are still about that one machine.
+	for _, g := range a.old.Groups() {
+		for _, v := range slices.Clone(vars.ofGroup[g]) {
+			isOwn := a.old.HasHost(g.Name) && a.fleet.values.ChangesInValue(v.JSON)
+			if isOwn || slices.Contains(ansible.Host.Variables, v.Name) && !ansible.IsTemplate(v.JSON) {
+				a.moveToHosts(vars, g, v)
+				delete(vars.isShared, v.Name)
+			}
+		}
+	}
 	return vars
 }
 

@@ -124,7 +124,8 @@ func TestExportsReadBack(t *testing.T) {
 		for _, format := range []string{"ini", "yaml"} {
 			path := filepath.Join(dir, "hosts."+format)
 			run(t, state, "--export", format, "--output", path)
-			if stdout, _ := run(t, state, "--diff", path); !strings.HasSuffix(stdout, path+"\nno differences\n") {
+			stdout, _ := run(t, state, "--diff", path)
+			if !strings.HasSuffix(stdout, "\nno differences\n") || strings.Contains(stdout, "does not have") {
 				t.Fatalf("%s: %s", format, stdout)
 			}
 		}

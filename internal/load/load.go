@@ -62,7 +62,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	builder, err := inventory.Compile(inventoryConfig(request, cfg, located.isList))
+	builder, err := inventory.Compile(inventoryConfig(request, cfg, located.hasSourceList))
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +92,8 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 }
 
 // Build makes the inventory of a config from states that were already read.
-func Build(cfg *config.Config, sources []inventory.Source, isList bool) (*inventory.Inventory, error) {
-	builder, err := inventory.Compile(inventoryConfig(Request{}, cfg, isList))
+func Build(cfg *config.Config, sources []inventory.Source, hasSourceList bool) (*inventory.Inventory, error) {
+	builder, err := inventory.Compile(inventoryConfig(Request{}, cfg, hasSourceList))
 	if err != nil {
 		return nil, err
 	}
@@ -101,10 +101,10 @@ func Build(cfg *config.Config, sources []inventory.Source, isList bool) (*invent
 }
 
 // inventoryConfig completes the config's settings with those of the command line and of Ansible.
-func inventoryConfig(request Request, cfg *config.Config, isList bool) inventory.Config {
+func inventoryConfig(request Request, cfg *config.Config, hasSourceList bool) inventory.Config {
 	settings := cfg.Inventory
 	settings.Connect = cmp.Or(request.Connect, settings.Connect)
-	settings.BySource = isList
+	settings.BySource = hasSourceList
 	// The caller decides whether it can do without a route, by looking at Inventory.Unmet.
 	settings.AllowUnreachableBastion = true
 	return withAnsible(settings, cfg, request)

@@ -35,9 +35,9 @@ func findConfig(request Request) (*config.Config, error) {
 // locations says where the states are.
 type locations struct {
 	sources []backend.Source
-	// isList is set for `sources` and for a pattern, even if they give one state.
-	isList   bool
-	warnings []inventory.Finding
+	// hasSourceList is set for `sources` and for a pattern, even if they give one state.
+	hasSourceList bool
+	warnings      []inventory.Finding
 }
 
 func locateStates(request Request, cfg *config.Config) (locations, error) {
@@ -51,7 +51,7 @@ func locateStates(request Request, cfg *config.Config) (locations, error) {
 	}
 	if named == "" && len(cfg.Sources) > 0 {
 		sources, err := inWorkspace(cfg.Sources, request.Workspace)
-		return locations{sources: sources, isList: true}, err
+		return locations{sources: sources, hasSourceList: true}, err
 	}
 
 	source := cfg.Source
@@ -63,7 +63,7 @@ func locateStates(request Request, cfg *config.Config) (locations, error) {
 		located.warnings = append(located.warnings, warnOfLostWorkspace(cfg)...)
 	}
 	located.sources = []backend.Source{source}
-	located.isList = source.IsPattern()
+	located.hasSourceList = source.IsPattern()
 	return located, nil
 }
 

@@ -26,7 +26,7 @@ func readStates(ctx context.Context, request Request, cfg *config.Config, locate
 	overlayJSON := os.Getenv(resourcesVariable)
 	opts := backend.Options{OnLock: cfg.OnLock}
 	switch {
-	case overlayJSON != "" && located.isList:
+	case overlayJSON != "" && located.hasSourceList:
 		return States{}, errors.New(
 			resourcesVariable + " is laid over one state, but the config has several sources\n" +
 				"name the project that is being applied in TF_INVENTORY_STATE",
@@ -55,7 +55,7 @@ func readStates(ctx context.Context, request Request, cfg *config.Config, locate
 				resourcesVariable, err)
 		}
 	}
-	states := fromSnapshots(snapshots, located.isList)
+	states := fromSnapshots(snapshots, located.hasSourceList)
 	states.absence = absence
 	return states, nil
 }
@@ -80,20 +80,20 @@ func read(
 	return backend.Read(ctx, sources, opts)
 }
 
-func fromSnapshots(snapshots []backend.Snapshot, isList bool) States {
+func fromSnapshots(snapshots []backend.Snapshot, hasSourceList bool) States {
 	var states States
 	for _, s := range snapshots {
 		source := inventory.Source{Name: s.Name, Workspace: s.Workspace, Location: s.Location, State: s.State}
-		if len(snapshots) == 1 && !isList {
+		if len(snapshots) == 1 && !hasSourceList {
 			source.Name = "default" // The output must not depend on where the checkout is.
 		}
 		states.Sources = append(states.Sources, source)
-		states.Warnings = append(states.Warnings, warningsAbout(s, isList)...)
+		states.Warnings = append(states.Warnings, warningsAbout(s, hasSourceList)...)
 	}
 	return states
 }
 
-func warningsAbout(s backend.Snapshot, isList bool) []inventory.Finding {
+func warningsAbout(s backend.Snapshot, hasSourceList bool) []inventory.Finding {
 	var warnings []inventory.Finding
 	warn := func(code, message string) {
 		warnings = append(warnings, inventory.Finding{Code: code, Subject: s.Location, Message: message})
@@ -101,7 +101,7 @@ func warningsAbout(s backend.Snapshot, isList bool) []inventory.Finding {
 	if s.Applying != "" {
 		warn("applying", s.Applying)
 	}
-	if s.NeverApplied && !isList && s.Workspace != "" && s.Workspace != "default" {
+	if s.NeverApplied && !hasSourceList && s.Workspace != "" && s.Workspace != "default" {
 		warn("no_machines", "nothing was ever applied in workspace "+s.Workspace+"\n"+
 			"run `terraform apply`, or choose another workspace")
 	}

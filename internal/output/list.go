@@ -61,7 +61,8 @@ func Host(w *bufio.Writer, h *inventory.Host) {
 func appendVars(out []byte, vars []inventory.Var) []byte {
 	out = append(out, '{')
 	for _, v := range vars {
-		if out = rawjson.AppendKey(out, keyOf(v.Name, v.Trusted)); v.Trusted || isInert(v.JSON) {
+		out = rawjson.AppendKey(out, keyOf(v.Name, v.Trusted))
+		if v.Trusted || cannotHoldTemplate(v.JSON) {
 			out = append(out, v.JSON...)
 		} else {
 			out = appendAsText(out, v.JSON)
@@ -70,32 +71,21 @@ func appendVars(out []byte, vars []inventory.Var) []byte {
 	return append(out, '}')
 }
 
-// isInert is the quick test that lets nearly every value through unchanged.
-func isInert(raw string) bool {
-	for i, quotes := 0, 0; i < len(raw); i++ {
-		switch class := byteClasses[raw[i]]; {
-		case class <= quoteByte:
-			quotes += int(class)
-		case class == suspectByte || quotes%2 == 1:
+// cannotHoldTemplate is the quick test that lets nearly every value through unchanged.
+func cannotHoldTemplate(raw string) bool {
+	isInString := false
+	for _, c := range []byte(raw) {
+		switch {
+		case c == '"':
+			isInString = !isInString
+		case c == '{' && isInString, c == '#':
 			return false
+		case c == '\\' || c > '~':
+			return false // An escape may stand for any character, and other bytes need a check that they are UTF-8.
 		}
 	}
 	return !strings.Contains(raw, "__ansible_")
 }
-
-const (
-	quoteByte = 1 + iota
-	braceByte
-	suspectByte
-)
-
-var byteClasses = func() [256]uint8 {
-	classes := [256]uint8{'"': quoteByte, '{': braceByte, '\\': suspectByte, '#': suspectByte}
-	for c := '~' + 1; c < 256; c++ {
-		classes[c] = suspectByte
-	}
-	return classes
-}()
 
 // appendAsText marks each string that Ansible might evaluate. Only single strings may be marked.
 func appendAsText(out []byte, raw string) []byte {

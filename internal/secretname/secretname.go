@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"tf-inventory/internal/rawjson"
@@ -13,8 +14,26 @@ import (
 var (
 	// A name is a secret's if one of the parts stands anywhere in it, or one of the words stands alone.
 	parts = []string{
-		"password", "passwd", "passphrase", "secret", "token", "credential", "privatekey", "apikey", "accesskey",
-		"authkey", "encryptionkey", "licensekey", "connectionstring", "kubeconfig",
+		"password",
+		"passwd",
+		"passphrase",
+		"secret",
+		"token",
+		"credential",
+		"privatekey",
+		"apikey",
+		"accesskey",
+		"authkey",
+		"encryptionkey",
+		"licensekey",
+		"connectionstring",
+		"kubeconfig",
+		"rootpw",
+		"adminpw",
+		"bindpw",
+		"dbpass",
+		"rootpass",
+		"adminpass",
 	}
 	words = []string{"pass", "pwd", "pw", "psk"}
 	// A name that ends in one of these tells about a secret, as private_key_file does, and is none itself.
@@ -26,9 +45,15 @@ var (
 
 var (
 	// reference is a template that only names another variable, or one of the environment.
-	reference = regexp.MustCompile(`^\{\{\s*([\w.]+|lookup\(['"]env['"],\s*['"]\w+['"]\))\s*\}\}$`)
-	// inline is a password within a connection string or a command.
-	inline = regexp.MustCompile(`(?i)(password|passwd|pwd|token|secret)=[^\s{]|sshpass\s+-p`)
+	reference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\{\{\s*([\w.]+|lookup\(['"]env['"],\s*['"]\w+['"]\))\s*\}\}$`)
+	})
+	// inline is a password within a connection string, a command, a header or the address of a web hook.
+	inline = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(password|passwd|pwd|token|secret|api[-_]?key)=[^\s{]|sshpass\s+-p|` +
+			`--(password|token|secret)\s+[^\s{-]|(bearer|authorization:\s*basic)\s+[^\s{]|` +
+			`hooks\.slack\.com/services/|/api/webhooks/|api\.telegram\.org/bot`)
+	})
 )
 
 // Matches reports whether a name suggests that its value is a secret.
@@ -50,11 +75,11 @@ func IsIn(name, json string) bool {
 		return false
 	}
 	text := rawjson.Unquote(json)
-	if reference.MatchString(text) {
+	if reference().MatchString(text) {
 		return false
 	}
 	if Matches(name) || strings.Contains(text, "PRIVATE KEY-----") || hasPasswordInURL(text) ||
-		inline.MatchString(text) {
+		inline().MatchString(text) {
 		return true
 	}
 	for key, member := range rawjson.Members(json) {

@@ -2,6 +2,7 @@
 package statevalues
 
 import (
+	"encoding/base64"
 	"strconv"
 	"strings"
 
@@ -68,7 +69,9 @@ func FindSecrets(sources []inventory.Source) Secrets {
 	for text, is := range isSecret {
 		secrets.texts[text] = is
 		if is && len(text) >= startLength {
-			secrets.byStart[text[:startLength]] = append(secrets.byStart[text[:startLength]], text)
+			for _, form := range []string{text, base64.RawStdEncoding.EncodeToString([]byte(text))} {
+				secrets.byStart[form[:startLength]] = append(secrets.byStart[form[:startLength]], form)
+			}
 		}
 	}
 	return secrets

@@ -38,6 +38,8 @@ var identities = []formula{
 	textFact("tf.ipv6", func(m *Machine) string { return m.IPv6 }),
 	textFact("tf.id", func(m *Machine) string { return m.ID }),
 	textFact("tf.hcl_name", func(m *Machine) string { return m.HCLName }),
+	textFact("tf.public_ip"+withDashes, func(m *Machine) string { return dashed(m.PublicIP) }),
+	textFact("tf.private_ip"+withDashes, func(m *Machine) string { return dashed(m.PrivateIP) }),
 }
 
 var publicOrPrivate = textFact("(tf.public_ip or tf.private_ip)",

@@ -73,11 +73,15 @@ func (v *StateValues) sharedMap(json string) (expr string, fromState bool) {
 	var items []string
 	for key, value := range rawjson.Members(json) {
 		item, reads := v.Shared(key, value)
+		keyExpr, keyReads := quote(key), v.changing[key]
+		if keyReads {
+			keyExpr, _ = v.Shared("", rawjson.Quote(key))
+		}
 		if item == "" || !canQuote(key) || strings.HasPrefix(key, "__ansible_") {
 			return "", false
 		}
-		items = append(items, quote(key)+": "+item)
-		fromState = fromState || reads
+		items = append(items, keyExpr+": "+item)
+		fromState = fromState || reads || keyReads
 	}
 	return "{" + strings.Join(items, ", ") + "}", fromState
 }
@@ -94,6 +98,8 @@ func (v *StateValues) cutAtPlaces(variable string, terms []term) []term {
 			next := term{text: p.text}
 			if place, isFound := v.Best(variable, p.text); p.isKnown && isFound {
 				next.expr, next.place = place.Expr(), &place
+			} else if place, isFound := v.Best(variable, strings.ReplaceAll(p.text, "-", ".")); p.isKnown && isFound {
+				next.expr = place.Expr() + withDashes
 			}
 			cut = append(cut, next)
 		}

@@ -51,6 +51,7 @@ func NewStateValues(sources []inventory.Source, bySource bool, machines []*Machi
 		isMachineType[m.Type] = true
 		for _, own := range []string{m.PublicIP, m.PrivateIP, m.IPv6} {
 			values.changing[own] = isSpecificAddress(own)
+			values.changing[dashed(own)] = isSpecificAddress(own)
 		}
 	}
 	// Machines go first, so that a load balancer's many copies of their addresses do not crowd them out.
@@ -138,6 +139,11 @@ func changesOnRecreation(key, text string) bool {
 	})
 }
 
+// dashed spells an address as it stands in a DNS name such as ip-10-0-0-5. withDashes does that in an expression.
+func dashed(address string) string { return strings.ReplaceAll(address, ".", "-") }
+
+const withDashes = " | replace('.', '-')"
+
 func isAddress(text string) bool {
 	address, _, _ := strings.Cut(text, "/")
 	_, err := netip.ParseAddr(address)
@@ -157,11 +163,12 @@ func (v *StateValues) ChangesIn(text string) bool {
 	return slices.ContainsFunc(cutAtKnown(text, isChanging), func(p piece) bool { return p.isKnown })
 }
 
-// ChangesInValue is ChangesIn for every string of a JSON value.
+// ChangesInValue is ChangesIn for every key and string of a JSON value.
 func (v *StateValues) ChangesInValue(json string) bool {
 	changes := false
-	statevalues.Walk(json, func(_ []statevalues.Step, json string) {
-		changes = changes || v.ChangesIn(rawjson.Text(json))
+	statevalues.Walk(json, func(path []statevalues.Step, json string) {
+		inKey := slices.ContainsFunc(path, func(step statevalues.Step) bool { return v.ChangesIn(step.Key) })
+		changes = changes || inKey || v.ChangesIn(rawjson.Text(json))
 	})
 	return changes
 }

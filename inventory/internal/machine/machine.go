@@ -18,8 +18,8 @@ type Machine struct {
 	SkipReason string
 	// Advice says what is amiss, and on the next line what to do. It is worded to follow the host's name.
 	Advice string
-	// Address is the ansible_host that an object in an output has, if any.
-	Address string
+	// OutputAddress is the ansible_host that an object in an output has, if any.
+	OutputAddress string
 	// HiddenAddress is set when a sensitive output's value may be a host name, but is not used since it may as well be
 	// a password. Advice then says so.
 	HiddenAddress bool
@@ -41,7 +41,7 @@ type Machine struct {
 	joins joinIndex
 	// origins has the path or join that gave Name, PublicIP, PrivateIP and IPv6.
 	origins [IPv6 + 1]string
-	// attached is set when a join that wins gave or confirmed PublicIP.
+	// attached is set when PublicIP comes from a resource that outranks the machine's own, such as an Elastic IP.
 	attached bool
 
 	includeSensitive bool

@@ -114,7 +114,7 @@ func (r *OutputReader) machine(resource *state.Resource, entry outputEntry, isVi
 	}
 	m.readFacts(&loginCache{})
 	r.placePlainAddress(&m)
-	m.Address, _ = anyAddress.usable(rawjson.Text(rawjson.Get(attributes, "ansible_host")))
+	m.OutputAddress, _ = anyAddress.usable(rawjson.Text(rawjson.Get(attributes, "ansible_host")))
 	if m.Name == "" || entry.isNameFixed {
 		m.Name, m.origins[Name] = entry.name, "output_hosts"
 	}

@@ -102,7 +102,7 @@ func TestAPasswordIsNeitherAddressNorName(t *testing.T) {
 			machines = append(machines, readOutput(t, output, "", true)...)
 		}
 		for i, f := range factsOf(machines) {
-			if strings.Contains(f.String()+machines[i].Address+machines[i].Attributes.Raw(), password) {
+			if strings.Contains(f.String()+machines[i].OutputAddress+machines[i].Attributes.Raw(), password) {
 				t.Errorf("%s = %s gives %v", c.name, c.value, f)
 			}
 		}
