@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/pattern"
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/suggest"
@@ -79,9 +80,9 @@ func (b *Builder) findBastions(inv *Inventory, r *roster) (*bastions, error) {
 	switch {
 	case err != nil, len(found.bySource) > 0:
 	case len(hosts) > 0:
-		found.outside, err = newJump(inv, b.config.Bastion, hosts[0], cmp.Or(hosts[0].Address(), hosts[0].Name))
+		found.outside, err = b.newJump(inv, hosts[0], cmp.Or(hosts[0].Address(), hosts[0].Name))
 	case isAddress(name):
-		found.outside, err = newJump(inv, b.config.Bastion, &Host{}, name)
+		found.outside, err = b.newJump(inv, &Host{}, name)
 	default:
 		known := slices.Concat(groupNames(inv.Groups), hostNames(inv.Hosts))
 		err = fmt.Errorf("there is no host or group %q%s\nthe table that tf-inventory prints without `bastion` "+
@@ -248,7 +249,9 @@ func (b *bastions) fitness(h *Host) int {
 func (b *bastions) jumpAddress(h *Host) string {
 	m := h.machine
 	own := h.Address()
-	switch {
+	switch address := b.inv.settingsOf(h).get(ansible.Host); {
+	case address.from.isFile && hostaddr.Valid(address.Text):
+		return address.Text // The user has said where the bastion is.
 	case b.config.Connect == "private" || b.config.Connect == "ipv6":
 		return cmp.Or(own, m.PublicIP)
 	case m.PublicIP != "":
@@ -263,7 +266,7 @@ func (b *bastions) jumpTo(bastion *Host) (*Jump, error) {
 	if b.jumps[bastion] != nil {
 		return b.jumps[bastion], nil
 	}
-	jump, err := newJump(b.inv, b.config.Bastion, bastion, b.jumpAddress(bastion))
+	jump, err := b.newJump(b.inv, bastion, b.jumpAddress(bastion))
 	b.jumps[bastion] = jump
 	return jump, err
 }

@@ -65,7 +65,7 @@ func (b *Builder) Build(sources ...Source) (*Inventory, error) {
 		return nil, err
 	}
 
-	// routing.go: the way to each host.
+	// routing.go: the way to each host, and the key that it must show.
 	routing, err := b.planRoutes(inv, roster)
 	if err != nil {
 		return nil, err

@@ -27,7 +27,8 @@ type Config struct {
 	// HostKeys ties a host's key to its machine: "pin" learns a key at first contact, and "strict" never does.
 	// "" leaves host keys to the user's ssh.
 	HostKeys string
-	// Ansible is what Ansible reads besides this inventory, or nil if that is not known.
+	// Ansible is what Ansible reads besides this inventory. Only a bastion, host keys and [Inventory.Connection]
+	// look into it.
 	Ansible AnsibleFiles
 	// AllowUnreachableBastion reports a bastion that is ambiguous or has no address in [Inventory.Unmet], where it
 	// would otherwise fail the build. The hosts behind it have no route, so the inventory is then only fit to be shown.

@@ -1,61 +1,157 @@
 package inventory
 
 import (
+	"slices"
+	"strings"
+
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/shellwords"
+	"tf-inventory/internal/ssh/sshargs"
+	"tf-inventory/inventory/internal/route"
 )
 
-// The names that Ansible's ssh connection reads, strongest first.
-var (
-	userVars = []string{"ansible_ssh_user", "ansible_user"}
-	portVars = []string{"ansible_ssh_port", "ansible_port"}
-	keyVars  = []string{"ansible_ssh_private_key_file", "ansible_private_key_file"}
-)
-
-const commonArgsVar = "ansible_ssh_common_args"
-
-// AnsibleFiles gives the settings that Ansible reads besides the inventory.
-type AnsibleFiles interface{}
-
-// Connection is how Ansible connects to a host. Each setting is the variable that decides it, or the zero Var.
+// Connection is how Ansible connects to a host.
 type Connection struct {
 	// Plugin is the kind of connection, such as ssh, winrm or local.
-	Plugin                       Var
-	Address, User, Port, KeyFile Var
-	// CommonArgs are the user's own ssh arguments, without the route through a bastion.
-	CommonArgs Var
+	Plugin                       Setting
+	Address, User, Port, KeyFile Setting
+	KeyChecking, Timeout         Setting
+	Executable                   Setting
+	// SSHArgs, CommonArgs and ExtraArgs are the user's own, without the arguments for Jump and HostKey.
+	SSHArgs, CommonArgs, ExtraArgs Setting
 	// Jump is the bastion that the host is reached through, or nil.
 	Jump *Jump
+	// HostKey is nil unless Config.HostKeys is set.
+	HostKey *HostKey
+	// Doubts has a sentence for each file and each template that only Ansible can read.
+	Doubts []string
 }
 
-// Connection is the one answer to how Ansible connects to a host. The bastion's route, the checks,
-// waiting and the exports all ask it.
+// Connection is the one answer to how Ansible connects to a host. The bastion's hop, the checks, waiting, running ssh
+// and the exports all ask it. It sees the inventory and Config.Ansible, but no flag and no play.
 func (inv *Inventory) Connection(h *Host) Connection {
-	layers := inv.layersOf(h, h.usersVars())
-	setting := func(names ...string) Var {
-		v, _ := layers.lookup(names...)
-		return v
+	s := inv.settingsOf(h)
+	c := Connection{
+		Plugin: s.get(ansible.Connection), Address: s.get(ansible.Host), User: s.get(ansible.User),
+		Port: s.get(ansible.Port), KeyFile: s.get(ansible.PrivateKeyFile), KeyChecking: s.get(ansible.HostKeyChecking),
+		Timeout: s.get(ansible.Timeout), Executable: s.get(ansible.SSHExecutable), SSHArgs: s.get(ansible.SSHArgs),
+		CommonArgs: s.get(ansible.SSHCommonArgs), ExtraArgs: s.get(ansible.SSHExtraArgs),
+		Jump: h.Jump, HostKey: h.hostKey,
 	}
-	return Connection{
-		Plugin:     setting("ansible_connection"),
-		Address:    setting(hostVar),
-		User:       setting(userVars...),
-		Port:       setting(portVars...),
-		KeyFile:    setting(keyVars...),
-		CommonArgs: setting(commonArgsVar),
-		Jump:       h.Jump,
+	if c.isWindowsRemoting() {
+		c.Address, c.Port = s.windowsEndpoint(c.shortPlugin())
 	}
+	for _, layer := range s.layers {
+		c.Doubts = append(c.Doubts, layer.Unread...)
+	}
+	for _, setting := range c.mainSettings() {
+		if setting.IsUnknown {
+			c.Doubts = append(c.Doubts, setting.Origin+": only Ansible can tell the value of "+setting.written.Name)
+		}
+	}
+	return c
+}
+
+// AllDoubts returns those of the host and those of its bastion.
+func (c Connection) AllDoubts() []string {
+	if c.Jump == nil {
+		return c.Doubts
+	}
+	return slices.Concat(c.Doubts, c.Jump.Doubts)
+}
+
+func (c Connection) mainSettings() []Setting {
+	return []Setting{c.Plugin, c.Address, c.User, c.Port, c.KeyFile, c.SSHArgs, c.CommonArgs, c.ExtraArgs}
 }
 
 // UsesSSH is false for another kind of connection, such as winrm or local.
-func (c Connection) UsesSSH() bool { return ansible.IsSSH(literalText(c.Plugin)) }
+func (c Connection) UsesSSH() bool { return ansible.IsSSH(c.Plugin.Text) }
 
-// SSH is a [Connection] as plain text. A setting that is unset, or is a template that only Ansible can fill, is empty.
+func (c Connection) shortPlugin() string {
+	return c.Plugin.Text[strings.LastIndexByte(c.Plugin.Text, '.')+1:]
+}
+
+func (c Connection) isWindowsRemoting() bool {
+	return c.shortPlugin() == "winrm" || c.shortPlugin() == "psrp"
+}
+
+// UsesPort reports whether the connection is made to Address and Port, as ssh and WinRM are.
+func (c Connection) UsesPort() bool { return c.UsesSSH() || c.isWindowsRemoting() }
+
+// windowsEndpoint reads the variables of winrm or psrp. Only psrp takes its default port from the protocol.
+func (s settings) windowsEndpoint(plugin string) (address, port Setting) {
+	variables := func(names ...string) ansible.Setting { return ansible.Setting{Variables: names} }
+	address = s.get(variables("ansible_"+plugin+"_host", hostVar))
+	port = s.get(variables("ansible_"+plugin+"_port", "ansible_port"))
+	if !port.isSet() {
+		port.Text = "5986"
+		if plugin == "psrp" && s.get(variables("ansible_psrp_protocol")).Text == "http" {
+			port.Text = "5985"
+		}
+	}
+	return address, port
+}
+
+func (s Setting) words() []string {
+	words, _ := shellwords.Split(s.Text, false)
+	return words
+}
+
+// sets reports whether a setting of ssh arguments has one of the keywords.
+func (s Setting) sets(keywords ...string) bool {
+	text := s.Text
+	if s.IsUnknown {
+		text = s.written.Text()
+	}
+	words, _ := shellwords.Split(text, false)
+	options, _ := sshargs.Parse(words)
+	return slices.ContainsFunc(options, func(o sshargs.Option) bool { return slices.ContainsFunc(keywords, o.Sets) })
+}
+
+// checksKeys is true unless host_key_checking is known to be off.
+func (c Connection) checksKeys() bool {
+	return c.KeyChecking.IsUnknown || ansible.IsTrue(c.KeyChecking.Text)
+}
+
+// keyOptions are the options that decide which host key ssh accepts, ahead of the user's own arguments.
+func (c Connection) keyOptions() []string {
+	if c.HostKey != nil {
+		return c.HostKey.options
+	}
+	if !c.checksKeys() {
+		return []string{"-o", "StrictHostKeyChecking=no"}
+	}
+	return nil
+}
+
+// Options returns the options that Ansible hands to ssh, in an order that gives the same values.
+// It leaves out those that only forbid a password prompt, and the path of Ansible's shared connections.
+func (c Connection) Options() []string {
+	options := slices.Concat(c.SSHArgs.words(), c.keyOptions())
+	if c.HostKey != nil {
+		options = slices.Concat(c.HostKey.options, c.SSHArgs.words())
+	}
+	add := func(keyword, value string) {
+		if value != "" && value != `""` {
+			options = append(options, "-o", keyword+"="+value)
+		}
+	}
+	add("Port", c.Port.Text)
+	add("IdentityFile", `"`+route.Escape(c.KeyFile.Text)+`"`)
+	add("User", `"`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(c.User.Text)+`"`)
+	add("ConnectTimeout", c.Timeout.Text)
+	if c.Jump != nil {
+		options = append(options, route.FilledProxyCommand(c.Jump.Options(), c.Jump.Destination())...)
+	}
+	return slices.Concat(options, c.CommonArgs.words(), c.ExtraArgs.words())
+}
+
+// SSH is a [Connection] as plain text. A setting that is unset, or that only Ansible can tell, is empty.
 type SSH struct {
 	// Used is false for a host with another kind of connection, such as winrm or local.
 	Used                bool
 	User, Port, KeyFile string
-	// Args are the host's own ssh arguments, without the route through a bastion.
+	// Args are the host's ssh arguments, without the route through a bastion and without Ansible's defaults.
 	Args []string
 	// Templates names the variables among these whose values only Ansible can tell.
 	Templates []string
@@ -64,28 +160,32 @@ type SSH struct {
 // SSH returns a host's connection settings.
 func (inv *Inventory) SSH(h *Host) SSH {
 	c := inv.Connection(h)
-	ssh := SSH{Used: c.UsesSSH(), User: literalText(c.User), Port: literalText(c.Port), KeyFile: literalText(c.KeyFile)}
-	ssh.Args, _ = shellwords.Split(literalText(c.CommonArgs), false)
-	for _, v := range []Var{c.Plugin, c.User, c.Port, c.KeyFile, c.CommonArgs} {
-		if v.isTemplate() {
-			ssh.Templates = append(ssh.Templates, v.Name)
+	ssh := SSH{Used: c.UsesSSH(), User: c.User.Text, Port: c.Port.Text, KeyFile: c.KeyFile.Text}
+	ssh.Args = c.leadingArgs()
+	if c.Timeout.isSet() && c.Timeout.Text != "" {
+		ssh.Args = append(ssh.Args, "-o", "ConnectTimeout="+c.Timeout.Text)
+	}
+	ssh.Args = slices.Concat(ssh.Args, c.CommonArgs.words(), c.ExtraArgs.words())
+	for _, setting := range c.mainSettings() {
+		if setting.IsUnknown {
+			ssh.Templates = append(ssh.Templates, setting.written.Name)
 		}
 	}
 	return ssh
 }
 
-// literalText returns a variable's text, or "" if it is a template.
-func literalText(v Var) string {
-	if v.isTemplate() {
-		return ""
+// leadingArgs are the user's ssh_args with the options for the host key. Ansible's shared connections are left out,
+// since they need a path that only Ansible gives.
+func (c Connection) leadingArgs() []string {
+	var own []string
+	if c.SSHArgs.isSet() {
+		options, _ := sshargs.Parse(c.SSHArgs.words())
+		own = sshargs.Words(slices.DeleteFunc(options, func(o sshargs.Option) bool {
+			return o.Sets("ControlMaster") || o.Sets("ControlPersist") || o.Sets("ControlPath")
+		}))
 	}
-	return v.Text()
-}
-
-// templateText returns a variable's text if it is a template, and otherwise "".
-func templateText(v Var) string {
-	if !v.isTemplate() {
-		return ""
+	if c.HostKey != nil {
+		return slices.Concat(c.keyOptions(), own)
 	}
-	return v.Text()
+	return slices.Concat(own, c.keyOptions())
 }

@@ -36,7 +36,7 @@ func (b *Builder) assemble(in *input, machines []*Host, r *roster) (*Inventory, 
 		return nil, nil, err
 	}
 
-	inv := &Inventory{Hosts: slices.Concat(machines, others), Groups: groups, Vars: t.all.Vars}
+	inv := &Inventory{Hosts: slices.Concat(machines, others), Groups: groups, Vars: t.all.Vars, files: b.config.Ansible}
 	unknownTerms, err := b.selectByPatterns(inv, result.selected)
 	if err != nil {
 		return nil, nil, err

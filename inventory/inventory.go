@@ -24,6 +24,8 @@ type Inventory struct {
 	// Unmet lists why no playbook should run on the inventory, such as an entry of Config.Expect that does not hold.
 	Unmet []Finding
 
+	// files is Config.Ansible.
+	files AnsibleFiles
 	// record is nil unless the inventory was built.
 	record *record
 }
@@ -42,6 +44,7 @@ type Host struct {
 
 	// machine is nil for a host that no state has.
 	machine *ruledMachine
+	hostKey *HostKey
 	// ownVars are the Vars without the ssh arguments that this package writes. They are nil if it wrote none.
 	ownVars []Var
 }

@@ -1,24 +1,28 @@
 package inventory
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/inventory/internal/route"
 )
 
-// Jump is how ssh reaches a bastion. A setting that is unset, or is a template that only Ansible can fill, is empty.
+// Jump is how ssh reaches a bastion. A setting that is unset, or that only Ansible can tell, is empty.
 type Jump struct {
 	// Host is the bastion's name in the inventory, or "" for one outside it.
 	Host, Address       string
 	User, Port, KeyFile string
-	// Args are the bastion's own ssh arguments.
+	// Args are the bastion's ssh arguments, with those for its host key.
 	Args []string
+	// Doubts are as in a [Connection].
+	Doubts []string
 
 	// proxyCommand is the ssh option that makes the jump.
 	proxyCommand route.Args
@@ -48,51 +52,49 @@ func (j *Jump) Destination() string {
 }
 
 // newJump connects to the bastion as Ansible itself would, except where the config says otherwise.
-func newJump(inv *Inventory, config *Bastion, bastion *Host, address string) (*Jump, error) {
+func (b *Builder) newJump(inv *Inventory, bastion *Host, address string) (*Jump, error) {
+	config := b.config.Bastion
 	c := inv.Connection(bastion)
-	override := func(setting *Var, configured string) {
-		if configured != "" {
-			*setting = Var{JSON: rawjson.Quote(configured), Trusted: true, Origin: config.Origin}
+	c.HostKey = b.newHostKey(bastion, c)
+	hop := hopSettings{inv.settingsOf(bastion), inv.Host(bastion.Name) == bastion}
+	port := ""
+	if config.Port != 0 {
+		port = strconv.Itoa(config.Port)
+	}
+	user := hop.choose(config.User, c.User, ansible.User)
+	key := hop.choose(config.KeyFile, c.KeyFile, ansible.PrivateKeyFile)
+	portValue := hop.choose(port, c.Port, ansible.Port)
+	// Arguments that may be in a vault are not asked of Ansible, which would hand back those that are written here.
+	c.CommonArgs.mayBeHidden, c.ExtraArgs.mayBeHidden = false, false
+	common := hop.choose("", c.CommonArgs, ansible.SSHCommonArgs)
+	extra := hop.choose("", c.ExtraArgs, ansible.SSHExtraArgs)
+
+	own, err := shellwords.Split(config.SSHArgs, false)
+	_, ownErr := shellwords.Split(common.text+" "+extra.text, false)
+	if err := cmp.Or(err, ownErr); err != nil {
+		return nil, fmt.Errorf("the ssh arguments of %s: %w", cmp.Or(bastion.Name, address), err)
+	}
+	leading := slices.Concat(own, c.leadingArgs())
+	if c.HostKey != nil {
+		leading = slices.Concat(c.leadingArgs(), own)
+	}
+	newJump := func(textOf func(hopValue) string) *Jump {
+		args, _ := shellwords.Split(textOf(common)+" "+textOf(extra), false)
+		return &Jump{
+			Host: bastion.Name, Address: address, User: textOf(user), Port: textOf(portValue), KeyFile: textOf(key),
+			Args: slices.Concat(leading, args),
 		}
 	}
-	override(&c.User, config.User)
-	override(&c.KeyFile, config.KeyFile)
-	if config.Port != 0 {
-		override(&c.Port, strconv.Itoa(config.Port))
-	}
-
-	args, err := shellwords.Split(config.SSHArgs+" "+literalText(c.CommonArgs), false)
-	if err != nil {
-		return nil, fmt.Errorf("the %s of %s: %w", commonArgsVar, bastion.Name, err)
-	}
-	j := &Jump{
-		Host: bastion.Name, Address: address,
-		User: literalText(c.User), Port: literalText(c.Port), KeyFile: literalText(c.KeyFile), Args: args,
-	}
+	j := newJump(func(v hopValue) string { return v.text })
 	if strings.ContainsFunc(j.User+j.Port+j.KeyFile+strings.Join(j.Args, ""), unicode.IsControl) {
 		return nil, errors.New("its user, port, key file or ssh arguments hold a control character")
 	}
+	j.Doubts = slices.Concat(c.Doubts, user.doubts, key.doubts)
+	forAnsible := newJump(hopValue.literal)
 	templates := route.Templates{
-		User: templateText(c.User), Port: templateText(c.Port),
-		KeyFile: templateText(c.KeyFile), Args: templateText(c.CommonArgs),
+		User: user.template, Port: portValue.template, KeyFile: key.template,
+		Args: strings.TrimSpace(common.template + " " + extra.template),
 	}
-	j.proxyCommand = route.ProxyCommand(j.Options(), templates, j.Destination())
+	j.proxyCommand = route.ProxyCommand(forAnsible.Options(), templates, forAnsible.Destination())
 	return j, nil
-}
-
-// commonArgs returns the variable that puts the jump before a host's own ssh arguments.
-func (j *Jump) commonArgs(own Var) (Var, error) {
-	args := j.proxyCommand
-	switch {
-	case own.JSON != "" && !rawjson.IsString(own.JSON):
-		return Var{}, fmt.Errorf("its %s is not a plain string, so the bastion cannot be added to it", commonArgsVar)
-	case own.isTemplate():
-		args.AddTemplate(" " + own.Text())
-	case own.Text() != "":
-		args.AddLiteral(" " + own.Text())
-	}
-	if err := args.Check(); err != nil {
-		return Var{}, err
-	}
-	return Var{Name: commonArgsVar, JSON: rawjson.Quote(args.Text), Trusted: args.HasTemplate, Origin: "bastion"}, nil
 }

@@ -39,6 +39,9 @@ func (v Var) isTemplate() bool {
 	if !v.Trusted {
 		return false
 	}
+	if rawjson.Get(v.JSON, "__ansible_unsafe") != "" {
+		return false
+	}
 	isVault := rawjson.Get(v.JSON, "__ansible_vault") != ""
 	return isVault || strings.Contains(v.JSON, "{{") || strings.Contains(v.JSON, "{%")
 }

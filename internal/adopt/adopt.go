@@ -13,13 +13,15 @@ import (
 
 // Project is what a config is written for.
 type Project struct {
-	// Dir is where the config goes.
-	Dir string
+	// Dir is where the config goes. PlaybookDir leads from there to other group_vars/, or is "".
+	Dir, PlaybookDir string
 	// SourceKey is project_path or state_file, and Location is its value.
 	SourceKey, Location, Workspace, Connect string
 	Sources                                 []inventory.Source
 	// BySource is set if Location is a pattern.
 	BySource bool
+	// SetsUser is set if any file in group_vars/ names the user, even for a group that the config does not make yet.
+	SetsUser bool
 	// HasGroupVars reports whether group_vars/ beside the config has a file for a group.
 	HasGroupVars func(group string) bool
 }

@@ -114,6 +114,9 @@ func header(p Project, comment, connect string) string {
 	if p.Workspace != "" {
 		text += "workspace: " + yamldoc.WriteString(p.Workspace) + "\n"
 	}
+	if p.PlaybookDir != "" {
+		text += "playbook_dir: " + plainText(p.PlaybookDir) + "\n"
+	}
 	if connect != "" && connect != "auto" {
 		text += "connect: " + connect + "\n"
 	}

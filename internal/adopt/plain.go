@@ -9,9 +9,9 @@ import (
 	"tf-inventory/inventory"
 )
 
-// Plain writes a first config from the state alone. userOrigin says where Ansible's own files set the user, or is "".
-func Plain(p Project, userOrigin func(*inventory.Inventory) string) (string, error) {
-	inv, err := p.build(inventory.Config{})
+// Plain writes a first config from the state alone.
+func Plain(p Project, files inventory.AnsibleFiles) (string, error) {
+	inv, err := p.build(inventory.Config{Ansible: files})
 	if err != nil {
 		return "", err
 	}
@@ -19,7 +19,7 @@ func Plain(p Project, userOrigin func(*inventory.Inventory) string) (string, err
 		header(p, "To see what it gives: tf-inventory --explain", p.Connect),
 		outputsWithAddresses(p, inv),
 		groupsExample(inv),
-		login(inv, userOrigin(inv)),
+		login(inv, p.SetsUser),
 		hostKeysComment+"host_keys: pin\n",
 		likelyBastion(inv),
 	), nil
@@ -36,16 +36,18 @@ func groupsExample(inv *inventory.Inventory) string {
 		"# groups:\n#   webservers: tf.resource == '" + resource + "'\n"
 }
 
-func login(inv *inventory.Inventory, userOrigin string) string {
-	known := 0
+func login(inv *inventory.Inventory, isSetForAGroup bool) string {
+	known, isSet := 0, isSetForAGroup
 	for _, h := range inv.Hosts {
+		c := inv.Connection(h)
+		isSet = isSet || c.User.Origin != ""
 		if h.Facts().User != "" {
 			known++
 		}
 	}
 	const rule = "compose:\n  ansible_user: tf.user | default(omit, true)\n"
 	switch {
-	case userOrigin != "":
+	case isSet:
 		return "" // A rule would outrank what the project has set.
 	case known == 0:
 		return "# The state does not say who logs in.\n# vars:\n#   ansible_user: ubuntu\n"

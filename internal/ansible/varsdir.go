@@ -56,6 +56,16 @@ func (d *VarsDir) Group(name string) Vars { return d.groups.get(name) }
 // Host returns the variables of a host, from the same forms as Group.
 func (d *VarsDir) Host(name string) Vars { return d.hosts.get(name) }
 
+// AnyGroupSets reports whether the file of any group has one of a setting's variables.
+func (d *VarsDir) AnyGroupSets(setting Setting) bool {
+	entries, _ := os.ReadDir(d.groups.path)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		name := strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))
+		_, isSet := setting.VariableIn(d.Group(name).Variables)
+		return isSet
+	})
+}
+
 // varsExtensions are in the order in which Ansible tries them.
 var varsExtensions = []string{"", ".yml", ".yaml", ".json"}
 

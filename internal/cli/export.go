@@ -23,6 +23,9 @@ func (c *command) export(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if format.IsForConnecting {
+		c.warnOfDoubts(doubtsOf(loaded.Inventory))
+	}
 	var leftOut []string
 	if c.outputPath == "" || c.outputPath == "-" {
 		if holdsSecrets(loaded) {

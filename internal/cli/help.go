@@ -43,19 +43,30 @@ func (c *command) completion(context.Context) error {
 }
 
 func takesFile(flag string) bool {
-	return slices.Contains([]string{"config", "state", "diff", "output"}, flag)
+	return slices.Contains([]string{"config", "state", "diff", "output", "from"}, flag)
 }
+
+// hostsFunction prints the hosts' names, for a config or a state among the words that are typed so far.
+// It keeps only plain names, because the shell expands what it completes.
+const hostsFunction = `_tf_inventory_hosts() {
+  local word source=
+  for word in "$@"; do [[ -e $word ]] && source=$word; done
+  command tf-inventory ${source:+"$source"} 2>/dev/null </dev/null | tail -n +2 | cut -f 1 | grep -v '[^[:alnum:]._/:-]'
+}
+`
 
 func bashCompletion(flags []*pflag.Flag) string {
 	var names []string
 	cases := ""
 	for _, f := range flags {
 		names = append(names, "--"+f.Name)
-		if f.NoOptDefVal == "" && !takesFile(f.Name) {
+		if f.Name == "ssh" {
+			cases += "    --ssh) words=$(_tf_inventory_hosts \"${COMP_WORDS[@]:1}\") ;;\n"
+		} else if f.NoOptDefVal == "" && !takesFile(f.Name) {
 			cases += fmt.Sprintf("    --%s) words='%s' ;;\n", f.Name, strings.Join(choices(f.Name), " "))
 		}
 	}
-	return `_tf_inventory() {
+	return hostsFunction + `_tf_inventory() {
   local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD-1]} words=
   if [[ $word == = ]]; then word=; elif [[ $previous == = ]]; then previous=${COMP_WORDS[COMP_CWORD-2]}; fi
   case $previous in
@@ -76,6 +87,8 @@ func zshCompletion(flags []*pflag.Flag) string {
 			equals, value = "", ""
 		case f.NoOptDefVal != "":
 			equals, value = "=-", ":"+value
+		case f.Name == "ssh":
+			value = `:host:{compadd -- $(_tf_inventory_hosts "${(@Q)words[2,-1]}")}`
 		case takesFile(f.Name):
 			value = ":file:_files"
 		case len(choices(f.Name)) > 0:
@@ -83,8 +96,7 @@ func zshCompletion(flags []*pflag.Flag) string {
 		}
 		specs += fmt.Sprintf("    '--%s%s[%s]%s' \\\n", f.Name, equals, strings.ReplaceAll(f.Usage, "'", `'\''`), value)
 	}
-	return `#compdef tf-inventory
-_tf-inventory() {
+	return "#compdef tf-inventory\n" + hostsFunction + `_tf-inventory() {
   _arguments \
 ` + specs + `    '1:config, state or project:_files'
 }

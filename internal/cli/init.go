@@ -49,8 +49,9 @@ func (c *command) initConfig(ctx context.Context) error {
 
 func (c *command) initPlain(path string, project adopt.Project) error {
 	settings := ansible.LoadConfig()
-	userOrigin := func(inv *inventory.Inventory) string { return "" }
-	text, err := adopt.Plain(project, userOrigin)
+	// The playbooks are taken to be in the working directory.
+	files := load.AnsibleFiles(&config.Config{Source: backend.Source{Dir: project.Dir}, PlaybookDir: "."})
+	text, err := adopt.Plain(project, files)
 	if err != nil {
 		return err
 	}
@@ -91,7 +92,11 @@ func describeSource(source backend.Source, dir string) (adopt.Project, error) {
 	project := adopt.Project{
 		Dir: dir, SourceKey: "state_file", Location: source.StateFile, Workspace: source.Workspace,
 		BySource:     source.IsPattern(),
+		SetsUser:     varsDir.AnyGroupSets(ansible.User) || ansible.OpenVarsDir(".").AnyGroupSets(ansible.User),
 		HasGroupVars: func(group string) bool { return !varsDir.Group(group).IsEmpty() },
+	}
+	if dirWithVars(".") != "" && !isSameDir(dir, ".") {
+		project.PlaybookDir, _ = relativePath(dir, ".")
 	}
 	if source.ProjectPath != "" {
 		project.SourceKey, project.Location = "project_path", source.ProjectPath
@@ -109,11 +114,16 @@ func describeSource(source backend.Source, dir string) (adopt.Project, error) {
 		}
 		return project, nil
 	}
+	var err error
+	project.Location, err = relativePath(dir, project.Location)
+	return project, err
+}
+
+func relativePath(dir, path string) (string, error) {
 	from, fromErr := filepath.Abs(dir)
-	to, toErr := filepath.Abs(project.Location)
+	to, toErr := filepath.Abs(path)
 	relative, err := filepath.Rel(from, to)
-	project.Location = relative
-	return project, errors.Join(fromErr, toErr, err)
+	return relative, errors.Join(fromErr, toErr, err)
 }
 
 func createExecutable(path, text string) error {

@@ -1,14 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"net"
+	"slices"
 	"strings"
 	"time"
 
-	"tf-inventory/internal/ansible"
-	"tf-inventory/internal/sshwait"
+	"tf-inventory/internal/ssh/wait"
 	"tf-inventory/internal/terminal"
 )
 
@@ -20,22 +20,28 @@ func (c *command) wait(ctx context.Context) error {
 	if err != nil {
 		return usageError(err)
 	}
-	l, err := c.loadToUse(ctx, c.request())
+	request := c.request()
+	request.ForConnecting = true
+	loaded, err := c.loadToUse(ctx, request)
 	if err != nil {
 		return err
 	}
-	targets, skipped := sshwait.Targets(l.Inventory, l.Hosts)
-	progress := &waitProgress{command: c, targets: targets, started: time.Now(), reminder: time.Second}
-	opts := sshwait.Options{Progress: progress.update}
-	if !ansible.LoadConfig().Get(ansible.HostKeyChecking).Bool() {
-		opts.SSHOptions = []string{"-o", "StrictHostKeyChecking=no"}
-	}
+	c.warnOfDoubts(doubtsOf(loaded.Inventory))
+	targets, skipped := wait.Targets(loaded.Inventory)
 	for _, s := range skipped {
 		fmt.Fprintln(c.out, c.style.Paint(terminal.Dim, "skipped "+s.Name+": "+s.Reason))
 	}
+	needsNoWait := len(skipped) > 0 &&
+		!slices.ContainsFunc(skipped, func(s wait.Skipped) bool { return !s.NeedsNoWait })
+	if len(targets) == 0 && !needsNoWait {
+		fmt.Fprintln(c.out, "there is no running host to wait for")
+		return errNotMet
+	}
+
+	progress := &waitProgress{command: c, targets: targets, started: time.Now(), reminder: time.Second}
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if err := sshwait.Wait(limited, targets, opts); err != nil {
+	if err := wait.Wait(limited, targets, wait.Options{Progress: progress.update}); err != nil {
 		return err
 	}
 	progress.clear()
@@ -48,7 +54,7 @@ func (c *command) wait(ctx context.Context) error {
 
 type waitProgress struct {
 	*command
-	targets []*sshwait.Target
+	targets []*wait.Target
 	started time.Time
 	// reminder is the time after the start at which the next plain line is due.
 	reminder time.Duration
@@ -62,42 +68,28 @@ func (p *waitProgress) clear() {
 	}
 }
 
-func (p *waitProgress) silent() []*sshwait.Target {
-	var silent []*sshwait.Target
-	for _, t := range p.targets {
-		if t.Problem != nil {
-			silent = append(silent, t)
-		}
-	}
-	return silent
+func (p *waitProgress) silent() []*wait.Target {
+	return slices.DeleteFunc(slices.Clone(p.targets), func(t *wait.Target) bool { return t.Problem == nil })
 }
 
-func (p *waitProgress) update(answered *sshwait.Target) {
+func (p *waitProgress) update(answered *wait.Target) {
 	defer p.out.Flush()
 	if answered != nil {
 		p.clear()
-		fmt.Fprintf(
-			p.out,
-			"%s %s after %s\n",
-			p.style.Paint(terminal.Green, "ready"),
-			terminal.Safe(answered.Name),
-			p.elapsed(),
-		)
+		ready := p.style.Paint(terminal.Green, "ready")
+		fmt.Fprintf(p.out, "%s %s after %s\n", ready, terminal.Safe(answered.Name), p.elapsed())
+		return
 	}
-	if !p.style.IsTerminal && (answered != nil || p.elapsed() < p.reminder) {
+	if !p.style.IsTerminal && p.elapsed() < p.reminder {
 		return
 	}
 	silent := p.silent()
-	var names []string
-	for _, t := range silent[:min(len(silent), 10)] {
-		names = append(names, t.Name)
-	}
 	status := fmt.Sprintf(
 		"waiting for %d of %d after %s: %s",
 		len(silent),
 		len(p.targets),
 		p.elapsed(),
-		strings.Join(names, " "),
+		byReason(silent),
 	)
 	if p.style.IsTerminal {
 		fmt.Fprint(p.out, p.style.StatusLine(status))
@@ -107,29 +99,41 @@ func (p *waitProgress) update(answered *sshwait.Target) {
 	}
 }
 
+// byReason names the first few hosts that have each problem.
+func byReason(silent []*wait.Target) string {
+	const most = 3
+	var reasons []string
+	names := map[string][]string{}
+	for _, t := range silent {
+		reason := t.Problem.Error()
+		if names[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		names[reason] = append(names[reason], t.Name)
+	}
+	var parts []string
+	for _, reason := range reasons[:min(len(reasons), most)] {
+		hosts := names[reason]
+		if len(hosts) > most {
+			hosts = append(hosts[:most], "...")
+		}
+		parts = append(parts, strings.Join(hosts, " ")+" ("+reason+")")
+	}
+	return strings.Join(parts, ", ")
+}
+
 func (p *waitProgress) conclude() error {
 	silent := p.silent()
+	hosts := terminal.Count(len(p.targets), "host")
 	if len(silent) == 0 {
-		fmt.Fprintf(p.out, "SSH answers on %s\n", terminal.Count(len(p.targets), "host"))
+		fmt.Fprintf(p.out, "SSH answers on %s\n", hosts)
 		return nil
 	}
-	fmt.Fprintf(
-		p.out,
-		"no answer from %d of %s after %s:\n",
-		len(silent),
-		terminal.Count(len(p.targets), "host"),
-		p.elapsed(),
-	)
+	fmt.Fprintf(p.out, "no answer from %d of %s after %s:\n", len(silent), hosts, p.elapsed())
 	var rows [][]terminal.Cell
 	for _, t := range silent {
-		endpoint := "-"
-		if t.Address != "" {
-			endpoint = net.JoinHostPort(t.Address, t.Port)
-		}
-		rows = append(
-			rows,
-			[]terminal.Cell{{Text: t.Name}, {Text: endpoint}, {Text: t.Problem.Error(), Colour: terminal.Red}},
-		)
+		problem := terminal.Cell{Text: t.Problem.Error(), Colour: terminal.Red}
+		rows = append(rows, []terminal.Cell{{Text: t.Name}, {Text: cmp.Or(t.Endpoint(), "-")}, problem})
 	}
 	p.style.Rows(p.out, "  ", rows)
 	return errNotMet

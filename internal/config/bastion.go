@@ -36,6 +36,14 @@ func (r *reader) bastionFields(b *inventory.Bastion) []field {
 	}
 }
 
+func (r *reader) playbookDir(v value) string {
+	dir := r.name(v)
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(r.config.Source.Dir, dir)
+	}
+	return dir
+}
+
 // absolutePath is for a path that a program uses from another directory, as ssh does under Ansible.
 func (r *reader) absolutePath(path string) string {
 	if filepath.IsAbs(path) || strings.HasPrefix(path, "~") || strings.HasPrefix(path, "{{") {

@@ -35,7 +35,7 @@ type Config struct {
 	OnLock    backend.LockPolicy
 	Inventory inventory.Config
 	FirstLine FirstLine
-	// PlaybookDir is as it is written: a relative one starts at Source.Dir.
+	// PlaybookDir is "", or the directory as a path from the working directory.
 	PlaybookDir string
 	// Warnings and Advice are about keys that have no effect. The advice is only for a check.
 	Warnings, Advice []inventory.Finding

@@ -93,7 +93,7 @@ func TestEveryKeyOfTheSecondRelease(t *testing.T) {
 	got := fmt.Sprintln(inv.Groups[0].Hosts, inv.Groups[1].Children, inv.Hosts[0].Name, inv.StateVars[0].Name,
 		*inv.Expect[0].AtMost, inv.Facts, inv.Bastion.For, inv.Bastion.SSHArgs, c.PlaybookDir, inv.HostKeys)
 	want := "[resource_pg[0]] [master] localhost db_host 1 [private_ip labels] " +
-		"cluster -o BatchMode=yes ../playbooks pin\n"
+		"cluster -o BatchMode=yes playbooks pin\n"
 	if got != want {
 		t.Errorf("got %s", got)
 	}

@@ -34,6 +34,14 @@ func FillEnv(text string, getenv func(string) string) (string, error) {
 	if !strings.Contains(text, "{{") || !lookupCall().MatchString(text) {
 		return text, nil
 	}
+	return Fill(text, noVars{}, getenv)
+}
+
+// IsFunction reports whether a name is that of a function which a template of Fill may call.
+func IsFunction(name string) bool { return name == "lookup" || name == "query" || name == "q" }
+
+// Fill returns the text of a template over some variables. Of Ansible's lookups it has only env.
+func Fill(text string, vars Vars, getenv func(string) string) (string, error) {
 	lookups := &envLookups{getenv: getenv}
 	withLookups := *library
 	withLookups.Globals = lang.LazyTable("function", lookups.globals)
@@ -42,7 +50,7 @@ func FillEnv(text string, getenv func(string) string) (string, error) {
 		return "", errEnvSyntax
 	}
 	filled := ""
-	err = tree.Run(noVars{}, func(result py.Value) {
+	err = tree.Run(vars, func(result py.Value) {
 		if result.Kind != py.KindNone {
 			filled = lang.StorableResult(result).Text()
 		}

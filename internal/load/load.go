@@ -107,5 +107,8 @@ func inventoryConfig(request Request, cfg *config.Config, hasSourceList bool) in
 	settings.BySource = hasSourceList
 	// The caller decides whether it can do without a route, by looking at Inventory.Unmet.
 	settings.AllowUnreachableBastion = true
-	return withAnsible(settings, cfg, request)
+	if request.ForConnecting || settings.Bastion != nil || settings.HostKeys != "" {
+		settings.Ansible = AnsibleFiles(cfg)
+	}
+	return settings
 }

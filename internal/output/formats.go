@@ -28,9 +28,22 @@ var formats = []Format{
 		Write: YAML,
 	},
 	{
-		Name:    "ssh-config",
-		Write:   SSHConfig,
-		LeftOut: "left out, because the ssh-config format cannot hold it safely: %s\n--export yaml holds everything",
+		Name:            "ssh-config",
+		Write:           SSHConfig,
+		LeftOut:         "left out, because an ssh config cannot hold it safely: %s\n--ssh connects with all of it",
+		IsForConnecting: true,
+	},
+	{
+		Name:            "known-hosts",
+		Write:           KnownHosts,
+		LeftOut:         "no host key is known for: %s\ngive cloud-init the key in the user data, or set `live`",
+		IsForConnecting: true,
+	},
+	{
+		Name:            "etc-hosts",
+		Write:           EtcHosts,
+		LeftOut:         "left out, for lack of an IP address or a name: %s\n--connect chooses the address",
+		IsForConnecting: true,
 	},
 }
 

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"tf-inventory/internal/hostaddr"
+	"tf-inventory/internal/ssh/sshargs"
 	"tf-inventory/internal/terminal"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
@@ -32,15 +34,23 @@ func SSHConfig(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
 		if h.Jump != nil {
 			if aliases[h.Jump] == "" {
 				jump, isNew := jumpEntry(inv, h.Jump, len(aliases))
-				if aliases[h.Jump] = jump.name; isNew {
+				aliases[h.Jump] = jump.name
+				if isNew {
 					write(jump)
 				}
 			}
+			// The bastion outranks a route in the user's arguments.
+			entry.lines = slices.DeleteFunc(entry.lines, isRoute)
 			entry.lines = append(entry.lines, "ProxyJump "+aliases[h.Jump])
 		}
 		write(entry)
 	}
 	return leftOut
+}
+
+func isRoute(line string) bool {
+	option := sshargs.Option{Flag: 'o', Value: line}
+	return option.Sets("ProxyCommand") || option.Sets("ProxyJump")
 }
 
 type sshEntry struct {
@@ -50,7 +60,7 @@ type sshEntry struct {
 
 func hostEntry(inv *inventory.Inventory, h *inventory.Host) sshEntry {
 	ssh := inv.SSH(h)
-	e := newEntry(h.Name, h.Address(), ssh.User, ssh.Port, ssh.KeyFile, ssh.Args)
+	e := newEntry(h.Name, inv.Connection(h).Address.Text, ssh)
 	for _, name := range ssh.Templates {
 		e.leftOut = append(e.leftOut, h.Name+": "+name)
 	}
@@ -59,61 +69,53 @@ func hostEntry(inv *inventory.Inventory, h *inventory.Host) sshEntry {
 
 // jumpEntry returns the bastion's own entry if that connects as the jump must, and a new one otherwise.
 func jumpEntry(inv *inventory.Inventory, j *inventory.Jump, number int) (e sshEntry, isNew bool) {
-	e = newEntry(j.Host, j.Address, j.User, j.Port, j.KeyFile, j.Args)
-	if own := inv.Host(
-		j.Host,
-	); own != nil && hostaddr.IsName(j.Host) && inv.SSH(own).Used &&
-		slices.Equal(e.lines, hostEntry(inv, own).lines) {
+	e = newEntry(j.Host, j.Address, inventory.SSH{User: j.User, Port: j.Port, KeyFile: j.KeyFile, Args: j.Args})
+	own := inv.Host(j.Host)
+	hasEntry := own != nil && hostaddr.IsName(j.Host) && inv.SSH(own).Used
+	if hasEntry && slices.Equal(e.lines, hostEntry(inv, own).lines) {
 		return e, false
 	}
-	for e.name = fmt.Sprintf("tf-inventory-jump-%d", number+1); inv.Host(e.name) != nil; {
+	e.name = fmt.Sprintf("tf-inventory-jump-%d", number+1)
+	for inv.Host(e.name) != nil {
 		e.name += "_"
 	}
 	return e, true
 }
 
-func newEntry(name, address, user, port, keyFile string, args []string) sshEntry {
+func newEntry(name, address string, ssh inventory.SSH) sshEntry {
 	e := sshEntry{name: name}
-	add := func(keyword, line string, ok bool) {
-		if ok && terminal.Safe(line) == line {
+	add := func(keyword, line string, isSafe bool) {
+		if isSafe && terminal.Safe(line) == line {
 			e.lines = append(e.lines, line)
 		} else {
 			e.leftOut = append(e.leftOut, cmp.Or(name, address)+": "+keyword)
 		}
 	}
 	if address != "" {
-		add("HostName", "HostName "+address, true)
+		add("HostName", "HostName "+address, hostaddr.Valid(address))
 	}
-	if user != "" { // ssh can put the user into a shell command, and newer versions expand tokens in it
+	if user := ssh.User; user != "" {
+		// ssh can put the user into a shell command, and newer versions expand tokens in it.
 		add("User", "User "+sshWord(user), user[0] != '-' && !strings.ContainsAny(user, "%$`'\";&<>|(){}"))
 	}
-	if port != "" {
-		add("Port", "Port "+port, strings.Trim(port, "0123456789") == "")
+	if ssh.Port != "" {
+		add("Port", "Port "+ssh.Port, strings.Trim(ssh.Port, "0123456789") == "")
 	}
-	if keyFile != "" {
-		add(
-			"IdentityFile",
-			"IdentityFile "+sshWord(strings.ReplaceAll(keyFile, "%", "%%")),
-			!strings.Contains(keyFile, "${"),
-		)
+	if key := ssh.KeyFile; key != "" {
+		add("IdentityFile", "IdentityFile "+sshWord(strings.ReplaceAll(key, "%", "%%")), !strings.Contains(key, "${"))
 	}
-	// What follows -o is in the format of a config line already.
-	for i := 0; i < len(args); i++ {
-		option, isOption := strings.CutPrefix(args[i], "-o")
-		if isOption && option == "" && i+1 < len(args) {
-			i++
-			option = args[i]
+	options, _ := sshargs.Parse(ssh.Args)
+	for _, option := range options {
+		keyword, value := option.Setting()
+		startsBlock := option.Sets("Host") || option.Sets("Match") || option.Sets("Include")
+		switch {
+		case option.Flag == 'F' && option.Value == os.DevNull:
+		case option.Flag == 'o':
+			// What follows -o is in the format of a config line already.
+			add(keyword, option.Value, yamldoc.IsBareWord(keyword) && !startsBlock)
+		default:
+			add("the ssh argument -"+string(option.Flag), keyword+" "+sshWord(value), keyword != "")
 		}
-		keyword, _, _ := strings.Cut(strings.Replace(option, "=", " ", 1), " ")
-		if !isOption {
-			keyword = "an ssh argument other than -o"
-		}
-		add(
-			keyword,
-			option,
-			isOption && yamldoc.IsBareWord(keyword) &&
-				!slices.Contains([]string{"host", "match", "include"}, strings.ToLower(keyword)),
-		)
 	}
 	return e
 }

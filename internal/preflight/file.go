@@ -37,9 +37,6 @@ func readConfigFile(cfg *config.Config) configFile {
 		pluginName:  pluginNameIn(textenc.UTF8(data)),
 		playbookDir: cfg.PlaybookDir,
 	}
-	if file.playbookDir != "" && !filepath.IsAbs(file.playbookDir) {
-		file.playbookDir = filepath.Join(cfg.Source.Dir, file.playbookDir)
-	}
 	return file
 }
 

@@ -19,6 +19,7 @@ func Check(cfg *config.Config, settings ansible.Config) []inventory.Finding {
 		findings = append(findings, problem("bad_ansible_cfg", settings.File,
 			settings.Err.Error(), "Ansible does not start until that is mended"))
 	}
+	findings = append(findings, checkPlaybookDir(cfg, settings)...)
 	file := readConfigFile(cfg)
 	if installed, isReached := reachPlugin(file, settings); isReached {
 		return append(findings, checkPlugin(file, installed)...)

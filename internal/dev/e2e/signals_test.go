@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -10,8 +11,12 @@ import (
 )
 
 func TestASignalEndsTheChildAndRemovesItsFiles(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM} {
-		t.Run(signal.String(), func(t *testing.T) {
+	// Under nohup, the program would inherit an ignored hangup. A handler here gives it the default again.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+	for _, sent := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM} {
+		t.Run(sent.String(), func(t *testing.T) {
 			s := newSandbox(t)
 			s.install("sleep")
 			s.must(os.Mkdir(s.path("tmp"), 0o700))
@@ -26,7 +31,7 @@ func TestASignalEndsTheChildAndRemovesItsFiles(t *testing.T) {
 				child, _ = strconv.Atoi(strings.TrimSpace(string(text)))
 				return child > 0
 			})
-			s.must(p.cmd.Process.Signal(signal))
+			s.must(p.cmd.Process.Signal(sent))
 			s.contains(p.exits(1), "interrupted")
 			left, _ := os.ReadDir(s.path("tmp"))
 			if alive := syscall.Kill(child, 0) == nil; alive || len(left) > 0 {

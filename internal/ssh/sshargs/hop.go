@@ -17,6 +17,18 @@ type Hop struct {
 	Options []Option
 }
 
+// Words returns the arguments of an ssh that logs in to the jump host. The last two are `--` and the host.
+func (h *Hop) Words() []string {
+	var words []string
+	for flag, value := range map[string]string{"-l": h.User, "-p": h.Port, "-i": h.KeyFile} {
+		if value != "" {
+			words = append(words, flag+value)
+		}
+	}
+	slices.Sort(words)
+	return slices.Concat(words, Words(h.Options), []string{"--", h.Host})
+}
+
 // CutHop takes the route out of ssh's arguments. The hop is nil if they have no route, or one that is more than a
 // single plain ssh, such as a cloud's tunnel program, a chain of jumps or a template.
 func CutHop(args string) (hop *Hop, rest []Option) {

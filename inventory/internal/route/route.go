@@ -57,6 +57,12 @@ func ProxyCommand(options []string, templates Templates, destination string) Arg
 	return args
 }
 
+// FilledProxyCommand is ProxyCommand for settings that are all known, as two words for ssh.
+func FilledProxyCommand(options []string, destination string) []string {
+	words, _ := shellwords.Split(ProxyCommand(options, Templates{}, destination).Text, false)
+	return words
+}
+
 // Escape makes text safe between double quotes in an option in which ssh expands % tokens.
 func Escape(text string) string {
 	return strings.NewReplacer("%", "%%", `\`, `\\`, `"`, `\"`).Replace(text)
