@@ -14,13 +14,16 @@ func (r *routing) addVars(next *hostRoute, c Connection) error {
 		return nil
 	}
 	own, kind := c.CommonArgs, ansible.SSHCommonArgs
-	isOutranked := next.hostKey != nil && c.SSHArgs.sets("StrictHostKeyChecking", "UserKnownHostsFile", "HostKeyAlias")
-	if isOutranked || !own.canBeExtended() {
+	isOutranked := next.hostKey != nil && c.outranksCommonArgs()
+	if c.SSHArgs.canBeExtended() && (isOutranked || !own.canBeExtended()) {
 		own, kind = c.SSHArgs, ansible.SSHArgs
+	} else if isOutranked {
+		r.warnOfLostRoute(c.SSHArgs.Origin, "its ansible_ssh_args keep host_keys from working in Ansible",
+			"move them to group_vars/, and do not encrypt them")
 	}
 	if !own.canBeExtended() {
-		r.warnOfLostRoute(own.Origin, "its "+own.written.Name+" leaves no place for the bastion and the host key",
-			"move it to group_vars/, and do not encrypt it")
+		r.warnOfLostRoute(c.SSHArgs.Origin, "it leaves no place for the bastion and the host key",
+			"move ansible_ssh_args or ansible_ssh_common_args to group_vars/, and do not encrypt it")
 		next.jump, next.hostKey = nil, nil
 		return nil
 	}
@@ -35,13 +38,17 @@ func (r *routing) addVars(next *hostRoute, c Connection) error {
 	// With host_key_checking off, Ansible puts StrictHostKeyChecking=no before the common arguments.
 	checking := Var{Name: ansible.HostKeyChecking.Variables[0], JSON: "true", Origin: "host_keys"}
 	next.vars = append(next.vars, checking)
-	if c.KeyChecking.isInHostVars() && c.KeyChecking.written.Name == checking.Name && !c.checksKeys() {
-		r.warnOfLostRoute(c.KeyChecking.Origin, "it turns off the check that host_keys asks for", "remove it there")
-	}
 	if c.shortPlugin() == "paramiko" || c.shortPlugin() == "paramiko_ssh" {
 		r.warnOfLostRoute(c.Plugin.Origin, "host_keys does not work with paramiko", "use the connection ssh")
 	}
 	return err
+}
+
+// outranksCommonArgs reports whether an option about host keys reaches ssh before the common arguments do.
+func (c Connection) outranksCommonArgs() bool {
+	staysOff := c.KeyChecking.isInHostVars() && c.KeyChecking.written.Name == ansible.HostKeyChecking.Variables[0] &&
+		!c.checksKeys()
+	return staysOff || c.SSHArgs.sets("StrictHostKeyChecking", "UserKnownHostsFile", "HostKeyAlias")
 }
 
 func (r *routing) warnOfLostRoute(origin, fault, remedy string) {

@@ -2,9 +2,9 @@
 plugin: tf-inventory
 project_path: ../terraform
 bastion: role_bastion
-# These apply to both hops.
+# The user and the check of host keys apply to both hops.
 vars:
   ansible_user: ubuntu
-  ansible_ssh_common_args: -o StrictHostKeyChecking=accept-new
+host_keys: pin
 expect:
   role_app: 1

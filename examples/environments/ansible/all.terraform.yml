@@ -7,4 +7,4 @@ sources:
 bastion: role_bastion
 vars:
   ansible_user: ubuntu
-  ansible_ssh_common_args: -o StrictHostKeyChecking=accept-new
+host_keys: pin

@@ -7,3 +7,4 @@ compose:
 keyed_groups:
   - {key: labels.role, prefix: role}
   - {key: labels.env, prefix: env}
+host_keys: pin

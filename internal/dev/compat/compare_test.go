@@ -86,6 +86,11 @@ func compareFindings(want, got string) error {
 	if err != nil {
 		return err
 	}
+	// Advice fails no check, so a later release may give kinds of it that the first did not have.
+	newAdvice := []string{"plugin_missing", "only_ansible_knows"}
+	gotReport.Advice = slices.DeleteFunc(gotReport.Advice, func(f struct{ Code string }) bool {
+		return slices.Contains(newAdvice, f.Code)
+	})
 	if !reflect.DeepEqual(gotReport, wantReport) {
 		return fmt.Errorf("got %+v, but the release gave %+v", gotReport, wantReport)
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net"
@@ -17,6 +18,7 @@ type object = map[string]any
 // machine is a Yandex instance in a made-up state. Its port is a label.
 type machine struct {
 	name, public, private, status string
+	id, userData                  string
 	port                          int
 	labels                        object
 }
@@ -43,7 +45,8 @@ func (m machine) resource(number int) object {
 		labels = m.labels
 	}
 	return resource("yandex_compute_instance", fmt.Sprint("vm", number), object{
-		"id": fmt.Sprint("id", number), "name": m.name, "status": m.status, "labels": labels,
+		"id": cmp.Or(m.id, fmt.Sprint("id", number)), "name": m.name, "status": m.status, "labels": labels,
+		"metadata":          object{"user-data": m.userData},
 		"network_interface": []object{{"nat_ip_address": m.public, "ip_address": m.private}},
 	})
 }

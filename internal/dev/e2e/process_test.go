@@ -12,7 +12,7 @@ import (
 )
 
 // patience bounds every wait for a program. It is far beyond what a busy machine needs.
-const patience = 3 * time.Minute
+const patience = 90 * time.Second
 
 // process is a program that runs beside the test.
 type process struct {

@@ -46,7 +46,8 @@ func eachAnsible(t *testing.T, test func(s *sandbox)) {
 }
 
 func (s *sandbox) installAnsibleFrom(dir string) {
-	for _, name := range []string{"ansible", "ansible-inventory", "ansible-playbook"} {
+	for _, name := range []string{"ansible", "ansible-inventory", "ansible-playbook", "ansible-vault", "ansible-doc",
+		"ansible-galaxy"} {
 		s.link(name, filepath.Join(dir, name))
 	}
 	// Each Ansible's modules run on its own Python.

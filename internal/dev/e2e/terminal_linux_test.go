@@ -65,7 +65,8 @@ func TestWaitOnATerminal(t *testing.T) {
 	gate := testenv.NewSSHD(t, key)
 	s.writeMachines("bastion: gate\n"+acceptNewKeys, publicMachine("gate", gate), s.silentMachine("mute"))
 	wait := s.startOnTerminal("tf-inventory", "--wait=1h")
-	wait.await(": gate mute\x1b[K\rwaiting for 2 of 2") // one line, written over
+	wait.await(": gate (connection refused)")
+	wait.await("\x1b[K\rwaiting for 2 of 2") // It is one line, written over.
 	gate.Start(t)
 	wait.await("\r\x1b[K\x1b[32mready\x1b[0m gate")
 	wait.await("\rwaiting for 1 of 2")
@@ -84,12 +85,15 @@ func TestCompletionInRealShells(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t)
 			s.install(c.shell)
+			s.install("tail", "cut", "grep")
 			s.write("production.tfstate", "")
+			s.writeMachines("", machine{name: "frontend", private: "127.0.0.1", port: 22})
 			shell := s.startOnTerminal(c.shell, c.noProfile, "-i")
 			shell.press(c.setup + "\n" + `tf-inventory() { echo "<$*>"; }; echo set$((1))` + "\n")
 			shell.await("set1")
 			for typed, want := range map[string]string{
 				"--gr":          "<--graph>",
+				"--ssh fro":     "<--ssh frontend>",
 				"--export ss":   "<--export ssh-config>",
 				"--connect=pri": "<--connect=private>",
 				"--diff prod":   "<--diff production.tfstate>",

@@ -41,7 +41,7 @@ func TestWaitSaysWhoDidNotAnswer(t *testing.T) {
 		"direct": {"", "connection refused", "timed out: the port is open, but no SSH server answers"},
 		"through the bastion": {
 			"bastion: gate\n" + acceptNewKeys, "connection refused, behind the bastion",
-			"timed out, through the bastion",
+			"timed out: the port is open, but no SSH server answers",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -53,7 +53,7 @@ func TestWaitSaysWhoDidNotAnswer(t *testing.T) {
 			gate := publicMachine("gate", testenv.NewSSHD(t, key).Start(t))
 			s.writeMachines(c.config, gate, closed, mute, stopped, machine{name: "nowhere", port: 22})
 
-			output := s.exits(2, "tf-inventory", "--wait=8s")
+			output := s.exits(2, "tf-inventory", "--wait=5s")
 			s.contains(output, "skipped asleep: it is stopped\n", "ready gate", "no answer from 3 of 4 hosts",
 				fmt.Sprintf("closed\t%s:%d\t%s\n", closed.private, closed.port, c.refused),
 				fmt.Sprintf("mute\t%s:%d\t%s\n", mute.private, mute.port, c.silent), "nowhere\t-\tno address\n")
@@ -66,10 +66,10 @@ func TestWaitSaysWhoDidNotAnswer(t *testing.T) {
 	}
 }
 
-func TestWaitNamesABastionThatRefusesTheKey(t *testing.T) {
+func TestWaitEndsAtABastionThatRefusesTheKey(t *testing.T) {
 	s := newSandbox(t)
 	s.writeSite(s.twoHops("a key that the config does not name"), "bastion: gate\n"+acceptNewKeys)
-	s.contains(s.exits(2, "tf-inventory", "--wait=8s", "--limit", "app"), "the bastion: ", "Permission denied")
+	s.contains(s.exits(2, "tf-inventory", "--wait=1h", "--limit", "app"), "the bastion: ", "Permission denied")
 }
 
 // children returns the ids that the sandbox's ssh and other stand-ins have noted.

@@ -19,6 +19,8 @@ type SSHD struct {
 	Port    int
 	// Home is what HOME is set to after a login.
 	Home string
+	// HostKey is its public key.
+	HostKey string
 
 	program string
 	args    []string
@@ -50,6 +52,8 @@ func NewSSHD(t testing.TB, publicKey string, options ...string) *SSHD {
 	s.Port = listener.Addr().(*net.TCPAddr).Port
 	listener.Close()
 	NewKey(t, filepath.Join(dir, "host_key"))
+	hostKey, _ := os.ReadFile(filepath.Join(dir, "host_key.pub"))
+	s.HostKey = string(hostKey)
 	WriteFiles(t, dir, map[string]string{"authorized_keys": publicKey})
 	s.args = []string{"-D", "-e", "-f", os.DevNull, "-h", filepath.Join(dir, "host_key")}
 	options = append(options,
