@@ -1,13 +1,12 @@
 export PATH := $(CURDIR)/.tools/env/bin:$(PATH)
 
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' 2>/dev/null || echo 0.0.0+$$(git rev-parse --short HEAD))
-PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 FUZZTIME ?= 30s
 
 .PHONY: build test lint fuzz bench dist
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o tf-inventory .
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o tf-inventory .
 
 test:
 	scripts/test $(TESTFLAGS)
@@ -18,14 +17,19 @@ lint:
 	go vet ./...
 	golangci-lint run ./...
 	shellcheck .ci/run scripts/*
+	ruff check --no-cache $$(git ls-files '*.py')
+	mypy --cache-dir /dev/null internal/plugin/tf-inventory.py
 
 fuzz:
 	scripts/fuzz $(FUZZTIME)
 
 # PEER is the path of adammck/terraform-inventory's binary, to measure it too.
+# ONLY names some of the comparisons, such as pull,ansible.
 bench: build
 	scripts/install-tools
-	go run ./internal/dev/bench -peer '$(PEER)'
+	go run ./internal/dev/bench -peer '$(PEER)' -only '$(ONLY)'
 
+# PLATFORMS, such as linux/amd64, narrows the build. DOWNLOAD_URL is where the Homebrew formula finds the archives.
 dist:
-	go run ./internal/dev/dist -version '$(VERSION)' -platforms '$(PLATFORMS)'
+	scripts/install-tools
+	go run ./internal/dev/dist -version '$(VERSION)' -platforms '$(PLATFORMS)' -download-url '$(DOWNLOAD_URL)'

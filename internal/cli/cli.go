@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"tf-inventory/internal/terminal"
@@ -108,6 +109,9 @@ func (c *command) report(ctx context.Context, err error) int {
 func (c *command) warn(message string) { c.say(terminal.Yellow, "warning", message) }
 
 func (c *command) say(colour terminal.Colour, level, message string) {
-	label := terminal.StyleOf(c.Stderr).Paint(colour, level+":")
-	fmt.Fprintf(c.Stderr, "tf-inventory: %s %s\n", label, terminal.SafeLines(message, "  "))
+	const program = "tf-inventory: "
+	style := terminal.StyleOf(c.Stderr)
+	// The label is wrapped with the program's name in it, and only then gets its colour.
+	text := style.Message(terminal.Cell{Text: program + level + ":"}, message)
+	fmt.Fprintln(c.Stderr, strings.Replace(text, level+":", style.Paint(colour, level+":"), 1))
 }

@@ -31,7 +31,7 @@ func (c *command) initFrom(path string, project adopt.Project) error {
 	for _, doubt := range result.Doubts {
 		c.warn(doubt)
 	}
-	if dir := dirWithVars(c.from); dir != "" && !isSameDir(dir, project.Dir) {
+	if dir := dirWithVars(c.from); dir != "" && !isSameDir(dir, project.Dir) && !isSameDir(dir, ".") {
 		result.Lost = append(
 			result.Lost,
 			"the group_vars/ and host_vars/ in "+dir+" count only for an inventory there\n"+
@@ -58,7 +58,7 @@ func (c *command) printAdoption(result *adopt.Result, check output.Comparison) {
 		fmt.Fprintln(c.out, "\n"+c.style.Paint(terminal.Yellow, "Not carried over:"))
 	}
 	for _, lost := range result.Lost {
-		fmt.Fprintln(c.out, "  "+terminal.SafeLines(lost, "    "))
+		fmt.Fprintln(c.out, c.style.Message(terminal.Cell{Text: "-"}, lost))
 	}
 	if len(check.Changes) == 0 {
 		verdict := "Checked: the hosts, groups, variables and order are those of " + check.After + "."

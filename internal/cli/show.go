@@ -1,9 +1,14 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 
 	"tf-inventory/internal/output"
+	"tf-inventory/internal/terminal"
 )
 
 func (c *command) list(ctx context.Context) error {
@@ -11,8 +16,7 @@ func (c *command) list(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	output.List(c.out, loaded.Inventory)
-	return nil
+	return c.printJSON(func(w *bufio.Writer) { output.List(w, loaded.Inventory) })
 }
 
 func (c *command) host(ctx context.Context) error {
@@ -20,8 +24,24 @@ func (c *command) host(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	output.Host(c.out, loaded.Host(c.operand))
-	return nil
+	return c.printJSON(func(w *bufio.Writer) { output.Host(w, loaded.Host(c.operand)) })
+}
+
+// printJSON indents the JSON on a terminal.
+func (c *command) printJSON(write func(*bufio.Writer)) error {
+	if !c.style.IsTerminal {
+		write(c.out)
+		return nil
+	}
+	var compact, indented bytes.Buffer
+	w := bufio.NewWriter(&compact)
+	write(w)
+	if err := errors.Join(w.Flush(), json.Indent(&indented, compact.Bytes(), "", "  ")); err != nil {
+		return err
+	}
+	// Inside a JSON string, the \uXXXX that a terminal needs means the same character.
+	_, err := c.out.WriteString(terminal.SafeLines(indented.String(), ""))
+	return err
 }
 
 func (c *command) table(ctx context.Context) error {

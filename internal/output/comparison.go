@@ -49,8 +49,8 @@ func (c Comparison) Write(w *bufio.Writer, style terminal.Style) {
 		}
 	}
 	if len(c.IgnoredGroups) > 0 {
-		note := "not compared, since the file does not have them: " + strings.Join(c.IgnoredGroups, " ")
-		fmt.Fprintln(w, style.Paint(terminal.Dim, note))
+		label := cell(terminal.Dim, "not compared, since the file does not have them:")
+		fmt.Fprintln(w, style.Message(label, strings.Join(c.IgnoredGroups, " ")))
 	}
 	if c.CouldBeExact {
 		fmt.Fprintln(w, style.Paint(terminal.Dim, "variables and child groups were not compared; --exact does that"))

@@ -16,6 +16,10 @@ func Verdicts(w *bufio.Writer, style terminal.Style, verdicts []inventory.Verdic
 		if v.Host != nil {
 			row[1], row[2] = cell(terminal.Green, "host "+v.Host.Name), cell(terminal.Yellow, v.Reason)
 		}
+		// A terminal has little room, so the reason follows its verdict closely.
+		if style.IsTerminal && v.Reason != "" {
+			row = []terminal.Cell{row[0], cell(row[2].Colour, row[1].Text+": "+v.Reason)}
+		}
 		if withSource {
 			row = append([]terminal.Cell{{Text: v.Source}}, row...)
 		}

@@ -35,10 +35,10 @@ func NewReport(hosts int, findings []inventory.Finding) Report {
 // Write writes the report for people.
 func (r Report) Write(w *bufio.Writer, style terminal.Style) {
 	for _, f := range r.Problems {
-		fmt.Fprintln(w, style.Paint(terminal.Red, "problem:"), terminal.SafeLines(f.Message, "  "))
+		fmt.Fprintln(w, style.Message(cell(terminal.Red, "problem:"), f.Message))
 	}
 	for _, f := range r.Advice {
-		fmt.Fprintln(w, style.Paint(terminal.Yellow, "advice:"), terminal.SafeLines(f.Message, "  "))
+		fmt.Fprintln(w, style.Message(cell(terminal.Yellow, "advice:"), f.Message))
 	}
 	verdict := style.Paint(terminal.Green, "ok:")
 	if !r.OK {

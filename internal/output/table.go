@@ -4,27 +4,59 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tf-inventory/internal/terminal"
 	"tf-inventory/inventory"
 )
 
-// Table writes each host with its address and groups.
+// Table writes each host with its address and groups. A terminal also gets what only people need.
 func Table(w *bufio.Writer, style terminal.Style, inv *inventory.Inventory) {
+	var shared []string
+	if style.IsTerminal {
+		shared = groupsOfEveryHost(inv)
+	}
 	rows := [][]terminal.Cell{
 		{cell(terminal.Bold, "HOST"), cell(terminal.Bold, "ADDRESS"), cell(terminal.Bold, "GROUPS")},
 	}
 	for _, h := range inv.Hosts {
-		rows = append(rows, []terminal.Cell{
-			{
-				Text: h.Name,
-			},
-			{Text: cmp.Or(h.Address(), "-")},
-			cell(terminal.Dim, strings.Join(groupNames(h.AllGroups()), " ")),
-		})
+		address := terminal.Cell{Text: cmp.Or(h.Address(), "-")}
+		if style.IsTerminal {
+			address = addressWithRoute(h)
+		}
+		groups := slices.DeleteFunc(
+			groupNames(h.AllGroups()),
+			func(name string) bool { return slices.Contains(shared, name) },
+		)
+		rows = append(rows, []terminal.Cell{{Text: h.Name}, address, cell(terminal.Dim, strings.Join(groups, " "))})
 	}
 	style.Rows(w, "", rows)
+	if len(shared) > 0 {
+		label := cell(terminal.Dim, fmt.Sprintf("All %d hosts are in", len(inv.Hosts)))
+		fmt.Fprintln(w, "\n"+style.Message(label, strings.Join(shared, " ")))
+	}
+}
+
+func groupsOfEveryHost(inv *inventory.Inventory) []string {
+	var shared []string
+	for _, g := range inv.Groups {
+		if len(inv.Hosts) > 1 && len(g.AllHosts()) == len(inv.Hosts) {
+			shared = append(shared, g.Name)
+		}
+	}
+	return shared
+}
+
+func addressWithRoute(h *inventory.Host) terminal.Cell {
+	address := terminal.Cell{Text: cmp.Or(h.Address(), "-")}
+	if h.Jump != nil {
+		address.Text += " via " + cmp.Or(h.Jump.Host, h.Jump.Address)
+	}
+	if h.Fact("status") == "stopped" {
+		address = cell(terminal.Yellow, address.Text+" (stopped)")
+	}
+	return address
 }
 
 func cell(colour terminal.Colour, text string) terminal.Cell {

@@ -183,7 +183,7 @@ def fill(inventory: InventoryData, listing: dict[str, Any]) -> None:
     hosts = {}
     for name, variables in listing.pop("_meta")["hostvars"].items():
         inventory.add_host(name)
-        hosts[name] = inventory.get_host(name)
+        hosts[name] = inventory.hosts[name]
         # The inventory's own set_variable would copy each value once more.
         for key, value in variables.items():
             hosts[name].set_variable(key, value)

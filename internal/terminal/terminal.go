@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
-	"golang.org/x/text/width"
 )
 
 // Style says what a stream can show. The zero Style is that of a file or a pipe.
@@ -91,78 +90,6 @@ func SafeLines(text, indent string) string {
 		lines[i] = Safe(strings.ReplaceAll(line, "\t", " "))
 	}
 	return strings.Join(lines, "\n"+indent)
-}
-
-// Cell is one field of a row.
-type Cell struct {
-	Text   string
-	Colour Colour
-}
-
-// maxPadded keeps one long cell from pushing the rest of every row off the screen.
-const maxPadded = 56
-
-// Rows writes rows, aligned on a terminal and with tabs between the cells elsewhere.
-func (s Style) Rows(w io.Writer, indent string, rows [][]Cell) {
-	var widths map[int]int
-	if s.IsTerminal {
-		widths = columnWidths(rows)
-	}
-	for _, row := range rows {
-		row = withoutEmptyEnd(row)
-		line := indent
-		for i, cell := range row {
-			line += s.Paint(cell.Colour, cell.Text)
-			if i < len(row)-1 {
-				line += s.gapAfter(cell, widths[i])
-			}
-		}
-		fmt.Fprintln(w, line)
-	}
-}
-
-func (s Style) gapAfter(cell Cell, columnWidth int) string {
-	if !s.IsTerminal {
-		return "\t"
-	}
-	padding := max(columnWidth-displayWidth(cell.Text), 0)
-	return strings.Repeat(" ", padding+2)
-}
-
-// columnWidths leaves out the last cell of each row, since nothing has to line up after it.
-func columnWidths(rows [][]Cell) map[int]int {
-	widths := map[int]int{}
-	for _, row := range rows {
-		row = withoutEmptyEnd(row)
-		for i := range len(row) - 1 {
-			if cellWidth := displayWidth(row[i].Text); cellWidth <= maxPadded {
-				widths[i] = max(widths[i], cellWidth)
-			}
-		}
-	}
-	return widths
-}
-
-func withoutEmptyEnd(row []Cell) []Cell {
-	for len(row) > 0 && row[len(row)-1].Text == "" {
-		row = row[:len(row)-1]
-	}
-	return row
-}
-
-// displayWidth counts two columns for a wide character, and none for a combining mark.
-func displayWidth(text string) int {
-	columns := 0
-	for _, r := range Safe(text) {
-		kind := width.LookupRune(r).Kind()
-		switch {
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			columns += 2
-		case !unicode.Is(unicode.Mn, r):
-			columns++
-		}
-	}
-	return columns
 }
 
 // Count returns "1 host" or "2 hosts".

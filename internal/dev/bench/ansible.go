@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,20 +16,13 @@ import (
 
 const ansibleMachines = 1000
 
-// rival is another inventory of the same fleet.
-type rival struct {
-	file, description string
-	content           []byte
-}
-
 // throughAnsible measures the Ansible on PATH and the system's, which is older on Debian.
 func (b *bench) throughAnsible() error {
 	list, err := b.project(ansibleMachines, fleet.Plain)
 	if err != nil {
 		return err
 	}
-	rivals, err := b.writeRivals(list.dir)
-	if err != nil {
+	if err := b.writeInventories(list.dir); err != nil {
 		return err
 	}
 	first, err := exec.LookPath("ansible-inventory")
@@ -38,7 +32,7 @@ func (b *bench) throughAnsible() error {
 	system, _ := exec.LookPath("/usr/bin/ansible-inventory")
 	for _, program := range slices.Compact([]string{first, system}) {
 		if program != "" {
-			if err := b.compareGraphs(program, list.dir, rivals); err != nil {
+			if err := b.compareGraphs(program, list.dir); err != nil {
 				return err
 			}
 		}
@@ -46,54 +40,56 @@ func (b *bench) throughAnsible() error {
 	return nil
 }
 
-func (b *bench) writeRivals(dir string) ([]rival, error) {
-	exported, err := exec.Command(b.binary, filepath.Join(dir, "inventory.terraform.yml"), "--export", "ini").Output()
-	if err != nil {
-		return nil, err
-	}
-	listed, err := exec.Command(b.binary, filepath.Join(dir, "inventory.terraform.yml"), "--list").Output()
-	if err != nil {
-		return nil, err
-	}
-	withoutFacts := regexp.MustCompile(" tf=.*").ReplaceAll(exported, nil)
-	rivals := []rival{
-		{"whole.ini", "a hosts.ini with the same groups and variables", exported},
-		{"graph.ini", "a hosts.ini with the same groups, without `tf`", withoutFacts},
-		{"least.ini", "a hosts.ini with only what the four rules give", fleet.HostsINI(ansibleMachines)},
-		{"replay.sh", "a script that prints the saved JSON", []byte("#!/bin/sh\nexec cat saved.json\n")},
-	}
-	for _, r := range append(rivals, rival{file: "saved.json", content: listed}) {
-		mode := os.FileMode(0o644)
-		if filepath.Ext(r.file) == ".sh" {
-			mode = 0o755
-		}
-		if err := os.WriteFile(filepath.Join(dir, r.file), r.content, mode); err != nil {
-			return nil, err
-		}
-	}
-	return rivals, nil
+// waysIn are the inventories that are measured against hosts.ini.
+var waysIn = []struct{ file, description string }{
+	{"plugin.yml", "the plugin"},
+	{"plugin-no-facts.yml", "the plugin with `facts: []`"},
+	{"inventory.terraform.yml", "the script"},
+	{"no-facts.yml", "the script with `facts: []`"},
 }
 
-func (b *bench) compareGraphs(program, dir string, rivals []rival) error {
+// writeInventories writes a hosts.ini that holds only what the four rules give, and the configs of the same fleet.
+func (b *bench) writeInventories(dir string) error {
+	const noFacts = "facts: []\n"
+	config := "plugin: tf-inventory\n" + fleet.Plain.Config()
+	write := func(name, text string, mode os.FileMode) error {
+		return os.WriteFile(filepath.Join(dir, name), []byte(text), mode)
+	}
+	install := exec.Command(b.binary, "--install-plugin")
+	install.Env = b.environment()
+	return errors.Join(
+		write("hosts.ini", string(fleet.HostsINI(ansibleMachines)), 0o644),
+		write("plugin.yml", config, 0o644),
+		write("plugin-no-facts.yml", config+noFacts, 0o644),
+		write("no-facts.yml", "#!"+b.binary+"\n"+config+noFacts, 0o755),
+		install.Run(),
+	)
+}
+
+func (b *bench) compareGraphs(program, dir string) error {
 	about := exec.Command(program, "--version")
-	about.Env = environment(b.dir)
+	about.Env = b.environment()
 	banner, err := about.Output()
 	if err != nil {
 		return fmt.Errorf("%s: %w", about, err)
 	}
-	graphs := []command{{dir, []string{program, "-i", "inventory.terraform.yml", "--graph"}}}
-	for _, r := range rivals {
-		graphs = append(graphs, command{dir, []string{program, "-i", r.file, "--graph"}})
+	graphs := []command{{dir, []string{program, "-i", "hosts.ini", "--graph"}}}
+	for _, way := range waysIn {
+		graphs = append(graphs, command{dir, []string{program, "-i", way.file, "--graph"}})
 	}
 	results, err := b.compare(graphs...)
 	if err != nil {
 		return err
 	}
 	version := regexp.MustCompile(`\d+\.\d+`).Find(banner)
-	measure := fmt.Sprintf("`ansible-inventory --graph` %s, %d machines", version, ansibleMachines)
-	for i, r := range rivals {
-		ratio := fmt.Sprintf("%.2fx the time", results[0].over(results[i+1]))
-		row(measure, results[0].String(), r.description+": "+results[i+1].String(), ratio)
+	for i, way := range waysIn {
+		measure := fmt.Sprintf(
+			"`ansible-inventory --graph` %s, %d machines, %s",
+			version,
+			ansibleMachines,
+			way.description,
+		)
+		row(measure, results[i+1].String(), "hosts.ini: "+results[0].String(), timesTheTime(results[i+1], results[0]))
 	}
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 
 	"tf-inventory/internal/dev/fleet"
 )
@@ -19,6 +21,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.binary, "binary", "./tf-inventory", "the program to measure")
 	flag.StringVar(&b.peer, "peer", "", "the binary of adammck/terraform-inventory, to measure too")
+	flag.StringVar(&b.only, "only", "", "some of pull, floor, release, ansible, scaling and peer, with commas")
 	flag.IntVar(&b.runs, "runs", 15, "how often each command runs; the median counts")
 	flag.Parse()
 	if err := b.run(); err != nil {
@@ -27,8 +30,8 @@ func main() {
 }
 
 type bench struct {
-	binary, peer, dir string
-	runs              int
+	binary, peer, only, dir string
+	runs                    int
 }
 
 func (b *bench) run() error {
@@ -49,8 +52,17 @@ func (b *bench) run() error {
 
 	fmt.Printf("%s/%s, %d cores, median of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
 	fmt.Print("| Measure | tf-inventory | Against | Ratio |\n|---|---|---|---|\n")
-	for _, step := range []func() error{b.againstStatePull, b.throughAnsible, b.scaling, b.againstPeer} {
-		if err := step(); err != nil {
+	for _, step := range []struct {
+		name string
+		run  func() error
+	}{
+		{"pull", b.againstStatePull}, {"floor", b.againstFloor}, {"release", b.againstRelease},
+		{"ansible", b.throughAnsible}, {"scaling", b.scaling}, {"peer", b.againstPeer},
+	} {
+		if b.only != "" && !slices.Contains(strings.Split(b.only, ","), step.name) {
+			continue
+		}
+		if err := step.run(); err != nil {
 			return err
 		}
 	}
@@ -117,6 +129,10 @@ func (b *bench) againstStatePull() error {
 }
 
 func timesFaster(ours, theirs result) string { return fmt.Sprintf("%.1fx faster", theirs.over(ours)) }
+
+func timesTheTime(ours, theirs result) string {
+	return fmt.Sprintf("%.2fx the time", ours.over(theirs))
+}
 
 func megabytes(n int64) string { return fmt.Sprintf("%.0f MB", float64(n)/1e6) }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ func (b *bench) compare(commands ...command) ([]result, error) {
 	times := make([][]time.Duration, len(commands))
 	for range b.runs + 1 {
 		for i, c := range commands {
-			once, err := c.measure(b.dir)
+			once, err := c.measure(b.environment())
 			if err != nil {
 				return nil, err
 			}
@@ -54,17 +55,18 @@ func (b *bench) compare(commands ...command) ([]result, error) {
 	return results, nil
 }
 
-func environment(home string) []string {
+// environment has the measured binary first on PATH, where the plugin looks for it.
+func (b *bench) environment() []string {
 	return []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LC_ALL=C.UTF-8",
+		"PATH=" + filepath.Dir(b.binary) + ":" + os.Getenv("PATH"), "HOME=" + b.dir, "LC_ALL=C.UTF-8",
 		"CHECKPOINT_DISABLE=1", "AWS_EC2_METADATA_DISABLED=true", "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true",
 	}
 }
 
-func (c command) measure(home string) (result, error) {
+func (c command) measure(env []string) (result, error) {
 	cmd := exec.Command(c.args[0], c.args[1:]...)
 	var stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, environment(home), &stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, env, &stderr
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return result{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)

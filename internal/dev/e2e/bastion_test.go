@@ -94,7 +94,7 @@ vars:
 }
 
 func TestLabelInATemplateStaysText(t *testing.T) {
-	eachAnsible(t, func(s *sandbox) {
+	eachWayIn(t, func(s *sandbox) {
 		key := s.installSSH()
 		servers := site{testenv.NewSSHD(s, key).Start(s), testenv.NewSSHD(s, key, onlyThroughBastion).Start(s)}
 		app := privateMachine("app", servers.app)

@@ -31,7 +31,15 @@ func TestMakefile(t *testing.T) {
 	equal(p.sandbox, "first run", recap(output),
 		[]string{"production-app-1 : ok=1 changed=1", "production-bastion : ok=1 changed=1"})
 	p.wasConfigured(servers, "production")
-	direct := p.exits(255, "ssh", "-p", fmt.Sprint(servers.app.Port), servers.app.Address, "true")
+	direct := p.exits(
+		255,
+		"ssh",
+		"-oStrictHostKeyChecking=no",
+		"-p",
+		fmt.Sprint(servers.app.Port),
+		servers.app.Address,
+		"true",
+	)
 	p.contains(direct, "Permission denied")
 
 	equal(p.sandbox, "second run", recap(p.run("make", "infra-up", "TF_FLAGS=-auto-approve")),
@@ -56,9 +64,9 @@ func TestProvisioner(t *testing.T) {
 	servers.app.Start(t)
 	p.terraform("init")
 	p.contains(p.in("ansible").exits(1, "tf-inventory"), "site.tfstate")
-	apply := func(what string, bastionChanges, appChanges int) {
+	apply := func(what string, bastionChanges, appChanges int, flags ...string) {
 		t.Helper()
-		output := p.terraform("apply", "-auto-approve")
+		output := p.terraform(append([]string{"apply", "-auto-approve"}, flags...)...)
 		p.lacks(output, "WARNING", "ERROR", "warning:")
 		equal(p.sandbox, what, recap(output), []string{
 			fmt.Sprint("production-app-1 : ok=1 changed=", appChanges),
@@ -76,7 +84,7 @@ func TestProvisioner(t *testing.T) {
 	// The old server still runs and the saved state still names it, so only the handover leads to the new one.
 	servers.app = testenv.NewSSHD(t, p.publicKey, onlyThroughBastion).Start(t)
 	p.record(servers)
-	apply("with another machine", 0, 1)
+	apply("with another machine", 0, 1, "-replace=terraform_data.app[0]")
 	p.wasConfigured(servers, "production")
 }
 

@@ -45,6 +45,20 @@ func eachAnsible(t *testing.T, test func(s *sandbox)) {
 	})
 }
 
+// eachWayIn also runs a test through the plugin. Ansible's `script` is off then, so the run bit plays no part.
+func eachWayIn(t *testing.T, test func(s *sandbox)) {
+	t.Helper()
+	t.Parallel()
+	t.Run("script", func(t *testing.T) { eachAnsible(t, test) })
+	t.Run("plugin", func(t *testing.T) {
+		eachAnsible(t, func(s *sandbox) {
+			s.run("tf-inventory", "--install-plugin")
+			s.setenv("ANSIBLE_INVENTORY_ENABLED=auto,yaml,ini")
+			test(s)
+		})
+	})
+}
+
 func (s *sandbox) installAnsibleFrom(dir string) {
 	for _, name := range []string{"ansible", "ansible-inventory", "ansible-playbook", "ansible-vault", "ansible-doc",
 		"ansible-galaxy"} {

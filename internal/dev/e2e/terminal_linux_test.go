@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -21,11 +22,16 @@ type terminal struct {
 
 func (s *sandbox) startOnTerminal(program string, args ...string) terminal {
 	s.Helper()
+	return s.startOnTerminalOf(200, program, args...)
+}
+
+func (s *sandbox) startOnTerminalOf(columns uint16, program string, args ...string) terminal {
+	s.Helper()
 	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
 	s.must(err)
 	fd := int(master.Fd())
 	s.must(unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0))
-	s.must(unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 40, Col: 200}))
+	s.must(unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 40, Col: columns}))
 	number, err := unix.IoctlGetInt(fd, unix.TIOCGPTN)
 	s.must(err)
 	slave, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
@@ -57,6 +63,31 @@ func TestColourAndAlignment(t *testing.T) {
 	s.lacks(s.with("NO_COLOR=1").startOnTerminal("tf-inventory", "absent.tfstate").exits(1), "\x1b")
 	s.lacks(s.with("TERM=dumb").startOnTerminal("tf-inventory", diff...).exits(2), "\x1b")
 	s.lacks(s.exits(2, "tf-inventory", diff...), "\x1b")
+}
+
+func TestEveryModeFitsTheTerminal(t *testing.T) {
+	s := newSandbox(t)
+	s.copyExample("patroni")
+	s = s.in("ansible").with("NO_COLOR=1")
+	s.replace("../terraform/terraform.tfstate", `"ru-central1-d", "status": "running"`, `"x", "status": "stopped"`)
+	s.write("other.ini", "192.0.2.11 port=1\n")
+	modes := map[string]int{
+		"--connect=auto": 0, "--explain": 0, "--explain=gate": 0, "--check": 0, "--graph": 0, "--help": 0, "--list": 0,
+		"--diff=other.ini": 2, "--diff=absent.ini": 1, "--wait=soon": 1,
+	}
+	for _, columns := range []uint16{80, 120} {
+		for mode, exit := range modes {
+			for line := range strings.Lines(s.startOnTerminalOf(columns, "tf-inventory", mode).exits(exit)) {
+				if len(strings.TrimRight(line, "\r\n")) > int(columns) && !strings.Contains(line, "ProxyCommand") {
+					t.Errorf("%s on %d columns: %s", mode, columns, line)
+				}
+			}
+		}
+	}
+	s.contains(s.startOnTerminal("tf-inventory").exits(0), "192.0.2.11 via gate", "192.0.2.13 via gate (stopped)")
+	s.contains(s.startOnTerminal("tf-inventory", "--limit=balancers").exits(0), "All 2 hosts are in balancers private")
+	s.contains(s.startOnTerminal("tf-inventory", "--host=gate").exits(0), "{\r\n  \"ansible_host\": \"203.0.113.5\",")
+	s.contains(s.run("tf-inventory", "--limit=balancers"), "192.0.2.21\t192.0.2.21\tbalancers private ")
 }
 
 func TestWaitOnATerminal(t *testing.T) {

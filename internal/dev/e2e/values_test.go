@@ -84,7 +84,7 @@ var templates = []any{
 }
 
 func TestTextFromAStateStaysText(t *testing.T) {
-	eachAnsible(t, func(s *sandbox) {
+	eachWayIn(t, func(s *sandbox) {
 		texts := object{}
 		for i, text := range templates {
 			texts[fmt.Sprint("text", i)] = text
@@ -165,7 +165,7 @@ var typedValues = []string{
 }
 
 func TestExportsReadBackTheSame(t *testing.T) {
-	eachAnsible(t, func(s *sandbox) {
+	eachWayIn(t, func(s *sandbox) {
 		values := func(prefix string) object {
 			named := object{}
 			for i, raw := range typedValues {
@@ -211,7 +211,7 @@ func TestExportsReadBackTheSame(t *testing.T) {
 }
 
 func TestOneSetOfRulesForThreeClouds(t *testing.T) {
-	eachAnsible(t, func(s *sandbox) {
+	eachWayIn(t, func(s *sandbox) {
 		state := filepath.Join(testenv.Root(), "inventory", "testdata", "three-clouds.tfstate")
 		s.writeConfig("state_file: " + s.json(state) + `
 default_groups: []
