@@ -167,7 +167,7 @@ func testCollection(t *testing.T, ansible testenv.Ansible, file string) {
 		"tf_inventory.terraform.state",
 	).Stdout; !strings.Contains(
 		page,
-		"OpenTofu",
+		"Runs the program",
 	) {
 		t.Errorf("ansible-doc shows:\n%s", page)
 	}

@@ -5,10 +5,12 @@ import (
 	"compress/gzip"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"tf-inventory/internal/plugin"
 )
@@ -45,8 +47,17 @@ func stage() error {
 	if files["doc/THIRD_PARTY_LICENSES"], err = thirdPartyNotices(); err != nil {
 		return err
 	}
-	return writeFiles(stageDir, files)
+	if err := writeFiles(stageDir, files); err != nil {
+		return err
+	}
+	// An .apk takes the times of its directories from the disk.
+	return filepath.WalkDir(stageDir, func(path string, _ fs.DirEntry, err error) error {
+		return errors.Join(err, os.Chtimes(path, timestamp, timestamp))
+	})
 }
+
+// timestamp is the one in .goreleaser.yml.
+var timestamp = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func compress(data []byte) []byte {
 	var packed bytes.Buffer

@@ -10,8 +10,8 @@ import (
 )
 
 const pluginRules = `compose: {note: labels.note}
-groups: {idle: {}, top: {children: [idle, resource_vm0], vars: {port: 5432, ansible_group_priority: 2}}}
-vars: {answer: "{{ 6 * 7 }}"}
+groups: {idle: {}, top: {children: [idle, resource_vm0], vars: {db_port: 5432, ansible_group_priority: 2}}}
+vars: {answer: "is {{ 6 * 7 }}"}
 `
 
 // writePlainConfig leaves the config as plain.yml too, with no #! line and no run bit.
@@ -33,13 +33,13 @@ func TestPluginGivesWhatTheScriptGives(t *testing.T) {
 		s.run("tf-inventory", "--install-plugin")
 		plugin, _ := s.see("plain.yml")
 		s.sameView("the plugin", plugin, script)
-		equal(s, "a template", plugin.Hosts["web"]["answer"], "42")
+		equal(s, "a template", plugin.Hosts["web"]["answer"], "is 42")
 		s.contains(s.run("ansible", "-i", "plain.yml", "web", "-m", "debug", "-a", "msg='{{ secret }} {{ note }}'"),
 			"Hunter2 {{ 7 * 7 }}")
 
 		s.write("windows.yml", strings.ReplaceAll(s.read(configName), "\n", "\r\n"))
 		equal(s, "a Windows checkout", s.hostsOf("all", "-i", "windows.yml"), []string{"web", "db"})
-		s.contains(s.run("ansible-doc", "-t", "inventory", "tf-inventory"), "OpenTofu", "project_path")
+		s.contains(s.run("ansible-doc", "-t", "inventory", "tf-inventory"), "Runs the program", "project_path")
 	})
 }
 
@@ -48,7 +48,7 @@ func TestPluginPassesOnMessages(t *testing.T) {
 		s.run("tf-inventory", "--install-plugin")
 		list := func(exit int) string { return s.exits(exit, "ansible-inventory", "-i", "plain.yml", "--graph") }
 		s.writePlainConfig("compose: {ansible_user: ubuntu}\n")
-		s.contains(list(0), "[WARNING]: tf-inventory: ", "web")
+		s.contains(list(0), "[WARNING]: tf-inventory:", "web")
 		s.lacks(list(0), "[ERROR]")
 
 		s.writePlainConfig("state_file: missing.tfstate\n")
@@ -70,6 +70,7 @@ func TestPluginPassesOnMessages(t *testing.T) {
 
 func TestInstallPluginReplacesOnlyItsOwnFile(t *testing.T) {
 	s := newSandbox(t)
+	s.contains(s.exits(0, "tf-inventory", "--install-plugin=elsewhere"), "does not look in that folder")
 	path := s.home + "/.ansible/plugins/inventory/tf-inventory.py"
 	s.contains(s.run("tf-inventory", "--install-plugin"), "wrote "+path)
 	s.contains(s.run("tf-inventory", "--install-plugin"), "up to date")
@@ -80,7 +81,6 @@ func TestInstallPluginReplacesOnlyItsOwnFile(t *testing.T) {
 	s.write(path, "mine")
 	s.contains(s.exits(1, "tf-inventory", "--install-plugin"), "did not write it")
 	equal(s, "the user's file", s.read(path), "mine")
-	s.contains(s.exits(0, "tf-inventory", "--install-plugin=elsewhere"), "does not look in that folder")
 }
 
 // TestCheckAgreesWithAnsible tries each way of breaking a config with and without the plugin.
@@ -129,7 +129,7 @@ func TestTheWayOfAWX(t *testing.T) {
 
 	s.write("job/inventory/hosts", "#!/bin/sh\nexec cat "+s.path("imported.json")+"\n")
 	s.write("job/project/site.yml",
-		"- {hosts: web, gather_facts: false, tasks: [{debug: {msg: '{{ answer }} {{ note }} {{ port }}'}}]}")
+		"- {hosts: web, gather_facts: false, tasks: [{debug: {msg: '{{ answer }} {{ note }} {{ db_port }}'}}]}")
 	s.contains(s.exits(0, "ansible-runner", "run", "job", "-p", "site.yml"), "42 {{ 7 * 7 }} 5432")
 
 	s.writePlainConfig("state_file: missing.tfstate\n")
