@@ -116,7 +116,7 @@ func (r *record) hintsForNoMachines(s *source, types []string) string {
 	hints := ""
 	if i := slices.IndexFunc(types, machine.IsScalingGroup); i >= 0 {
 		hints += "\nthe members of an autoscaling group (" + types[i] + ") are not in the state: " +
-			"read them with a data source, or use the cloud's own inventory plugin"
+			"read them with a data source, or with `live` on Yandex Cloud and AWS"
 	}
 	// A type that is named like a machine goes before one that only has an address.
 	likelyFirst := slices.Concat(slices.DeleteFunc(slices.Clone(types), isUnlikelyMachine), types)

@@ -42,9 +42,9 @@ func (h *Host) KeyAlias() string {
 // KnownKeys returns the public host keys that the state has for the host's machine, each as "TYPE BASE64".
 func (h *Host) KnownKeys() []string {
 	if h.machine == nil {
-		return nil
+		return h.ReportedKeys
 	}
-	return h.machine.HostKeys()
+	return append(h.machine.HostKeys(), h.ReportedKeys...)
 }
 
 // newHostKey returns nil if the config leaves host keys to ssh.

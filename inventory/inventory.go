@@ -41,6 +41,8 @@ type Host struct {
 	Groups []*Group
 	// Jump is the bastion that the host is reached through, or nil.
 	Jump *Jump
+	// ReportedKeys are public host keys that a caller has found elsewhere. [Host.KnownKeys] includes them.
+	ReportedKeys []string
 
 	// machine is nil for a host that no state has.
 	machine *ruledMachine

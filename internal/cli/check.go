@@ -19,7 +19,8 @@ func (c *command) check(ctx context.Context) error {
 		return err
 	}
 	aboutAnsible := preflight.Check(loaded.Config, ansible.LoadConfig())
-	findings := slices.Concat(loaded.AboutSources, loaded.Config.Advice, loaded.Check(), aboutAnsible)
+	findings := slices.Concat(loaded.AboutSources, loaded.Config.Advice, loaded.Check(), loaded.AboutLive(),
+		aboutAnsible)
 	report := output.NewReport(len(loaded.Hosts), findings)
 	if c.asJSON {
 		err = output.JSON(c.out, report)

@@ -27,14 +27,15 @@ func (c *command) diff(ctx context.Context) error {
 	}
 	request := c.request()
 	request.AllowAbsent = !isStatic // The other state may be the plan of a first apply.
+	if !isStatic {
+		// The other side is a state, so what the cloud says would all count as a change.
+		request.Live, request.StatesOnly = new(false), true
+	}
 	loaded, err := c.loadToShow(ctx, request)
 	if err != nil {
 		return err
 	}
-	result := output.Comparison{Before: loaded.Sources[0].Location, After: c.operand}
-	if len(loaded.Sources) > 1 {
-		result.Before = loaded.Config.Path
-	}
+	result := output.Comparison{Before: describeSources(loaded), After: c.operand}
 	if isStatic {
 		err = c.compareWithStatic(loaded, &result)
 	} else {
@@ -44,6 +45,13 @@ func (c *command) diff(ctx context.Context) error {
 		return fmt.Errorf("--diff: %w", err)
 	}
 	return c.printComparison(result)
+}
+
+func describeSources(loaded *load.Result) string {
+	if len(loaded.Sources) == 1 {
+		return loaded.Sources[0].Location
+	}
+	return loaded.Config.Path
 }
 
 // printComparison ends a mode with exit code 2 if something differs.

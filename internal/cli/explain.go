@@ -45,7 +45,7 @@ func (c *command) explainOne(loaded *load.Result, name string) error {
 		}
 		host = verdicts[0].Host
 	}
-	output.Explanation(c.out, c.style, host.Name, loaded.Explain(host))
+	output.Explanation(c.out, c.style, host.Name, loaded.Explain(host), inTheState(loaded, host))
 	return nil
 }
 

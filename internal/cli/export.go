@@ -26,6 +26,11 @@ func (c *command) export(ctx context.Context) error {
 	if format.IsForConnecting {
 		c.warnOfDoubts(doubtsOf(loaded.Inventory))
 	}
+	if format.NeedsHostKeys && loaded.AsksClouds() {
+		if err := loaded.Clouds.ReadHostKeys(ctx, loaded.Hosts); err != nil {
+			return err
+		}
+	}
 	var leftOut []string
 	if c.outputPath == "" || c.outputPath == "-" {
 		if holdsSecrets(loaded) {
@@ -47,7 +52,7 @@ func (c *command) export(ctx context.Context) error {
 }
 
 func (c *command) warnOfLeftOut(format output.Format, leftOut []string) {
-	const most = 5
+	const most = 20
 	leftOut = slices.Compact(leftOut)
 	if len(leftOut) == 0 {
 		return

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/suggest"
 )
@@ -27,6 +28,8 @@ type options struct {
 	outputPath         string
 	limit              []string
 	asJSON, exact      bool
+	// live is nil unless the flag or its variable is set.
+	live *bool
 	// from is the inventory that --init replaces.
 	from string
 	// remoteCommand is what follows `--` with --ssh.
@@ -54,13 +57,14 @@ func newFlagSet(o *options) *pflag.FlagSet {
 	flags.StringVar(&o.state, "state", "", "a state file, a project directory or a URL")
 	flags.StringVar(&o.workspace, "workspace", "", "the Terraform workspace")
 	flags.StringVar(&o.connect, "connect", "", "which address becomes ansible_host")
+	flags.Bool("live", false, "ask the cloud where the machines are now")
 	flags.String("timeout", "", "how long reading a state may take")
 	flags.String("max-state-size", "", "the largest state to read")
 	flags.StringVar(&o.outputPath, "output", "", "the file that --export replaces")
 	flags.StringArrayVar(&o.limit, "limit", nil, "only the hosts that a pattern selects")
 	flags.BoolVar(&o.exact, "exact", false, "also compare variables, child groups and the order of hosts")
 	flags.StringVar(&o.from, "from", "", "the inventory that --init replaces")
-	flags.BoolVar(&o.asJSON, "json", false, "print the result of --check or --diff as JSON")
+	flags.BoolVar(&o.asJSON, "json", false, "print the result of --check, --diff or --drift as JSON")
 	return flags
 }
 
@@ -74,7 +78,8 @@ func parseArgs(args []string) (*options, error) {
 		o.mode.run = (*command).help
 		return o, nil
 	}
-	steps := []func(*pflag.FlagSet) error{o.refuseEmpty, o.readConnect, o.chooseMode, o.takeArgument, o.readLimits}
+	steps := []func(*pflag.FlagSet) error{o.refuseEmpty, o.readConnect, o.readLive,
+		o.chooseMode, o.takeArgument, o.readLimits}
 	for _, step := range steps {
 		if err := step(flags); err != nil {
 			return nil, usageError(err)
@@ -129,6 +134,19 @@ func (o *options) readConnect(flags *pflag.FlagSet) error {
 	source, text := setting(flags, "connect", "TF_INVENTORY_CONNECT")
 	o.connect = text
 	return checkChoice(source, text, choices("connect"))
+}
+
+func (o *options) readLive(flags *pflag.FlagSet) error {
+	source, text := setting(flags, "live", "TF_INVENTORY_LIVE")
+	if text == "" {
+		return nil
+	}
+	isOn := ansible.IsTrue(text)
+	o.live = &isOn
+	if isOn {
+		return nil
+	}
+	return checkChoice(source, strings.ToLower(text), []string{"true", "false", "1", "0", "yes", "no", "on", "off"})
 }
 
 func checkChoice(what, value string, allowed []string) error {

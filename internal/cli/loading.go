@@ -23,6 +23,7 @@ func (c *command) request() load.Request {
 		Timeout:      c.timeout,
 		MaxStateSize: c.maxStateSize,
 		Limit:        c.limit,
+		Live:         c.live,
 		Stdin:        c.Stdin,
 		OnRead:       c.showReading,
 	}
@@ -45,11 +46,17 @@ func (c *command) loadToUse(ctx context.Context, request load.Request) (*load.Re
 	if err != nil {
 		return nil, err
 	}
+	return loaded, c.vouchFor(ctx, loaded)
+}
+
+// vouchFor prints the warnings, and fails if no playbook should run on the inventory.
+func (c *command) vouchFor(ctx context.Context, loaded *load.Result) error {
 	c.warnOf(loaded.AboutSources, loaded.Warnings)
+	var err error
 	for _, unmet := range loaded.Unmet {
 		err = errors.Join(err, errors.New(unmet.Message))
 	}
-	return loaded, errors.Join(err, ctx.Err())
+	return errors.Join(err, ctx.Err())
 }
 
 func (c *command) warnOf(lists ...[]inventory.Finding) {

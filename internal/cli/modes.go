@@ -39,6 +39,8 @@ func modes() []mode {
 			usage: "look for problems"},
 		{flag: "diff", value: "OTHER", run: (*command).diff,
 			usage: "compare with another state, a plan or a static inventory"},
+		{flag: "drift", run: (*command).drift,
+			usage: "compare the state with the cloud"},
 		{flag: "wait", value: "DURATION", byDefault: "5m", run: (*command).wait,
 			usage: "wait until SSH answers on every host"},
 		{flag: "ssh", value: "HOST", run: (*command).ssh,
@@ -67,7 +69,7 @@ var modeFlags = []modeFlag{
 	{"limit", []string{"", "export", "wait"}},
 	{"exact", []string{"diff"}},
 	{"from", []string{"init"}},
-	{"json", []string{"check", "diff"}},
+	{"json", []string{"check", "diff", "drift"}},
 }
 
 // choices lists the values of a flag that has a fixed set of them.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tf-inventory/internal/load"
 	"tf-inventory/internal/ssh/wait"
 	"tf-inventory/internal/terminal"
 )
@@ -22,8 +23,15 @@ func (c *command) wait(ctx context.Context) error {
 	}
 	request := c.request()
 	request.ForConnecting = true
-	loaded, err := c.loadToUse(ctx, request)
+	loaded, err := load.Inventory(ctx, request)
 	if err != nil {
+		return err
+	}
+	started := time.Now()
+	if err := c.awaitAddresses(ctx, loaded, started.Add(patience)); err != nil {
+		return err
+	}
+	if err := c.vouchFor(ctx, loaded); err != nil {
 		return err
 	}
 	c.warnOfDoubts(doubtsOf(loaded.Inventory))
@@ -38,8 +46,9 @@ func (c *command) wait(ctx context.Context) error {
 		return errNotMet
 	}
 
-	progress := &waitProgress{command: c, targets: targets, started: time.Now(), reminder: time.Second}
-	limited, cancel := context.WithTimeout(ctx, patience)
+	progress := &waitProgress{command: c, targets: targets, started: started, reminder: time.Second}
+	// Even if the addresses took all the time, the hosts that have one get a try.
+	limited, cancel := context.WithTimeout(ctx, max(patience-time.Since(started), min(patience, time.Second)))
 	defer cancel()
 	if err := wait.Wait(limited, targets, wait.Options{Progress: progress.update}); err != nil {
 		return err
@@ -49,7 +58,12 @@ func (c *command) wait(ctx context.Context) error {
 		_ = c.out.Flush()
 		return ctx.Err()
 	}
-	return progress.conclude()
+	err = progress.conclude()
+	mayHaveMoved := func(t *wait.Target) bool { return loaded.Clouds.Covers(loaded.Host(t.Name)) }
+	if !loaded.AsksClouds() && slices.ContainsFunc(progress.silent(), mayHaveMoved) {
+		fmt.Fprintln(c.out, "The addresses are the state's. If a machine has moved since the apply, try --live.")
+	}
+	return err
 }
 
 type waitProgress struct {

@@ -12,8 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/live"
 	"tf-inventory/internal/textenc"
 	"tf-inventory/internal/yamldoc"
+	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
 )
@@ -30,9 +32,13 @@ type Config struct {
 	// Plugin is the value of that key.
 	Plugin string
 	// Source is what the top-level keys say. Sources is the `sources` list, completed by them.
-	Source    backend.Source
-	Sources   []backend.Source
-	OnLock    backend.LockPolicy
+	Source  backend.Source
+	Sources []backend.Source
+	OnLock  backend.LockPolicy
+	// Live asks the clouds where the machines are now. Folders are the sources that have no state.
+	Live      bool
+	Folders   []live.Folder
+	Yandex    yandex.Settings
 	Inventory inventory.Config
 	FirstLine FirstLine
 	// PlaybookDir is "", or the directory as a path from the working directory.

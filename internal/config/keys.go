@@ -11,7 +11,8 @@ import (
 
 // topLevel lists the keys of a config. A new key is a row in one of these lists.
 func (r *reader) topLevel() []field {
-	return slices.Concat(r.stateKeys(), r.ruleKeys(), r.machineKeys(), r.connectionKeys(), r.cloudTerraformKeys())
+	return slices.Concat(r.stateKeys(), r.ruleKeys(), r.machineKeys(), r.connectionKeys(), r.liveKeys(),
+		r.cloudTerraformKeys())
 }
 
 // stateKeys say where the states are.

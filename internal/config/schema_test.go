@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"tf-inventory/groups"
+	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
-	"tf-inventory/state/backend"
 )
 
 type schema struct {
@@ -24,7 +24,8 @@ func keySets() map[string][]field {
 	r := &reader{config: &Config{}}
 	return map[string][]field{
 		"":                r.topLevel(),
-		"source":          r.entryFields(&backend.Source{}),
+		"source":          r.entryFields(&sourceEntry{}),
+		"yandex":          r.yandexFields(&yandex.Settings{}),
 		"group":           r.groupFields(&inventory.GroupDefinition{}),
 		"expectation":     r.expectationFields(&inventory.Expectation{}),
 		"keyedGroup":      r.keyedFields(&groups.KeyedRule{}),

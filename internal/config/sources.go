@@ -30,9 +30,19 @@ func (r *reader) sourceFields(s *backend.Source) []field {
 	}
 }
 
-func (r *reader) entryFields(s *backend.Source) []field {
-	own := []field{{"name", r.setName(&s.Name)}, {"project_path", r.setSourceText(&s.ProjectPath)}}
-	return append(own, r.sourceFields(s)...)
+// sourceEntry is an entry of `sources`: a state, or else a folder.
+type sourceEntry struct {
+	backend.Source
+	folder string
+}
+
+func (r *reader) entryFields(s *sourceEntry) []field {
+	own := []field{
+		{"name", r.setName(&s.Name)},
+		{"project_path", r.setSourceText(&s.ProjectPath)},
+		{"yandex_folder", r.setSourceText(&s.folder)},
+	}
+	return append(own, r.sourceFields(&s.Source)...)
 }
 
 // sourceText reads a setting that says where a state is. An empty one is a fault: it is usually a variable that is
@@ -97,17 +107,21 @@ func (r *reader) sources(v value) {
 		r.fail(v, "the list is empty; name a project or a state, or remove the key")
 	}
 	r.items(v, func(item value) {
-		var s backend.Source
+		var s sourceEntry
 		if item.Kind != yaml.MappingNode || len(item.Content) == 0 {
 			r.wrongType(item, "a map such as {project_path: ../network}")
 			return
 		}
 		r.fields(item, r.entryFields(&s))
+		if s.folder != "" {
+			r.folderEntry(item, s)
+			return
+		}
 		hasSameName := func(other backend.Source) bool { return other.Name == s.Name }
 		if s.Name != "" && slices.ContainsFunc(r.config.Sources, hasSameName) {
 			r.fail(item, "an earlier source has the same name; give each its own")
 		}
-		r.config.Sources = append(r.config.Sources, s)
+		r.config.Sources = append(r.config.Sources, s.Source)
 	})
 }
 
@@ -115,7 +129,7 @@ func (r *reader) sources(v value) {
 // cloud.terraform's list of projects is a list of sources.
 func (r *reader) combineSources() {
 	c := r.config
-	if len(c.Sources) > 0 && (len(r.projects) > 0 || c.Source.StateFile != "") {
+	if r.sourcesAt.Node != nil && (len(r.projects) > 0 || c.Source.StateFile != "") {
 		r.fail(r.sourcesAt, "it cannot stand beside project_path or state_file; move that into the list")
 	}
 	if len(r.projects) == 1 && !r.listsProjects {

@@ -105,6 +105,9 @@ func compareHosts(old, next *host) Change {
 		change.Fields = append(change.Fields, newField("name", old.name, name))
 	}
 	change.Fields = append(change.Fields, compareAddresses(old, next)...)
+	if next.isFromCloud {
+		change.Fields = append(change.Fields, compareStatusAndName(old.facts, next.facts)...)
+	}
 	change.Joined = without(next.groups, old.groups)
 	change.Left = without(without(old.groups, next.groups), old.undecidedGroups)
 	return change

@@ -20,6 +20,7 @@ type host struct {
 	// isStandIn marks the one host that a plan has for a list of machines that is not known yet.
 	isStandIn      bool
 	hasUnknownName bool
+	isFromCloud    bool
 	// undecidedGroups are the groups that the host may or may not keep after the apply.
 	undecidedGroups []string
 }

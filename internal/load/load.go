@@ -1,16 +1,18 @@
 // Package load makes the inventory that a command asks for: it locates the config and the states, reads them, lays
-// a provisioner's resources over them, and builds. It knows no mode and prints nothing. Begin with [Inventory].
+// a provisioner's resources over them, asks the clouds, and builds.
+// It knows no mode and prints nothing. Begin with [Inventory].
 package load
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"slices"
 	"time"
 
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/live"
+	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
 )
 
@@ -27,6 +29,10 @@ type Request struct {
 	// Limit has host patterns. Unless it is empty, the inventory keeps only the hosts that they select.
 	Limit []string
 
+	// Live, unless it is nil, outranks the config's key.
+	Live *bool
+	// StatesOnly leaves out the sources that have no state.
+	StatesOnly bool
 	// ReportLocks makes a finding of a running apply, even where the config would fail on one.
 	ReportLocks bool
 	// AllowAbsent takes a state that does not exist for an empty one, and keeps the error in [Result.Absence].
@@ -36,6 +42,9 @@ type Request struct {
 	ForConnecting bool
 	// OnRead, unless it is nil, is called before states are read. The function that it returns is called afterwards.
 	OnRead func() (done func())
+
+	// yandex signs in once for the states and for the machines.
+	yandex *yandex.Cloud
 }
 
 // Result is an inventory with all that it was made from.
@@ -48,8 +57,16 @@ type Result struct {
 	// Absence is the error of a state that was taken for an empty one, or nil.
 	Absence error
 
+	// IsLive says whether Clouds has refreshed the states.
+	IsLive bool
+	Clouds *live.Clouds
+
 	request Request
 	builder *inventory.Builder
+	// stated are the sources as they were read.
+	stated                   []inventory.Source
+	folders                  []live.Folder
+	aboutStates, aboutClouds []inventory.Finding
 }
 
 // Inventory makes the inventory. The rules are compiled first, so that a fault in them shows before any state is read.
@@ -66,29 +83,29 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	request.yandex = yandex.New(cfg.Yandex)
 	states, err := readStates(ctx, request, cfg, located)
 	if err != nil {
 		return nil, err
 	}
-	inv, err := builder.Build(states.Sources...)
-	if err != nil {
+	result := &Result{
+		Config:      cfg,
+		Absence:     states.absence,
+		IsLive:      *cmp.Or(request.Live, &cfg.Live),
+		Clouds:      live.New(request.yandex, cfg.Inventory.ResourceTypes, request.Timeout),
+		request:     request,
+		builder:     builder,
+		stated:      states.Sources,
+		aboutStates: slices.Concat(cfg.Warnings, located.warnings, states.Warnings),
+	}
+	if !request.StatesOnly {
+		result.folders = namedFolders(located.folders, located.hasSourceList)
+	}
+	// live.go: what the clouds say, and then the hosts and groups.
+	if err := result.build(ctx); err != nil {
 		return nil, err
 	}
-	if len(request.Limit) > 0 {
-		inv, err = inv.Limit(request.Limit...)
-		if err != nil {
-			return nil, fmt.Errorf("--limit: %w", err)
-		}
-	}
-	return &Result{
-		Inventory:    inv,
-		Config:       cfg,
-		Sources:      states.Sources,
-		AboutSources: slices.Concat(cfg.Warnings, located.warnings, states.Warnings),
-		Absence:      states.absence,
-		request:      request,
-		builder:      builder,
-	}, nil
+	return result, nil
 }
 
 // Build makes the inventory of a config from states that were already read.

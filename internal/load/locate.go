@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/live"
 	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
 )
@@ -35,6 +36,7 @@ func findConfig(request Request) (*config.Config, error) {
 // locations says where the states are.
 type locations struct {
 	sources []backend.Source
+	folders []live.Folder
 	// hasSourceList is set for `sources` and for a pattern, even if they give one state.
 	hasSourceList bool
 	warnings      []inventory.Finding
@@ -43,15 +45,22 @@ type locations struct {
 func locateStates(request Request, cfg *config.Config) (locations, error) {
 	var located locations
 	named := cmp.Or(request.State, os.Getenv(stateVariable))
-	if named == "" && !cfg.NamesSource() {
+	if named == "" && !cfg.NamesSource() && len(cfg.Folders) == 0 {
 		named = os.Getenv("TF_STATE")
 	}
 	if named == "" && cfg.Path == "" {
 		named, located.warnings = projectBesideLink(request.Program)
 	}
+	if named == "" {
+		located.folders = cfg.Folders
+	}
+	if len(located.folders) > 0 && (!cfg.NamesSource() || len(cfg.Sources) == 0 && located.folders[0].Name != "") {
+		located.hasSourceList = slices.ContainsFunc(cfg.Folders, func(f live.Folder) bool { return f.Name != "" })
+		return located, nil
+	}
 	if named == "" && len(cfg.Sources) > 0 {
 		sources, err := inWorkspace(cfg.Sources, request.Workspace)
-		return locations{sources: sources, hasSourceList: true}, err
+		return locations{sources: sources, folders: cfg.Folders, hasSourceList: true}, err
 	}
 
 	source := cfg.Source

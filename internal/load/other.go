@@ -24,6 +24,9 @@ type Other struct {
 
 // WithState builds the inventory again, with the same rules and another state or a plan in the place of its source.
 func (r *Result) WithState(ctx context.Context, location string) (*Other, error) {
+	if len(r.Sources) == 0 {
+		return nil, errNoState
+	}
 	source := SourceAt(location, r.Config.Source)
 	snapshots, err := read(ctx, r.request, []backend.Source{source}, backend.Options{OnLock: r.Config.OnLock})
 	if err != nil {

@@ -1,12 +1,14 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
 )
@@ -23,6 +25,9 @@ type States struct {
 
 // readStates reads the states, and lays the resources that a provisioner hands over on top.
 func readStates(ctx context.Context, request Request, cfg *config.Config, located locations) (States, error) {
+	if len(located.sources) == 0 {
+		return States{}, nil
+	}
 	overlayJSON := os.Getenv(resourcesVariable)
 	opts := backend.Options{OnLock: cfg.OnLock}
 	switch {
@@ -73,6 +78,7 @@ func read(
 	opts.Timeout = request.Timeout
 	opts.MaxSize = request.MaxStateSize
 	opts.Stdin = request.Stdin
+	opts.S3Token = cmp.Or(request.yandex, yandex.New(yandex.Settings{})).StorageToken
 	if request.OnRead != nil {
 		done := request.OnRead()
 		defer done()

@@ -29,7 +29,7 @@ func Verdicts(w *bufio.Writer, style terminal.Style, verdicts []inventory.Verdic
 }
 
 // Explanation writes where everything about one host came from.
-func Explanation(w *bufio.Writer, style terminal.Style, name string, e inventory.Explanation) {
+func Explanation(w *bufio.Writer, style terminal.Style, name string, e inventory.Explanation, live []inventory.Cause) {
 	section := func(title string, causes []inventory.Cause, hasValues bool) {
 		if len(causes) == 0 {
 			return
@@ -49,6 +49,7 @@ func Explanation(w *bufio.Writer, style terminal.Style, name string, e inventory
 		style.Rows(w, "  ", rows)
 	}
 	section(name, e.Facts, true)
+	section("in the cloud now", live, true)
 	section("connection", e.Connection, true)
 	section("rules", e.Rules, true)
 	section("variables", e.Vars, true)

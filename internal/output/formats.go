@@ -15,6 +15,8 @@ type Format struct {
 	LeftOut string
 	// IsForConnecting is set for a format that depends on what Ansible reads besides the inventory.
 	IsForConnecting bool
+	// NeedsHostKeys is set for a format that is worth asking the clouds for host keys.
+	NeedsHostKeys bool
 }
 
 var formats = []Format{
@@ -34,9 +36,11 @@ var formats = []Format{
 		IsForConnecting: true,
 	},
 	{
-		Name:            "known-hosts",
-		Write:           KnownHosts,
-		LeftOut:         "no host key is known for: %s\ngive cloud-init the key in the user data, or set `live`",
+		Name:  "known-hosts",
+		Write: KnownHosts,
+		LeftOut: "no host key is known for: %s\n" +
+			"give cloud-init the key in the user data, or with `live` let it print the key at the first boot",
+		NeedsHostKeys:   true,
 		IsForConnecting: true,
 	},
 	{

@@ -78,6 +78,9 @@ type Options struct {
 	// AllowAbsent takes a state that does not exist yet, or has zero bytes, for an empty one. It is for callers that
 	// run inside a first apply. Denials and other faults stay errors.
 	AllowAbsent bool
+	// S3Token, unless it is nil, is asked when an S3 source has no keys. It returns a bearer token that the endpoint
+	// takes instead, as Yandex Object Storage does, or "" for an endpoint that takes none.
+	S3Token func(ctx context.Context, endpoint string) (string, error)
 }
 
 // Snapshot is a state as it was read.
@@ -189,7 +192,9 @@ func newReader(ctx context.Context, opts Options) *reader {
 		opts.Stdin = os.Stdin
 	}
 	programs := child.NewRunner()
-	return &reader{Options: opts, programs: programs, shared: store.NewShared(ctx, programs)}
+	shared := store.NewShared(ctx, programs)
+	shared.S3Token = opts.S3Token
+	return &reader{Options: opts, programs: programs, shared: shared}
 }
 
 func (r *reader) close() {

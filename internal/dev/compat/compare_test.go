@@ -87,7 +87,7 @@ func compareFindings(want, got string) error {
 		return err
 	}
 	// Advice fails no check, so a later release may give kinds of it that the first did not have.
-	newAdvice := []string{"plugin_missing", "only_ansible_knows"}
+	newAdvice := []string{"plugin_missing", "only_ansible_knows", "address_will_change", "members_will_change"}
 	gotReport.Advice = slices.DeleteFunc(gotReport.Advice, func(f struct{ Code string }) bool {
 		return slices.Contains(newAdvice, f.Code)
 	})

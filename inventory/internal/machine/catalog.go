@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
@@ -82,7 +83,17 @@ func (c *Catalog) kindOf(r *state.Resource) *kind {
 
 // Knows reports whether the resource is of a machine type, or of one that the config drops.
 func (c *Catalog) Knows(r *state.Resource) bool {
-	return c.kindOf(r) != nil || c.Drops(r)
+	return c.kindOf(r) != nil && !c.lacksMembers(r) || c.Drops(r)
+}
+
+// lacksMembers reports whether the resource is a scaling group whose members the cloud was not asked for.
+func (c *Catalog) lacksMembers(r *state.Resource) bool {
+	k := c.kindOf(r)
+	if k == nil || k.row.Members == nil || !IsScalingGroup(r.Type) {
+		return false
+	}
+	isListed := func(i state.Instance) bool { return rawjson.Get(i.Attributes, k.row.Members.List) != "" }
+	return !slices.ContainsFunc(r.Instances, isListed)
 }
 
 // Drops reports whether the config drops the resource's type.
@@ -108,6 +119,8 @@ func (c *Catalog) WhyNot(r *state.Resource, instance *state.Instance) string {
 	switch {
 	case c.Drops(r):
 		return "resource_types drops this type"
+	case c.lacksMembers(r):
+		return "the cloud creates its machines, so only `live` finds them"
 	case isMachineType && instance.Deposed:
 		return "a deposed object: the old copy that awaits deletion"
 	case isMachineType:

@@ -61,7 +61,7 @@ func TestEveryTypeAndFactHasACase(t *testing.T) {
 	for _, r := range table.Rows {
 		seen := map[string]json.RawMessage{}
 		for _, name := range r.Types {
-			if listed[name] || IsScalingGroup(name) {
+			if listed[name] || IsScalingGroup(name) && r.Members == nil {
 				t.Errorf("%s is listed twice", name)
 			}
 			listed[name] = true

@@ -39,6 +39,22 @@ var awsRows = []Row{
 		Joins:         awsJoins,
 	},
 	{
+		// Only `live` gives the group a list of members.
+		Types:     []string{"aws_autoscaling_group"},
+		Members:   &Members{List: "instances"},
+		Name:      Paths{"tags.Name"},
+		NameLabel: "Name",
+		Zone:      Paths{"availability_zone"},
+		PublicIP:  Paths{"public_ip"},
+		PrivateIP: Paths{"private_ip"},
+		IPv6:      Paths{"ipv6_addresses"},
+		Labels:    Paths{"tags"},
+		Status:    Paths{"instance_state"},
+		FQDN:      Paths{"private_dns"},
+		PublicDNS: Paths{"public_dns"},
+		OS:        Paths{"platform"},
+	},
+	{
 		Types:      []string{"aws_lightsail_instance"},
 		Zone:       Paths{"availability_zone"},
 		PublicIP:   Paths{"public_ip_address"},

@@ -2,10 +2,21 @@ package table
 
 var yandexRows = []Row{
 	yandexRow("yandex_compute_instance", nil),
-	yandexRow("yandex_compute_instance_group", &Members{
-		List: "instances", Template: "instance_template",
-		Aliases: map[string]string{"id": "instance_id", "zone": "zone_id"},
-	}),
+	yandexRow("yandex_compute_instance_group", yandexMembers),
+	yandexNodeGroup(),
+}
+
+var yandexMembers = &Members{
+	List: "instances", Template: "instance_template",
+	Aliases: map[string]string{"id": "instance_id", "zone": "zone_id"},
+}
+
+// yandexNodeGroup has members only with `live`, which lists them as those of an instance group.
+func yandexNodeGroup() Row {
+	row := yandexRow("yandex_kubernetes_node_group", yandexMembers)
+	row.Optional = true
+	row.Joins = nil
+	return row
 }
 
 // yandexPublicIP tests the flag, because the state keeps the released address after NAT is switched off.

@@ -30,6 +30,7 @@ type s3Bucket struct {
 	customerKey []byte
 	useLockFile bool
 	retries     int
+	bearerToken TokenSource
 }
 
 // S3Layout puts every workspace but the default one at PREFIX/WORKSPACE/KEY.
@@ -52,6 +53,7 @@ func S3Layout(s *settings.Settings) Layout {
 func OpenS3(s *settings.Settings, shared *Shared) (Bucket, error) {
 	b := &s3Bucket{
 		clients:     shared.s3Clients,
+		bearerToken: shared.S3Token,
 		name:        s.Required("bucket"),
 		config:      readS3Config(s),
 		useLockFile: s.Bool("use_lockfile"),
@@ -166,6 +168,21 @@ func (b *s3Bucket) get(ctx context.Context, key string, limit int64) ([]byte, er
 	})
 }
 
+// signIn gets the credentials before any request, so that their faults have words of their own.
+// It returns an option for the requests.
+func (b *s3Bucket) signIn(ctx context.Context, options s3.Options) (func(*s3.Options), error) {
+	if withToken, err := b.tokenInsteadOfKeys(ctx, options); withToken != nil || err != nil {
+		return withToken, err
+	}
+	if options.Credentials == nil {
+		return nil, credentialsError(errors.New("none are configured"))
+	}
+	if _, err := options.Credentials.Retrieve(ctx); err != nil {
+		return nil, cmp.Or(ctx.Err(), credentialsError(err))
+	}
+	return func(*s3.Options) {}, nil
+}
+
 // s3Call makes a request with retries, and words its failure. The permission is the one that the request needs.
 func s3Call[T any](
 	ctx context.Context, b *s3Bucket, permission string, request func(*s3.Client, func(*s3.Options)) (T, error),
@@ -176,15 +193,16 @@ func s3Call[T any](
 		return none, err
 	}
 	options := client.Options()
-	if options.Credentials == nil {
-		return none, credentialsError(errors.New("none are configured"))
-	}
-	if _, err := options.Credentials.Retrieve(ctx); err != nil {
-		return none, cmp.Or(ctx.Err(), credentialsError(err))
+	signIn, err := b.signIn(ctx, options)
+	if err != nil {
+		return none, err
 	}
 	region := options.Region
 	return web.Retry(ctx, b.retries, func() (T, error) {
-		result, err := request(client, func(o *s3.Options) { o.Region = region })
+		result, err := request(client, func(o *s3.Options) {
+			o.Region = region
+			signIn(o)
+		})
 		if err == nil || errors.Is(err, state.ErrTooLarge) {
 			return result, err
 		}

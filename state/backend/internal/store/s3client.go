@@ -104,6 +104,9 @@ func (c s3Config) fallbackRegion() string {
 	if strings.HasSuffix(c.endpoint, "storage.yandexcloud.net") {
 		return "ru-central1"
 	}
+	if strings.HasSuffix(c.endpoint, "storage.yandexcloud.kz") {
+		return "kz1"
+	}
 	return "us-east-1"
 }
 

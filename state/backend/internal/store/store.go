@@ -32,8 +32,14 @@ func IsWorkspaceName(name string) bool {
 	return strings.Trim(name, ".") != "" && url.PathEscape(name) == name
 }
 
+// TokenSource returns the token that an S3 endpoint takes in place of keys, or "" if it takes none.
+type TokenSource func(ctx context.Context, endpoint string) (string, error)
+
 // Shared is what the stores of one read have in common.
 type Shared struct {
+	// S3Token may be nil.
+	S3Token TokenSource
+
 	programs  *child.Runner
 	s3Clients *s3Clients
 }

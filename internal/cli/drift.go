@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"tf-inventory/internal/diff"
+	"tf-inventory/internal/live"
+	"tf-inventory/internal/load"
+	"tf-inventory/internal/output"
+	"tf-inventory/inventory"
+)
+
+// drift compares the inventory of the states with the one that `live` gives.
+func (c *command) drift(ctx context.Context) error {
+	request := c.request()
+	request.Live = new(true)
+	request.StatesOnly = true
+	loaded, err := load.Inventory(ctx, request)
+	if err != nil {
+		return err
+	}
+	stated, err := loaded.AsStated()
+	if err != nil {
+		return err
+	}
+	if len(stated.Hosts) > 0 && !slices.ContainsFunc(stated.Hosts, loaded.Clouds.Covers) {
+		return errors.New("--drift knows only the machines of Yandex Cloud and AWS EC2, and the state has none\n" +
+			"give --diff the `show -json` of a `terraform plan -refresh-only`")
+	}
+	// A machine that is gone is among the changes, and needs no warning too.
+	isGone := func(f inventory.Finding) bool { return f.Code == "gone" }
+	c.warnOf(slices.DeleteFunc(loaded.AboutSources, isGone), loaded.Warnings, loaded.Unmet, loaded.AboutLive())
+
+	// The state of an autoscaling group never has members, so having some is no drift.
+	present := *loaded.Inventory
+	present.Hosts = slices.DeleteFunc(slices.Clone(present.Hosts), live.IsOnlyInTheCloud)
+	result := output.Comparison{
+		Before:  describeSources(loaded),
+		After:   "the cloud",
+		Changes: diff.Drift(stated, &present),
+	}
+	return c.printComparison(result)
+}
+
+// inTheState returns those facts of a host that the state has otherwise than the cloud.
+func inTheState(loaded *load.Result, h *inventory.Host) []inventory.Cause {
+	now := h.Facts()
+	if !loaded.AsksClouds() || !loaded.Clouds.Covers(h) {
+		return nil
+	}
+	var hosts []*inventory.Host
+	if stated, err := loaded.AsStated(); err == nil {
+		hosts = stated.Hosts
+	}
+	place := slices.IndexFunc(hosts, func(other *inventory.Host) bool {
+		then := other.Facts()
+		return then.Source == now.Source && then.Address == now.Address && then.ID == now.ID
+	})
+	if place < 0 {
+		return []inventory.Cause{{Subject: "only the cloud has this machine"}}
+	}
+	var causes []inventory.Cause
+	for _, field := range diff.MovedFacts(hosts[place], h) {
+		causes = append(causes, inventory.Cause{
+			Subject: field.Name,
+			Value:   cmp.Or(field.After, "none"),
+			Because: "the state has " + cmp.Or(field.Before, "none"),
+		})
+	}
+	if len(causes) == 0 {
+		return []inventory.Cause{{Subject: "as in the state"}}
+	}
+	return causes
+}

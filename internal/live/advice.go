@@ -1,0 +1,85 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory"
+)
+
+// Covers reports whether a cloud is asked about a host's machine.
+func (c *Clouds) Covers(h *inventory.Host) bool { return c.cloudOf(h.Facts().Type) != nil }
+
+// IsOnlyInTheCloud reports whether a host is a member of a group whose state never lists members.
+func IsOnlyInTheCloud(h *inventory.Host) bool {
+	kind := h.Facts().Type
+	return kind == scalingGroupType || kind == nodeGroupType
+}
+
+// Uncovered names the machines that stay as the state has them, although the clouds were asked.
+func (c *Clouds) Uncovered(inv *inventory.Inventory) []inventory.Finding {
+	var names []string
+	for _, h := range inv.Hosts {
+		if h.Facts().Type != "" && !c.Covers(h) {
+			names = append(names, h.Name)
+		}
+	}
+	return adviceAbout(names, "not_live", "these stay as the state has them, since `live` knows only the machines of "+
+		"Yandex Cloud and AWS EC2", "terraform apply -refresh-only renews them")
+}
+
+// Advise is for an inventory without `live`. It names what will not stay as the states have it.
+func (c *Clouds) Advise(inv *inventory.Inventory, sources []inventory.Source) []inventory.Finding {
+	isReserved := map[string]bool{}
+	var groups, fleeting []string
+	for _, source := range sources {
+		for i, r := range source.State.Resources {
+			for _, instance := range r.Instances {
+				if r.Type == "yandex_vpc_address" || r.Type == "aws_eip" {
+					note := func(raw string, _ bool) { isReserved[rawjson.Text(raw)] = true }
+					rawjson.Follow(instance.Attributes, []string{"external_ipv4_address", "#", "address"}, note)
+					note(rawjson.Get(instance.Attributes, "public_ip"), false)
+				}
+				isGroup := r.Type == groupType || r.Type == nodeGroupType || r.Type == scalingGroupType
+				if isGroup && c.givesHosts(&source.State.Resources[i]) {
+					groups = append(groups, r.Address(instance.Index))
+				}
+			}
+		}
+	}
+	for _, h := range inv.Hosts {
+		facts := h.Facts()
+		if facts.PublicIP != "" && facts.PublicIP == h.Address() && !isReserved[facts.PublicIP] &&
+			isInterruptible(facts) {
+			fleeting = append(fleeting, h.Name)
+		}
+	}
+	const remedy = "set `live: true` to ask the cloud"
+	return slices.Concat(
+		adviceAbout(fleeting, "address_will_change", "the cloud may stop these at any time, and then gives their "+
+			"public address to someone else", remedy),
+		adviceAbout(groups, "members_will_change", "these groups change their members with no apply", remedy))
+}
+
+func isInterruptible(machine inventory.Facts) bool {
+	isPreemptible := false
+	rawjson.Follow(cmp.Or(machine.Attributes, "{}"), []string{"scheduling_policy", "#", "preemptible"},
+		func(raw string, _ bool) { isPreemptible = raw == "true" })
+	isSpot := machine.Type == spotRequestType || rawjson.Get(machine.Attributes, "instance_lifecycle") == `"spot"`
+	return isPreemptible || isSpot
+}
+
+func adviceAbout(names []string, code, fault, remedy string) []inventory.Finding {
+	const most = 5
+	if len(names) == 0 {
+		return nil
+	}
+	subject := names[0]
+	if len(names) > most {
+		names = append(names[:most], "...")
+	}
+	message := fault + ": " + strings.Join(names, ", ") + "\n" + remedy
+	return []inventory.Finding{{Code: code, Subject: subject, Message: message, Advice: true}}
+}

@@ -1,0 +1,68 @@
+package live
+
+import (
+	"maps"
+	"slices"
+
+	"tf-inventory/internal/rawjson"
+)
+
+// attributes maps names to JSON values.
+type attributes map[string]string
+
+var quote = rawjson.Quote
+
+// over lays the attributes over those of a JSON object, whose order stays.
+func (a attributes) over(object string) string {
+	isWritten := make(map[string]bool, len(a))
+	out := []byte{'{'}
+	for name, value := range rawjson.Members(object) {
+		if newer, isSet := a[name]; isSet {
+			value = newer
+			isWritten[name] = true
+		}
+		out = rawjson.AppendMember(out, name, value)
+	}
+	for _, name := range slices.Sorted(maps.Keys(a)) {
+		if !isWritten[name] {
+			out = rawjson.AppendMember(out, name, a[name])
+		}
+	}
+	return string(append(out, '}'))
+}
+
+func (a attributes) json() string { return a.over("{}") }
+
+func textMap(texts map[string]string) string {
+	quoted := attributes{}
+	for key, text := range texts {
+		quoted[key] = quote(text)
+	}
+	return quoted.json()
+}
+
+func textList(texts []string) string { return string(rawjson.AppendStrings(nil, texts)) }
+
+func list(values ...string) string {
+	out := []byte{'['}
+	for _, value := range values {
+		out = append(rawjson.AppendComma(out), value...)
+	}
+	return string(append(out, ']'))
+}
+
+// byKey puts the objects with one key together.
+func byKey[Key comparable](objects []*object, keyOf func(*object) Key) [][]*object {
+	var sets [][]*object
+	places := map[Key]int{}
+	for _, o := range objects {
+		place, isKnown := places[keyOf(o)]
+		if !isKnown {
+			place = len(sets)
+			places[keyOf(o)] = place
+			sets = append(sets, nil)
+		}
+		sets[place] = append(sets[place], o)
+	}
+	return sets
+}

@@ -1,0 +1,213 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/live/ec2"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/statevalues"
+	"tf-inventory/inventory"
+)
+
+const (
+	spotRequestType  = "aws_spot_instance_request"
+	scalingGroupType = "aws_autoscaling_group"
+	// groupTag is put on each member by AWS, and cannot be set by anyone else.
+	groupTag = "aws:autoscaling:groupName"
+)
+
+type awsCloud struct{ client ec2.Client }
+
+func (*awsCloud) name() string    { return "AWS" }
+func (*awsCloud) types() []string { return []string{"aws_instance", spotRequestType, scalingGroupType} }
+
+// arnPart returns a field of the object's ARN, or "".
+func arnPart(o *object, position int) string {
+	if parts := strings.Split(o.text("arn"), ":"); position < len(parts) {
+		return parts[position]
+	}
+	return ""
+}
+
+// regionOf returns "" if the state does not tell, which means the user's own region.
+func regionOf(o *object) string {
+	const inARN = 3
+	region := cmp.Or(
+		ec2.RegionIn(o.text("region")),
+		ec2.RegionIn(arnPart(o, inARN)),
+		ec2.RegionIn(o.text("availability_zone")),
+	)
+	for zone := range rawjson.Elements(rawjson.Get(o.Attributes, "availability_zones")) {
+		region = cmp.Or(region, ec2.RegionIn(rawjson.Text(zone)))
+	}
+	return region
+}
+
+// machineID returns "" for a spot request that is not fulfilled.
+func machineID(o *object) string {
+	if o.resource.Type == spotRequestType {
+		return o.text("spot_instance_id")
+	}
+	return o.text("id")
+}
+
+func groupName(o *object) string { return cmp.Or(o.text("name"), o.text("id")) }
+
+func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
+	type request struct {
+		region  string
+		isGroup bool
+	}
+	type listing struct {
+		objects   []*object
+		instances []ec2.Instance
+	}
+	objects = slices.DeleteFunc(slices.Clone(objects), func(o *object) bool {
+		return o.resource.Type == spotRequestType && machineID(o) == ""
+	})
+	var listings []*listing
+	for _, set := range byKey(objects, func(o *object) request {
+		return request{regionOf(o), o.resource.Type == scalingGroupType}
+	}) {
+		listings = append(listings, &listing{objects: set})
+	}
+	err := each(ctx, listings, func(ctx context.Context, l *listing) (err error) {
+		l.instances, err = a.list(ctx, l.objects)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var present []ec2.Instance
+	for _, l := range listings {
+		present = append(present, l.instances...)
+		if l.objects[0].resource.Type != scalingGroupType {
+			refreshMachines(l.objects, l.instances)
+		} else if err := refreshScalingGroups(l.objects, l.instances); err != nil {
+			return err
+		}
+	}
+	moveElasticIPs(objects, present)
+	return nil
+}
+
+// list returns the machines that some objects of one region and one kind stand for, and maybe others.
+func (a *awsCloud) list(ctx context.Context, objects []*object) ([]ec2.Instance, error) {
+	filter, valueOf := "instance-id", machineID
+	if objects[0].resource.Type == scalingGroupType {
+		filter, valueOf = "tag:"+groupTag, groupName
+	}
+	values := make([]string, len(objects))
+	for i, o := range objects {
+		values[i] = valueOf(o)
+	}
+	region := regionOf(objects[0])
+	instances, err := a.client.Instances(ctx, region, filter, values)
+	if err != nil {
+		return nil, fmt.Errorf("listing the machines of the AWS region %s: %w", cmp.Or(region, "of your profile"), err)
+	}
+	// A machine stays in the list for an hour after it has ended.
+	return slices.DeleteFunc(instances, func(i ec2.Instance) bool {
+		return i.State == "terminated" || i.State == "shutting-down"
+	}), nil
+}
+
+func refreshMachines(machines []*object, instances []ec2.Instance) {
+	byID := map[string]ec2.Instance{}
+	for _, instance := range instances {
+		byID[instance.ID] = instance
+	}
+	for _, o := range machines {
+		o.outcome = gone
+		if instance, isListed := byID[machineID(o)]; isListed {
+			o.outcome = found
+			o.Attributes = whereItIs(instance).over(o.Attributes)
+		}
+	}
+}
+
+func whereItIs(instance ec2.Instance) attributes {
+	var ipv6 []string
+	for _, nic := range instance.Interfaces {
+		if nic.Index == 0 {
+			ipv6 = nic.IPv6
+		}
+	}
+	return attributes{
+		"instance_state": quote(instance.State), "ipv6_addresses": textList(ipv6),
+		"public_ip": quote(instance.PublicIP), "private_ip": quote(instance.PrivateIP),
+		"public_dns": quote(instance.PublicDNS), "private_dns": quote(instance.PrivateDNS),
+	}
+}
+
+func refreshScalingGroups(groups []*object, instances []ec2.Instance) error {
+	const accountInARN = 4
+	slices.SortFunc(instances, func(a, b ec2.Instance) int { return cmp.Compare(a.ID, b.ID) })
+	membersOf := map[string][]ec2.Instance{}
+	for _, instance := range instances {
+		for _, tag := range instance.Tags {
+			if tag.Key == groupTag {
+				membersOf[tag.Value] = append(membersOf[tag.Value], instance)
+			}
+		}
+	}
+	secrets := map[*inventory.Source]statevalues.Secrets{}
+	for _, group := range groups {
+		if _, isKnown := secrets[group.source]; !isKnown {
+			secrets[group.source] = statevalues.FindSecrets([]inventory.Source{*group.source})
+		}
+		var members []string
+		for _, instance := range membersOf[groupName(group)] {
+			// A group goes by its name, which the same code gives it in every account.
+			if account := arnPart(
+				group,
+				accountInARN,
+			); account != "" && instance.Account != "" &&
+				account != instance.Account {
+				return fmt.Errorf("%s is in another account than the one that the credentials are for\n"+
+					"check AWS_PROFILE and the other credentials", group.address())
+			}
+			members = append(members, scalingMember(group, instance, secrets[group.source]))
+		}
+		if len(members) > 0 {
+			group.outcome = found
+		} else if least := group.text("min_size"); least != "" && least != "0" {
+			group.outcome = gone
+		}
+		group.Attributes = attributes{"instances": list(members...)}.over(group.Attributes)
+	}
+	return nil
+}
+
+// scalingMember has the attributes of an aws_instance. Its tags are the cloud's, since a launch template gives them
+// too, but the group's own stay as the state has them, and a sensitive one stays out.
+func scalingMember(group *object, instance ec2.Instance, secrets statevalues.Secrets) string {
+	tags := map[string]string{}
+	for _, tag := range instance.Tags {
+		if !strings.HasPrefix(tag.Key, "aws:") && !secrets.AreIn("", quote(tag.Value)) {
+			tags[tag.Key] = tag.Value
+		}
+	}
+	for tag := range rawjson.Elements(rawjson.Get(group.Attributes, "tag")) {
+		delete(tags, rawjson.Text(rawjson.Get(tag, "key")))
+	}
+	for tag := range rawjson.Elements(rawjson.Get(group.Redacted("null"), "tag")) {
+		key, value := rawjson.Text(rawjson.Get(tag, "key")), rawjson.Get(tag, "value")
+		if key != "" && value != "" && rawjson.Get(tag, "propagate_at_launch") != "false" {
+			tags[key] = rawjson.Text(value)
+		}
+	}
+	return whereItIs(instance).over(attributes{
+		"id": quote(instance.ID), "availability_zone": quote(instance.Zone), "instance_type": quote(instance.Type),
+		"ami": quote(instance.Image), "subnet_id": quote(instance.Subnet), "key_name": quote(instance.KeyName),
+		"platform": quote(instance.Platform), "tags": textMap(tags), "tags_all": textMap(tags),
+	}.json())
+}
+
+func (a *awsCloud) console(ctx context.Context, machine inventory.Facts) (string, error) {
+	return a.client.Console(ctx, ec2.RegionIn(machine.Zone), machine.ID)
+}

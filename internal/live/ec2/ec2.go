@@ -1,0 +1,202 @@
+// Package ec2 asks AWS about its machines, with signed plain requests. Begin with [Client.Instances].
+package ec2
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/smithy-go/logging"
+
+	"tf-inventory/internal/web"
+	"tf-inventory/internal/web/awssign"
+	"tf-inventory/internal/web/redact"
+)
+
+// Instance is a machine.
+type Instance struct {
+	ID         string `xml:"instanceId"`
+	State      string `xml:"instanceState>name"`
+	PublicIP   string `xml:"ipAddress"`
+	PrivateIP  string `xml:"privateIpAddress"`
+	PublicDNS  string `xml:"dnsName"`
+	PrivateDNS string `xml:"privateDnsName"`
+	Zone       string `xml:"placement>availabilityZone"`
+	Type       string `xml:"instanceType"`
+	Image      string `xml:"imageId"`
+	Subnet     string `xml:"subnetId"`
+	KeyName    string `xml:"keyName"`
+	Platform   string `xml:"platform"`
+	Tags       []struct {
+		Key   string `xml:"key"`
+		Value string `xml:"value"`
+	} `xml:"tagSet>item"`
+	Interfaces []struct {
+		ID        string   `xml:"networkInterfaceId"`
+		Index     int      `xml:"attachment>deviceIndex"`
+		IPv6      []string `xml:"ipv6AddressesSet>item>ipv6Address"`
+		PublicIPs []string `xml:"privateIpAddressesSet>item>association>publicIp"`
+	} `xml:"networkInterfaceSet>item"`
+
+	// Account is the one that owns the machine.
+	Account string `xml:"-"`
+}
+
+// Client takes its credentials from the SDK's chain when it is first used. It is safe for concurrent use.
+type Client struct {
+	once   sync.Once
+	config aws.Config
+	err    error
+}
+
+func (c *Client) load(ctx context.Context) error {
+	c.once.Do(func() {
+		c.config, c.err = config.LoadDefaultConfig(ctx, config.WithLogger(logging.Nop{}))
+		if c.err != nil {
+			c.err = fmt.Errorf("reading the AWS configuration: %s", redact.Text(c.err.Error(), nil))
+		} else if _, err := c.config.Credentials.Retrieve(ctx); err != nil {
+			c.err = cmp.Or(ctx.Err(), errors.New("no credentials for AWS\n"+
+				"set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, as for the provider"))
+		}
+	})
+	return c.err
+}
+
+// RegionIn returns the region that a region's or a zone's name starts with, or "".
+// Only such a name may come from a state into the API's host name.
+func RegionIn(name string) string { return regionPattern().FindString(name) }
+
+var regionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+?-\d+`) })
+
+// endpoint follows the SDK's order: the service's own address, the one for all services, and AWS.
+func (c *Client) endpoint(ctx context.Context, region string) string {
+	type source interface {
+		GetServiceBaseEndpoint(ctx context.Context, service string) (string, bool, error)
+	}
+	for _, candidate := range c.config.ConfigSources {
+		if s, isSource := candidate.(source); isSource {
+			if address, isSet, _ := s.GetServiceBaseEndpoint(ctx, "EC2"); isSet {
+				return address
+			}
+		}
+	}
+	return cmp.Or(aws.ToString(c.config.BaseEndpoint), awssign.Endpoint("ec2", region))
+}
+
+// call sends one action. The region is that of the user's configuration if it is "".
+func call[T any](ctx context.Context, c *Client, region, action string, form url.Values) (T, error) {
+	var answer T
+	if err := c.load(ctx); err != nil {
+		return answer, err
+	}
+	region = cmp.Or(region, c.config.Region)
+	address, isValid := web.ParseURL(c.endpoint(ctx, region))
+	if region == "" || !isValid {
+		return answer, errors.New(
+			"the region or the endpoint of EC2 is not known\ncheck AWS_REGION and AWS_ENDPOINT_URL",
+		)
+	}
+	address.Path = cmp.Or(address.Path, "/")
+	form.Set("Action", action)
+	form.Set("Version", "2016-11-15")
+	client := &web.Client{
+		Origin:  address,
+		Sign:    awssign.With(c.config.Credentials, "ec2", region),
+		Retries: web.DefaultRetries,
+	}
+	response, err := client.Do(ctx, web.Request{
+		Method: http.MethodPost, URL: address, Body: []byte(form.Encode()),
+		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded; charset=utf-8"}},
+	})
+	if err != nil {
+		return answer, describe(err, action)
+	}
+	if xml.Unmarshal(response.Body, &answer) != nil {
+		return answer, errors.New("the answer is not one of EC2\n" +
+			"check AWS_ENDPOINT_URL; if that is for the state's S3 server, set AWS_ENDPOINT_URL_S3 instead")
+	}
+	return answer, nil
+}
+
+// describe shows the service's code, but never its message, which may repeat the request's headers.
+func describe(err error, action string) error {
+	refusal, isRefusal := errors.AsType[*web.StatusError](err)
+	if !isRefusal {
+		return err
+	}
+	var body struct {
+		Code string `xml:"Errors>Error>Code"`
+	}
+	_ = xml.Unmarshal(refusal.Body, &body)
+	what, _, _ := strings.Cut(err.Error(), "\n")
+	if body.Code != "" && len(body.Code) < 64 {
+		what += ", code " + redact.Printable(body.Code)
+	}
+	return fmt.Errorf("%s\ncheck the credentials, which need the permission ec2:%s", what, action)
+}
+
+// MaxFilterValues is how many values a filter may have.
+const MaxFilterValues = 200
+
+// Instances lists the machines of a region that have one of the values under a filter, or all if there are too many
+// values. Unlike a list of ids, a filter does not fail on an id that is gone.
+func (c *Client) Instances(ctx context.Context, region, filter string, values []string) ([]Instance, error) {
+	type page struct {
+		XMLName      xml.Name `xml:"DescribeInstancesResponse"`
+		NextToken    string   `xml:"nextToken"`
+		Reservations []struct {
+			Account   string     `xml:"ownerId"`
+			Instances []Instance `xml:"instancesSet>item"`
+		} `xml:"reservationSet>item"`
+	}
+	form := url.Values{"MaxResults": {"1000"}}
+	if len(values) <= MaxFilterValues {
+		form.Set("Filter.1.Name", filter)
+		for i, value := range values {
+			form.Set("Filter.1.Value."+strconv.Itoa(i+1), value)
+		}
+	}
+	var all []Instance
+	for isUsed := map[string]bool{}; ; {
+		next, err := call[page](ctx, c, region, "DescribeInstances", form)
+		if err != nil {
+			return nil, err
+		}
+		for _, reservation := range next.Reservations {
+			for _, instance := range reservation.Instances {
+				instance.Account = reservation.Account
+				all = append(all, instance)
+			}
+		}
+		if next.NextToken == "" {
+			return all, nil
+		}
+		if isUsed[next.NextToken] {
+			return nil, errors.New("EC2 gives the same page again and again\ncheck the endpoint, and try again")
+		}
+		isUsed[next.NextToken] = true
+		form.Set("NextToken", next.NextToken)
+	}
+}
+
+// Console returns what a machine wrote to its serial port while it booted.
+func (c *Client) Console(ctx context.Context, region, id string) (string, error) {
+	type output struct {
+		XMLName xml.Name `xml:"GetConsoleOutputResponse"`
+		Output  string   `xml:"output"`
+	}
+	answer, err := call[output](ctx, c, region, "GetConsoleOutput", url.Values{"InstanceId": {id}})
+	text, _ := base64.StdEncoding.DecodeString(strings.TrimSpace(answer.Output))
+	return string(text), err
+}

@@ -1,0 +1,59 @@
+package live
+
+import (
+	"cmp"
+
+	"tf-inventory/internal/live/ec2"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory"
+)
+
+// moveElasticIPs corrects which machine each Elastic IP of the states is attached to. Such a resource outranks its
+// machine's own address, so a stale one would undo the refresh.
+func moveElasticIPs(objects []*object, present []ec2.Instance) {
+	holders := map[string]string{}
+	for _, instance := range present {
+		holders[instance.PublicIP] = instance.ID
+		for _, nic := range instance.Interfaces {
+			for _, address := range nic.PublicIPs {
+				holders[address] = instance.ID
+			}
+		}
+	}
+	delete(holders, "")
+	// An Elastic IP names its machine by the machine's id, or by that of its first interface.
+	machineOf := map[string]string{}
+	sources := map[*inventory.Source]bool{}
+	for _, o := range objects {
+		sources[o.source] = true
+		machineOf[machineID(o)] = machineID(o)
+		machineOf[o.text("primary_network_interface_id")] = machineID(o)
+	}
+	delete(machineOf, "")
+	for source := range sources {
+		for _, r := range source.State.Resources {
+			for i := range r.Instances {
+				r.Instances[i].Attributes = withPresentHolder(r.Type, r.Instances[i].Attributes, holders, machineOf)
+			}
+		}
+	}
+}
+
+func withPresentHolder(resourceType, stated string, holders, machineOf map[string]string) string {
+	var byMachine, byInterface string
+	switch resourceType {
+	case "aws_eip":
+		byMachine, byInterface = "instance", "network_interface"
+	case "aws_eip_association":
+		byMachine, byInterface = "instance_id", "network_interface_id"
+	default:
+		return stated
+	}
+	text := func(name string) string { return rawjson.Text(rawjson.Get(stated, name)) }
+	before := cmp.Or(machineOf[text(byMachine)], machineOf[text(byInterface)])
+	now := holders[text("public_ip")]
+	if before == now {
+		return stated
+	}
+	return attributes{byMachine: quote(now), byInterface: `""`}.over(stated)
+}

@@ -1,0 +1,234 @@
+// Package live brings states up to date from the clouds. The state says which machines are ours and what they are.
+// The cloud says where they are, whether they run, and who is in a group. Begin with [Clouds.Refresh].
+//
+// A further cloud is one more implementation of the interface cloud, and a line in [New].
+package live
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/yandex"
+	"tf-inventory/inventory"
+	"tf-inventory/state"
+)
+
+// cloud is one provider's API.
+type cloud interface {
+	name() string
+	// types lists the resource types that it refreshes.
+	types() []string
+	// refresh gives each object its present attributes, or marks it as gone.
+	refresh(ctx context.Context, objects []*object) error
+	// console returns a machine's serial output.
+	console(ctx context.Context, machine inventory.Facts) (string, error)
+}
+
+// object is a resource instance that is a machine, or a group of machines. It belongs to a copy of the state.
+type object struct {
+	*state.Instance
+	source   *inventory.Source
+	resource *state.Resource
+	outcome  outcome
+}
+
+type outcome int
+
+const (
+	// unproven is the outcome of an empty group that the cloud cannot tell from one that it does not have.
+	unproven outcome = iota
+	found
+	gone
+)
+
+func (o *object) text(attribute string) string {
+	return rawjson.Text(rawjson.Get(o.Attributes, attribute))
+}
+
+func (o *object) address() string { return o.resource.Address(o.Index) }
+
+// Clouds asks the clouds. It keeps their tokens and the folders' listings in memory.
+type Clouds struct {
+	yandex  *yandexCloud
+	all     []cloud
+	timeout time.Duration
+	types   []inventory.ResourceType
+}
+
+// New asks nothing yet. The types are those of the config, and the timeout bounds each call, by default to 30 seconds.
+func New(api *yandex.Cloud, types []inventory.ResourceType, timeout time.Duration) *Clouds {
+	c := &Clouds{yandex: &yandexCloud{api: api}, timeout: cmp.Or(timeout, 30*time.Second), types: types}
+	c.all = []cloud{c.yandex, &awsCloud{}}
+	return c
+}
+
+// cloudOf returns the cloud that knows a resource type, or nil.
+func (c *Clouds) cloudOf(resourceType string) cloud {
+	for _, candidate := range c.all {
+		if slices.Contains(candidate.types(), resourceType) {
+			return candidate
+		}
+	}
+	return nil
+}
+
+// givesHosts reports whether the config makes hosts of a resource. No cloud is asked about one that gives none.
+func (c *Clouds) givesHosts(r *state.Resource) bool {
+	name := r.Type
+	if r.Data {
+		name = "data." + name
+	}
+	isOn := !r.Data && r.Type != nodeGroupType
+	for _, t := range c.types {
+		if t.Type == name {
+			isOn = !t.Drop
+		}
+	}
+	return isOn
+}
+
+// Refresh returns copies of the sources in which the machines are as they are now. It warns of each that is gone.
+// Any failed request is an error.
+func (c *Clouds) Refresh(
+	ctx context.Context,
+	stated []inventory.Source,
+) ([]inventory.Source, []inventory.Finding, error) {
+	sources := copySources(stated)
+	objects := c.objectsOf(sources)
+	err := c.within(ctx, func(ctx context.Context) error {
+		return each(ctx, c.all, func(ctx context.Context, one cloud) error { return one.refresh(ctx, objects[one]) })
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	var warnings []inventory.Finding
+	for _, one := range c.all {
+		found, err := reportGone(one, objects[one])
+		if err != nil {
+			return nil, nil, err
+		}
+		warnings = append(warnings, found...)
+	}
+	for _, one := range c.all {
+		removeGone(objects[one])
+	}
+	return sources, warnings, nil
+}
+
+func (c *Clouds) within(ctx context.Context, ask func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	err := ask(limited)
+	if errors.Is(err, context.DeadlineExceeded) && limited.Err() != nil {
+		what, _, _ := strings.Cut(err.Error(), ": "+context.DeadlineExceeded.Error())
+		return fmt.Errorf(
+			"%s: timed out after %s\ncheck that the cloud's API can be reached, or raise --timeout",
+			what,
+			c.timeout,
+		)
+	}
+	return err
+}
+
+// each works on the items at once. The first error ends the others.
+func each[T any](ctx context.Context, items []T, do func(context.Context, T) error) error {
+	const maxConcurrent = 32
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxConcurrent)
+	for _, item := range items {
+		group.Go(func() error { return do(ctx, item) })
+	}
+	return group.Wait()
+}
+
+// copySources copies down to the instances, which keep their sensitive marks.
+func copySources(sources []inventory.Source) []inventory.Source {
+	copies := slices.Clone(sources)
+	for i := range copies {
+		s := new(*copies[i].State)
+		s.Resources = slices.Clone(s.Resources)
+		for j := range s.Resources {
+			s.Resources[j].Instances = slices.Clone(s.Resources[j].Instances)
+		}
+		copies[i].State = s
+	}
+	return copies
+}
+
+func (c *Clouds) objectsOf(sources []inventory.Source) map[cloud][]*object {
+	objects := map[cloud][]*object{}
+	for i := range sources {
+		for j := range sources[i].State.Resources {
+			r := &sources[i].State.Resources[j]
+			owner := c.cloudOf(r.Type)
+			if owner == nil || !c.givesHosts(r) {
+				continue
+			}
+			for k := range r.Instances {
+				if !r.Instances[k].Deposed {
+					objects[owner] = append(
+						objects[owner],
+						&object{Instance: &r.Instances[k], source: &sources[i], resource: r},
+					)
+				}
+			}
+		}
+	}
+	return objects
+}
+
+// reportGone fails for a source of which the cloud has nothing, since that is what a wrong account looks like.
+func reportGone(owner cloud, objects []*object) ([]inventory.Finding, error) {
+	hasAny := map[*inventory.Source]bool{}
+	for _, o := range objects {
+		hasAny[o.source] = hasAny[o.source] || o.outcome == found
+	}
+	var warnings []inventory.Finding
+	for _, o := range objects {
+		if o.outcome != gone {
+			continue
+		}
+		if !hasAny[o.source] {
+			return nil, fmt.Errorf("%s: %s has none of its machines, such as %s, so the account is probably wrong\n"+
+				"check the credentials; if the machines are really gone, run terraform apply -refresh-only",
+				o.source.Location, owner.name(), o.address())
+		}
+		subject := o.address()
+		if name := cmp.Or(
+			o.text("name"),
+			rawjson.Text(rawjson.Get(rawjson.Get(o.Attributes, "tags"), "Name")),
+		); name != "" {
+			subject = name + " (" + subject + ")"
+		}
+		warnings = append(warnings, inventory.Finding{Code: "gone", Subject: o.address(), Message: fmt.Sprintf(
+			"%s is left out, because %s no longer has it\nrun terraform apply", subject, owner.name())})
+	}
+	return warnings, nil
+}
+
+func removeGone(objects []*object) {
+	// Removing moves the other instances, so all are marked first.
+	for _, o := range objects {
+		if o.outcome == gone {
+			o.Attributes = ""
+		}
+	}
+	isDone := map[*state.Resource]bool{}
+	for _, o := range objects {
+		if o.outcome == gone && !isDone[o.resource] {
+			isDone[o.resource] = true
+			o.resource.Instances = slices.DeleteFunc(
+				o.resource.Instances,
+				func(i state.Instance) bool { return i.Attributes == "" },
+			)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/yandex"
+	"tf-inventory/inventory"
+)
+
+const (
+	instanceType  = "yandex_compute_instance"
+	groupType     = "yandex_compute_instance_group"
+	nodeGroupType = "yandex_kubernetes_node_group"
+)
+
+type yandexCloud struct{ api *yandex.Cloud }
+
+func (*yandexCloud) name() string    { return "Yandex Cloud" }
+func (*yandexCloud) types() []string { return []string{instanceType, groupType, nodeGroupType} }
+
+// clientFor finds the installation by a zone, which each type keeps in another place.
+func (y *yandexCloud) clientFor(o *object) *yandex.Client {
+	zone := o.text("zone")
+	for _, path := range []string{"allocation_policy.#.zones.#", "allocation_policy.#.location.#.zone"} {
+		if zone == "" {
+			rawjson.Follow(
+				o.Attributes,
+				strings.Split(path, "."),
+				func(raw string, _ bool) { zone = cmp.Or(zone, rawjson.Text(raw)) },
+			)
+		}
+	}
+	return y.api.ForZone(zone)
+}
+
+func (y *yandexCloud) refresh(ctx context.Context, objects []*object) error {
+	type request struct {
+		client *yandex.Client
+		folder string
+		// group is nil for the listing of a folder.
+		group *object
+	}
+	sets := byKey(objects, func(o *object) request {
+		if o.resource.Type != instanceType {
+			return request{group: o}
+		}
+		return request{client: y.clientFor(o), folder: o.text("folder_id")}
+	})
+	return each(ctx, sets, func(ctx context.Context, set []*object) error {
+		if set[0].resource.Type != instanceType {
+			return y.refreshGroup(ctx, set[0])
+		}
+		return y.refreshFolder(ctx, set)
+	})
+}
+
+func (y *yandexCloud) refreshFolder(ctx context.Context, machines []*object) error {
+	client, folder := y.clientFor(machines[0]), machines[0].text("folder_id")
+	byID := map[string]yandex.Instance{}
+	if folder != "" {
+		listing, err := client.Instances(ctx, folder)
+		if err != nil {
+			return fmt.Errorf("listing the machines of folder %s: %w", folder, err)
+		}
+		for _, instance := range listing {
+			byID[instance.ID] = instance
+		}
+	}
+	var missing []*object
+	for _, o := range machines {
+		if instance, isListed := byID[o.text("id")]; isListed {
+			o.takeFrom(instance)
+		} else {
+			missing = append(missing, o)
+		}
+	}
+	// A machine that the folder lacks may have been moved to another.
+	return each(ctx, missing, func(ctx context.Context, o *object) error {
+		instance, err := client.Instance(ctx, o.text("id"))
+		switch {
+		case errors.Is(err, yandex.ErrNotFound):
+			o.outcome = gone
+		case err != nil:
+			return fmt.Errorf("looking for %s, which is not in folder %s: %w", o.address(), folder, err)
+		default:
+			o.takeFrom(instance)
+		}
+		return nil
+	})
+}
+
+func (o *object) takeFrom(instance yandex.Instance) {
+	if instance.Status == "DELETING" {
+		o.outcome = gone
+		return
+	}
+	o.outcome = found
+	o.Attributes = attributes{
+		"status":            quote(strings.ToLower(instance.Status)),
+		"fqdn":              quote(instance.FQDN),
+		"network_interface": interfacesOver(rawjson.Get(o.Attributes, "network_interface"), instance),
+	}.over(o.Attributes)
+}
+
+func (y *yandexCloud) refreshGroup(ctx context.Context, group *object) error {
+	id := cmp.Or(group.text("instance_group_id"), group.text("id"))
+	members, err := y.clientFor(group).Members(ctx, id)
+	if errors.Is(err, yandex.ErrNotFound) {
+		group.outcome = gone
+		return nil
+	}
+	if err != nil {
+		where := group.address()
+		if folder := group.text("folder_id"); folder != "" {
+			where += " in folder " + folder
+		}
+		return fmt.Errorf("listing the members of %s: %w", where, err)
+	}
+	// The state's members keep their order and their other attributes, and new ones follow them by name.
+	stated := slices.Collect(rawjson.Elements(rawjson.Get(group.Attributes, "instances")))
+	places := map[string]int{}
+	for i, member := range stated {
+		places[rawjson.Text(rawjson.Get(member, "instance_id"))] = i - len(stated)
+	}
+	slices.SortFunc(members, func(a, b yandex.Instance) int {
+		return cmp.Or(places[a.InstanceID]-places[b.InstanceID], cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
+	})
+	var present []string
+	for _, member := range members {
+		if member.InstanceID == "" || strings.HasPrefix(member.Status, "DELET") {
+			continue
+		}
+		before := "{}"
+		if place := places[member.InstanceID]; place < 0 {
+			before = stated[place+len(stated)]
+		}
+		present = append(present, memberOver(before, member))
+	}
+	group.outcome = found
+	group.Attributes = attributes{"instances": list(present...)}.over(group.Attributes)
+	return nil
+}
+
+func (y *yandexCloud) console(ctx context.Context, machine inventory.Facts) (string, error) {
+	return y.api.ForZone(machine.Zone).Console(ctx, machine.ID)
+}

@@ -1,0 +1,35 @@
+// Package awssign signs plain HTTP requests for AWS, so that one call needs no SDK of its service.
+package awssign
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+)
+
+// With returns the Sign function of a web.Client.
+func With(provider aws.CredentialsProvider, service, region string) func(*http.Request, []byte) error {
+	return func(request *http.Request, body []byte) error {
+		credentials, err := provider.Retrieve(request.Context())
+		if err != nil {
+			return err
+		}
+		digest := sha256.Sum256(body)
+		hash := hex.EncodeToString(digest[:])
+		return v4.NewSigner().SignHTTP(request.Context(), credentials, request, hash, service, region, time.Now())
+	}
+}
+
+// Endpoint returns the address of a service in a region of AWS itself.
+func Endpoint(service, region string) string {
+	domain := "amazonaws.com"
+	if strings.HasPrefix(region, "cn-") {
+		domain += ".cn"
+	}
+	return "https://" + service + "." + region + "." + domain
+}

@@ -1,0 +1,111 @@
+package yandex
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"strings"
+)
+
+// Instance is a machine, or a member of an instance group.
+type Instance struct {
+	ID, FolderID, Name, Description, ZoneID, Status, FQDN string
+	PlatformID, ServiceAccountID, CreatedAt               string
+	Labels                                                map[string]string
+	NetworkInterfaces                                     []Interface
+	// The API writes a 64-bit number as a string, and json.Number takes both forms.
+	Resources        struct{ Cores, CoreFraction, GPUs, Memory json.Number }
+	SchedulingPolicy struct{ Preemptible bool }
+
+	// InstanceID and InstanceTag are those of a member, whose ID is not that of its machine.
+	InstanceID, InstanceTag string
+}
+
+// Interface is a network interface.
+type Interface struct {
+	Index                              json.Number
+	MACAddress, SubnetID               string
+	SecurityGroupIDs                   []string
+	PrimaryV4Address, PrimaryV6Address Address
+}
+
+// Address is a private address, with the public one that leads to it.
+type Address struct {
+	Address     string
+	OneToOneNAT *struct{ Address, IPVersion string }
+}
+
+const (
+	listingRole = "compute.auditor"
+	consoleRole = "compute.viewer"
+)
+
+// Instances lists the machines of a folder.
+func (c *Client) Instances(ctx context.Context, folder string) ([]Instance, error) {
+	return c.list(ctx, "instances", url.Values{"folderId": {folder}})
+}
+
+// Members lists those of an instance group.
+func (c *Client) Members(ctx context.Context, group string) ([]Instance, error) {
+	if err := checkID(group); err != nil {
+		return nil, err
+	}
+	return c.list(ctx, "instanceGroups/"+group+"/instances", url.Values{})
+}
+
+func (c *Client) list(ctx context.Context, path string, query url.Values) ([]Instance, error) {
+	type page struct {
+		Instances     []Instance
+		NextPageToken string
+	}
+	var all []Instance
+	query.Set("pageSize", "1000")
+	for isUsed := map[string]bool{}; ; {
+		next, err := get[page](ctx, c, path, query, listingRole)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, next.Instances...)
+		if next.NextPageToken == "" {
+			return all, nil
+		}
+		if isUsed[next.NextPageToken] {
+			return nil, errors.New("the API gives the same page again and again\ncheck the endpoint, and try again")
+		}
+		isUsed[next.NextPageToken] = true
+		query.Set("pageToken", next.NextPageToken)
+	}
+}
+
+// Instance returns a machine, whichever folder it is in.
+func (c *Client) Instance(ctx context.Context, id string) (Instance, error) {
+	if err := checkID(id); err != nil {
+		return Instance{}, err
+	}
+	instance, err := get[Instance](ctx, c, "instances/"+id, nil, listingRole)
+	if err == nil && instance.ID != id {
+		err = errors.New("the answer is about no such machine\ncheck the endpoint, and any proxy on the way")
+	}
+	return instance, err
+}
+
+// Console returns what a machine has written to its serial port. A machine that does not run has written nothing.
+func (c *Client) Console(ctx context.Context, id string) (string, error) {
+	if err := checkID(id); err != nil {
+		return "", err
+	}
+	answer, err := get[struct{ Contents string }](ctx, c, "instances/"+id+":serialPortOutput", nil, consoleRole)
+	if refusal, isRefusal := errors.AsType[*apiError](err); isRefusal && refusal.code == codeFailedPrecondition {
+		return "", nil
+	}
+	return answer.Contents, err
+}
+
+// checkID keeps an id from a state from leading to another path of the API.
+func checkID(id string) error {
+	if id == "" || strings.ContainsAny(id, "/:?#%. ") {
+		return errors.New("its id is not one of Yandex Cloud\nrun terraform apply -refresh-only")
+	}
+	return nil
+}
