@@ -3,7 +3,7 @@ export PATH := $(CURDIR)/.tools/env/bin:$(PATH)
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' 2>/dev/null || echo 0.0.0+$$(git rev-parse --short HEAD))
 FUZZTIME ?= 30s
 
-.PHONY: build test lint fuzz bench dist
+.PHONY: build test test-servers lint fuzz bench dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o tf-inventory .
@@ -11,10 +11,13 @@ build:
 test:
 	scripts/test $(TESTFLAGS)
 
+test-servers:
+	scripts/test-servers $(TESTFLAGS)
+
 lint:
 	scripts/install-tools
 	@unformatted=$$(git ls-files '*.go' | xargs gofmt -l); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
-	go vet ./...
+	go vet -tags servers ./...
 	golangci-lint run ./...
 	shellcheck .ci/run scripts/*
 	ruff check --no-cache $$(git ls-files '*.py')

@@ -120,7 +120,7 @@ func (r *record) hintsForNoMachines(s *source, types []string) string {
 	}
 	// A type that is named like a machine goes before one that only has an address.
 	likelyFirst := slices.Concat(slices.DeleteFunc(slices.Clone(types), isUnlikelyMachine), types)
-	for _, resourceType := range likelyFirst {
+	for _, resourceType := range slices.DeleteFunc(likelyFirst, machine.IsScalingGroup) {
 		if entry := typeEntry(s, resourceType); entry != "" {
 			hints += "\nif " + resourceType + " is a machine, say so in the config:\n  resource_types:\n    " + entry
 			break

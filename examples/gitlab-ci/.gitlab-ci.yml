@@ -21,8 +21,6 @@ variables:
     name: hashicorp/terraform:1.9
     entrypoint: [""]
   before_script:
-    - apk add --no-cache curl
-    - *install-tf-inventory
     - cd terraform
 
 check-terraform:
@@ -60,18 +58,12 @@ deploy:
     - ansible-playbook -i inventory.terraform.yml site.yml
 
 drift:
-  <<: *terraform
+  <<: *ansible
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule"
   variables:
     AWS_ACCESS_KEY_ID: $STATE_READER_KEY_ID
     AWS_SECRET_ACCESS_KEY: $STATE_READER_SECRET
     YC_SERVICE_ACCOUNT_KEY_FILE: $YC_VIEWER_KEY
-    TF_VAR_ssh_public_key: $SSH_PUBLIC_KEY
   script:
-    - terraform init -input=false
-    - status=0
-    - terraform plan -input=false -lock=false -detailed-exitcode -out=drift.tfplan || status=$?
-    - test "$status" != 1
-    - terraform show -json drift.tfplan | tf-inventory ../ansible/inventory.terraform.yml --diff -
-    - exit "$status"
+    - tf-inventory --drift

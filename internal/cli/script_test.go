@@ -36,6 +36,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 			env.Setenv("CHECKPOINT_DISABLE", "1")
+			env.Setenv("YC_METADATA_ADDR", "127.0.0.1:1")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("ANSIBLE_CONFIG", filepath.Join(env.WorkDir, "ansible.cfg"))
 			for _, name := range []string{"tricky.tfstate", "shop.tfstate"} {

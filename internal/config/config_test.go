@@ -91,9 +91,10 @@ func TestEveryKeyOfTheSecondRelease(t *testing.T) {
 	}
 	inv := c.Inventory
 	got := fmt.Sprintln(inv.Groups[0].Hosts, inv.Groups[1].Children, inv.Hosts[0].Name, inv.StateVars[0].Name,
-		*inv.Expect[0].AtMost, inv.Facts, inv.Bastion.For, inv.Bastion.SSHArgs, c.PlaybookDir, inv.HostKeys)
+		*inv.Expect[0].AtMost, inv.Facts, inv.Bastion.For, inv.Bastion.SSHArgs, c.PlaybookDir, inv.HostKeys,
+		c.Live, c.Folders, c.Yandex)
 	want := "[resource_pg[0]] [master] localhost db_host 1 [private_ip labels] " +
-		"cluster -o BatchMode=yes playbooks pin\n"
+		"cluster -o BatchMode=yes playbooks pin true [{b1gexample }] {api.yandexcloud.kz key.json work}\n"
 	if got != want {
 		t.Errorf("got %s", got)
 	}

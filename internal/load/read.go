@@ -78,7 +78,7 @@ func read(
 	opts.Timeout = request.Timeout
 	opts.MaxSize = request.MaxStateSize
 	opts.Stdin = request.Stdin
-	opts.S3Token = cmp.Or(request.yandex, yandex.New(yandex.Settings{})).StorageToken
+	opts.Tokens = cmp.Or(request.yandex, yandex.New(yandex.Settings{}))
 	if request.OnRead != nil {
 		done := request.OnRead()
 		defer done()

@@ -78,9 +78,14 @@ type Options struct {
 	// AllowAbsent takes a state that does not exist yet, or has zero bytes, for an empty one. It is for callers that
 	// run inside a first apply. Denials and other faults stay errors.
 	AllowAbsent bool
-	// S3Token, unless it is nil, is asked when an S3 source has no keys. It returns a bearer token that the endpoint
-	// takes instead, as Yandex Object Storage does, or "" for an endpoint that takes none.
-	S3Token func(ctx context.Context, endpoint string) (string, error)
+	// Tokens, unless it is nil, is asked when an S3 source has no keys.
+	Tokens TokenSource
+}
+
+// TokenSource signs in to S3 services that take a bearer token in place of keys, as Yandex Object Storage does.
+type TokenSource interface {
+	// StorageToken returns "" for an endpoint that takes no token.
+	StorageToken(ctx context.Context, endpoint string) (string, error)
 }
 
 // Snapshot is a state as it was read.
@@ -193,7 +198,9 @@ func newReader(ctx context.Context, opts Options) *reader {
 	}
 	programs := child.NewRunner()
 	shared := store.NewShared(ctx, programs)
-	shared.S3Token = opts.S3Token
+	if opts.Tokens != nil {
+		shared.S3Token = opts.Tokens.StorageToken
+	}
 	return &reader{Options: opts, programs: programs, shared: shared}
 }
 

@@ -12,3 +12,6 @@ facts: [private_ip, labels]
 bastion: {host: gate, for: [cluster], ssh_args: -o BatchMode=yes}
 playbook_dir: ../playbooks
 host_keys: pin
+live: true
+yandex_folder: b1gexample
+yandex: {endpoint: api.yandexcloud.kz, service_account_key_file: key.json, profile: work}

@@ -17,6 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"go.yaml.in/yaml/v3"
 
+	"tf-inventory/internal/dev/fakeyandex"
 	"tf-inventory/internal/dev/testenv"
 )
 
@@ -25,6 +26,7 @@ import (
 type pipeline struct {
 	*project
 	servers site
+	cloud   *fakeyandex.Server
 	// variables and secrets are what the user sets in the CI service.
 	variables, secrets map[string]string
 	// sessionToken goes with MinIO's read-only keys, which are temporary ones.
@@ -38,8 +40,12 @@ func newPipeline(t *testing.T, example string) *pipeline {
 	p.servers.app.Start(t)
 	p.terraform("init")
 	p.terraform("apply", "-auto-approve")
-	p.variables = map[string]string{"SSH_PUBLIC_KEY": strings.TrimSpace(p.publicKey), "YC_FOLDER_ID": "folder"}
-	p.secrets = map[string]string{"SSH_PRIVATE_KEY": p.read(p.home + "/.ssh/id_ed25519"), "YC_VIEWER_KEY": "{}"}
+	p.variables = map[string]string{}
+	p.cloud = fakeyandex.Start(t, fakeyandex.Instance("id0", "folder", "app", "10.0.0.1", "203.0.113.1"))
+	p.secrets = map[string]string{
+		"SSH_PRIVATE_KEY": p.read(p.home + "/.ssh/id_ed25519"),
+		"YC_VIEWER_KEY":   p.cloud.AuthorizedKey(),
+	}
 	p.publishRelease()
 	p.issueReadOnlyKeys()
 	p.remove(p.bin+"/tf-inventory", p.home+"/.ssh/id_ed25519")
@@ -110,10 +116,18 @@ func (p *pipeline) exercise(checks []string, runJob func(name string, secrets ma
 	equal(p.sandbox, "deploy", recap(job("deploy", p.secrets, 0)),
 		[]string{"production-app-1 : ok=1 changed=1", "production-bastion : ok=1 changed=1"})
 	p.wasConfigured(p.servers, "production")
-	p.contains(job("drift", p.secrets, 0), "no differences")
 
-	p.replace("terraform/variables.tf", "default = 1", "default = 2")
-	p.contains(job("drift", p.secrets, 2), "+ production-app-2 added")
+	// The machines so far are terraform_data, which no cloud has. The drift job gets a project with a real type.
+	app := machine{name: "app", private: "10.0.0.1", public: "203.0.113.1", labels: object{"role": "app"}}
+	p.write("drift/config.yml", "host_keys: pin\n")
+	p.in("drift").writeState(nil, app.resource(0))
+	p.setenv("TF_INVENTORY_CONFIG="+p.path("drift/config.yml"), "YC_ENDPOINT="+p.cloud.URL)
+	p.contains(job("drift", p.secrets, 0), "no differences")
+	p.cloud.Change(
+		func() { p.cloud.Instances[0] = fakeyandex.Instance("id0", "folder", "app", "10.0.0.1", "203.0.113.2") },
+	)
+	p.contains(job("drift", p.secrets, 2), "203.0.113.1 -> 203.0.113.2")
+	p.setenv("TF_INVENTORY_CONFIG=")
 
 	p.replace("ansible/"+configName, "bastion:", "bastoin:")
 	p.contains(job(checks[len(checks)-1], nil, 1), "bastoin")

@@ -57,13 +57,20 @@ func NewSSHD(t testing.TB, publicKey string, options ...string) *SSHD {
 	WriteFiles(t, dir, map[string]string{"authorized_keys": publicKey})
 	s.args = []string{"-D", "-e", "-f", os.DevNull, "-h", filepath.Join(dir, "host_key")}
 	options = append(options,
-		"ListenAddress="+s.endpoint(), "AuthorizedKeysFile="+filepath.Join(dir, "authorized_keys"),
+		"AuthorizedKeysFile="+filepath.Join(dir, "authorized_keys"),
 		"SetEnv=HOME="+s.Home, "StrictModes=no", "PidFile=none", "PermitUserRC=no", "PasswordAuthentication=no",
 		"KbdInteractiveAuthentication=no", "Subsystem=sftp internal-sftp")
 	for _, option := range options {
 		s.args = append(s.args, "-o", option)
 	}
 	return s
+}
+
+// At returns the same machine, with its host key and its port, at another address.
+func (s *SSHD) At(address string) *SSHD {
+	moved := *s
+	moved.Address = address
+	return &moved
 }
 
 // Start runs the server until the test ends.
@@ -73,13 +80,18 @@ func (s *SSHD) Start(t testing.TB) *SSHD {
 	if os.Geteuid() == 0 {
 		_ = os.MkdirAll("/run/sshd", 0o755)
 	}
-	startServer(t, exec.Command(s.program, s.args...), syscall.SIGTERM, func() error {
-		conn, err := net.Dial("tcp", s.endpoint())
-		if err == nil {
-			conn.Close()
-		}
-		return err
-	})
+	startServer(
+		t,
+		exec.Command(s.program, append(s.args, "-o", "ListenAddress="+s.endpoint())...),
+		syscall.SIGTERM,
+		func() error {
+			conn, err := net.Dial("tcp", s.endpoint())
+			if err == nil {
+				conn.Close()
+			}
+			return err
+		},
+	)
 	return s
 }
 

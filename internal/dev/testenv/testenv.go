@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,7 +27,10 @@ func Root() string {
 func Isolate() {
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		for _, prefix := range []string{"AWS_", "TF_", "TG_", "ANSIBLE_", "PG", "SSH_AUTH_SOCK", "NO_COLOR"} {
+		for _, prefix := range []string{
+			"AWS_", "YC_", "GOOGLE_", "ARM_", "AZURE_", "CONSUL_", "PG",
+			"TF_", "TG_", "ANSIBLE_", "SSH_AUTH_SOCK", "NO_COLOR",
+		} {
 			if strings.HasPrefix(name, prefix) {
 				_ = os.Unsetenv(name)
 			}
@@ -36,6 +40,8 @@ func Isolate() {
 		"AWS_EC2_METADATA_DISABLED":   "true",
 		"AWS_CONFIG_FILE":             os.DevNull,
 		"AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+		"YC_METADATA_ADDR":            "127.0.0.1:1",
+		"GCE_METADATA_HOST":           "127.0.0.1:1",
 		"CHECKPOINT_DISABLE":          "1",
 		"LC_ALL":                      "C.UTF-8",
 	} {
@@ -46,6 +52,7 @@ func Isolate() {
 // Find returns the path of a program, preferring the one that `make test` installed, or "" if there is none.
 func Find(name string) string {
 	candidates := []string{filepath.Join(Root(), ".tools", "env", "bin", name), name, filepath.Join("/usr/sbin", name)}
+	candidates = slices.Insert(candidates, 1, filepath.Join(Root(), ".tools", "servers", "bin", name))
 	postgres, _ := filepath.Glob(filepath.Join("/usr/lib/postgresql/*/bin", name))
 	for _, candidate := range append(candidates, postgres...) {
 		if path, err := exec.LookPath(candidate); err == nil {

@@ -120,7 +120,7 @@ func (c *Catalog) WhyNot(r *state.Resource, instance *state.Instance) string {
 	case c.Drops(r):
 		return "resource_types drops this type"
 	case c.lacksMembers(r):
-		return "the cloud creates its machines, so only `live` finds them"
+		return "the cloud creates its machines, so they are not in the state; `live` finds them"
 	case isMachineType && instance.Deposed:
 		return "a deposed object: the old copy that awaits deletion"
 	case isMachineType:

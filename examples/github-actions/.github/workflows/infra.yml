@@ -71,22 +71,11 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - uses: hashicorp/setup-terraform@v3
-        with:
-          terraform_wrapper: false
       - uses: ./.github/actions/tf-inventory
-      - name: Compare the cloud with the code and the state
-        working-directory: terraform
+      - name: Compare the cloud with the state
+        working-directory: ansible
         env:
           AWS_ACCESS_KEY_ID: ${{ secrets.STATE_READER_KEY_ID }}
           AWS_SECRET_ACCESS_KEY: ${{ secrets.STATE_READER_SECRET }}
           YC_SERVICE_ACCOUNT_KEY_FILE: ${{ secrets.YC_VIEWER_KEY }}
-          YC_FOLDER_ID: ${{ vars.YC_FOLDER_ID }}
-          TF_VAR_ssh_public_key: ${{ vars.SSH_PUBLIC_KEY }}
-        run: |
-          terraform init -input=false
-          status=0
-          terraform plan -input=false -lock=false -detailed-exitcode -out=drift.tfplan || status=$?
-          [ "$status" != 1 ] || exit 1
-          terraform show -json drift.tfplan | tf-inventory ../ansible/inventory.terraform.yml --diff -
-          exit "$status"
+        run: tf-inventory --drift

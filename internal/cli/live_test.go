@@ -1,0 +1,287 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/yandex-cloud/go-genproto/yandex/cloud/compute/v1"
+	"github.com/yandex-cloud/go-genproto/yandex/cloud/compute/v1/instancegroup"
+
+	"tf-inventory/internal/dev/fakeyandex"
+	"tf-inventory/internal/dev/testenv"
+)
+
+// cloudProject is a project in the working directory, and the cloud that its machines are in.
+type cloudProject struct {
+	testing.TB
+	*fakeyandex.Server
+}
+
+func newCloudProject(t testing.TB, instances ...*compute.Instance) cloudProject {
+	p := cloudProject{t, fakeyandex.Start(t, instances...)}
+	t.Chdir(t.TempDir())
+	t.Setenv("YC_ENDPOINT", p.URL)
+	t.Setenv("YC_TOKEN", fakeyandex.Token)
+	return p
+}
+
+func stated(kind, name string, attributes object, sensitive ...[]object) object {
+	instance := object{"attributes": attributes, "sensitive_attributes": sensitive}
+	return object{"mode": "managed", "type": kind, "name": name, "instances": []object{instance}}
+}
+
+func statedVM(name, folder, public string, sensitive ...[]object) object {
+	return stated("yandex_compute_instance", name, object{
+		"id": "id-" + name, "name": name, "folder_id": folder, "status": "running", "zone": "ru-central1-a",
+		"labels": object{"role": "web", "token": secret}, "scheduling_policy": []object{{"preemptible": true}},
+		"network_interface": []object{{"ip_address": "10.0.0.1", "nat": public != "", "nat_ip_address": public}},
+	}, append(sensitive, steps("labels", "token"))...)
+}
+
+func vmInCloud(name, folder, public string) *compute.Instance {
+	instance := fakeyandex.Instance("id-"+name, folder, name, "10.0.0.2", public)
+	instance.Labels = map[string]string{"role": "changed"}
+	return instance
+}
+
+func (p cloudProject) write(config string, resources ...object) {
+	state := encode(object{"version": 4, "resources": resources})
+	testenv.WriteFiles(p, ".", map[string]string{"terraform.tfstate": state, "inventory.terraform.yml": config})
+}
+
+// expect runs the program. Each part must be in its output, or absent if it starts with "not ".
+func (p cloudProject) expect(command string, exit int, parts ...string) {
+	p.Helper()
+	var stdout, stderr bytes.Buffer
+	args := append([]string{"tf-inventory"}, strings.Fields(command)...)
+	code := Run(p.Context(), Process{Args: args, Stdout: &stdout, Stderr: &stderr})
+	output := stdout.String() + stderr.String()
+	if code != exit || code == exitError && stdout.Len() > 0 {
+		p.Fatalf("%s: exit %d, want %d\n%s", command, code, exit, output)
+	}
+	for _, part := range append(parts, "not "+secret, "not Hunter2") {
+		if text, isUnwanted := strings.CutPrefix(part, "not "); isUnwanted == strings.Contains(output, text) {
+			p.Errorf("%s: expected %q in:\n%s", command, part, output)
+		}
+	}
+}
+
+func TestLiveMachines(t *testing.T) {
+	stopped := vmInCloud("stopped", "f1", "")
+	stopped.Status = compute.Instance_STOPPED
+	p := newCloudProject(
+		t,
+		vmInCloud("gate", "f1", "203.0.113.2"),
+		vmInCloud("app", "f1", ""),
+		stopped,
+		vmInCloud(
+			"moved",
+			"f2",
+			"203.0.113.7",
+		),
+		fakeyandex.Instance("other-id", "f1", "gone", "10.9.9.9", "203.0.113.4"),
+	)
+	p.PageSize = 2
+	p.write("bastion: {host: gate, for: app}\ncompose: {nat: network_interface.0.nat_ip_address}\n",
+		statedVM("gate", "f1", "203.0.113.1"), statedVM("app", "f1", ""), statedVM("stopped", "f1", "203.0.113.3"),
+		statedVM("gone", "f1", "203.0.113.4"), statedVM("moved", "f1", "203.0.113.5"),
+		stated("hcloud_server", "far", object{"name": "far", "ipv4_address": "198.51.100.1"}))
+
+	p.expect("--check", 0, "the cloud may stop these at any time", "live: true")
+	if len(p.Requests()) > 0 {
+		t.Fatalf("without live: %v", p.Requests())
+	}
+	p.expect("--live", 0, "gate\t203.0.113.2\tresource_gate role_web", "stopped\t10.0.0.2\t", "status_stopped",
+		"moved\t203.0.113.7", "far\t198.51.100.1", "gone (yandex_compute_instance.gone) is left out", "not gone\t")
+	if requests := p.Requests(); len(requests) != 4 {
+		t.Errorf("expected two pages and two look-ups, got %v", requests)
+	}
+	p.expect("--live --host gate", 0, `"nat":"203.0.113.2"`)
+	p.expect("--live --host app", 0, "-- 203.0.113.2")
+	p.expect("--live --explain=gate", 0, "tf.public_ip\t203.0.113.2\tthe state has 203.0.113.1")
+	p.expect("--live --check", 2, "these stay as the state has them", ": far\n")
+	p.expect("--drift", 2, "- gone removed", "203.0.113.1 -> 203.0.113.2", "tf.status\trunning -> stopped", "not ~ far")
+	t.Setenv("TF_INVENTORY_LIVE", "1")
+	p.expect("--limit gate", 0, "203.0.113.2")
+	p.expect("--limit gate --live=false", 0, "203.0.113.1")
+	p.expect("--diff terraform.tfstate", 0, "no differences")
+}
+
+func TestLiveGroups(t *testing.T) {
+	p := newCloudProject(t)
+	leaving := fakeyandex.Member("i1", "w-1", "10.0.0.1")
+	leaving.Status = instancegroup.ManagedInstance_DELETED
+	p.Groups = map[string][]*instancegroup.ManagedInstance{
+		"cl1": {fakeyandex.Member("i3", "w-3", "10.0.0.3"), leaving, fakeyandex.Member("i2", "w-2", "10.0.0.2")},
+		"cl2": {fakeyandex.Member("i4", "node-a", "10.0.0.4")},
+	}
+	resources := []object{
+		stated("yandex_compute_instance_group", "pool", object{
+			"id": "cl1", "instance_template": []object{{"labels": object{"role": "worker", "token": secret}}},
+			"instances": []object{{"instance_id": "i1", "name": "w-1"}},
+		}, steps("instance_template", 0, "labels", "token")),
+		stated("yandex_kubernetes_node_group", "nodes", object{"id": "cat1", "instance_group_id": "cl2"}),
+	}
+	p.write("live: true\n", resources...)
+	p.expect(
+		"",
+		0,
+		"w-2\t10.0.0.2\tresource_pool role_worker status_running zone_ru_central1_a\nw-3\t",
+		"not w-1",
+		"not node",
+	)
+	p.write("resource_types: {yandex_kubernetes_node_group: true}\n", resources...)
+	p.expect("--live", 0, "node-a\t10.0.0.4\tresource_nodes")
+	p.expect("--drift", 2, "- w-1 removed", "+ w-2 added", "not node-a")
+	p.expect("--explain", 0, "`live` finds them")
+	p.expect("--check", 2, "these groups change their members")
+}
+
+func TestFolders(t *testing.T) {
+	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.2"), vmInCloud("b", "f1", ""), vmInCloud("c", "f2", ""))
+	p.write("yandex_folder: f1\ncompose: {size: 'resources[0].memory ~ hostname ~ network_interface.0.ipv4'}\n",
+		statedVM("a", "f1", "203.0.113.1"))
+	p.expect("", 0, "a\t203.0.113.2\tresource_folder role_changed", "b\t10.0.0.2", "not c\t")
+	p.expect("--host b", 0, `"size":"1.5bTrue"`)
+	p.expect("--drift", 1, "only folders")
+	for _, config := range []string{
+		"project_path: .\nyandex_folder: f1",
+		"sources: [{yandex_folder: f1}, {project_path: .}, {yandex_folder: f1, name: x}]",
+	} {
+		p.write(config, statedVM("a", "f1", "203.0.113.1"))
+		p.expect("", 0, "GROUPS\na\t203.0.113.2\tresource_a role_web", "\nb\t", "not folder-a")
+	}
+	p.write("sources: [{yandex_folder: f1, name: one}, {yandex_folder: f2}]")
+	p.expect("", 0, "source_one", "source_f2")
+	p.write("sources: [{yandex_folder: f1, workspace: x}]")
+	p.expect("", 1, "takes only `name`")
+}
+
+func TestLiveFaults(t *testing.T) {
+	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.2"), vmInCloud("b", "f1", ""))
+	p.write("live: true\n", statedVM("a", "f1", "203.0.113.1"))
+	p.PageSize = 1
+	failWith := func(codes ...int) {
+		p.Change(func() {
+			p.Fault = func(r *http.Request) int {
+				if r.FormValue("pageToken") == "" || len(codes) == 0 {
+					return 0
+				}
+				code := codes[0]
+				codes = codes[1:]
+				return code
+			}
+		})
+	}
+	failWith(429, 503)
+	p.expect("--list", 0, "203.0.113.2")
+	failWith(403)
+	p.expect("--list", 1, "folder f1", "code 7 PERMISSION_DENIED", "compute.auditor")
+	p.Change(func() { p.Latency = time.Hour })
+	p.expect("--list --timeout 200ms", 1, "folder f1: timed out after 200ms")
+	p.Change(func() { p.Latency = 0 })
+
+	p.write("live: true\n", statedVM("x", "f9", ""), statedVM("y", "f9", ""))
+	p.expect("--list", 1, "has none of its machines", "account is probably wrong")
+	p.write("live: true\n", stated("yandex_compute_instance", "a", object{"id": "../../iam"}))
+	p.expect("--list", 1, "its id is not one of Yandex Cloud")
+
+	proxy := httptest.NewServer(http.NotFoundHandler())
+	defer proxy.Close()
+	t.Setenv("YC_ENDPOINT", proxy.URL)
+	p.write("live: true\n", statedVM("a", "", ""))
+	p.expect("--list", 1, "HTTP 404", "not has none")
+}
+
+func TestSigningIn(t *testing.T) {
+	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.2"))
+	metadata := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Metadata-Flavor") == "Google" {
+			fmt.Fprintf(w, `{"access_token": %q}`, fakeyandex.Token)
+		}
+	}))
+	defer metadata.Close()
+	testenv.WriteFiles(t, ".", map[string]string{
+		"key.json": p.AuthorizedKey(), "other.json": fakeyandex.Start(t).AuthorizedKey(),
+		"bin/yc": "#!/bin/sh\n[ \"$*\" = 'iam create-token --profile work' ] && echo " + fakeyandex.Token,
+	})
+	here, _ := os.Getwd()
+	t.Setenv("PATH", here+"/bin")
+	for name, c := range map[string]struct {
+		config, variable, value, want string
+	}{
+		"a key's path":     {"yandex: {service_account_key_file: key.json}", "YC_TOKEN", "t1.not.used", ""},
+		"a key's content":  {"", "YC_SERVICE_ACCOUNT_KEY_FILE", p.AuthorizedKey(), ""},
+		"another key":      {"", "YC_SERVICE_ACCOUNT_KEY_FILE", "other.json", "the key still exists"},
+		"no key":           {"", "YC_SERVICE_ACCOUNT_KEY_FILE", `{"private_key": "Hunter2"`, "neither a readable file"},
+		"a profile":        {"yandex: {profile: work}", "YC_TOKEN", "", ""},
+		"a wrong profile":  {"yandex: {profile: home}", "YC_TOKEN", "", "run it by hand"},
+		"metadata":         {"", "YC_METADATA_ADDR", strings.TrimPrefix(metadata.URL, "http://"), ""},
+		"nothing":          {"", "YC_TOKEN", "", "no credentials for Yandex Cloud"},
+		"an expired token": {"", "YC_TOKEN", "t1.old.Hunter2", "code 16"},
+		"an OAuth token":   {"", "YC_TOKEN", "y0_Hunter2", "OAuth"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("YC_TOKEN", "")
+			t.Setenv(c.variable, c.value)
+			p := cloudProject{t, p.Server}
+			p.write("live: true\n"+c.config, statedVM("a", "f1", "203.0.113.1"))
+			if c.want == "" {
+				p.expect("", 0, "203.0.113.2")
+			} else {
+				p.expect("", 1, c.want)
+			}
+		})
+	}
+}
+
+func TestATokenReadsAStateFromObjectStorageOnly(t *testing.T) {
+	p := newCloudProject(t)
+	var tokens []string
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		tokens = append(tokens, r.Header.Get("Authorization"))
+		fmt.Fprint(w, encode(object{"version": 4, "resources": []object{statedVM("a", "f1", "203.0.113.1")}}))
+	})
+	storage, other := httptest.NewServer(handler), httptest.NewServer(handler)
+	defer storage.Close()
+	defer other.Close()
+	t.Setenv("YC_ENDPOINT", storage.URL)
+	p.expect("s3://bucket/key?endpoint="+storage.URL, 0, "203.0.113.1")
+	p.expect("s3://bucket/key?endpoint="+other.URL, 1, "no S3 credentials")
+	t.Setenv("AWS_ACCESS_KEY_ID", "key")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "secret")
+	p.expect("s3://bucket/key?endpoint="+storage.URL, 0)
+	if len(tokens) != 2 || tokens[0] != "Bearer "+fakeyandex.Token || !strings.HasPrefix(tokens[1], "AWS4") {
+		t.Errorf("the servers saw %q", tokens)
+	}
+}
+
+// BenchmarkLive reports how many round trips `live` adds, the token's included.
+func BenchmarkLive(b *testing.B) {
+	const latency = 50 * time.Millisecond
+	var resources []object
+	p := newCloudProject(b)
+	for i := range 1000 {
+		name, folder := fmt.Sprint("m", i), fmt.Sprint("f", i%3)
+		p.Instances = append(p.Instances, vmInCloud(name, folder, "203.0.113.2"))
+		resources = append(resources, statedVM(name, folder, "203.0.113.1"))
+	}
+	p.Latency = latency
+	p.write("", resources...)
+	b.Setenv("YC_SERVICE_ACCOUNT_KEY_FILE", p.AuthorizedKey())
+	var added time.Duration
+	for b.Loop() {
+		start := time.Now()
+		p.expect("--list", 0)
+		without := time.Since(start)
+		p.expect("--list --live", 0)
+		added += time.Since(start) - 2*without
+	}
+	b.ReportMetric(added.Seconds()/latency.Seconds()/float64(b.N), "round-trips")
+}
