@@ -162,6 +162,7 @@ func (r *record) checkTypes() []Finding {
 			hint := "describe the type under resource_types, or set it to false there"
 			if machine.IsScalingGroup(name) {
 				reason = "stand for machines that are not in the state"
+				hint = "`live` finds those of AWS; or set the type to false under resource_types"
 			} else if entry := typeEntry(s, name); entry != "" {
 				hint = "set the type to false under resource_types, or make hosts of them:\n" +
 					"  resource_types:\n    " + entry

@@ -59,11 +59,15 @@ func (c *command) wait(ctx context.Context) error {
 		return ctx.Err()
 	}
 	err = progress.conclude()
+	c.suggestLive(loaded, progress.silent())
+	return err
+}
+
+func (c *command) suggestLive(loaded *load.Result, silent []*wait.Target) {
 	mayHaveMoved := func(t *wait.Target) bool { return loaded.Clouds.Covers(loaded.Host(t.Name)) }
-	if !loaded.AsksClouds() && slices.ContainsFunc(progress.silent(), mayHaveMoved) {
+	if !loaded.AsksClouds() && slices.ContainsFunc(silent, mayHaveMoved) {
 		fmt.Fprintln(c.out, "The addresses are the state's. If a machine has moved since the apply, try --live.")
 	}
-	return err
 }
 
 type waitProgress struct {

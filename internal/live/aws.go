@@ -163,11 +163,8 @@ func refreshScalingGroups(groups []*object, instances []ec2.Instance) error {
 		var members []string
 		for _, instance := range membersOf[groupName(group)] {
 			// A group goes by its name, which the same code gives it in every account.
-			if account := arnPart(
-				group,
-				accountInARN,
-			); account != "" && instance.Account != "" &&
-				account != instance.Account {
+			account := arnPart(group, accountInARN)
+			if account != "" && instance.Account != "" && account != instance.Account {
 				return fmt.Errorf("%s is in another account than the one that the credentials are for\n"+
 					"check AWS_PROFILE and the other credentials", group.address())
 			}

@@ -60,7 +60,7 @@ func NetworkError(err error) error {
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return fmt.Errorf("%w\nif the server has its own CA, name it in custom_ca_bundle (s3), "+
-			"client_ca_certificate_pem (http) or SSL_CERT_FILE", err)
+			"client_ca_certificate_pem (http), ca_file (consul) or SSL_CERT_FILE", err)
 	}
 	// What net/http quotes is what the server sent.
 	if text, _, hasQuote := strings.Cut(err.Error(), `"`); hasQuote {

@@ -29,6 +29,13 @@ func (e transientError) Unwrap() error { return e.error }
 // Transient marks an error as one after which [Retry] tries again.
 func Transient(err error) error { return transientError{error: err} }
 
+type finalError struct{ error }
+
+func (e finalError) Unwrap() error { return e.error }
+
+// Final marks an error that has had its retries, so that a [Retry] around the first does not multiply them.
+func Final(err error) error { return finalError{err} }
+
 // TransientIfBusy marks err as [Transient] if the response says that the server is busy or broken.
 func TransientIfBusy(err error, response *http.Response) error {
 	code := response.StatusCode
@@ -50,7 +57,7 @@ func Retry[T any](ctx context.Context, retries int, attempt func() (T, error)) (
 	for attempts := 1; ; attempts++ {
 		result, err := attempt()
 		transient, isTransient := errors.AsType[transientError](err)
-		if !isTransient {
+		if _, isFinal := errors.AsType[finalError](err); isFinal || !isTransient {
 			return result, err
 		}
 		// The jitter keeps concurrent requests from coming back together.

@@ -1,8 +1,9 @@
 // Package backend finds and fetches Terraform and OpenTofu states.
 //
-// Describe where each state is with a [Source] and call [Read]. Files, S3, HTTP and HCP Terraform are read directly,
-// with no Terraform binary and whether or not the project was initialised. Other backends and Terragrunt units are
-// read through `state pull`. Nothing here takes a lock, changes a project or puts a state on disk.
+// Describe where each state is with a [Source] and call [Read]. Files, S3, GCS, Azure, PostgreSQL, Consul, HTTP and
+// HCP Terraform are read directly, with no Terraform binary and whether or not the project was initialised. Other
+// backends and Terragrunt units are read through `state pull`. Nothing here takes a lock, changes a project or puts a
+// state on disk.
 package backend
 
 import (
@@ -33,7 +34,7 @@ type Source struct {
 	Name string
 	// ProjectPath is a Terraform directory or a Terragrunt unit.
 	ProjectPath string
-	// StateFile is a path, "-" for standard input, or an s3, http or https URL. A path starts at ProjectPath if
+	// StateFile is a path, "-" for standard input, or an s3, gs, http or https URL. A path starts at ProjectPath if
 	// that is set.
 	StateFile string
 	// Workspace outranks TF_WORKSPACE and the workspace that is selected in the project.

@@ -18,7 +18,7 @@ import (
 // fakeTool is a project on a backend that needs a program, with a script as that program.
 func fakeTool(t *testing.T, script string) source {
 	return source{BinaryPath: "./tool", Dir: tree(t, files{
-		"main.tf":  block("gcs", "credentials = \"key.json\"\naccess_token = \""+secret+"\""),
+		"main.tf":  block("kubernetes", "config_path = \"key.json\"\ntoken = \""+secret+"\""),
 		"key.json": "{}", "tool": "#!/bin/sh\n" + script,
 	})}
 }

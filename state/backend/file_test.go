@@ -83,7 +83,7 @@ func TestBadFiles(t *testing.T) {
 		"project is below":   {source{}, options{}, `did you mean "` + filepath.Join(dir, "infra")},
 		"project is a file":  {source{ProjectPath: "ok"}, options{}, "not a directory"},
 		"never applied":      {source{ProjectPath: "infra"}, options{}, "terraform apply"},
-		"other scheme":       {source{StateFile: "gs://u:" + secret + "@b/k"}, options{}, "gs://b/k: only s3://"},
+		"other scheme":       {source{StateFile: "oss://u:" + secret + "@b/k"}, options{}, "oss://b/k: only s3://"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

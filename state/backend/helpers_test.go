@@ -1,19 +1,12 @@
 package backend_test
 
 import (
-	"crypto/ed25519"
-	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
-	"crypto/x509/pkix"
 	"encoding/json"
-	"encoding/pem"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"log"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -21,7 +14,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/state/backend"
@@ -205,9 +197,7 @@ func serve(t testing.TB, handler http.HandlerFunc) *recorder {
 }
 
 func serveTLS(t testing.TB, handler http.HandlerFunc) *recorder {
-	r := newRecorder(t, handler)
-	r.StartTLS()
-	return r
+	return serveWith(t, trusted, tls.NoClientCert, handler)
 }
 
 func answer(status int, body string) http.HandlerFunc {
@@ -235,54 +225,21 @@ func (r *recorder) only(t testing.TB) *http.Request {
 	return requests[0]
 }
 
-// trustTestServers makes httptest's certificate the system's only root, as a user would with SSL_CERT_FILE.
+// trusted is the certificate of the tests' servers.
+var trusted = testenv.NewCertificate("example.com", "acct.blob.azure.test")
+
+// trustTestServers makes that certificate the system's only root, as a user would with SSL_CERT_FILE.
 func trustTestServers(dir string) {
-	server := httptest.NewTLSServer(nil)
-	defer server.Close()
 	path := filepath.Join(dir, "roots.pem")
-	if err := os.WriteFile(
-		path,
-		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
-		0o600,
-	); err != nil {
+	if err := os.WriteFile(path, []byte(trusted.Text), 0o600); err != nil {
 		panic(err)
 	}
 	os.Setenv("SSL_CERT_FILE", path)
 }
 
-// privateCA is a self-signed certificate for 127.0.0.1 that the system does not trust.
-type privateCA struct {
-	certificate, key string
-	pair             tls.Certificate
-}
-
-func newPrivateCA(t testing.TB) privateCA {
-	t.Helper()
-	public, private, _ := ed25519.GenerateKey(nil)
-	template := &x509.Certificate{
-		NotAfter: time.Now().Add(
-			time.Hour,
-		),
-		IPAddresses:           []net.IP{net.IPv4(127, 0, 0, 1)},
-		IsCA:                  true,
-		BasicConstraintsValid: true,
-		Subject:               pkix.Name{CommonName: "test"},
-	}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
-	key, keyErr := x509.MarshalPKCS8PrivateKey(private)
-	if err := errors.Join(err, keyErr); err != nil {
-		t.Fatal(err)
-	}
-	return privateCA{
-		string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})),
-		string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
-		tls.Certificate{Certificate: [][]byte{certificate}, PrivateKey: private},
-	}
-}
-
-func (ca privateCA) serve(t testing.TB, clientAuth tls.ClientAuthType, handler http.HandlerFunc) *recorder {
+func serveWith(t testing.TB, c testenv.Certificate, clientAuth tls.ClientAuthType, handler http.HandlerFunc) *recorder {
 	r := newRecorder(t, handler)
-	r.TLS = &tls.Config{Certificates: []tls.Certificate{ca.pair}, ClientAuth: clientAuth}
+	r.TLS = &tls.Config{Certificates: []tls.Certificate{c.Pair}, ClientAuth: clientAuth}
 	r.StartTLS()
 	return r
 }

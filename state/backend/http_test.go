@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"tf-inventory/internal/dev/testenv"
 )
 
 func withUser(address string) string { return strings.Replace(address, "://", "://me:"+secret+"@", 1) }
@@ -141,10 +143,10 @@ func TestRetries(t *testing.T) {
 }
 
 func TestRedirectsDropCredentials(t *testing.T) {
-	ca := newPrivateCA(t)
-	other := ca.serve(t, tls.RequestClientCert, answer(200, stateOf("moved")))
+	ca := testenv.NewCertificate()
+	other := serveWith(t, ca, tls.RequestClientCert, answer(200, stateOf("moved")))
 	plain := serve(t, answer(200, stateOf("plain")))
-	origin := ca.serve(t, tls.RequireAnyClientCert, func(w http.ResponseWriter, r *http.Request) {
+	origin := serveWith(t, ca, tls.RequireAnyClientCert, func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(
 			w,
 			r,
@@ -158,9 +160,9 @@ func TestRedirectsDropCredentials(t *testing.T) {
 	setenv(
 		t,
 		files{
-			"TF_HTTP_CLIENT_CA_CERTIFICATE_PEM": ca.certificate,
-			"TF_HTTP_CLIENT_CERTIFICATE_PEM":    ca.certificate,
-			"TF_HTTP_CLIENT_PRIVATE_KEY_PEM":    ca.key,
+			"TF_HTTP_CLIENT_CA_CERTIFICATE_PEM": ca.Text,
+			"TF_HTTP_CLIENT_CERTIFICATE_PEM":    ca.Text,
+			"TF_HTTP_CLIENT_PRIVATE_KEY_PEM":    ca.Key,
 		},
 	)
 	s.BackendConfig = config(`{"headers":{"X-Token":%q}}`, secret)

@@ -220,7 +220,7 @@ func TestRealFallback(t *testing.T) {
 			files{".terraform.lock.hcl": lockFile, "more.tf": `module "m" { source = "./absent" }`},
 		)
 		lineage := gjson.Get(pg.Query(t, fmt.Sprintf("select data from %q.states", schema)), "lineage").Str
-		wantStates(t, lineage, source{Dir: c.dir})
+		wantStates(t, lineage, source{Dir: c.dir, BinaryPath: program})
 
 		alone := source{
 			Dir:           t.TempDir(),
@@ -228,7 +228,7 @@ func TestRealFallback(t *testing.T) {
 			BinaryPath:    program,
 			BackendConfig: config(`{"conn_str":%q,"schema_name":%q}`, pg.URL, schema),
 		}
-		wantStates(t, lineage, alone, source{Dir: c.dir})
+		wantStates(t, lineage, alone, source{Dir: c.dir, BinaryPath: program})
 		wantError(t, options{MaxSize: 100}, alone, "--max-state-size")
 
 		first := options{AllowAbsent: true}

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"tf-inventory/internal/dev/testenv"
 )
 
 const s3Location = "bucket = \"bucket\"\nkey = \"k\"\nregion = \"r\"\n"
@@ -72,12 +74,12 @@ func TestAPageThatIsNoListing(t *testing.T) {
 }
 
 func TestVariablesInAWSPaths(t *testing.T) {
-	ca := newPrivateCA(t)
-	server := ca.serve(t, 0, answer(200, stateOf("s3")))
+	ca := testenv.NewCertificate()
+	server := serveWith(t, ca, 0, answer(200, stateOf("s3")))
 	home := tree(t, files{
 		"keys": "[default]\naws_access_key_id=from-keys\naws_secret_access_key=s\n",
 		"conf": "[default]\naws_access_key_id=from-conf\naws_secret_access_key=s\n",
-		"ca":   ca.certificate,
+		"ca":   ca.Text,
 	})
 	setenv(t, files{"HOME": home, "SECRETS": home, "AWS_ENDPOINT_URL": server.URL, "AWS_CA_BUNDLE": "$SECRETS/ca"})
 	for name, c := range map[string]struct {

@@ -241,10 +241,10 @@ func TestS3Credentials(t *testing.T) {
 }
 
 func TestS3Transport(t *testing.T) {
-	ca := newPrivateCA(t)
-	server := ca.serve(t, tls.NoClientCert, answer(200, stateOf("s3")))
+	ca := testenv.NewCertificate()
+	server := serveWith(t, ca, tls.NoClientCert, answer(200, stateOf("s3")))
 	schemeless := strings.TrimPrefix(server.URL, "https://")
-	bundle := tree(t, files{"ca.pem": ca.certificate}) + "/ca.pem"
+	bundle := tree(t, files{"ca.pem": ca.Text}) + "/ca.pem"
 	wantError(t, options{}, s3Source(schemeless, "k", ""), "certificate", "custom_ca_bundle")
 	wantError(t, options{}, s3Source(schemeless, "k", `,"custom_ca_bundle":"nope"`), "reading the CA bundle")
 	wantStates(t, "s3", s3Source(schemeless, "k", `,"insecure":"true"`))

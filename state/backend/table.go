@@ -27,6 +27,8 @@ type row struct {
 	// pullWhenUnsure sends a source through `state pull` if it has a binary_path, or a setting that the row does not
 	// list. Without it, such a setting is passed over in a block and is an error in backend_config.
 	pullWhenUnsure bool
+	// pullIf, unless it is nil, names further settings that only `state pull` supports.
+	pullIf func(*settings.Settings) bool
 }
 
 // urlForm says how a URL names a state: as SCHEME://BUCKET/KEY?SETTINGS, or by being the value of one setting.
@@ -75,6 +77,10 @@ var table = []row{
 			{Name: "shared_credentials_files", Env: []string{"AWS_SHARED_CREDENTIALS_FILE"}},
 			{Name: "shared_config_files", Env: []string{"AWS_SHARED_CONFIG_FILE"}},
 			{Name: "custom_ca_bundle", Env: []string{"AWS_CA_BUNDLE"}},
+			{
+				Name: "dynamodb_endpoint", Replaces: []string{"endpoints.dynamodb"},
+				Env: []string{"AWS_ENDPOINT_URL_DYNAMODB", "AWS_DYNAMODB_ENDPOINT", "AWS_ENDPOINT_URL"},
+			},
 			{Name: "endpoints.sso", Env: []string{"AWS_ENDPOINT_URL_SSO"}},
 			{Name: "sts_endpoint", Env: []string{"AWS_ENDPOINT_URL_STS", "AWS_STS_ENDPOINT"}},
 			{
@@ -92,7 +98,7 @@ var table = []row{
 				Env:  []string{"AWS_WEB_IDENTITY_TOKEN_FILE"},
 			},
 		}.And(`use_lockfile encrypt kms_key_id acl state_tags lock_tags sts_region iam_endpoint
-			dynamodb_endpoint dynamodb_table use_dualstack_endpoint use_fips_endpoint use_legacy_workflow
+			dynamodb_table use_dualstack_endpoint use_fips_endpoint use_legacy_workflow
 			shared_credentials_file assume_role role_arn session_name external_id assume_role_duration_seconds
 			assume_role_policy assume_role_policy_arns assume_role_tags assume_role_transitive_tag_keys
 			allowed_account_ids forbidden_account_ids ec2_metadata_service_endpoint_mode skip_credentials_validation
@@ -151,6 +157,7 @@ var table = []row{
 		namedBy: []string{"workspaces.name"},
 		open:    store.OpenHCP,
 	},
+	gcsRow, azureRow, pgRow, consulRow,
 }
 
 // otherBackends stands for every backend that has no row. It has no store, so Terraform reads the state and checks
@@ -190,7 +197,7 @@ func rowForURL(location string) *row {
 
 // needsPull reports whether a state with these settings can only be read through `state pull`.
 func (b *row) needsPull(s *settings.Settings, binaryPath string) bool {
-	if b.open == nil && b.openBucket == nil || s.UsesUnsupported() {
+	if b.open == nil && b.openBucket == nil || s.UsesUnsupported() || b.pullIf != nil && b.pullIf(s) {
 		return true
 	}
 	return b.pullWhenUnsure && (binaryPath != "" || s.UsesUnlisted())

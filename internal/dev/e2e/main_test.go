@@ -4,8 +4,6 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"tf-inventory/internal/dev/testenv"
@@ -28,11 +26,8 @@ func buildAndRun(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "tf-inventory")
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", binary, ".")
-	build.Dir = testenv.Root()
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("building the binary: %w\n%s", err, output)
+	if binary, err = testenv.Build(dir); err != nil {
+		return err
 	}
 	m.Run()
 	return nil

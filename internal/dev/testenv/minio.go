@@ -39,7 +39,7 @@ func StartMinIO(t testing.TB) *MinIO {
 		filepath.Join(dir, "data"))
 	cmd.Env = append(os.Environ(), "HOME="+dir, "MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_CALLHOME_ENABLE=off",
 		"MINIO_SITE_REGION="+m.Region, "MINIO_ROOT_USER="+m.AccessKey, "MINIO_ROOT_PASSWORD="+m.SecretKey)
-	startServer(t, cmd, syscall.SIGTERM, func() error {
+	StartServer(t, cmd, syscall.SIGTERM, func() error {
 		_, err := m.client.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: &m.Bucket})
 		return err
 	})

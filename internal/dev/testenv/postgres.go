@@ -53,7 +53,7 @@ func StartPostgres(t testing.TB) *Postgres {
 		t.Fatalf("initdb: %v\n%s", err, output)
 	}
 	server := command(postgres, "-D", "data", "-F", "-h", "127.0.0.1", "-p", fmt.Sprint(port), "-k", "")
-	startServer(t, server, syscall.SIGINT, func() error { return exec.Command(p.psql, "-Xc", "select 1", p.URL).Run() })
+	StartServer(t, server, syscall.SIGINT, func() error { return exec.Command(p.psql, "-Xc", "select 1", p.URL).Run() })
 	return p
 }
 

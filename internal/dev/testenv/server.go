@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// startServer runs cmd until the test ends, when it gets the signal stop. It returns once ready does not fail.
-func startServer(t testing.TB, cmd *exec.Cmd, stop os.Signal, ready func() error) {
+// StartServer runs cmd until the test ends, when it gets the signal stop. It returns once ready does not fail.
+func StartServer(t testing.TB, cmd *exec.Cmd, stop os.Signal, ready func() error) {
 	t.Helper()
 	var output bytes.Buffer
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &output, &output, time.Second

@@ -80,7 +80,7 @@ func (s *SSHD) Start(t testing.TB) *SSHD {
 	if os.Geteuid() == 0 {
 		_ = os.MkdirAll("/run/sshd", 0o755)
 	}
-	startServer(
+	StartServer(
 		t,
 		exec.Command(s.program, append(s.args, "-o", "ListenAddress="+s.endpoint())...),
 		syscall.SIGTERM,

@@ -152,3 +152,17 @@ func TestHostKeysInEachPlace(t *testing.T) {
 		}
 	}
 }
+
+func FuzzHostKeysInUserData(f *testing.F) {
+	const key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
+	f.Add("#cloud-config\nssh_keys:\n  ed25519_private: x\n  ed25519_public: " + key + " comment\n")
+	f.Add("Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/cloud-config\n\nssh_keys: {}\n--b--\n")
+	f.Fuzz(func(t *testing.T, userData string) {
+		attributes := `{"id":"1","user_data":` + rawjson.Quote(userData) + "}"
+		for _, found := range find(t, resource("aws_instance.a", attributes))[0].HostKeys() {
+			if publicKey(found) != found {
+				t.Errorf("%q is more than a public key", found)
+			}
+		}
+	})
+}

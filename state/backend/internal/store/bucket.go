@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"strings"
 )
 
@@ -47,6 +48,33 @@ func (b bucketBackend) Object(workspace string) (*Object, error) {
 		return b.bucket.Object(b.layout.Default), nil
 	}
 	return b.bucket.Object(b.layout.Prefix + workspace + b.layout.Suffix), nil
+}
+
+var (
+	errNoObject = Absent("no such object\ncheck the backend's settings and the workspace, " +
+		"or run `terraform apply` to create the state")
+	errNoListing      = errors.New("the answer is not a list of objects\ncheck the endpoint, and any proxy on the way")
+	errEndlessListing = errors.New("the service does not give the rest of the bucket's list\n" +
+		"name the states instead of a pattern")
+)
+
+// allPages joins the pages of a list. The first has the token "", and the last gives it.
+func allPages(page func(token string) (keys []string, next string, err error)) ([]string, error) {
+	var all []string
+	isUsed := map[string]bool{}
+	for token := ""; !isUsed[token]; {
+		isUsed[token] = true
+		keys, next, err := page(token)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, keys...)
+		if next == "" {
+			return all, nil
+		}
+		token = next
+	}
+	return nil, errEndlessListing
 }
 
 // RememberListings lets the keys that one pattern matched share one listing. The List of the result is not safe for

@@ -30,6 +30,14 @@ func describeLock(body []byte) (sentence string, understood bool) {
 	return sentence, true
 }
 
+// describeHeldLock is for a lock that is known to be held, whose info may be missing.
+func describeHeldLock(info []byte) string {
+	if sentence, understood := describeLock(info); understood {
+		return sentence
+	}
+	return "an apply may be running: the state is locked, and the lock does not say why"
+}
+
 // localApply trusts only the kernel's lock, since a killed Terraform leaves its lock-info file behind.
 func localApply(ctx context.Context, path string) string {
 	// The info file is written just after the lock is taken, and removed just before it is released.

@@ -29,8 +29,10 @@ type s3Bucket struct {
 	name        string
 	customerKey []byte
 	useLockFile bool
-	retries     int
-	bearerToken TokenSource
+	// lockTable is that of DynamoDB, or "". lockEndpoint is "" for AWS itself.
+	lockTable, lockEndpoint string
+	retries                 int
+	bearerToken             TokenSource
 }
 
 // S3Layout puts every workspace but the default one at PREFIX/WORKSPACE/KEY.
@@ -59,6 +61,10 @@ func OpenS3(s *settings.Settings, shared *Shared) (Bucket, error) {
 		useLockFile: s.Bool("use_lockfile"),
 		retries:     s.Count("max_retries", web.DefaultRetries),
 	}
+	b.lockTable = s.String("dynamodb_table")
+	if b.lockTable != "" {
+		b.lockEndpoint = readEndpoint(s, "endpoints.dynamodb", "dynamodb_endpoint")
+	}
 	// Terraform passes over the key unless encrypt is true.
 	if encoded := s.String("sse_customer_key"); encoded != "" && s.Bool("encrypt") {
 		key, err := base64.StdEncoding.DecodeString(encoded)
@@ -81,7 +87,7 @@ func (b *s3Bucket) List(ctx context.Context, prefix string) ([]string, error) {
 	for {
 		page, err := s3Call(ctx, b, "s3:ListBucket", listPage)
 		if err == nil && !isListing(page) {
-			err = errors.New("the answer is not a list of objects\ncheck the endpoint, and any proxy on the way")
+			err = errNoListing
 		}
 		if err != nil {
 			return nil, fmt.Errorf("listing s3://%s/%s: %w", b.name, prefix, err)
@@ -94,8 +100,7 @@ func (b *s3Bucket) List(ctx context.Context, prefix string) ([]string, error) {
 		}
 		token := aws.ToString(page.NextContinuationToken)
 		if usedTokens[token] {
-			return nil, errors.New("the service does not give the rest of the bucket's list\n" +
-				"name the states instead of a pattern")
+			return nil, errEndlessListing
 		}
 		usedTokens[token] = true
 		input.ContinuationToken = &token
@@ -134,8 +139,15 @@ func (b *s3Bucket) Object(key string) *Object {
 		}
 		return data, err
 	}
-	if b.useLockFile {
-		object.Applying = func(ctx context.Context) string { return b.applying(ctx, key) }
+	object.Applying = func(ctx context.Context) string {
+		sentence := ""
+		if b.useLockFile {
+			sentence = b.applying(ctx, key)
+		}
+		if b.lockTable != "" && sentence == "" {
+			sentence = b.applyingByDynamoDB(ctx, key)
+		}
+		return sentence
 	}
 	return object
 }

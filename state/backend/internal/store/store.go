@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"tf-inventory/internal/web/redact"
@@ -42,6 +43,9 @@ type Shared struct {
 
 	programs  *child.Runner
 	s3Clients *s3Clients
+
+	mutex   sync.Mutex
+	closers []func()
 }
 
 // NewShared returns a Shared, which must be closed. The context is that of the whole read.
@@ -50,7 +54,38 @@ func NewShared(ctx context.Context, programs *child.Runner) *Shared {
 }
 
 // Close stops what the stores still have running, and drops their connections. No other call may be under way.
-func (s *Shared) Close() { s.s3Clients.close() }
+func (s *Shared) Close() {
+	s.s3Clients.close()
+	for _, closer := range s.closers {
+		closer()
+	}
+}
+
+func (s *Shared) onClose(closer func()) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.closers = append(s.closers, closer)
+}
+
+// untilDone is for a library's call that may not return when its context ends.
+func untilDone[T any](ctx context.Context, call func() (T, error)) (T, error) {
+	type result struct {
+		value T
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		value, err := call()
+		done <- result{value, err}
+	}()
+	select {
+	case r := <-done:
+		return r.value, r.err
+	case <-ctx.Done():
+		var none T
+		return none, ctx.Err()
+	}
+}
 
 // Backend keeps one state for each workspace.
 type Backend interface {

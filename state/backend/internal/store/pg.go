@@ -1,0 +1,116 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+
+	"github.com/lib/pq"
+
+	"tf-inventory/internal/web/redact"
+	"tf-inventory/state/backend/internal/settings"
+)
+
+// pgBackend keeps each workspace's state in a row of one table.
+type pgBackend struct {
+	db *sql.DB
+	// table is quoted, and has its schema in front.
+	table, connection string
+}
+
+// OpenPG opens Terraform's pg backend, with the driver that Terraform uses. That also reads PGHOST and its like.
+func OpenPG(s *settings.Settings, shared *Shared) (Backend, error) {
+	connection := s.String("conn_str")
+	connector, err := pq.NewConnector(connection)
+	if err != nil {
+		// The driver's error would quote the password.
+		s.Fail("conn_str", "is no valid connection string\n"+
+			"check it and the PG variables, and percent-encode special characters in a password")
+		return nil, s.Err()
+	}
+	b := &pgBackend{db: sql.OpenDB(connector), connection: connection}
+	b.table = pq.QuoteIdentifier(cmp.Or(s.String("schema_name"), "terraform_remote_state")) + "." +
+		pq.QuoteIdentifier(cmp.Or(s.String("table_name"), "states"))
+	const maxConnections = 4
+	b.db.SetMaxOpenConns(maxConnections)
+	// Closing waits for a query, which a silent server may never end.
+	shared.onClose(func() { go b.db.Close() })
+	return b, s.Err()
+}
+
+func (b *pgBackend) Workspaces(ctx context.Context) ([]string, error) {
+	names, err := untilDone(ctx, func() (names []string, err error) {
+		query := "SELECT coalesce(array_agg(name), '{}') FROM " + b.table + " WHERE name <> $1"
+		err = b.db.QueryRowContext(ctx, query, DefaultWorkspace).Scan(pq.Array(&names))
+		return names, err
+	})
+	return append(names, DefaultWorkspace), pgError(ctx, err)
+}
+
+func (b *pgBackend) Object(workspace string) (*Object, error) {
+	location := "pg table " + b.table + ", workspace " + workspace
+	return &Object{
+		Location: redact.Printable(location),
+		ID:       location + " at " + b.connection,
+		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
+			data, err := untilDone(ctx, func() ([]byte, error) { return b.fetch(ctx, workspace, limit) })
+			return data, pgError(ctx, err)
+		},
+		Applying: func(ctx context.Context) string {
+			if isLocked, _ := untilDone(ctx, func() (bool, error) { return b.isLocked(ctx, workspace) }); isLocked {
+				return "an apply or a plan is running: PostgreSQL does not say which"
+			}
+			return ""
+		},
+	}, nil
+}
+
+// fetch has the server hold back a state that is too large.
+func (b *pgBackend) fetch(ctx context.Context, workspace string, limit int64) ([]byte, error) {
+	query := "SELECT coalesce(octet_length(data), 0), CASE WHEN octet_length(data) <= $2::bigint THEN data END FROM " +
+		b.table + " WHERE name = $1"
+	var size int64
+	var data []byte
+	err := b.db.QueryRowContext(ctx, query, workspace, limit).Scan(&size, &data)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return nil, NoWorkspace(workspace, nil)
+	case size > limit:
+		return nil, TooLarge(limit)
+	}
+	return data, err
+}
+
+// isLocked looks for an advisory lock on the row's id, which pg_locks shows in two halves.
+func (b *pgBackend) isLocked(ctx context.Context, workspace string) (isLocked bool, err error) {
+	query := `SELECT EXISTS (SELECT FROM pg_locks l JOIN ` + b.table + ` s ON s.name = $1
+		WHERE l.locktype = 'advisory' AND l.granted AND l.objsubid = 1
+		AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
+		AND (l.classid::bigint << 32 | l.objid::bigint) = s.id)`
+	err = b.db.QueryRowContext(ctx, query, workspace).Scan(&isLocked)
+	return isLocked, err
+}
+
+func pgError(ctx context.Context, err error) error {
+	if ctx.Err() != nil && err != nil {
+		return ctx.Err()
+	}
+	if refusal, isRefusal := errors.AsType[*pq.Error](err); isRefusal {
+		hint := "check conn_str and PG_CONN_STR"
+		switch refusal.Code.Name() {
+		case "undefined_table", "invalid_schema_name":
+			hint = "check schema_name, or run `terraform init` first"
+		case "insufficient_privilege":
+			hint = "the role needs USAGE on the schema and SELECT on the table"
+		}
+		return fmt.Errorf("PostgreSQL says: %s\n%s", redact.Printable(refusal.Message), hint)
+	}
+	if _, isNetwork := errors.AsType[net.Error](err); isNetwork || errors.Is(err, pq.ErrSSLNotSupported) {
+		what := redact.Text(err.Error(), nil)
+		return errors.New(what + "\ncheck conn_str, and that the server can be reached from here")
+	}
+	return err
+}
