@@ -3,6 +3,7 @@ package inventory
 import (
 	"slices"
 	"strconv"
+	"sync"
 
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/state"
@@ -106,14 +107,18 @@ func FactNames() []string {
 	return append(names, attributesMember)
 }
 
+// factBuffers spare each machine a buffer of its own, which would be a tenth of a large run's memory.
+var factBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // factsJSON writes the `tf` variable with some of its members, or with all if the list is nil.
 func (b *Builder) factsJSON(m *foundMachine, only []string) string {
 	isWanted := func(name string) bool { return only == nil || slices.Contains(only, name) }
-	out := make([]byte, 0, 640)
-	out = append(out, '{')
+	buffer := factBuffers.Get().(*[]byte)
+	defer factBuffers.Put(buffer)
+	out := append((*buffer)[:0], '{')
 	for _, member := range factMembers {
 		if isWanted(member.name) {
-			out = rawjson.AppendKey(out, member.name)
+			out = rawjson.AppendPlainKey(out, member.name)
 			out = member.appendValue(out, m)
 		}
 	}
@@ -121,7 +126,8 @@ func (b *Builder) factsJSON(m *foundMachine, only []string) string {
 		out = rawjson.AppendKey(out, attributesMember)
 		out = m.AppendAttributes(out, b.config.Attributes, b.config.AllAttributes)
 	}
-	return string(append(out, '}'))
+	*buffer = append(out, '}')
+	return string(*buffer)
 }
 
 func (f factMember) appendValue(out []byte, m *foundMachine) []byte {

@@ -135,11 +135,13 @@ func (inv *Inventory) Group(name string) *Group {
 	case "ungrouped":
 		return &Group{Name: name, Hosts: ungrouped(inv.Hosts)}
 	}
-	if i, found := slices.BinarySearchFunc(inv.Groups, &Group{Name: name}, byName); found {
+	if i, found := slices.BinarySearchFunc(inv.Groups, name, compareName); found {
 		return inv.Groups[i]
 	}
 	return nil
 }
+
+func compareName(g *Group, name string) int { return cmp.Compare(g.Name, name) }
 
 func ungrouped(hosts []*Host) []*Host {
 	return slices.DeleteFunc(slices.Clone(hosts), func(h *Host) bool { return len(h.Groups) > 0 })

@@ -46,7 +46,6 @@ func (b *Builder) newHost(m *namedMachine) (*Host, error) {
 
 	// Looking only among the variables from before the rules keeps thousands of rules linear.
 	before := len(vars)
-	vars = slices.Grow(vars, len(b.config.Rules.Compose)+1)
 	for i, outcome := range ruled.outcomes {
 		rule := &b.ruleList[i]
 		if errors.Is(outcome.Err, errBadAddress) {
@@ -76,7 +75,8 @@ func (b *Builder) newHost(m *namedMachine) (*Host, error) {
 // evaluate runs the rules on a view of a machine. It also returns the variables that the host has before the rules.
 func (b *Builder) evaluate(m *namedMachine, view *foundMachine) (*ruledMachine, []Var, error) {
 	ruled := &ruledMachine{namedMachine: m, givenGroups: b.givenGroups(m)}
-	scope := newScope(view) // It starts with ansible_host.
+	// The variables start with ansible_host, and have room for those that the host will get: the composed ones and tf.
+	scope := newScopeWithRoom(view, len(b.config.Rules.Compose)+2)
 	for _, d := range m.declarations {
 		for _, v := range d.Vars {
 			switch {

@@ -17,10 +17,12 @@ type scope struct {
 }
 
 // newScope returns the scope of a machine whose only variable is the address that `connect` chose.
-func newScope(m *foundMachine) *scope {
-	s := &scope{machine: m}
+func newScope(m *foundMachine) *scope { return newScopeWithRoom(m, 1) }
+
+func newScopeWithRoom(m *foundMachine, variables int) *scope {
+	s := &scope{machine: m, vars: make([]Var, 0, variables)}
 	if m.address != "" {
-		s.vars = []Var{{Name: hostVar, JSON: rawjson.Quote(m.address), Origin: connectOrigin}}
+		s.vars = append(s.vars, Var{Name: hostVar, JSON: rawjson.Quote(m.address), Origin: connectOrigin})
 	}
 	return s
 }

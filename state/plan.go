@@ -15,7 +15,6 @@ import (
 // These are terraform-json's types for a plan, with the values shadowed so that they stay JSON text.
 type (
 	shownPlan struct {
-		PriorState      shownState             `json:"prior_state"`
 		ResourceChanges []shownResourceChange  `json:"resource_changes"`
 		OutputChanges   map[string]shownChange `json:"output_changes"`
 		Errored         bool                   `json:"errored"`
@@ -40,14 +39,10 @@ func (c *shownChange) after() string {
 
 // read lays the changes over the prior state. planned_values would not do: it leaves out what a targeted or
 // refresh-only plan does not touch, and does not tell an unknown value from an absent one.
-func (p *shownPlan) read(plannedOutputs string) (*State, error) {
+func (p *shownPlan) read(prior *State, plannedOutputs string) (*State, error) {
 	if p.Errored {
 		return nil, errors.New("the plan is incomplete, because planning failed\n" +
 			"mend the error that `terraform plan` shows, and plan again")
-	}
-	prior, err := p.PriorState.read()
-	if err != nil {
-		return nil, err
 	}
 	resources, err := p.resourcesAfter(prior.Resources)
 	if err != nil {
@@ -65,7 +60,7 @@ func (p *shownPlan) resourcesAfter(prior []Resource) ([]Resource, error) {
 			continue
 		}
 		instance := Instance{Attributes: c.Change.after(), sensitive: maskFromMirror(string(c.Change.AfterSensitive))}
-		r, err := singleResource(c.ModuleAddress, c.Mode, c.Type, c.Name, c.Index, instance)
+		r, err := singleResource(c.ModuleAddress, c.Mode, c.Type, c.Name, string(c.Index), instance)
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package state
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"tf-inventory/internal/provider"
 	"tf-inventory/internal/rawjson"
@@ -103,6 +104,9 @@ func maskFromPaths(paths string) (*mask, bool) {
 
 // maskFromMirror reads the `sensitive_values` of `show -json`, which has the value's shape with true at each secret.
 func maskFromMirror(mirror string) *mask {
+	if !strings.Contains(mirror, "true") {
+		return nil
+	}
 	m := &mask{whole: mirror == "true"}
 	add := func(key, inner string) {
 		if part := maskFromMirror(inner); part != nil {

@@ -71,17 +71,26 @@ func appendVars(out []byte, vars []inventory.Var) []byte {
 	return append(out, '}')
 }
 
+// needsALook has the bytes at which cannotHoldTemplate stops. An escape may stand for any character, and the bytes
+// beyond ASCII need a check that they are UTF-8.
+var needsALook = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c == '{' || c == '#' || c == '\\' || c > '~'
+	}
+	return table
+}()
+
 // cannotHoldTemplate is the quick test that lets nearly every value through unchanged.
 func cannotHoldTemplate(raw string) bool {
-	isInString := false
-	for _, c := range []byte(raw) {
-		switch {
-		case c == '"':
-			isInString = !isInString
-		case c == '{' && isInString, c == '#':
+	quotes, counted := 0, 0
+	for i, c := range []byte(raw) {
+		if !needsALook[c] {
+			continue
+		}
+		// No escape has been met so far, so an odd number of quotes means the inside of a string.
+		quotes, counted = quotes+strings.Count(raw[counted:i], `"`), i
+		if c != '{' || quotes%2 == 1 {
 			return false
-		case c == '\\' || c > '~':
-			return false // An escape may stand for any character, and other bytes need a check that they are UTF-8.
 		}
 	}
 	return !strings.Contains(raw, "__ansible_")

@@ -44,6 +44,10 @@ func skipSpace(src string, i int) int {
 }
 
 func skipIndent(src string, i int) int {
+	// A state that has lost its indentation has a lone line break between its tokens.
+	if i+1 < len(src) && src[i] == '\n' && src[i+1] > ' ' {
+		return i + 1
+	}
 	for i < len(src) {
 		if c := src[i]; c != '\n' && c != ' ' && c != '\r' && c != '\t' {
 			break
@@ -58,14 +62,16 @@ func skipIndent(src string, i int) int {
 	return i
 }
 
+// specialBytes sets the high bit of the first byte that is a quote, a backslash or a control character.
+func specialBytes(word uint64) uint64 {
+	special := ((word ^ '"'*eachByte) - eachByte) | ((word ^ '\\'*eachByte) - eachByte) | (word - ' '*eachByte)
+	return special & ^word & highBits
+}
+
 func skipString(src string, i int) (int, bool) {
 	for i++; ; i++ {
 		for ; i+8 <= len(src); i += 8 {
-			word := eightBytes(src, i)
-			// A byte gets its high bit set if it is a quote, a backslash or a control character.
-			special := ((word ^ '"'*eachByte) - eachByte) | ((word ^ '\\'*eachByte) - eachByte) | (word - ' '*eachByte)
-			special &= ^word & highBits
-			if special != 0 {
+			if special := specialBytes(eightBytes(src, i)); special != 0 {
 				i += bits.TrailingZeros64(special) >> 3
 				break
 			}

@@ -10,12 +10,18 @@ var isPlain = func() (table [256]bool) {
 	return table
 }()
 
+// isPlainWord is isPlain for eight bytes. Adding one gives DEL the high bit that the bytes above it have.
+func isPlainWord(word uint64) bool { return (specialBytes(word)|word|(word+eachByte))&highBits == 0 }
+
 // AppendString appends text as a JSON string. Control characters are escaped, so that the result is safe on a
 // terminal, and invalid UTF-8 is replaced.
 func AppendString(out []byte, text string) []byte {
 	const hex = "0123456789abcdef"
 	out = append(out, '"')
 	plain := 0
+	for plain+8 <= len(text) && isPlainWord(eightBytes(text, plain)) {
+		plain += 8
+	}
 	for plain < len(text) && isPlain[text[plain]] {
 		plain++
 	}
@@ -59,6 +65,13 @@ func AppendComma(out []byte) []byte {
 // AppendKey starts the next member of the object that out ends in.
 func AppendKey(out []byte, key string) []byte {
 	return append(AppendString(AppendComma(out), key), ':')
+}
+
+// AppendPlainKey is AppendKey for a key that is known to need no escapes.
+func AppendPlainKey(out []byte, key string) []byte {
+	out = append(AppendComma(out), '"')
+	out = append(out, key...)
+	return append(out, '"', ':')
 }
 
 // AppendMember adds a member to the object that out ends in.
