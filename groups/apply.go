@@ -43,7 +43,8 @@ func (r *Rules) Apply(host Host) ([]Outcome, error) {
 	}
 	outcomes := make([]Outcome, len(r.rules))
 	vars := &scope{host: host, rules: r}
-	found := make([]Group, 0, len(r.rules)) // The Groups of every outcome share this one allocation.
+	// The Groups of every outcome share this one allocation. The compose rules give none.
+	found := make([]Group, 0, len(r.rules)-len(r.composePositions))
 	for i := range r.rules {
 		rule, outcome := &r.rules[i], &outcomes[i]
 		if rule.Kind != Compose && vars.composed == nil {

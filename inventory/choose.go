@@ -59,10 +59,10 @@ func (b *Builder) compileConditions() error {
 }
 
 // chooseMachines decides which machines become hosts, and finds the name that each wants.
-func (b *Builder) chooseMachines(found []foundMachine) ([]chosenMachine, error) {
+func (b *Builder) chooseMachines(found []*foundMachine) ([]chosenMachine, error) {
 	chosen := make([]chosenMachine, len(found))
 	err := parallel.Each(len(found), func(i int) (err error) {
-		chosen[i], err = b.choose(&found[i], b.hostnames)
+		chosen[i], err = b.choose(found[i], b.hostnames)
 		return err
 	})
 	return chosen, err

@@ -3,6 +3,7 @@ package inventory
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"tf-inventory/groups"
 	"tf-inventory/state"
@@ -18,18 +19,44 @@ type givenGroup struct {
 	detail string
 }
 
-// givenGroups returns a machine's default groups, and then the declared ones.
-func (b *Builder) givenGroups(m *namedMachine) []givenGroup {
-	given := make([]givenGroup, 0, len(m.Labels)+len(m.Tags)+3)
-	add := func(name, kind, detail string) {
-		if strings.Contains(name, state.Unknown) {
-			name = ""
-		}
-		given = append(given, givenGroup{b.groupName(name), kind, detail})
+// defaultGroups remembers the default groups of one build, since most machines of a fleet have the same few.
+type defaultGroups struct {
+	mutex sync.RWMutex
+	known map[groupParts]*givenGroup
+}
+
+type groupParts struct{ kind, prefix, value string }
+
+func (b *Builder) defaultGroup(groups *defaultGroups, parts groupParts) *givenGroup {
+	groups.mutex.RLock()
+	group := groups.known[parts]
+	groups.mutex.RUnlock()
+	if group != nil {
+		return group
 	}
+	group = b.newGivenGroup(parts.prefix+"_"+parts.value, parts.kind, parts.prefix)
+	groups.mutex.Lock()
+	defer groups.mutex.Unlock()
+	if groups.known == nil {
+		groups.known = map[groupParts]*givenGroup{}
+	}
+	groups.known[parts] = group
+	return group
+}
+
+func (b *Builder) newGivenGroup(name, kind, detail string) *givenGroup {
+	if strings.Contains(name, state.Unknown) {
+		name = ""
+	}
+	return &givenGroup{b.groupName(name), kind, detail}
+}
+
+// givenGroups returns a machine's default groups, and then the declared ones.
+func (b *Builder) givenGroups(m *namedMachine) []*givenGroup {
+	given := make([]*givenGroup, 0, len(m.Labels)+len(m.Tags)+3)
 	addDefault := func(kind, prefix, value string) {
 		if b.config.DefaultGroups == nil || slices.Contains(b.config.DefaultGroups, kind) {
-			add(prefix+"_"+value, kind, prefix)
+			given = append(given, b.defaultGroup(&m.source.input.defaultGroups, groupParts{kind, prefix, value}))
 		}
 	}
 	for _, label := range m.Labels {
@@ -55,7 +82,7 @@ func (b *Builder) givenGroups(m *namedMachine) []givenGroup {
 	}
 	for _, d := range m.declarations {
 		for _, name := range d.Groups {
-			add(name, "declared", d.Origin)
+			given = append(given, b.newGivenGroup(name, "declared", d.Origin))
 		}
 	}
 	return given

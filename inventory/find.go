@@ -21,7 +21,7 @@ type foundMachine struct {
 }
 
 // findMachines returns the machines of all states, in Terraform's order.
-func (b *Builder) findMachines(in *input) []foundMachine {
+func (b *Builder) findMachines(in *input) []*foundMachine {
 	var machines []*machine.Machine
 	var sources []*source
 	for _, s := range in.sources {
@@ -33,7 +33,7 @@ func (b *Builder) findMachines(in *input) []foundMachine {
 	}
 	machine.SkipRepeats(machines)
 
-	found := make([]foundMachine, len(machines))
+	found := make([]*foundMachine, len(machines))
 	_ = parallel.Each(len(found), func(i int) error {
 		found[i] = b.describe(machines[i], sources[i])
 		return nil
@@ -41,26 +41,25 @@ func (b *Builder) findMachines(in *input) []foundMachine {
 	return found
 }
 
-func (b *Builder) describe(m *machine.Machine, from *source) foundMachine {
-	found := foundMachine{Machine: m, source: from, address: chooseAddress(m, b.config.Connect)}
-	found.tf = b.factsJSON(&found, nil)
+func (b *Builder) describe(m *machine.Machine, from *source) *foundMachine {
+	found := &foundMachine{Machine: m, source: from, address: chooseAddress(m, b.config.Connect)}
+	found.tf = b.factsJSON(found, nil)
 	return found
 }
 
 // withSecrets returns the machine as it is with its sensitive values, or nil if its rules can meet none.
 // Rules are tried on it only to find out whether such a value would matter to them.
 func (b *Builder) withSecrets(m *foundMachine) *foundMachine {
-	var view foundMachine
-	switch revealed := m.Revealed(); {
-	case revealed != nil:
-		view = b.describe(revealed, m.source)
-	case b.mayReadSharedSecrets:
-		view = *m
-	default:
+	revealed := m.Revealed()
+	if revealed == nil && !b.mayReadSharedSecrets {
 		return nil
 	}
+	view := new(*m)
+	if revealed != nil {
+		view = b.describe(revealed, m.source)
+	}
 	view.seesSecrets = true
-	return &view
+	return view
 }
 
 func chooseAddress(m *machine.Machine, connect string) string {

@@ -4,6 +4,8 @@ import "tf-inventory/internal/rawjson"
 
 // input is what the machines of one build share.
 type input struct {
+	defaultGroups defaultGroups
+
 	sources []*source
 	// bySource is set when outputs are kept apart by source, and each source has a group.
 	bySource bool

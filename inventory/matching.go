@@ -76,7 +76,7 @@ func takeOver(index machineIndex, d *declaredHost, byName []*namedMachine) []*na
 // hostOfItsOwn takes a declared host through the earlier stages. It has its name, so `hostnames` does not apply.
 func (b *Builder) hostOfItsOwn(d *declaredHost) (*namedMachine, error) {
 	found := b.describe(&d.Machine, d.source)
-	chosen, err := b.choose(&found, nil)
+	chosen, err := b.choose(found, nil)
 	return &namedMachine{chosenMachine: &chosen, name: chosen.wish.Choice}, err
 }
 
@@ -91,7 +91,7 @@ func (b *Builder) excludedAtItsAddress(index machineIndex, d *declaredHost) []*n
 	resource := *asDeclared.Resource
 	resource.Type = d.Machine.Resource.Type
 	asDeclared.Resource = &resource
-	trials, err := b.tryConditions(new(b.describe(&asDeclared, matches[0].source)), nil)
+	trials, err := b.tryConditions(b.describe(&asDeclared, matches[0].source), nil)
 	if err == nil && b.whyExcluded(trials) == "" {
 		return nil
 	}

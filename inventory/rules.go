@@ -14,7 +14,7 @@ import (
 type ruledMachine struct {
 	*namedMachine
 	// givenGroups are those that the host has before the rules: its default groups and the declared ones.
-	givenGroups []givenGroup
+	givenGroups []*givenGroup
 	// outcomes has an entry for each rule.
 	outcomes []groups.Outcome
 	// missing has the variables that the rules asked for in vain.
@@ -75,8 +75,12 @@ func (b *Builder) newHost(m *namedMachine) (*Host, error) {
 // evaluate runs the rules on a view of a machine. It also returns the variables that the host has before the rules.
 func (b *Builder) evaluate(m *namedMachine, view *foundMachine) (*ruledMachine, []Var, error) {
 	ruled := &ruledMachine{namedMachine: m, givenGroups: b.givenGroups(m)}
-	// The variables start with ansible_host, and have room for those that the host will get: the composed ones and tf.
-	scope := newScopeWithRoom(view, len(b.config.Rules.Compose)+2)
+	scope := newScope(view)
+	// There is room for what most hosts get: ansible_host, the composed variables and tf.
+	scope.vars = make([]Var, 0, len(b.config.Rules.Compose)+2)
+	if view.address != "" {
+		scope.vars = append(scope.vars, Var{Name: hostVar, JSON: rawjson.Quote(view.address), Origin: connectOrigin})
+	}
 	for _, d := range m.declarations {
 		for _, v := range d.Vars {
 			switch {
@@ -139,7 +143,7 @@ func saysWhereAHostIs(variable string) bool {
 
 // isInGroup reports whether the machine's default groups, declarations or rules name a group.
 func (m *ruledMachine) isInGroup(name string) bool {
-	if slices.ContainsFunc(m.givenGroups, func(g givenGroup) bool { return g.name == name }) {
+	if slices.ContainsFunc(m.givenGroups, func(g *givenGroup) bool { return g.name == name }) {
 		return true
 	}
 	for _, outcome := range m.outcomes {

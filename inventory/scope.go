@@ -17,15 +17,7 @@ type scope struct {
 }
 
 // newScope returns the scope of a machine whose only variable is the address that `connect` chose.
-func newScope(m *foundMachine) *scope { return newScopeWithRoom(m, 1) }
-
-func newScopeWithRoom(m *foundMachine, variables int) *scope {
-	s := &scope{machine: m, vars: make([]Var, 0, variables)}
-	if m.address != "" {
-		s.vars = append(s.vars, Var{Name: hostVar, JSON: rawjson.Quote(m.address), Origin: connectOrigin})
-	}
-	return s
-}
+func newScope(m *foundMachine) *scope { return &scope{machine: m} }
 
 // connectOrigin is the origin of an ansible_host that no rule or declaration gave.
 const connectOrigin = "connect"
@@ -37,6 +29,9 @@ func (s *scope) Lookup(name string) (string, bool) {
 	}
 	if v, found := findVar(s.vars, name); found {
 		return v.JSON, true
+	}
+	if name == hostVar && s.machine.address != "" {
+		return rawjson.Quote(s.machine.address), true
 	}
 	if value, found := s.machine.Attributes.Lookup(name); found {
 		return value, true

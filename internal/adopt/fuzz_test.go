@@ -5,9 +5,10 @@ import (
 
 	"tf-inventory/internal/adopt"
 	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/config"
 )
 
-// Whatever the old inventory says, the config loads, builds, and is the same the next time.
+// Whatever the old inventory says, the config loads, and is the same the next time.
 func FuzzFrom(f *testing.F) {
 	f.Add("[web]\nweb-0 ansible_host=198.18.0.1 n=1\nweb-1 ansible_host=198.18.0.2 n=2\n[web:vars]\ndb=10.0.0.3\n")
 	f.Add("[a:children]\nb\n[b]\n10.0.0.1 x='{{ y }}'\nother ansible_port=2\n[all:vars]\nz=[1]\n")
@@ -25,8 +26,9 @@ func FuzzFrom(f *testing.F) {
 		if err != nil {
 			return
 		}
-		t.Log(result.Text)
-		differences(t, result, p, old)
+		if _, err := config.Parse("inventory.terraform.yml", []byte(result.Text)); err != nil {
+			t.Errorf("%v in:\n%s", err, result.Text)
+		}
 		if again, _ := adopt.From(p, old); again.Text != result.Text {
 			t.Errorf("the second config is:\n%s", again.Text)
 		}

@@ -8,8 +8,8 @@ type Index struct {
 	members []place
 }
 
-// place holds offsets, not strings: that halves an index and gives the collector nothing to trace.
-type place struct{ keyStart, keyEnd, start, end uint32 }
+// place holds offsets, not strings, which makes an index small and gives the collector nothing to trace.
+type place struct{ keyStart, keyEnd, end uint32 }
 
 // NewIndex indexes an object. Any other value has no members.
 func NewIndex(raw string) Index {
@@ -26,25 +26,30 @@ func NewIndex(raw string) Index {
 		}
 		s.pos = start
 		s.Raw()
-		found = append(found, place{uint32(i), uint32(keyEnd), uint32(start), uint32(s.pos)})
+		found = append(found, place{uint32(i), uint32(keyEnd), uint32(s.pos)})
 	}
 }
 
 // Raw returns the object's text.
 func (x *Index) Raw() string { return x.raw }
 
+func (x *Index) valueAt(m place) string {
+	colon := skipSpace(x.raw, int(m.keyEnd))
+	return x.raw[skipSpace(x.raw, colon+1):m.end]
+}
+
 // Lookup returns the value of a key.
 func (x *Index) Lookup(key string) (string, bool) {
 	for _, m := range x.members {
 		if int(m.keyEnd-m.keyStart) == len(key)+2 && x.raw[m.keyStart+1:m.keyEnd-1] == key {
-			return x.raw[m.start:m.end], true
+			return x.valueAt(m), true
 		}
 	}
 	// A key may be spelled with escapes, which is rare.
 	for _, m := range x.members {
 		quoted := x.raw[m.keyStart:m.keyEnd]
 		if len(quoted) > len(key)+2 && strings.IndexByte(quoted, '\\') >= 0 && Unquote(quoted) == key {
-			return x.raw[m.start:m.end], true
+			return x.valueAt(m), true
 		}
 	}
 	return "", false
