@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"tf-inventory/internal/parallel"
@@ -26,6 +27,7 @@ func (b *Builder) findMachines(in *input) []*foundMachine {
 	var sources []*source
 	for _, s := range in.sources {
 		own := b.catalog.Find(s.State, b.config.IncludeSensitive)
+		machines, sources = slices.Grow(machines, len(own)), slices.Grow(sources, len(own))
 		for i := range own {
 			machines = append(machines, &own[i])
 			sources = append(sources, s)

@@ -33,11 +33,11 @@ func (m *namedMachine) isRenamed() bool { return m.name.Name != m.wish.Name }
 // makeRoster names the machines, and then adds the hosts that the states name outright.
 // Those come second, because one that is named like a machine is that machine.
 func (b *Builder) makeRoster(in *input, chosen []chosenMachine) (*roster, error) {
-	r := &roster{machineOf: map[*declaredHost]*namedMachine{}}
+	r := &roster{all: make([]*namedMachine, len(chosen)), machineOf: map[*declaredHost]*namedMachine{}}
 	named := make([]namedMachine, len(chosen))
 	for i := range chosen {
 		named[i] = namedMachine{chosenMachine: &chosen[i], name: chosen[i].wish.Choice}
-		r.all = append(r.all, &named[i])
+		r.all[i] = &named[i]
 	}
 	if err := r.nameHosts(); err != nil {
 		return nil, err

@@ -56,7 +56,7 @@ func (m *Machine) address(fact Fact) *string {
 
 func (m *Machine) setAddress(fact Fact, address sourcedValue) {
 	*m.address(fact) = address.text
-	m.origins[fact] = address.origin
+	m.addressOrigins[fact-PublicIP] = address.origin
 }
 
 // reported returns the address in the machine's attributes, or the one that another resource gives it.

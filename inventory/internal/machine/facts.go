@@ -18,7 +18,7 @@ func (m *Machine) readFacts(logins *loginCache) {
 			m.SkipReason = k.row.UnlessReason
 		}
 	}
-	m.Name, m.origins[Name] = firstText(k.facts[Name], all, unlessBlank)
+	m.Name, m.nameOrigin = firstText(k.facts[Name], all, unlessBlank)
 	m.readFQDN(all)
 	m.readAddresses(all)
 	m.readVisibleFacts(logins)

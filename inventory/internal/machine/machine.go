@@ -39,8 +39,9 @@ type Machine struct {
 	// kind is nil for a Machine that another package made.
 	kind  *kind
 	joins joinIndex
-	// origins has the path or join that gave Name, PublicIP, PrivateIP and IPv6.
-	origins [IPv6 + 1]string
+	// nameOrigin and addressOrigins have the path or join that gave Name, and PublicIP, PrivateIP and IPv6.
+	nameOrigin     string
+	addressOrigins [IPv6 - PublicIP + 1]string
 	// attached is set when PublicIP comes from a resource that outranks the machine's own, such as an Elastic IP.
 	attached bool
 
@@ -57,7 +58,12 @@ type Machine struct {
 type Label struct{ Key, Value string }
 
 // Origin says where the name or an address was found.
-func (m *Machine) Origin(fact Fact) string { return m.origins[fact] }
+func (m *Machine) Origin(fact Fact) string {
+	if fact == Name {
+		return m.nameOrigin
+	}
+	return m.addressOrigins[fact-PublicIP]
+}
 
 // NameLabel returns the key of the label that holds the machine's name, or "".
 func (m *Machine) NameLabel() string {

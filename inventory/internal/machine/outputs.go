@@ -116,7 +116,7 @@ func (r *OutputReader) machine(resource *state.Resource, entry outputEntry, isVi
 	r.placePlainAddress(&m)
 	m.OutputAddress, _ = anyAddress.usable(rawjson.Text(rawjson.Get(attributes, "ansible_host")))
 	if m.Name == "" || entry.isNameFixed {
-		m.Name, m.origins[Name] = entry.name, "output_hosts"
+		m.Name, m.nameOrigin = entry.name, "output_hosts"
 	}
 	return m
 }
