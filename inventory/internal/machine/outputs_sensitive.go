@@ -7,6 +7,7 @@ import (
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secretname"
 	"tf-inventory/state"
 )
 
@@ -57,12 +58,13 @@ func namesPassword(name string) bool {
 
 // namesAddress reports whether the name of an output or a key says that its value is an address.
 func namesAddress(name string) bool {
-	return endsInWord(name, addressWords) || endsInWord(name, []string{"name"}) && hasAny(wordsOf(name), addressWords)
+	return endsInWord(name, addressWords) ||
+		endsInWord(name, []string{"name"}) && hasAny(secretname.Words(name), addressWords)
 }
 
 // endsInWord reports whether the last word of a name is one of the words, or its plural.
 func endsInWord(name string, words []string) bool {
-	all := wordsOf(name)
+	all := secretname.Words(name)
 	if len(all) == 0 {
 		return false
 	}

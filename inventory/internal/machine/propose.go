@@ -10,6 +10,7 @@ import (
 
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secretname"
 	"tf-inventory/state"
 )
 
@@ -90,7 +91,7 @@ func (p *proposal) findAddresses(value, path string, words []string) {
 		return
 	}
 	for key, member := range rawjson.Members(value) {
-		keyWords := wordsOf(key)
+		keyWords := secretname.Words(key)
 		if !hasAny(keyWords, foreignAddressWords) && !carriesSecrets(key) {
 			p.findAddresses(member, p.pathTo(path, key, member), slices.Concat(words, keyWords))
 		}

@@ -3,10 +3,10 @@ package machine
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secretname"
 )
 
 // Providers keep secrets under names like these without marking them.
@@ -26,7 +26,7 @@ var (
 
 // carriesSecrets reports whether an attribute's name suggests that it may hold a secret.
 func carriesSecrets(name string) bool {
-	words := wordsOf(name)
+	words := secretname.Words(name)
 	joined := strings.Join(words, "")
 	if joined == "metadataoptions" {
 		return false
@@ -36,20 +36,6 @@ func carriesSecrets(name string) bool {
 	hasPart := slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) })
 	// LXD keeps each environment variable under a key that starts so.
 	return hasPart || hasAny(words, secretWords) || strings.HasPrefix(name, "environment.")
-}
-
-// wordsOf splits at punctuation and at the humps of camel case, and gives lower case.
-func wordsOf(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // AppendAttributes appends an object of the named attributes. With all, it also has every other attribute

@@ -49,7 +49,7 @@ func readGoogleLogin(s *settings.Settings) *googleLogin {
 func (l *googleLogin) sign(request *http.Request, _ []byte) error {
 	l.once.Do(func() {
 		ctx := request.Context()
-		l.token, l.err = untilDone(ctx, func() (string, error) { return l.ownToken(ctx) })
+		l.token, l.err = Interruptible(ctx, func() (string, error) { return l.ownToken(ctx) })
 		if l.err == nil && l.impersonated != "" {
 			l.token, l.err = l.impersonate(ctx, l.token)
 		}

@@ -42,7 +42,7 @@ func OpenPG(s *settings.Settings, shared *Shared) (Backend, error) {
 }
 
 func (b *pgBackend) Workspaces(ctx context.Context) ([]string, error) {
-	names, err := untilDone(ctx, func() (names []string, err error) {
+	names, err := Interruptible(ctx, func() (names []string, err error) {
 		query := "SELECT coalesce(array_agg(name), '{}') FROM " + b.table + " WHERE name <> $1"
 		err = b.db.QueryRowContext(ctx, query, DefaultWorkspace).Scan(pq.Array(&names))
 		return names, err
@@ -56,11 +56,11 @@ func (b *pgBackend) Object(workspace string) (*Object, error) {
 		Location: redact.Printable(location),
 		ID:       location + " at " + b.connection,
 		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
-			data, err := untilDone(ctx, func() ([]byte, error) { return b.fetch(ctx, workspace, limit) })
+			data, err := Interruptible(ctx, func() ([]byte, error) { return b.fetch(ctx, workspace, limit) })
 			return data, pgError(ctx, err)
 		},
 		Applying: func(ctx context.Context) string {
-			if isLocked, _ := untilDone(ctx, func() (bool, error) { return b.isLocked(ctx, workspace) }); isLocked {
+			if isLocked, _ := Interruptible(ctx, func() (bool, error) { return b.isLocked(ctx, workspace) }); isLocked {
 				return "an apply or a plan is running: PostgreSQL does not say which"
 			}
 			return ""

@@ -67,26 +67,6 @@ func (s *Shared) onClose(closer func()) {
 	s.closers = append(s.closers, closer)
 }
 
-// untilDone is for a library's call that may not return when its context ends.
-func untilDone[T any](ctx context.Context, call func() (T, error)) (T, error) {
-	type result struct {
-		value T
-		err   error
-	}
-	done := make(chan result, 1)
-	go func() {
-		value, err := call()
-		done <- result{value, err}
-	}()
-	select {
-	case r := <-done:
-		return r.value, r.err
-	case <-ctx.Done():
-		var none T
-		return none, ctx.Err()
-	}
-}
-
 // Backend keeps one state for each workspace.
 type Backend interface {
 	// Workspaces lists the workspaces that may have a state.
