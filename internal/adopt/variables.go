@@ -60,6 +60,11 @@ func (a *adoption) readVariables() *variables {
 		a.lose(name+" of "+listSome(ownersOf[name])+" seems to be a secret, so it was not copied",
 			"put it into group_vars/ or host_vars/, encrypted with ansible-vault")
 	}
+	a.moveWhatNoGroupCanHold(vars)
+	return vars
+}
+
+func (a *adoption) moveWhatNoGroupCanHold(vars *variables) {
 	// The config cannot give variables to `ungrouped`, whose hosts are in default groups now.
 	ungrouped := a.old.Group("ungrouped")
 	for _, v := range slices.Clone(vars.ofGroup[ungrouped]) {
@@ -76,7 +81,6 @@ func (a *adoption) readVariables() *variables {
 			}
 		}
 	}
-	return vars
 }
 
 func (a *adoption) withPresentAddresses(json string) string {
