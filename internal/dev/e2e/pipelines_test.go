@@ -118,7 +118,9 @@ func (p *pipeline) exercise(checks []string, runJob func(name string, secrets ma
 	p.wasConfigured(p.servers, "production")
 
 	// The machines so far are terraform_data, which no cloud has. The drift job gets a project with a real type.
-	app := machine{name: "app", private: "10.0.0.1", public: "203.0.113.1", labels: object{"role": "app"}}
+	app := machine{
+		name: "app", private: "10.0.0.1", public: "203.0.113.1", status: "running", labels: object{"role": "app"},
+	}
 	p.write("drift/config.yml", "host_keys: pin\n")
 	p.in("drift").writeState(nil, app.resource(0))
 	p.setenv("TF_INVENTORY_CONFIG="+p.path("drift/config.yml"), "YC_ENDPOINT="+p.cloud.URL)
