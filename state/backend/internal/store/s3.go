@@ -78,33 +78,33 @@ func OpenS3(s *settings.Settings, shared *Shared) (Bucket, error) {
 
 // List needs the permission to list the bucket.
 func (b *s3Bucket) List(ctx context.Context, prefix string) ([]string, error) {
-	var keys []string
-	input := &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix}
-	listPage := func(client *s3.Client, options func(*s3.Options)) (*s3.ListObjectsV2Output, error) {
-		return client.ListObjectsV2(ctx, input, options)
-	}
-	usedTokens := map[string]bool{"": true}
-	for {
+	return allPages(func(token string) (keys []string, next string, err error) {
+		input := &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix}
+		if token != "" {
+			input.ContinuationToken = &token
+		}
+		listPage := func(client *s3.Client, options func(*s3.Options)) (*s3.ListObjectsV2Output, error) {
+			return client.ListObjectsV2(ctx, input, options)
+		}
 		page, err := s3Call(ctx, b, "s3:ListBucket", listPage)
 		if err == nil && !isListing(page) {
 			err = errNoListing
 		}
 		if err != nil {
-			return nil, fmt.Errorf("listing s3://%s/%s: %w", b.name, prefix, err)
+			return nil, "", fmt.Errorf("listing s3://%s/%s: %w", b.name, prefix, err)
 		}
 		for _, object := range page.Contents {
 			keys = append(keys, aws.ToString(object.Key))
 		}
 		if !aws.ToBool(page.IsTruncated) {
-			return keys, nil
+			return keys, "", nil
 		}
-		token := aws.ToString(page.NextContinuationToken)
-		if usedTokens[token] {
-			return nil, errEndlessListing
+		next = aws.ToString(page.NextContinuationToken)
+		if next == "" {
+			return nil, "", errEndlessListing
 		}
-		usedTokens[token] = true
-		input.ContinuationToken = &token
-	}
+		return keys, next, nil
+	})
 }
 
 // isListing tells an empty list from some other document, such as a maintenance page. The SDK takes one for the other.
