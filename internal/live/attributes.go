@@ -50,19 +50,3 @@ func list(values ...string) string {
 	}
 	return string(append(out, ']'))
 }
-
-// byKey puts the objects with one key together.
-func byKey[Key comparable](objects []*object, keyOf func(*object) Key) [][]*object {
-	var sets [][]*object
-	places := map[Key]int{}
-	for _, o := range objects {
-		place, isKnown := places[keyOf(o)]
-		if !isKnown {
-			place = len(sets)
-			places[keyOf(o)] = place
-			sets = append(sets, nil)
-		}
-		sets[place] = append(sets[place], o)
-	}
-	return sets
-}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/live/ec2"
+	"tf-inventory/internal/partition"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/statevalues"
 	"tf-inventory/inventory"
@@ -70,7 +71,7 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 		return o.resource.Type == spotRequestType && machineID(o) == ""
 	})
 	var listings []*listing
-	for _, set := range byKey(objects, func(o *object) request {
+	for _, set := range partition.By(objects, func(o *object) request {
 		return request{regionOf(o), o.resource.Type == scalingGroupType}
 	}) {
 		listings = append(listings, &listing{objects: set})

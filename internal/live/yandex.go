@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/partition"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
@@ -46,7 +47,7 @@ func (y *yandexCloud) refresh(ctx context.Context, objects []*object) error {
 		// group is nil for the listing of a folder.
 		group *object
 	}
-	sets := byKey(objects, func(o *object) request {
+	sets := partition.By(objects, func(o *object) request {
 		if o.resource.Type != instanceType {
 			return request{group: o}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/partition"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -69,7 +70,7 @@ func (s *Solver) Solve(q Question) Answer {
 	var answer Answer
 	branches, unsolved := p.solveEach([][]*Machine{q.Machines})
 	if len(unsolved) > 0 {
-		branches, unsolved = p.solveEach(partition(unsolved, (*Machine).block))
+		branches, unsolved = p.solveEach(partition.By(unsolved, (*Machine).block))
 		var byValue []Branch
 		byValue, answer.Listed = p.solveEachValue(unsolved)
 		branches = merge(append(branches, byValue...))
@@ -147,7 +148,7 @@ func isSame(a, b string) bool {
 
 // solveEachValue is for machines whose values follow no pattern, so a value is text or else a fact of its machine.
 func (p *problem) solveEachValue(machines []*Machine) (branches []Branch, unsolved []*Machine) {
-	for _, sharing := range partition(machines, func(m *Machine) string { return p.Values[m] }) {
+	for _, sharing := range partition.By(machines, func(m *Machine) string { return p.Values[m] }) {
 		p.isAlone = false
 		found := p.sharedFormula(sharing[0])
 		if len(sharing) == 1 && !p.IsShared {
@@ -184,7 +185,7 @@ func (p *problem) lookup(branches []Branch) (lookups []Branch, rest []*Machine) 
 		entries, length = nil, 0
 	}
 	for _, branch := range branches {
-		for _, sharing := range partition(branch.machines, keyOf) {
+		for _, sharing := range partition.By(branch.machines, keyOf) {
 			if length > maxLookup && !p.IsName {
 				rest = append(rest, sharing...)
 				continue
@@ -212,22 +213,6 @@ func (p *problem) dropLargestCondition(branches []Branch) {
 // suitsAnyMachine is false for a name such as 'web' ~ tf.index, which a machine of a new resource would want too.
 func (p *problem) suitsAnyMachine(b Branch) bool {
 	return !p.IsName || !strings.Contains(b.expr, "tf.index")
-}
-
-// partition puts the machines with one key together, in the order in which the keys first appear.
-func partition(machines []*Machine, keyOf func(*Machine) string) [][]*Machine {
-	var sets [][]*Machine
-	places := map[string]int{}
-	for _, m := range machines {
-		place, isKnown := places[keyOf(m)]
-		if !isKnown {
-			place = len(sets)
-			places[keyOf(m)] = place
-			sets = append(sets, nil)
-		}
-		sets[place] = append(sets[place], m)
-	}
-	return sets
 }
 
 // merge makes one branch of those with the same formula.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"tf-inventory/internal/expr"
+	"tf-inventory/internal/partition"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/state"
@@ -90,7 +91,7 @@ func hasCurrentObject(resource *state.Resource) bool {
 
 func (b builder) types(resources []*state.Resource) []expr.Member {
 	var members []expr.Member
-	for _, sameType := range groupBy(resources, func(r *state.Resource) string { return r.Type }) {
+	for _, sameType := range partition.By(resources, func(r *state.Resource) string { return r.Type }) {
 		names := expr.LazyMap(labelType, func() []expr.Member { return b.names(sameType) })
 		members = append(members, expr.Member{Name: sameType[0].Type, Value: names})
 	}
@@ -122,32 +123,15 @@ func (b builder) moduleCalls(resources []*state.Resource, depth int) []expr.Memb
 	nameOf := func(r *state.Resource) string { return r.Module[depth].Name }
 	indexOf := func(r *state.Resource) state.Index { return r.Module[depth].Index }
 	var members []expr.Member
-	for _, call := range groupBy(resources, nameOf) {
+	for _, call := range partition.By(resources, nameOf) {
 		var instances []indexed
-		for _, inside := range groupBy(call, indexOf) {
+		for _, inside := range partition.By(call, indexOf) {
 			module := expr.LazyMap(labelModule, func() []expr.Member { return b.moduleMembers(inside, depth+1) })
 			instances = append(instances, indexed{indexOf(inside[0]), module})
 		}
 		members = append(members, expr.Member{Name: nameOf(call[0]), Value: byIndex(instances)})
 	}
 	return members
-}
-
-// groupBy puts resources with the same key together, in the order in which the keys first appear.
-func groupBy[Key comparable](resources []*state.Resource, keyOf func(*state.Resource) Key) [][]*state.Resource {
-	var groups [][]*state.Resource
-	positions := map[Key]int{}
-	for _, resource := range resources {
-		key := keyOf(resource)
-		position, found := positions[key]
-		if !found {
-			position = len(groups)
-			positions[key] = position
-			groups = append(groups, nil)
-		}
-		groups[position] = append(groups[position], resource)
-	}
-	return groups
 }
 
 // indexed is one instance of a resource or module.
