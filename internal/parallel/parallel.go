@@ -7,12 +7,17 @@ import (
 	"sync/atomic"
 )
 
-// batch is large enough that a small inventory starts no goroutine.
-const batch = 64
+// smallWorkBatch is large enough that a small inventory starts no goroutine.
+const smallWorkBatch = 64
 
 // Each calls work for every index below n and returns the error of the lowest index that failed,
 // so that the result does not depend on timing.
-func Each(n int, work func(i int) error) error {
+func Each(n int, work func(i int) error) error { return inBatches(n, smallWorkBatch, work) }
+
+// EachLarge is [Each] for work of which even one index is worth a core. The indexes are started in order.
+func EachLarge(n int, work func(i int) error) error { return inBatches(n, 1, work) }
+
+func inBatches(n, batch int, work func(i int) error) error {
 	var (
 		next     atomic.Int64
 		mutex    sync.Mutex
@@ -20,8 +25,9 @@ func Each(n int, work func(i int) error) error {
 		failedAt = n
 		workers  sync.WaitGroup
 	)
+	claim := func() int { return int(next.Add(int64(batch))) - batch }
 	run := func() {
-		for start := int(next.Add(batch)) - batch; start < n; start = int(next.Add(batch)) - batch {
+		for start := claim(); start < n; start = claim() {
 			for i := start; i < min(start+batch, n); i++ {
 				if err := work(i); err != nil {
 					next.Store(int64(n))

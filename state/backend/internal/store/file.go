@@ -88,6 +88,8 @@ func readFile(path string, limit int64) ([]byte, error) {
 	return readOpenFile(file, limit)
 }
 
+var errFileChanged = fmt.Errorf("%w: the file changed while it was read\ntry again", state.ErrTruncated)
+
 func readOpenFile(file *os.File, limit int64) ([]byte, error) {
 	before, err := file.Stat()
 	switch {
@@ -98,14 +100,14 @@ func readOpenFile(file *os.File, limit int64) ([]byte, error) {
 	case !before.Mode().IsRegular():
 		return ReadStream(file, -1, limit)
 	}
-	data, err := readAll(file, before.Size(), limit)
+	data, err := readRegularFile(file, before.Size(), limit)
 	if err != nil {
 		return nil, fileError(err)
 	}
 	// The start of one version and the end of the next could add up to valid JSON.
 	after, err := file.Stat()
 	if err == nil && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime())) {
-		return nil, fmt.Errorf("%w: the file changed while it was read\ntry again", state.ErrTruncated)
+		return nil, errFileChanged
 	}
 	return data, nil
 }

@@ -20,23 +20,14 @@ const (
 
 // ReadStream reads a download or a pipe to its end. The length is what the sender announced, or -1. It serves only to
 // refuse early: memory is taken as the bytes arrive, since they may never come.
+//
+// Indented JSON loses its indentation on the way. That is two fifths of a state that Terraform wrote.
 func ReadStream(r io.Reader, length, limit int64) ([]byte, error) {
 	if length > limit {
 		return nil, TooLarge(limit)
 	}
-	return readAll(r, 0, limit)
-}
-
-// readAll reads to the end. The first block is made to fit the expected size, so a file needs no second one.
-//
-// Indented JSON loses its indentation on the way. That is half of a state that Terraform wrote, and the part of a
-// block that is never written takes no memory.
-func readAll(r io.Reader, expected, limit int64) ([]byte, error) {
-	if expected > limit {
-		return nil, TooLarge(limit)
-	}
 	var fullBlocks [][]byte
-	block := make([]byte, 0, max(expected+1, bytes.MinRead)) // the spare byte lets the last read report the end
+	block := make([]byte, 0, readSize)
 	var total int64
 	var isIndented, atLineStart bool
 	for {
@@ -47,7 +38,7 @@ func readAll(r io.Reader, expected, limit int64) ([]byte, error) {
 		n, err := r.Read(block[len(block):min(len(block)+readSize, cap(block))])
 		chunk := block[len(block) : len(block)+n]
 		if total == 0 {
-			isIndented = bytes.HasPrefix(chunk, []byte("{\n")) || bytes.HasPrefix(chunk, []byte("{\r\n"))
+			isIndented = isIndentedJSON(chunk)
 		}
 		total += int64(n)
 		if total > limit {
@@ -70,6 +61,11 @@ func readAll(r io.Reader, expected, limit int64) ([]byte, error) {
 			return nil, err
 		}
 	}
+}
+
+// isIndentedJSON tells by its first bytes whether a text is a state that has a line for each value.
+func isIndentedJSON(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("{\n")) || bytes.HasPrefix(start, []byte("{\r\n"))
 }
 
 // joinBlocks empties the blocks into one buffer. It gives their memory back to the system a quarter at a time, so that
