@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,11 +19,12 @@ func (d *document) readShown() (*State, error) {
 		if err := shownFault(&tfjson.Plan{FormatVersion: version}, decodingErr); err != nil {
 			return nil, err
 		}
-		prior, err := readShownValues(rawjson.Get(d.members["prior_state"], "values"))
-		if err != nil {
-			return nil, err
+		priorValues := cmp.Or(rawjson.Get(d.members["prior_state"], "values"), "null")
+		prior := readValues(rawjson.NewScanner(priorValues))
+		if prior.fault != nil {
+			return nil, prior.fault
 		}
-		return plan.read(prior, rawjson.Get(d.members["planned_values"], "outputs"))
+		return plan.read(prior.state, rawjson.Get(d.members["planned_values"], "outputs"))
 	}
 	// `validate -json` and `providers schema -json` have a format_version too.
 	hasOtherMembers := d.v4 != nil || len(d.members) > 2 || len(d.members) == 2 && d.members["terraform_version"] == ""
@@ -32,7 +34,10 @@ func (d *document) readShown() (*State, error) {
 	if err := shownFault(&tfjson.State{FormatVersion: version}, nil); err != nil {
 		return nil, err
 	}
-	return readShownValues(d.members["values"])
+	if d.shown == nil {
+		return &State{}, nil
+	}
+	return d.shown.state, d.shown.fault
 }
 
 // shownFault words the faults of decoding. The decoder's own message may quote a value.
@@ -50,6 +55,8 @@ func shownFault(format interface{ Validate() error }, decoding error) error {
 	return nil
 }
 
+var errShownResource = damaged("a resource has no valid address or values")
+
 // singleResource makes a resource of one instance. normalize merges those of the same resource.
 func singleResource(
 	module string, mode tfjson.ResourceMode, kind, name, index string, instance Instance,
@@ -61,7 +68,7 @@ func singleResource(
 		instance.Attributes = "{}"
 	}
 	if !moduleOK || !indexOK || mode == "" || kind == "" || name == "" || !rawjson.IsObject(instance.Attributes) {
-		return Resource{}, damaged("a resource has no valid address or values")
+		return Resource{}, errShownResource
 	}
 	isData := mode != tfjson.ManagedResourceMode
 	return Resource{Module: path, Data: isData, Type: kind, Name: name, Instances: []Instance{instance}}, nil

@@ -13,6 +13,7 @@ import (
 // valuesReader reads the `values` of `show -json` in one pass, and leaves the attributes where they are in the text.
 type valuesReader struct {
 	scanner *rawjson.Scanner
+	ahead   *rawjson.Ahead[shownResource]
 	state   *State
 	fault   error // the first one
 }
@@ -23,9 +24,13 @@ type shownResource struct {
 	instance                Instance
 }
 
-// readShownValues takes valid JSON, or "" for a state that is empty.
-func readShownValues(values string) (*State, error) {
-	v := &valuesReader{scanner: rawjson.NewScanner(cmp.Or(values, "null")), state: &State{}}
+func readValues(scanner *rawjson.Scanner) *valuesReader {
+	v := &valuesReader{scanner: scanner, state: &State{}}
+	v.ahead = rawjson.ReadAhead(scanner, earlyKey, func(s *rawjson.Scanner) (shownResource, bool) {
+		reader := valuesReader{scanner: s}
+		resource := reader.readResource()
+		return resource, reader.fault == nil
+	})
 	v.expect("values", '{')
 	v.scanner.Object(func(key string) {
 		switch key {
@@ -37,7 +42,7 @@ func readShownValues(values string) (*State, error) {
 			v.scanner.Raw()
 		}
 	})
-	return v.state, v.fault
+	return v
 }
 
 // expect records a fault unless the next value starts with one of these bytes, or is null.
@@ -55,7 +60,7 @@ func (v *valuesReader) readText(name string) string {
 
 func (v *valuesReader) readModule() {
 	var address string
-	var resources []shownResource
+	var resources []Resource
 	v.expect("module", '{')
 	v.scanner.Object(func(key string) {
 		switch key {
@@ -63,7 +68,7 @@ func (v *valuesReader) readModule() {
 			address = v.readText(key)
 		case "resources":
 			v.expect(key, '[')
-			v.scanner.Array(func() { resources = append(resources, v.readResource()) })
+			v.scanner.Array(func() { resources = v.addResource(resources, v.nextResource()) })
 		case "child_modules":
 			v.expect(key, '[')
 			v.scanner.Array(v.readModule)
@@ -72,12 +77,33 @@ func (v *valuesReader) readModule() {
 		}
 	})
 	// Terraform prints a module's address after its resources.
-	for _, shown := range resources {
-		mode := tfjson.ResourceMode(shown.mode)
-		r, err := singleResource(address, mode, shown.kind, shown.name, shown.index, shown.instance)
-		v.fault = cmp.Or(v.fault, err)
+	module, isValid := parseModule(address)
+	for _, r := range resources {
+		if !isValid {
+			v.fault = cmp.Or(v.fault, errShownResource)
+		}
+		r.Module = module
 		v.state.Resources = append(v.state.Resources, r)
 	}
+}
+
+// addResource adds an entry to a module's resources. The instances of one resource usually follow each other.
+func (v *valuesReader) addResource(resources []Resource, shown shownResource) []Resource {
+	mode := tfjson.ResourceMode(shown.mode)
+	r, err := singleResource("", mode, shown.kind, shown.name, shown.index, shown.instance)
+	v.fault = cmp.Or(v.fault, err)
+	if last := len(resources) - 1; last >= 0 && compareResources(resources[last], r) == 0 {
+		resources[last].Instances = append(resources[last].Instances, r.Instances...)
+		return resources
+	}
+	return append(resources, r)
+}
+
+func (v *valuesReader) nextResource() shownResource {
+	if resource, wasRead := v.ahead.Take(v.scanner); wasRead {
+		return resource
+	}
+	return v.readResource()
 }
 
 func (v *valuesReader) readResource() (r shownResource) {
@@ -93,7 +119,7 @@ func (v *valuesReader) readResource() (r shownResource) {
 		case "index":
 			r.index = v.scanner.Raw()
 		case "values":
-			r.instance.Attributes = v.scanner.Raw()
+			r.instance.readShownAttributes(v.scanner)
 		case "sensitive_values":
 			r.instance.sensitive = maskFromMirror(v.scanner.Raw())
 		case "deposed_key":
@@ -106,4 +132,12 @@ func (v *valuesReader) readResource() (r shownResource) {
 		}
 	})
 	return r
+}
+
+func (i *Instance) readShownAttributes(scanner *rawjson.Scanner) {
+	if scanner.Peek() == '{' {
+		i.setAttributes(scanner.Index(func(string) {}))
+	} else {
+		i.Attributes = scanner.Raw()
+	}
 }

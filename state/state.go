@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
 // State is the content of one state. The zero State is a valid, empty one.
@@ -47,6 +48,31 @@ type Instance struct {
 	Attributes string
 
 	sensitive *mask
+	// index is what [Parse] noted of the attributes while it validated them, or nil.
+	index *AttributeIndex
+}
+
+// AttributeIndex finds an instance's attributes by name, without reading the others.
+// Its method Lookup returns the JSON of one attribute, and Raw that of all.
+type AttributeIndex = rawjson.Index
+
+// AttributeIndex returns an index of the Attributes.
+func (i *Instance) AttributeIndex() AttributeIndex {
+	// A caller may have changed the Attributes since they were parsed.
+	if i.index != nil && i.index.Raw() == i.Attributes {
+		return *i.index
+	}
+	return rawjson.NewIndex(i.Attributes)
+}
+
+// setAttributes keeps the index only of long attributes. Short ones are quickly indexed again, and are seldom asked
+// for.
+func (i *Instance) setAttributes(index AttributeIndex) {
+	const long = 1 << 10
+	i.Attributes = index.Raw()
+	if len(i.Attributes) >= long {
+		i.index = new(index)
+	}
 }
 
 // Output is a root output.

@@ -31,13 +31,21 @@ func (d *document) readV4() (*State, error) {
 
 type v4Reader struct {
 	scanner   *rawjson.Scanner
+	ahead     *rawjson.Ahead[Instance]
 	resources []Resource
 	instances []Instance // of the current resource; reused, so that a long list grows only once
 	fault     string     // the first thing that is valid JSON but not a valid state
 }
 
+// earlyKey is a key that every instance has before its attributes, here and in `show -json`.
+const earlyKey = "schema_version"
+
 func readV4Resources(scanner *rawjson.Scanner) *v4Reader {
 	v := &v4Reader{scanner: scanner}
+	v.ahead = rawjson.ReadAhead(scanner, earlyKey, func(s *rawjson.Scanner) (Instance, bool) {
+		instance, fault := readInstance(s)
+		return instance, fault == ""
+	})
 	scanner.Array(v.readResource)
 	return v
 }
@@ -55,7 +63,7 @@ func (v *v4Reader) readResource() {
 	v.scanner.Object(func(key string) {
 		if key == "instances" {
 			isNull := v.scanner.Peek() == 'n'
-			hasInstances = v.scanner.Array(v.readInstance) || isNull
+			hasInstances = v.scanner.Array(v.addInstance) || isNull
 			return
 		}
 		raw := v.scanner.Raw()
@@ -88,15 +96,27 @@ func (v *v4Reader) readResource() {
 	}
 }
 
-func (v *v4Reader) readInstance() {
-	var instance Instance
-	v.scanner.Object(func(key string) {
-		if key == "attributes" && v.scanner.Peek() == '{' {
-			instance.Attributes = v.readAttributes()
+func (v *v4Reader) addInstance() {
+	instance, wasRead := v.ahead.Take(v.scanner)
+	if !wasRead {
+		var fault string
+		instance, fault = readInstance(v.scanner)
+		v.require(fault == "", fault)
+	}
+	if v.fault == "" {
+		v.instances = append(v.instances, instance)
+	}
+}
+
+// readInstance also returns the first thing that is wrong with the instance, or "".
+func readInstance(scanner *rawjson.Scanner) (instance Instance, fault string) {
+	scanner.Object(func(key string) {
+		if key == "attributes" && scanner.Peek() == '{' {
+			instance.readAttributes(scanner)
 			return
 		}
 		ok := true
-		raw := v.scanner.Raw()
+		raw := scanner.Raw()
 		switch key {
 		case "index_key":
 			instance.Index, ok = indexFromJSON(raw)
@@ -116,23 +136,22 @@ func (v *v4Reader) readInstance() {
 		case "sensitive_attributes":
 			instance.sensitive, ok = maskFromPaths(raw)
 		}
-		if !ok {
-			v.require(false, "has an instance with an invalid `"+key+"`")
+		if !ok && fault == "" {
+			fault = "has an instance with an invalid `" + key + "`"
 		}
 	})
-	v.require(instance.Attributes != "", "has an instance with no `attributes`")
-	if v.fault == "" {
-		v.instances = append(v.instances, instance)
+	if instance.Attributes == "" && fault == "" {
+		fault = "has an instance with no `attributes`"
 	}
+	return instance, fault
 }
 
-func (v *v4Reader) readAttributes() string {
+func (i *Instance) readAttributes(scanner *rawjson.Scanner) {
 	hasDynamic := false
-	attributes := v.scanner.Span(func() {
-		v.scanner.Object(func(string) { hasDynamic = mayHoldWrapper(v.scanner.Raw()) || hasDynamic })
-	})
+	index := scanner.Index(func(raw string) { hasDynamic = hasDynamic || mayHoldWrapper(raw) })
 	if hasDynamic {
-		return unwrapDynamic(attributes)
+		i.Attributes = unwrapDynamic(index.Raw())
+	} else {
+		i.setAttributes(index)
 	}
-	return attributes
 }

@@ -18,7 +18,7 @@ var samples = []string{
 	"{\r\n\t\"a\":\n                    1\n}", `{"\u003ckey":1,"key":2}`, `0`, `-0`, `01`, `1.`, `.5`, `1e`, `-`, `tru`,
 	`nul`, `[1,]`,
 	`{"a":1,}`, `{,}`, `{"a" 1}`, `{"a":}`, `[1 2]`, `[1}`, `{"a":1]`, `"\x"`, `"\u12"`, "\"a\tb\"",
-	"\"twelve bytes\nhere\"", `{} {}`, ``, `{1:2}`,
+	"\"twelve bytes\nhere\"", `{} {}`, ``, `{1:2}`, `{"":"," , "a":{"b":1}	,"ab":[] ,"\u0061c":2 }`,
 }
 
 func decode(t *testing.T, raw string) (value any) {
@@ -74,9 +74,13 @@ func FuzzAgreesWithTheStandardLibrary(f *testing.F) {
 		object, _ := want.(map[string]any)
 		members, index := maps.Collect(Members(raw)), NewIndex(raw)
 		for key, value := range object {
-			if _, indexed := index.Lookup(key); !indexed || !reflect.DeepEqual(decode(t, members[key]), value) {
-				t.Fatalf("%q: member %q is %q, indexed: %v", raw, key, members[key], indexed)
+			indexed, _ := index.Lookup(key)
+			if indexed != Get(raw, key) || !reflect.DeepEqual(decode(t, members[key]), value) {
+				t.Fatalf("%q: member %q is %q, and %q in the index", raw, key, members[key], indexed)
 			}
+		}
+		if _, found := index.Lookup(raw); found {
+			t.Fatalf("%q is a key of itself", raw)
 		}
 	})
 }
@@ -106,6 +110,18 @@ func TestFaultsHaveAPlaceAndNoText(t *testing.T) {
 func TestQuoteIsSafeOnATerminal(t *testing.T) {
 	if got, want := Quote("é\x1b[2J\u009b\u202e\xff\"\n"), `"é\u001b[2J\u009b\u202e`+"\ufffd"+`\"\n"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestIsPrintableASCII(t *testing.T) {
+	for c := range 256 {
+		for place := range 10 {
+			text := []byte("~ ~ ~ ~ ~ ")
+			text[place] = byte(c)
+			if got := IsPrintableASCII(string(text)); got != (c >= ' ' && c <= '~') {
+				t.Fatalf("%q gives %v", text, got)
+			}
+		}
 	}
 }
 

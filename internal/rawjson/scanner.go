@@ -40,6 +40,8 @@ type Scanner struct {
 	pos   int
 	depth int
 	err   *SyntaxError
+	// wasReadAhead is set by [ReadAhead].
+	wasReadAhead bool
 }
 
 // NewScanner returns a Scanner at the start of src.
@@ -100,45 +102,67 @@ func (s *Scanner) Span(read func()) string {
 
 // Object consumes the next value. If it is an object, member is called for each key and must consume the key's value.
 func (s *Scanner) Object(member func(key string)) (isObject bool) {
-	return s.container('{', '}', func() {
-		start := s.pos
-		end, next, ok := skipKey(s.src, start)
-		if !ok {
-			s.fail(next)
-			return
+	if s.Peek() != '{' {
+		s.Raw()
+		return false
+	}
+	for more := s.enter('}'); more; more = s.next('}') {
+		if quoted, ok := s.key(); ok {
+			member(Unquote(quoted))
 		}
-		s.pos = next
-		member(Unquote(s.src[start:end]))
-	})
+	}
+	return true
+}
+
+// key consumes a member's key and its colon, and returns the key with its quotes.
+func (s *Scanner) key() (quoted string, ok bool) {
+	start := s.pos
+	end, next, ok := skipKey(s.src, start)
+	if !ok {
+		s.fail(next)
+		return "", false
+	}
+	s.pos = next
+	return s.src[start:end], true
 }
 
 // Array consumes the next value. If it is an array, element is called for each element and must consume it.
 func (s *Scanner) Array(element func()) (isArray bool) {
-	return s.container('[', ']', element)
-}
-
-func (s *Scanner) container(opener, closer byte, item func()) bool {
-	if s.Peek() != opener {
+	if s.Peek() != '[' {
 		s.Raw()
 		return false
 	}
-	s.depth++
-	s.pos = skipSpace(s.src, s.pos+1)
-	for more := s.Peek() != closer; more; {
-		item()
-		s.pos = skipSpace(s.src, s.pos)
-		more = s.Peek() == ','
-		if more {
-			s.pos = skipSpace(s.src, s.pos+1)
-		}
+	for more := s.enter(']'); more; more = s.next(']') {
+		element()
 	}
-	s.depth--
-	if s.Peek() != closer {
+	return true
+}
+
+// enter consumes an opening bracket, and reports whether an item follows.
+func (s *Scanner) enter(closer byte) bool {
+	s.depth++
+	if s.depth > MaxDepth {
 		s.fail(s.pos)
+		return false
+	}
+	s.pos = skipSpace(s.src, s.pos+1)
+	return s.Peek() != closer || s.next(closer)
+}
+
+// next consumes the comma or the closing bracket after an item, and reports whether another item follows.
+func (s *Scanner) next(closer byte) bool {
+	s.pos = skipSpace(s.src, s.pos)
+	if s.Peek() == ',' {
+		s.pos = skipSpace(s.src, s.pos+1)
 		return true
 	}
-	s.pos++
-	return true
+	s.depth--
+	if s.Peek() == closer {
+		s.pos++
+	} else {
+		s.fail(s.pos)
+	}
+	return false
 }
 
 func (s *Scanner) fail(at int) {

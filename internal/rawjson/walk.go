@@ -84,24 +84,29 @@ func Follow(raw string, path []string, visit func(raw string, early bool)) {
 }
 
 func (s *Scanner) follow(path []string, visit func(raw string, early bool)) {
-	step := func(matches bool) {
-		if matches {
-			s.follow(path[1:], visit)
-		} else {
-			s.Raw()
-		}
-	}
-	position := 0
 	switch {
 	case len(path) > 0 && s.Peek() == '{':
-		s.Object(func(key string) { step(key == path[0]) })
+		for more := s.enter('}'); more; more = s.next('}') {
+			quoted, _ := s.key()
+			s.followIf(Unquote(quoted) == path[0], path[1:], visit)
+		}
 	case len(path) > 0 && s.Peek() == '[':
-		s.Array(func() {
-			step(path[0] == "#" || path[0] == strconv.Itoa(position))
+		position := 0
+		for more := s.enter(']'); more; more = s.next(']') {
+			s.followIf(path[0] == "#" || path[0] == strconv.Itoa(position), path[1:], visit)
 			position++
-		})
+		}
 	default:
 		visit(s.Raw(), len(path) > 0)
+	}
+}
+
+// followIf skips the next value unless it is on the path.
+func (s *Scanner) followIf(isOnPath bool, rest []string, visit func(raw string, early bool)) {
+	if isOnPath {
+		s.follow(rest, visit)
+	} else {
+		s.Raw()
 	}
 }
 

@@ -1,6 +1,9 @@
 package rawjson
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // isPlain has the bytes that stand for themselves in a string.
 var isPlain = func() (table [256]bool) {
@@ -12,6 +15,18 @@ var isPlain = func() (table [256]bool) {
 
 // isPlainWord is isPlain for eight bytes. Adding one gives DEL the high bit that the bytes above it have.
 func isPlainWord(word uint64) bool { return (specialBytes(word)|word|(word+eachByte))&highBits == 0 }
+
+// IsPrintableASCII reports whether a text has only the characters from the space to the tilde.
+func IsPrintableASCII(text string) bool {
+	i := 0
+	for ; i+8 <= len(text); i += 8 {
+		word := eightBytes(text, i)
+		if (word|(word+eachByte)|(word-' '*eachByte))&highBits != 0 {
+			return false
+		}
+	}
+	return !strings.ContainsFunc(text[i:], func(r rune) bool { return r < ' ' || r > '~' })
+}
 
 // AppendString appends text as a JSON string. Control characters are escaped, so that the result is safe on a
 // terminal, and invalid UTF-8 is replaced.

@@ -56,7 +56,7 @@ func (j *indexedJoin) dropSharedKeys(s *state.State, machineTypes []string) {
 	holders := map[string]*state.Instance{}
 	for _, name := range machineTypes {
 		for _, instance := range instancesOf(s, name) {
-			attributes := rawjson.NewIndex(instance.Attributes)
+			attributes := instance.AttributeIndex()
 			for _, key := range allTexts(j.from, &attributes) {
 				if holder := holders[key]; holder != nil && holder != instance {
 					delete(j.values[0], key)
@@ -121,7 +121,7 @@ func readLinks(s *state.State, hop *table.Hop, resourceType string) []link {
 	instances := instancesOf(s, resourceType)
 	links := make([]link, len(instances))
 	_ = parallel.Each(len(instances), func(i int) error {
-		all := rawjson.NewIndex(instances[i].Attributes)
+		all := instances[i].AttributeIndex()
 		texts := allTexts(valueProbes, &all)
 		visibleTexts := texts
 		if visible := Visible(instances[i], false); visible != all.Raw() {
