@@ -10,43 +10,47 @@ import (
 
 // List writes the answer to Ansible's --list, with one line for each host and each group.
 func List(w *bufio.Writer, inv *inventory.Inventory) {
-	line := []byte("{\n  \"_meta\": {\"hostvars\": {")
-	flush := func() {
-		_, _ = w.Write(line)
-		line = line[:0]
-	}
+	_, _ = w.WriteString("{\n  \"_meta\": {\"hostvars\": {")
 	for i, h := range inv.Hosts {
+		line := w.AvailableBuffer()
 		if i > 0 {
 			line = append(line, ',')
 		}
-		line = appendVars(append(rawjson.AppendString(append(line, "\n    "...), h.Name), ": "...), h.Vars)
-		flush()
+		line = append(line, "\n    "...)
+		line = rawjson.AppendString(line, h.Name)
+		line = append(line, ": "...)
+		_, _ = w.Write(appendVars(line, h.Vars))
 	}
-	line = append(line, "\n  }}"...)
+	_, _ = w.WriteString("\n  }}")
+
 	// all.hosts fixes the order in which Ansible visits the hosts.
-	all := inv.Group("all")
-	all.Children = append([]*inventory.Group{inv.Group("ungrouped")}, topGroups(inv)...)
-	for _, g := range append([]*inventory.Group{all, all.Children[0]}, inv.Groups...) {
-		line = appendGroup(append(line, ",\n  "...), g)
-		flush()
+	all, ungrouped := inv.Group("all"), inv.Group("ungrouped")
+	all.Children = append([]*inventory.Group{ungrouped}, topGroups(inv)...)
+	for _, g := range append([]*inventory.Group{all, ungrouped}, inv.Groups...) {
+		_, _ = w.WriteString(",\n  ")
+		writeGroup(w, g)
 	}
 	_, _ = w.WriteString("\n}\n")
 }
 
-// appendGroup always writes `hosts`: Ansible takes a group with no keys for a host.
-func appendGroup(out []byte, g *inventory.Group) []byte {
-	out = append(rawjson.AppendString(out, g.Name), `: {"hosts":[`...)
-	for _, h := range g.Hosts {
-		out = rawjson.AppendString(rawjson.AppendComma(out), h.Name)
+// writeGroup always writes `hosts`: Ansible takes a group with no keys for a host.
+func writeGroup(w *bufio.Writer, g *inventory.Group) {
+	_, _ = w.WriteString(rawjson.Quote(g.Name) + `: {"hosts":[`)
+	for i, h := range g.Hosts {
+		name := w.AvailableBuffer()
+		if i > 0 {
+			name = append(name, ',')
+		}
+		_, _ = w.Write(rawjson.AppendString(name, h.Name))
 	}
-	out = append(out, ']')
+	rest := append(w.AvailableBuffer(), ']')
 	if len(g.Children) > 0 {
-		out = rawjson.AppendStrings(rawjson.AppendKey(out, "children"), groupNames(g.Children))
+		rest = rawjson.AppendStrings(rawjson.AppendKey(rest, "children"), groupNames(g.Children))
 	}
 	if len(g.Vars) > 0 {
-		out = appendVars(rawjson.AppendKey(out, "vars"), g.Vars)
+		rest = appendVars(rawjson.AppendKey(rest, "vars"), g.Vars)
 	}
-	return append(out, '}')
+	_, _ = w.Write(append(rest, '}'))
 }
 
 // Host writes the answer to Ansible's --host. A host that is nil has no variables.
@@ -71,29 +75,22 @@ func appendVars(out []byte, vars []inventory.Var) []byte {
 	return append(out, '}')
 }
 
-// needsALook has the bytes at which cannotHoldTemplate stops. An escape may stand for any character, and the bytes
-// beyond ASCII need a check that they are UTF-8.
-var needsALook = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c == '{' || c == '#' || c == '\\' || c > '~'
-	}
-	return table
-}()
-
 // cannotHoldTemplate is the quick test that lets nearly every value through unchanged.
 func cannotHoldTemplate(raw string) bool {
-	quotes, counted := 0, 0
-	for i, c := range []byte(raw) {
-		if !needsALook[c] {
-			continue
-		}
-		// No escape has been met so far, so an odd number of quotes means the inside of a string.
-		quotes, counted = quotes+strings.Count(raw[counted:i], `"`), i
-		if c != '{' || quotes%2 == 1 {
+	// An escape may stand for any character.
+	if !rawjson.IsPrintableASCII(raw) || strings.Contains(raw, `\`) {
+		return false
+	}
+	if strings.Contains(raw, "#jinja2:") || strings.Contains(raw, "__ansible_") {
+		return false
+	}
+	// With no escapes, a brace is inside a string if an odd number of quotes stands before it.
+	for beforeBrace := range strings.SplitSeq(raw, "{") {
+		if strings.Count(beforeBrace, `"`)%2 == 1 {
 			return false
 		}
 	}
-	return !strings.Contains(raw, "__ansible_")
+	return true
 }
 
 // appendAsText marks each string that Ansible might evaluate. Only single strings may be marked.
