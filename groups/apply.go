@@ -42,7 +42,9 @@ func (r *Rules) Apply(host Host) ([]Outcome, error) {
 		return nil, nil
 	}
 	outcomes := make([]Outcome, len(r.rules))
-	vars := &scope{host: host, rules: r}
+	vars := scopes.Get().(*scope)
+	defer scopes.Put(vars)
+	*vars = scope{host: host, rules: r}
 	// The Groups of every outcome share this one allocation. The compose rules give none.
 	found := make([]Group, 0, len(r.rules)-len(r.composePositions))
 	for i := range r.rules {

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 
 	"tf-inventory/internal/expr"
 )
@@ -18,6 +19,9 @@ type scope struct {
 	// groupNames is the JSON of group_names, once a rule has asked for it.
 	groupNames string
 }
+
+// scopes spare each host a scope of its own.
+var scopes = sync.Pool{New: func() any { return new(scope) }}
 
 func (s *scope) Lookup(name string) (string, bool) {
 	switch name {

@@ -23,9 +23,7 @@ func (b *Builder) assemble(in *input, machines []*Host, r *roster) (*Inventory, 
 
 	t := newTree()
 	t.all.Vars = []Var{{Name: outputsVar, JSON: in.outputs}}
-	for _, h := range machines {
-		t.addHost(h)
-	}
+	t.addHosts(machines)
 	if err := b.addDeclaredGroups(t, r.declaredGroups); err != nil {
 		return nil, nil, err
 	}

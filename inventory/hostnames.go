@@ -12,17 +12,19 @@ import (
 type hostname struct {
 	Hostname
 	name, prefix namePart
+	// isImplied is set for the entry that an empty `hostnames` stands for.
+	isImplied bool
 }
 
-// namePart gives a text for a machine, or "".
-type namePart func(*scope) (string, error)
+// namePart gives a text for a machine, or "". The trial says what went wrong on the way.
+type namePart func(*foundMachine) (string, trial)
 
 func (h *hostname) String() string { return "hostnames[" + h.Name + "]" }
 
-// byCloudName is what an empty `hostnames` stands for.
 var byCloudName = hostname{
-	Hostname: Hostname{Name: "tf.name"},
-	name:     func(s *scope) (string, error) { return s.machine.Name, nil },
+	Hostname:  Hostname{Name: "tf.name"},
+	name:      func(m *foundMachine) (string, trial) { return m.Name, trial{} },
+	isImplied: true,
 }
 
 func (b *Builder) compileHostnames() error {
@@ -62,58 +64,60 @@ func compileNamePart(origin, source string) (namePart, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(s *scope) (string, error) {
-		raw, err := program.JSON(s)
+	return func(m *foundMachine) (string, trial) {
+		vars := newScope(m)
+		raw, err := program.JSON(vars)
+		tried := trial{err: err, missing: vars.missing}
 		if raw == "true" || raw == "false" {
-			return "", nil
+			return "", tried
 		}
-		return rawjson.Text(raw), err
+		return rawjson.Text(raw), tried
 	}, nil
 }
 
 // fromLabels reads `KEY`, which gives the label's value, and `KEY=VALUE`, which gives KEY_VALUE if the label has it.
 // Of several, with commas between them, the first that gives something counts.
 func fromLabels(keys string) namePart {
-	return func(s *scope) (string, error) {
+	return func(m *foundMachine) (string, trial) {
 		for entry := range strings.SplitSeq(keys, ",") {
 			key, value, hasValue := strings.Cut(entry, "=")
-			for _, label := range s.machine.Labels {
+			for _, label := range m.Labels {
 				switch {
 				case label.Key != key || label.Value == "":
 				case !hasValue:
-					return label.Value, nil
+					return label.Value, trial{}
 				case label.Value == value:
-					return key + "_" + value, nil
+					return key + "_" + value, trial{}
 				}
 			}
 		}
-		return "", nil
+		return "", trial{}
 	}
 }
 
 func attributeOrWord(word string) namePart {
-	return func(s *scope) (string, error) {
-		missingBefore := s.missing
-		if raw, found := s.Lookup(word); found {
-			return rawjson.Text(raw), nil
+	return func(m *foundMachine) (string, trial) {
+		if raw, found := newScope(m).Lookup(word); found {
+			return rawjson.Text(raw), trial{}
 		}
-		s.missing = missingBefore // The word stands for itself, so nothing is missing.
-		return word, nil
+		return word, trial{}
 	}
 }
 
 // of returns the name that the entry gives a machine, or "".
-func (h *hostname) of(s *scope) (string, error) {
-	name, err := h.name(s)
+func (h *hostname) of(m *foundMachine) (string, trial) {
+	name, tried := h.name(m)
+	tried.applies = name != ""
 	if name == "" || h.prefix == nil {
-		return name, err
+		return name, tried
 	}
-	prefix, err := h.prefix(s)
+	prefix, triedPrefix := h.prefix(m)
+	tried.missing = append(tried.missing, triedPrefix.missing...)
 	switch {
-	case expr.IsLimit(err):
-		return "", err
+	case expr.IsLimit(triedPrefix.err):
+		return "", triedPrefix
 	case prefix == "":
-		return name, nil
+		return name, tried
 	}
-	return prefix + h.Separator + name, nil
+	return prefix + h.Separator + name, tried
 }

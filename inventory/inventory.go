@@ -60,6 +60,9 @@ type Group struct {
 
 	// depth counts the groups on the longest path from one with no parent.
 	depth int
+	// joined counts the hosts that their own facts and rules put here, and lastJoined is the last of them.
+	joined     int
+	lastJoined *Host
 }
 
 // Address returns the host's ansible_host, or "".

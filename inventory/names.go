@@ -36,19 +36,19 @@ type nameWish struct {
 // wishName finds the first preference that gives a name. secrets is the machine with its sensitive values, or nil.
 func wishName(m, secrets *foundMachine, hostnames []hostname) (nameWish, error) {
 	wish := nameWish{hostnames: hostnames}
-	vars := newScope(m)
 	for rank := range hostnames {
 		entry := &hostnames[rank]
-		name, err := entry.of(vars)
-		if expr.IsLimit(err) {
-			return wish, located(entry.Origin, fmt.Errorf("%s fails for %s: %w", entry, m.title(), err))
+		name, tried := entry.of(m)
+		if expr.IsLimit(tried.err) {
+			return wish, located(entry.Origin, fmt.Errorf("%s fails for %s: %w", entry, m.title(), tried.err))
 		}
-		tried := trial{applies: name != "", err: err, missing: vars.takeMissing()}
 		if secrets != nil {
-			secretName, _ := entry.of(newScope(secrets))
+			secretName, _ := entry.of(secrets)
 			tried.needsSecret = secretName != name
 		}
-		wish.trials = append(wish.trials, tried)
+		if !entry.isImplied {
+			wish.trials = append(wish.trials, tried)
+		}
 		if strings.Contains(name, state.Unknown) {
 			wish.isProvisional = true
 			continue
@@ -69,7 +69,7 @@ func nextName(m *foundMachine, hostnames []hostname, afterRank int) (naming.Choi
 		name := ""
 		if rank >= len(hostnames) {
 			name = fallbackName(m, rank-len(hostnames))
-		} else if given, _ := hostnames[rank].of(newScope(m)); !strings.Contains(given, state.Unknown) {
+		} else if given, _ := hostnames[rank].of(m); !strings.Contains(given, state.Unknown) {
 			name = given
 		}
 		if clean := naming.Clean(name); clean != "" {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"tf-inventory/groups"
 	"tf-inventory/internal/parallel"
@@ -72,12 +73,21 @@ func (b *Builder) newHost(m *namedMachine) (*Host, error) {
 	return &Host{Name: m.name.Name, Provisional: m.wish.isProvisional, Vars: vars, machine: ruled}, nil
 }
 
+// evaluationRoom is what the rules need only while they run, so that the next host can use it again.
+type evaluationRoom struct {
+	scope      scope
+	groupNames []string
+}
+
+var evaluationRooms = sync.Pool{New: func() any { return new(evaluationRoom) }}
+
 // evaluate runs the rules on a view of a machine. It also returns the variables that the host has before the rules.
 func (b *Builder) evaluate(m *namedMachine, view *foundMachine) (*ruledMachine, []Var, error) {
 	ruled := &ruledMachine{namedMachine: m, givenGroups: b.givenGroups(m)}
-	scope := newScope(view)
-	// There is room for what most hosts get: ansible_host, the composed variables and tf.
-	scope.vars = make([]Var, 0, len(b.config.Rules.Compose)+2)
+	room := evaluationRooms.Get().(*evaluationRoom)
+	defer evaluationRooms.Put(room)
+	room.scope = scope{machine: view, vars: make([]Var, 0, b.usualVarCount())}
+	scope := &room.scope
 	if view.address != "" {
 		scope.vars = append(scope.vars, Var{Name: hostVar, JSON: rawjson.Quote(view.address), Origin: connectOrigin})
 	}
@@ -97,14 +107,22 @@ func (b *Builder) evaluate(m *namedMachine, view *foundMachine) (*ruledMachine, 
 	if len(b.ruleList) == 0 {
 		return ruled, scope.vars, nil
 	}
-	names := make([]string, len(ruled.givenGroups))
-	for i, g := range ruled.givenGroups {
-		names[i] = g.name
+	room.groupNames = room.groupNames[:0]
+	for _, g := range ruled.givenGroups {
+		room.groupNames = append(room.groupNames, g.name)
 	}
 	var err error
-	ruled.outcomes, err = b.rules.Apply(groups.Host{Name: m.name.Name, Groups: names, Vars: scope})
+	ruled.outcomes, err = b.rules.Apply(groups.Host{Name: m.name.Name, Groups: room.groupNames, Vars: scope})
 	ruled.missing = scope.missing
 	return ruled, scope.vars, err
+}
+
+// usualVarCount counts the variables that most hosts get: ansible_host, the composed ones and tf.
+func (b *Builder) usualVarCount() int {
+	if b.composed[hostVar] {
+		return len(b.composed) + 1
+	}
+	return len(b.composed) + 2
 }
 
 // rulesThatNeedSecrets finds the rules that would give a machine other groups, or another way to connect,

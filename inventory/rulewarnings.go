@@ -87,7 +87,7 @@ func (r *record) conditionUsage() []usage {
 
 func (r *record) hostnameUsage() []usage {
 	return r.trialUsage(len(r.config.Hostnames), func(m *namedMachine) []trial {
-		if m.whyNot != "" || len(r.config.Hostnames) == 0 {
+		if m.whyNot != "" {
 			return nil
 		}
 		return m.wish.trials

@@ -45,13 +45,29 @@ func (t *tree) group(name string) *Group {
 	return g
 }
 
-// addHost puts a host into its default groups, its declared ones, and those that the rules gave.
-func (t *tree) addHost(h *Host) {
+// addHosts puts hosts into groups that have none yet. Each group's list is made once, in its final size.
+func (t *tree) addHosts(hosts []*Host) {
+	for _, h := range hosts {
+		t.findGroupsOf(h)
+	}
+	for _, h := range hosts {
+		for _, g := range h.Groups {
+			if g.Hosts == nil {
+				g.Hosts = make([]*Host, 0, g.joined)
+			}
+			g.Hosts = append(g.Hosts, h)
+		}
+	}
+}
+
+// findGroupsOf gives a host its default groups, its declared ones, and those that the rules gave.
+func (t *tree) findGroupsOf(h *Host) {
 	h.Groups = make([]*Group, 0, len(h.machine.givenGroups))
 	join := func(g *Group) {
 		// No other host joins in between, so a host that is in the group already is its last.
-		if g != nil && (len(g.Hosts) == 0 || g.Hosts[len(g.Hosts)-1] != h) {
-			g.Hosts = append(g.Hosts, h)
+		if g != nil && g.lastJoined != h {
+			g.lastJoined = h
+			g.joined++
 			h.Groups = append(h.Groups, g)
 		}
 	}

@@ -15,6 +15,7 @@ func (c *Catalog) Find(s *state.State, includeSensitive bool) []Machine {
 			m.setAttributes(m.Instance.Attributes, Visible(m.Instance, includeSensitive))
 		}
 		m.readFacts(&c.logins)
+		m.gatherTexts()
 		return nil
 	})
 	dropMovedAddresses(machines)

@@ -46,10 +46,10 @@ type Machine struct {
 	attached bool
 
 	includeSensitive bool
-	// unredacted is the attributes with their sensitive values, if it has any that Attributes lack.
-	unredacted string
 	// hidesJoinedValue is set when a fact is left out because another resource marks it sensitive.
 	hidesJoinedValue bool
+	// unredacted is the attributes with their sensitive values, if it has any that Attributes lack.
+	unredacted string
 	// reveal makes the machine of a sensitive output again, with nothing hidden.
 	reveal func() Machine
 }
@@ -109,7 +109,11 @@ func (m *Machine) Revealed() *Machine {
 }
 
 func (m *Machine) setAttributes(all, visible string) {
-	m.Attributes = rawjson.NewIndex(visible)
+	if visible == m.Instance.Attributes {
+		m.Attributes = m.Instance.AttributeIndex()
+	} else {
+		m.Attributes = rawjson.NewIndex(visible)
+	}
 	if all != visible {
 		m.unredacted = all
 	}
@@ -122,4 +126,25 @@ func (m *Machine) allAttributes() *rawjson.Index {
 	}
 	all := rawjson.NewIndex(m.unredacted)
 	return &all
+}
+
+// gatherTexts copies the facts next to each other. They lie scattered over the state, which can be far larger than
+// the processor's cache, so each later stage would wait for the memory at every one of them.
+func (m *Machine) gatherTexts() {
+	texts := append(make([]*string, 0, 32),
+		&m.ID, &m.Name, &m.Zone, &m.PublicIP, &m.PrivateIP, &m.IPv6, &m.Status, &m.FQDN)
+	for i := range m.Labels {
+		texts = append(texts, &m.Labels[i].Key, &m.Labels[i].Value)
+	}
+	for i := range m.Tags {
+		texts = append(texts, &m.Tags[i])
+	}
+	buffer := make([]byte, 0, 512)
+	for _, text := range texts {
+		buffer = append(buffer, *text...)
+	}
+	gathered := string(buffer)
+	for _, text := range texts {
+		*text, gathered = gathered[:len(*text)], gathered[len(*text):]
+	}
 }
