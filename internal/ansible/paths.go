@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"tf-inventory/internal/textenc"
 )
@@ -22,14 +23,16 @@ func readText(path string) ([]byte, error) {
 	return textenc.UTF8(data), err
 }
 
-var envReference = regexp.MustCompile(`\$(\w+|\{[^}]*\})`)
+var envReference = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$(\w+|\{[^}]*\})`)
+})
 
 // resolvePath fills in {{CWD}}, $NAME and ~, and makes a path absolute from base. It follows no link.
 func resolvePath(path, base string) string {
 	workingDir, _ := os.Getwd()
 	path = strings.ReplaceAll(path, "{{CWD}}", workingDir)
 	// Unlike os.ExpandEnv, Ansible keeps the reference to a variable that is not set.
-	path = envReference.ReplaceAllStringFunc(path, func(reference string) string {
+	path = envReference().ReplaceAllStringFunc(path, func(reference string) string {
 		if value, ok := os.LookupEnv(strings.Trim(reference, "${}")); ok {
 			return value
 		}

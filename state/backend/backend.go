@@ -169,6 +169,11 @@ func namedSnapshots(targets []*target) ([]Snapshot, error) {
 func concurrently[In, Out any](
 	ctx context.Context, items []In, do func(context.Context, In) (Out, error),
 ) ([]Out, error) {
+	// Most runs have one source, and waking another thread for it would take longer than reading a small state.
+	if len(items) == 1 && ctx.Err() == nil {
+		result, err := do(ctx, items[0])
+		return []Out{result}, err
+	}
 	results := make([]Out, len(items))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(maxConcurrent)

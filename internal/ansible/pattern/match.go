@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2"
@@ -38,7 +39,7 @@ func compileRegex(source string) (matcher, error) {
 // compileGlob follows Python's fnmatch. Unlike in path.Match, `*` crosses a slash and a backslash escapes nothing.
 func compileGlob(glob string) (matcher, error) {
 	var source strings.Builder
-	for _, token := range globToken.FindAllString(glob, -1) {
+	for _, token := range globToken().FindAllString(glob, -1) {
 		switch {
 		case token == "*":
 			source.WriteString(".*")
@@ -58,7 +59,9 @@ func compileGlob(glob string) (matcher, error) {
 }
 
 // globToken is a set in brackets, whose first member may be `]`, or any one character.
-var globToken = regexp.MustCompile(`(?s)\[!?.[^\]]*\]|.`)
+var globToken = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\[!?.[^\]]*\]|.`)
+})
 
 // characterClass translates what stands between a glob's brackets.
 func characterClass(set string) string {

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tf-inventory/internal/ansible/address"
 )
@@ -51,13 +52,15 @@ func ParseList(texts []string) (*Pattern, error) {
 }
 
 // termBetweenColons runs up to a colon or a space that is outside brackets.
-var termBetweenColons = regexp.MustCompile(`(\[[^\]]*\]|[^\s:\[\]])+`)
+var termBetweenColons = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\[[^\]]*\]|[^\s:\[\]])+`)
+})
 
 // splitTerms splits at commas. Only a pattern with no comma that is not one address is split at colons and spaces.
 func splitTerms(text string) []string {
 	_, _, isAddress := address.Split(text)
 	if !isAddress && !strings.Contains(text, ",") {
-		return termBetweenColons.FindAllString(text, -1)
+		return termBetweenColons().FindAllString(text, -1)
 	}
 	var terms []string
 	for part := range strings.SplitSeq(text, ",") {

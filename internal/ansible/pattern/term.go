@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // An operation is what a term does with its hosts. Terms apply in the order of these constants.
@@ -57,10 +58,12 @@ func parseTerm(text string) (term, error) {
 }
 
 // subscripted also takes `[1-3]`, which is the older spelling of `[1:3]`.
-var subscripted = regexp.MustCompile(`^(.+)\[(?:(-?\d+)|(\d+)[:-](\d*))\]$`)
+var subscripted = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(.+)\[(?:(-?\d+)|(\d+)[:-](\d*))\]$`)
+})
 
 func cutSubscript(text string) (string, *subscript) {
-	parts := subscripted.FindStringSubmatch(text)
+	parts := subscripted().FindStringSubmatch(text)
 	if parts == nil {
 		return text, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/pyliteral"
@@ -13,8 +14,12 @@ import (
 )
 
 var (
-	headerLine = regexp.MustCompile(`^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$`)
-	childLine  = regexp.MustCompile(`^([^:\]\s]+)\s*(?:#.*)?$`)
+	headerLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$`)
+	})
+	childLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^([^:\]\s]+)\s*(?:#.*)?$`)
+	})
 
 	errBadHeader = errors.New("expected a section such as [web], [web:children] or [web:vars]")
 )
@@ -67,7 +72,7 @@ func (r *iniReader) readLine(line string) error {
 	}
 	// A host may start with a bracket too, as `[a:c].example.com` and `[2001:db8::1]:22` do.
 	if line[0] == '[' {
-		if header := headerLine.FindStringSubmatch(line); header != nil {
+		if header := headerLine().FindStringSubmatch(line); header != nil {
 			return r.startSection(header[1], header[2])
 		}
 		bracketed, _, _ := strings.Cut(line, "]")
@@ -107,7 +112,7 @@ func (r *iniReader) declare(group *Group) {
 }
 
 func (r *iniReader) readChild(line string) error {
-	match := childLine.FindStringSubmatch(line)
+	match := childLine().FindStringSubmatch(line)
 	if match == nil {
 		return errors.New("expected one group's name in a :children section")
 	}

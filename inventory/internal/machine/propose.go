@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
@@ -38,10 +39,12 @@ func LooksLikeMachines(resourceType string) bool {
 	return !strings.HasPrefix(resourceType, "data.") && endsAsMachine(words) && !hasAny(words, serviceWords)
 }
 
-var versionSuffix = regexp.MustCompile(`(_v)?[0-9]+$`)
+var versionSuffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(_v)?[0-9]+$`)
+})
 
 func typeWords(resourceType string) []string {
-	return strings.Split(versionSuffix.ReplaceAllString(resourceType, ""), "_")
+	return strings.Split(versionSuffix().ReplaceAllString(resourceType, ""), "_")
 }
 
 func endsAsMachine(words []string) bool { return slices.Contains(machineWords, words[len(words)-1]) }
@@ -112,7 +115,7 @@ func (p *proposal) pathTo(path, key, value string) string {
 	switch dotted := path + "." + key; {
 	case path == "":
 		return key
-	case plainPath.MatchString(key) && p.gives(dotted, value):
+	case plainPath().MatchString(key) && p.gives(dotted, value):
 		return dotted
 	}
 	return path + "['" + key + "']"
@@ -168,7 +171,9 @@ func (p *proposal) takeFirst(fact Fact, fits func(raw string) bool, names string
 }
 
 var (
-	plainPath = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.]*$`)
+	plainPath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.]*$`)
+	})
 	// YAML reads these words as booleans or as null unless they have quotes.
 	yamlWords = strings.Fields("y n yes no on off true false null")
 )
@@ -180,7 +185,7 @@ func (p *proposal) yaml() string {
 		if path == "" {
 			continue
 		}
-		if !plainPath.MatchString(path) || slices.Contains(yamlWords, strings.ToLower(path)) {
+		if !plainPath().MatchString(path) || slices.Contains(yamlWords, strings.ToLower(path)) {
 			path = rawjson.Quote(path)
 		}
 		members = append(members, name+": "+path)
