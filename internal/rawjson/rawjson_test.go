@@ -18,7 +18,9 @@ var samples = []string{
 	"{\r\n\t\"a\":\n                    1\n}", `{"\u003ckey":1,"key":2}`, `0`, `-0`, `01`, `1.`, `.5`, `1e`, `-`, `tru`,
 	`nul`, `[1,]`,
 	`{"a":1,}`, `{,}`, `{"a" 1}`, `{"a":}`, `[1 2]`, `[1}`, `{"a":1]`, `"\x"`, `"\u12"`, "\"a\tb\"",
-	"\"twelve bytes\nhere\"", `{} {}`, ``, `{1:2}`, `{"":"," , "a":{"b":1}	,"ab":[] ,"\u0061c":2 }`,
+	"\"twelve bytes\nhere\"", `{} {}`, ``, `{1:2}`,
+	"{\"a key\": 1,\n\"another\": [\n2,\n3\n]\n}", "[1,\n]", "{\"a long key\": 1,\n}", `{"a long key": }`,
+	`{"":"," , "a":{"b":1}	,"ab":[] ,"\u0061c":2 }`,
 }
 
 func decode(t *testing.T, raw string) (value any) {

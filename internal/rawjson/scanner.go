@@ -151,6 +151,10 @@ func (s *Scanner) enter(closer byte) bool {
 
 // next consumes the comma or the closing bracket after an item, and reports whether another item follows.
 func (s *Scanner) next(closer byte) bool {
+	if isCommaAndLineBreak(s.src, s.pos) {
+		s.pos += 2
+		return true
+	}
 	s.pos = skipSpace(s.src, s.pos)
 	if s.Peek() == ',' {
 		s.pos = skipSpace(s.src, s.pos+1)
@@ -220,6 +224,10 @@ func (s *Scanner) skipContainer(i int) (int, bool) {
 		i, ok = s.value(i)
 		if !ok {
 			return i, false
+		}
+		if isCommaAndLineBreak(src, i) {
+			i += 2
+			continue
 		}
 		i = skipSpace(src, i)
 		more = i < len(src) && src[i] == ','

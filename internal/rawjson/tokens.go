@@ -1,6 +1,7 @@
 package rawjson
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 )
@@ -10,6 +11,11 @@ func skipKey(src string, i int) (end, next int, ok bool) {
 	if i >= len(src) || src[i] != '"' {
 		return i, i, false
 	}
+	// Nearly every key has no escape, and ends as Terraform writes it.
+	quote := skipPlain(src, i+1)
+	if quote+3 < len(src) && src[quote:quote+3] == `": ` && src[quote+3] > ' ' {
+		return quote + 1, quote + 3, true
+	}
 	end, ok = skipString(src, i)
 	if !ok {
 		return end, end, false
@@ -18,10 +24,12 @@ func skipKey(src string, i int) (end, next int, ok bool) {
 	if i >= len(src) || src[i] != ':' {
 		return end, i, false
 	}
-	if i+2 < len(src) && src[i+1] == ' ' {
-		i++
-	}
 	return end, skipSpace(src, i+1), true
+}
+
+// isCommaAndLineBreak is true between nearly any two items of a state that has lost its indentation.
+func isCommaAndLineBreak(src string, i int) bool {
+	return i+2 < len(src) && src[i:i+2] == ",\n" && src[i+2] > ' '
 }
 
 // Long runs of indentation and of plain text are tested eight bytes at a time.
@@ -31,9 +39,7 @@ const (
 )
 
 func eightBytes(src string, i int) uint64 {
-	b := src[i : i+8]
-	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+	return binary.LittleEndian.Uint64([]byte(src[i : i+8]))
 }
 
 func skipSpace(src string, i int) int {
@@ -68,14 +74,19 @@ func specialBytes(word uint64) uint64 {
 	return special & ^word & highBits
 }
 
-func skipString(src string, i int) (int, bool) {
-	for i++; ; i++ {
-		for ; i+8 <= len(src); i += 8 {
-			if special := specialBytes(eightBytes(src, i)); special != 0 {
-				i += bits.TrailingZeros64(special) >> 3
-				break
-			}
+// skipPlain goes to the next quote, backslash or control character. It may stop short in the last bytes of the text.
+func skipPlain(src string, i int) int {
+	for ; i+8 <= len(src); i += 8 {
+		if special := specialBytes(eightBytes(src, i)); special != 0 {
+			return i + bits.TrailingZeros64(special)>>3
 		}
+	}
+	return i
+}
+
+func skipString(src string, i int) (int, bool) {
+	for {
+		i = skipPlain(src, i+1)
 		switch {
 		case i >= len(src) || src[i] < ' ':
 			return i, false
