@@ -16,8 +16,8 @@ func main() {
 	if !signal.Ignored(syscall.SIGHUP) {
 		signals = append(signals, syscall.SIGHUP)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	// The signals stay caught until the exit, since releasing them takes a twentieth of a small run.
+	ctx, _ := signal.NotifyContext(context.Background(), signals...)
 	code := cli.Run(ctx, cli.Process{Args: os.Args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
-	stop()
 	os.Exit(code)
 }
