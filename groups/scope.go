@@ -20,7 +20,7 @@ type scope struct {
 	groupNames string
 }
 
-// scopes spare each host a scope of its own.
+// scopes are used again, so that a host needs no allocation for one.
 var scopes = sync.Pool{New: func() any { return new(scope) }}
 
 func (s *scope) Lookup(name string) (string, bool) {

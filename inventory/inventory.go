@@ -60,7 +60,7 @@ type Group struct {
 
 	// depth counts the groups on the longest path from one with no parent.
 	depth int
-	// joined counts the hosts that their own facts and rules put here, and lastJoined is the last of them.
+	// joined counts the hosts so far, and lastJoined is the last of them. They mean nothing outside tree.addHosts.
 	joined     int
 	lastJoined *Host
 }

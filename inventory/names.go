@@ -46,6 +46,7 @@ func wishName(m, secrets *foundMachine, hostnames []hostname) (nameWish, error) 
 			secretName, _ := entry.of(secrets)
 			tried.needsSecret = secretName != name
 		}
+		// The warnings sum the trials up by the entries of the config, which does not have this one.
 		if !entry.isImplied {
 			wish.trials = append(wish.trials, tried)
 		}

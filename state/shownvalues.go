@@ -136,7 +136,7 @@ func (v *valuesReader) readResource() (r shownResource) {
 
 func (i *Instance) readShownAttributes(scanner *rawjson.Scanner) {
 	if scanner.Peek() == '{' {
-		i.setAttributes(scanner.Index(func(string) {}))
+		i.takeAttributes(scanner.Index(func(string) {}))
 	} else {
 		i.Attributes = scanner.Raw()
 	}

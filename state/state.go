@@ -65,9 +65,8 @@ func (i *Instance) AttributeIndex() AttributeIndex {
 	return rawjson.NewIndex(i.Attributes)
 }
 
-// setAttributes keeps the index only of long attributes. Short ones are quickly indexed again, and are seldom asked
-// for.
-func (i *Instance) setAttributes(index AttributeIndex) {
+// takeAttributes keeps the index only of long attributes, such as a machine's. Short ones are quickly indexed again.
+func (i *Instance) takeAttributes(index AttributeIndex) {
 	const long = 1 << 10
 	i.Attributes = index.Raw()
 	if len(i.Attributes) >= long {

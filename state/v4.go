@@ -152,6 +152,6 @@ func (i *Instance) readAttributes(scanner *rawjson.Scanner) {
 	if hasDynamic {
 		i.Attributes = unwrapDynamic(index.Raw())
 	} else {
-		i.setAttributes(index)
+		i.takeAttributes(index)
 	}
 }

@@ -11,7 +11,8 @@ const (
 	aheadPieceSize = 1 << 20
 	// smallObjectSize says how much room to make for a piece's objects. Room that stays unused takes no memory.
 	smallObjectSize = 512
-	// aheadDepth is the nesting at which an object is assumed to lie, so that it obeys MaxDepth wherever it is taken.
+	// aheadDepth is the nesting at which an object is assumed to lie. Take hands out none that lies deeper, so the
+	// limit of MaxDepth holds.
 	aheadDepth = MaxDepth / 2
 )
 
@@ -32,7 +33,8 @@ type aheadObject[T any] struct {
 }
 
 // ReadAhead looks for a key in the Scanner's text, and reads the object that the last brace before it opens.
-// read consumes that object and says whether to keep it. It is called from several goroutines at once.
+// read consumes that object and says whether to keep it. It must change nothing else, since it also runs on wrong
+// guesses, and in several goroutines at once. Only the first call for a Scanner reads anything.
 func ReadAhead[T any](s *Scanner, key string, read func(*Scanner) (T, bool)) *Ahead[T] {
 	return readAhead(s, key, aheadPieceSize, read)
 }

@@ -146,7 +146,12 @@ func (s *Scanner) enter(closer byte) bool {
 		return false
 	}
 	s.pos = skipSpace(s.src, s.pos+1)
-	return s.Peek() != closer || s.next(closer)
+	if s.Peek() == closer {
+		s.pos++
+		s.depth--
+		return false
+	}
+	return true
 }
 
 // next consumes the comma or the closing bracket after an item, and reports whether another item follows.

@@ -18,8 +18,8 @@ const (
 	releaseSize = 16 << 20
 )
 
-// ReadStream reads a download or a pipe to its end. The length is what the sender announced, or -1. It serves only to
-// refuse early: memory is taken as the bytes arrive, since they may never come.
+// ReadStream reads a download or a pipe to its end. The length is what the sender announced, or -1. Memory is taken as
+// the bytes arrive, since they may never come.
 //
 // Indented JSON loses its indentation on the way. That is two fifths of a state that Terraform wrote.
 func ReadStream(r io.Reader, length, limit int64) ([]byte, error) {
@@ -27,7 +27,8 @@ func ReadStream(r io.Reader, length, limit int64) ([]byte, error) {
 		return nil, TooLarge(limit)
 	}
 	var fullBlocks [][]byte
-	block := make([]byte, 0, readSize)
+	// The spare byte lets the last read of a small file report the end.
+	block := make([]byte, 0, max(min(length+1, readSize), bytes.MinRead))
 	var total int64
 	var isIndented, atLineStart bool
 	for {

@@ -98,4 +98,13 @@ func TestALargeFileIsReadFromWhereItStands(t *testing.T) {
 	if err != nil || string(got) != withoutIndentation(indented) {
 		t.Errorf("got %.20q and %v", got, err)
 	}
+
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{heading + indented, ""} {
+		if got, err := readOpenFile(file, state.DefaultMaxSize); err != nil || string(got) != want {
+			t.Errorf("got %d bytes and %v, want %d", len(got), err, len(want))
+		}
+	}
 }

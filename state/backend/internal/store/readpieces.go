@@ -22,6 +22,10 @@ func readRegularFile(file *os.File, size, limit int64) ([]byte, error) {
 	if err != nil || position > 0 || size <= pieceSize || size > limit {
 		return ReadStream(file, size, limit)
 	}
+	// Like any read, this one uses the input up.
+	if _, err := file.Seek(size, io.SeekStart); err != nil {
+		return nil, err
+	}
 	return readPieces(file, size)
 }
 
@@ -51,6 +55,8 @@ func readPieces(file io.ReaderAt, size int64) ([]byte, error) {
 		if isIndentedJSON(start) {
 			piece = rawjson.Dedent(piece, false)
 		}
+		// The piece before this one has been started. Even a piece that failed must pass the place on, or the next
+		// hangs.
 		place := <-places[i]
 		places[i+1] <- place + len(piece)
 		copy(text[place:], piece)
