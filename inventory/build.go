@@ -13,6 +13,9 @@ type Source struct {
 	// Location names the source in messages.
 	Location string
 	State    *state.State
+	// Stated is the state as it was read, if State is a copy whose machines were brought up to date, and else nil.
+	// A host that an output or an ansible_host resource declares then follows its machine.
+	Stated *state.State
 }
 
 // record is what the stages of one build returned. Warnings, checks and explanations only read it.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/suggest"
@@ -17,6 +18,17 @@ type declarations struct {
 	hosts    []*declaredHost
 	groups   []*declaredGroup
 	warnings []Finding
+	// moves compares the machines only once a host is declared.
+	moves func() map[*source]moves
+}
+
+// addHost leaves out a host whose machine is gone. stated is the host as the state has it, and present as it is now.
+func (all *declarations) addHost(stated, present *declaredHost) {
+	if all.moves()[stated.source].isGone(stated) {
+		all.warnings = append(all.warnings, goneDeclaration(stated))
+	} else {
+		all.hosts = append(all.hosts, present)
+	}
 }
 
 // declaredHost is a host from an output, or from the resources of an Ansible provider.
@@ -31,7 +43,7 @@ type declaredGroup = declared.Group
 
 // readDeclarations puts the hosts from outputs first, because an ansible_host resource may name one of them.
 func (b *Builder) readDeclarations(in *input) (*declarations, error) {
-	all := &declarations{}
+	all := &declarations{moves: sync.OnceValue(func() map[*source]moves { return b.findMoves(in) })}
 	if err := b.readOutputHosts(in, all); err != nil {
 		return nil, err
 	}
@@ -39,7 +51,8 @@ func (b *Builder) readDeclarations(in *input) (*declarations, error) {
 	for _, s := range in.sources {
 		own := declared.Read(s.State, b.config.IncludeSensitive, b.readsDeclarationsOf)
 		for _, host := range own.Hosts {
-			all.hosts = append(all.hosts, &declaredHost{Host: host, source: s, address: host.Text(hostVar)})
+			stated := &declaredHost{Host: host, source: s, address: host.Text(hostVar)}
+			all.addHost(stated, all.moves()[s].follow(stated))
 		}
 		all.groups = append(all.groups, own.Groups...)
 		sensitive = append(sensitive, own.Sensitive...)
@@ -88,12 +101,26 @@ func (b *Builder) readOutputHosts(in *input, into *declarations) error {
 			if keys := b.outputs[i].PassedOver(output.Output); len(keys) > 0 {
 				into.warnings = append(into.warnings, ambiguousOutput(entry, keys))
 			}
-			for _, m := range b.outputs[i].Read(output.Output, b.config.IncludeSensitive) {
-				into.hosts = append(into.hosts, hostFromOutput(m, entry, output.source))
-			}
+			b.addOutputHosts(i, output, into)
 		}
 	}
 	return nil
+}
+
+// addOutputHosts reads an output for the entry of output_hosts at a position.
+func (b *Builder) addOutputHosts(position int, output sourceOutput, into *declarations) {
+	entry, reader := b.config.OutputHosts[position], b.outputs[position]
+	stated := reader.Read(output.Output, b.config.IncludeSensitive)
+	present := stated
+	if output.source.Stated != nil {
+		// Only addresses change, so the machines keep their positions.
+		output.Value = into.moves()[output.source].applyTo(output.Value)
+		present = reader.Read(output.Output, b.config.IncludeSensitive)
+	}
+	for i := range min(len(stated), len(present)) {
+		present[i].Name = stated[i].Name
+		into.addHost(hostFromOutput(stated[i], entry, output.source), hostFromOutput(present[i], entry, output.source))
+	}
 }
 
 func hostFromOutput(m machine.Machine, entry OutputHosts, from *source) *declaredHost {
