@@ -26,13 +26,14 @@ func (c *command) drift(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(stated.Hosts) > 0 && !slices.ContainsFunc(stated.Hosts, loaded.Clouds.Covers) {
+	if len(stated.Hosts) > 0 && !loaded.Clouds.CoversAny(loaded.Sources) {
 		return errors.New("--drift knows only the machines of Yandex Cloud and AWS EC2, and the state has none\n" +
 			"give --diff the `show -json` of a `terraform plan -refresh-only`")
 	}
 	// A machine that is gone is among the changes, and needs no warning too.
-	isGone := func(f inventory.Finding) bool { return f.Code == "gone" }
-	c.warnOf(slices.DeleteFunc(loaded.AboutSources, isGone), loaded.Warnings, loaded.Unmet, loaded.AboutLive())
+	isGone := func(f inventory.Finding) bool { return f.Code == live.Gone }
+	c.warnOf(slices.DeleteFunc(slices.Concat(loaded.AboutSources, loaded.Warnings), isGone))
+	c.warnOf(loaded.Unmet, loaded.AboutLive())
 
 	// The state of an autoscaling group never has members, so having some is no drift.
 	present := *loaded.Inventory
@@ -41,6 +42,12 @@ func (c *command) drift(ctx context.Context) error {
 		Before:  describeSources(loaded),
 		After:   "the cloud",
 		Changes: diff.Drift(stated, &present),
+	}
+	// Such a group has no stated host that could show as removed.
+	for _, f := range loaded.AboutSources {
+		if isGone(f) && live.IsAboutUnlistedMembers(f) {
+			result.Changes = append(result.Changes, diff.Change{Group: f.Subject, Kind: diff.Removed})
+		}
 	}
 	return c.printComparison(result)
 }

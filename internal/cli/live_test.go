@@ -163,6 +163,67 @@ func TestFolders(t *testing.T) {
 	p.expect("", 1, "takes only `name`")
 }
 
+func TestAFolderRefreshesWhatAStateHasInIt(t *testing.T) {
+	node := fakeyandex.Instance("i9", "f1", "node", "10.0.0.9", "")
+	node.Labels = map[string]string{"role": "node", "token": secret}
+	deleting := vmInCloud("deleting", "f1", "")
+	deleting.Status = compute.Instance_DELETING
+	p := newCloudProject(t, node, deleting,
+		fakeyandex.Instance("i1", "f1", "w-1", "10.0.0.2", ""), fakeyandex.Instance("i2", "f1", "w-2", "10.0.0.1", ""))
+	p.Groups = map[string][]*instancegroup.ManagedInstance{
+		"cl1": {fakeyandex.Member("i1", "w-1", "10.0.0.2"), fakeyandex.Member("i2", "w-2", "10.0.0.1")},
+	}
+	pool := stated("yandex_compute_instance_group", "pool", object{"id": "cl1", "instances": []object{
+		{"instance_id": "i1", "name": "w-1", "network_interface": []object{{"ip_address": "10.0.0.1"}}},
+	}})
+	p.write("project_path: .\nyandex_folder: f1", pool, statedVM("gone", "f1", "203.0.113.1"),
+		statedVM("deleting", "f1", "203.0.113.2"), statedVM("elsewhere", "f2", "203.0.113.3"))
+	for _, command := range []string{"", "--limit all,!elsewhere --live"} {
+		p.expect(command, 0, "w-1\t10.0.0.2\tresource_pool", "w-2\t10.0.0.1\tresource_pool", "role_node", "not token_",
+			"not gone\t", "not deleting\t", "gone (yandex_compute_instance.gone) is left out")
+	}
+	p.expect("", 0, "elsewhere\t203.0.113.3")
+	p.write("yandex_folder: f9")
+	p.expect("--list", 0, "folder f9 has no machines")
+}
+
+func TestMembersThatAreStillToCome(t *testing.T) {
+	p := newCloudProject(t)
+	first := fakeyandex.Member("i1", "w-1", "10.0.0.1")
+	coming := &instancegroup.ManagedInstance{Id: "m2", Status: instancegroup.ManagedInstance_CREATING_INSTANCE}
+	p.Groups = map[string][]*instancegroup.ManagedInstance{"cl1": {first, first, coming}}
+	p.PageSize = 1
+	p.write("live: true\nvars: {ansible_connection: local}",
+		stated("yandex_compute_instance_group", "pool", object{"id": "cl1"}))
+	p.expect("", 0, "w-1\t", "not pool-w-1", "still being created")
+
+	// The member's machine appears once the first listing has ended.
+	pages := 0
+	p.Change(func() {
+		p.Fault = func(*http.Request) int {
+			if pages++; pages > 3 {
+				p.Groups["cl1"][2] = fakeyandex.Member("i2", "w-2", "10.0.0.2")
+			}
+			return 0
+		}
+	})
+	p.expect("--wait", 0, "yet for yandex_compute_instance_group.pool", "skipped w-2")
+}
+
+func TestAProxysAnswerIsNoEmptyList(t *testing.T) {
+	p := newCloudProject(t)
+	p.write("yandex_folder: f1")
+	exits := map[string]int{`{"error":"denied"}`: 1, `null`: 1, `[]`: 1, `{}`: 0, `{"instances":[]}`: 0}
+	for body, exit := range exits {
+		proxy := httptest.NewServer(
+			http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }),
+		)
+		t.Setenv("YC_ENDPOINT", proxy.URL)
+		p.expect("--list", exit)
+		proxy.Close()
+	}
+}
+
 func TestLiveFaults(t *testing.T) {
 	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.2"), vmInCloud("b", "f1", ""))
 	p.write("live: true\n", statedVM("a", "f1", "203.0.113.1"))

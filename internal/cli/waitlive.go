@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"tf-inventory/internal/live"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/terminal"
 )
@@ -16,7 +17,8 @@ const askAgainAfter = 2 * time.Second
 // A machine in one of these states may not have its public address yet.
 var startingStatuses = []string{"provisioning", "starting", "pending", "creating_instance", "starting_instance"}
 
-// awaitAddresses asks the clouds again while a machine that is not stopped has no address.
+// awaitAddresses asks the clouds again while a machine that is not stopped has no address,
+// or a group has members that are still being created.
 func (c *command) awaitAddresses(ctx context.Context, loaded *load.Result, deadline time.Time) error {
 	said := ""
 	for loaded.AsksClouds() && time.Until(deadline) > askAgainAfter {
@@ -26,6 +28,11 @@ func (c *command) awaitAddresses(ctx context.Context, loaded *load.Result, deadl
 			isPending := h.Address() == "" && status != "stopped" || slices.Contains(startingStatuses, status)
 			if isPending && loaded.Clouds.Covers(h) {
 				names = append(names, h.Name)
+			}
+		}
+		for _, f := range loaded.AboutSources {
+			if f.Code == live.MembersToCome {
+				names = append(names, f.Subject)
 			}
 		}
 		if len(names) == 0 {

@@ -12,6 +12,9 @@ import (
 // Covers reports whether a cloud is asked about a host's machine.
 func (c *Clouds) Covers(h *inventory.Host) bool { return c.cloudOf(h.Facts().Type) != nil }
 
+// CoversAny reports whether a cloud is asked about anything in the sources.
+func (c *Clouds) CoversAny(sources []inventory.Source) bool { return len(c.objectsOf(sources)) > 0 }
+
 // IsOnlyInTheCloud reports whether a host is a member of a group whose state never lists members.
 func IsOnlyInTheCloud(h *inventory.Host) bool {
 	kind := h.Facts().Type
@@ -20,9 +23,19 @@ func IsOnlyInTheCloud(h *inventory.Host) bool {
 
 // Uncovered names the machines that stay as the state has them, although the clouds were asked.
 func (c *Clouds) Uncovered(inv *inventory.Inventory) []inventory.Finding {
+	// A declared host at the address of a machine follows that machine.
+	isRefreshed := map[string]bool{}
+	for _, h := range inv.Hosts {
+		if facts := h.Facts(); c.Covers(h) {
+			isRefreshed[facts.PublicIP], isRefreshed[facts.PrivateIP] = true, true
+		}
+	}
+	delete(isRefreshed, "")
 	var names []string
 	for _, h := range inv.Hosts {
-		if h.Facts().Type != "" && !c.Covers(h) {
+		kind := h.Facts().Type
+		follows := (kind == "output" || strings.HasPrefix(kind, "ansible_")) && isRefreshed[h.Address()]
+		if kind != "" && !c.Covers(h) && !follows {
 			names = append(names, h.Name)
 		}
 	}

@@ -10,18 +10,18 @@ import (
 	"tf-inventory/internal/live/ec2"
 	"tf-inventory/internal/partition"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/statevalues"
 	"tf-inventory/inventory"
 )
 
 const (
 	spotRequestType  = "aws_spot_instance_request"
 	scalingGroupType = "aws_autoscaling_group"
-	// groupTag is put on each member by AWS, and cannot be set by anyone else.
-	groupTag = "aws:autoscaling:groupName"
 )
 
-type awsCloud struct{ client ec2.Client }
+type awsCloud struct {
+	client           ec2.Client
+	includeSensitive bool
+}
 
 func (*awsCloud) name() string    { return "AWS" }
 func (*awsCloud) types() []string { return []string{"aws_instance", spotRequestType, scalingGroupType} }
@@ -56,8 +56,6 @@ func machineID(o *object) string {
 	return o.text("id")
 }
 
-func groupName(o *object) string { return cmp.Or(o.text("name"), o.text("id")) }
-
 func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 	type request struct {
 		region  string
@@ -83,16 +81,47 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 	if err != nil {
 		return err
 	}
+	isResource := map[string]bool{}
+	for _, o := range objects {
+		isResource[machineID(o)] = o.resource.Type != scalingGroupType
+	}
 	var present []ec2.Instance
 	for _, l := range listings {
 		present = append(present, l.instances...)
-		if l.objects[0].resource.Type != scalingGroupType {
+		if l.objects[0].resource.Type == scalingGroupType {
+			a.refreshScalingGroups(l.objects, l.instances, isResource)
+		} else {
 			refreshMachines(l.objects, l.instances)
-		} else if err := refreshScalingGroups(l.objects, l.instances); err != nil {
-			return err
 		}
 	}
 	moveElasticIPs(objects, present)
+	return a.checkAccount(ctx, objects, present)
+}
+
+// checkAccount refuses an object of another account than the credentials'. Its machines would seem to be gone, and
+// a group goes by its name, which the same code gives it in every account.
+func (a *awsCloud) checkAccount(ctx context.Context, objects []*object, present []ec2.Instance) error {
+	const accountInARN = 4
+	account := ""
+	for _, instance := range present {
+		account = cmp.Or(account, instance.Account)
+	}
+	for _, o := range objects {
+		stated := arnPart(o, accountInARN)
+		// An empty group that may be empty is the one thing of which nobody would be warned.
+		if account == "" && stated != "" && o.outcome == unproven {
+			var err error
+			if account, err = a.client.Account(ctx, regionOf(o)); err != nil {
+				return fmt.Errorf("asking AWS whether %s is in the credentials' account: %w", o.address(), err)
+			}
+		}
+		// A machine's id is the same in no two accounts, so finding it is proof enough.
+		isProven := o.outcome == found && o.resource.Type != scalingGroupType
+		if !isProven && account != "" && stated != "" && stated != account {
+			return fmt.Errorf("%s is in another account than the one that the credentials are for\n"+
+				"check AWS_PROFILE and the other credentials; `live` asks only one account", o.address())
+		}
+	}
 	return nil
 }
 
@@ -143,67 +172,6 @@ func whereItIs(instance ec2.Instance) attributes {
 		"public_ip": quote(instance.PublicIP), "private_ip": quote(instance.PrivateIP),
 		"public_dns": quote(instance.PublicDNS), "private_dns": quote(instance.PrivateDNS),
 	}
-}
-
-func refreshScalingGroups(groups []*object, instances []ec2.Instance) error {
-	const accountInARN = 4
-	slices.SortFunc(instances, func(a, b ec2.Instance) int { return cmp.Compare(a.ID, b.ID) })
-	membersOf := map[string][]ec2.Instance{}
-	for _, instance := range instances {
-		for _, tag := range instance.Tags {
-			if tag.Key == groupTag {
-				membersOf[tag.Value] = append(membersOf[tag.Value], instance)
-			}
-		}
-	}
-	secrets := map[*inventory.Source]statevalues.Secrets{}
-	for _, group := range groups {
-		if _, isKnown := secrets[group.source]; !isKnown {
-			secrets[group.source] = statevalues.FindSecrets([]inventory.Source{*group.source})
-		}
-		var members []string
-		for _, instance := range membersOf[groupName(group)] {
-			// A group goes by its name, which the same code gives it in every account.
-			account := arnPart(group, accountInARN)
-			if account != "" && instance.Account != "" && account != instance.Account {
-				return fmt.Errorf("%s is in another account than the one that the credentials are for\n"+
-					"check AWS_PROFILE and the other credentials", group.address())
-			}
-			members = append(members, scalingMember(group, instance, secrets[group.source]))
-		}
-		if len(members) > 0 {
-			group.outcome = found
-		} else if least := group.text("min_size"); least != "" && least != "0" {
-			group.outcome = gone
-		}
-		group.Attributes = attributes{"instances": list(members...)}.over(group.Attributes)
-	}
-	return nil
-}
-
-// scalingMember has the attributes of an aws_instance. Its tags are the cloud's, since a launch template gives them
-// too, but the group's own stay as the state has them, and a sensitive one stays out.
-func scalingMember(group *object, instance ec2.Instance, secrets statevalues.Secrets) string {
-	tags := map[string]string{}
-	for _, tag := range instance.Tags {
-		if !strings.HasPrefix(tag.Key, "aws:") && !secrets.AreIn("", quote(tag.Value)) {
-			tags[tag.Key] = tag.Value
-		}
-	}
-	for tag := range rawjson.Elements(rawjson.Get(group.Attributes, "tag")) {
-		delete(tags, rawjson.Text(rawjson.Get(tag, "key")))
-	}
-	for tag := range rawjson.Elements(rawjson.Get(group.Redacted("null"), "tag")) {
-		key, value := rawjson.Text(rawjson.Get(tag, "key")), rawjson.Get(tag, "value")
-		if key != "" && value != "" && rawjson.Get(tag, "propagate_at_launch") != "false" {
-			tags[key] = rawjson.Text(value)
-		}
-	}
-	return whereItIs(instance).over(attributes{
-		"id": quote(instance.ID), "availability_zone": quote(instance.Zone), "instance_type": quote(instance.Type),
-		"ami": quote(instance.Image), "subnet_id": quote(instance.Subnet), "key_name": quote(instance.KeyName),
-		"platform": quote(instance.Platform), "tags": textMap(tags), "tags_all": textMap(tags),
-	}.json())
 }
 
 func (a *awsCloud) console(ctx context.Context, machine inventory.Facts) (string, error) {

@@ -19,81 +19,124 @@ type Folder struct {
 	Name string
 }
 
-// AddFolders returns copies of the sources with the folders' machines. A machine that a state has stays that state's,
-// but gets its present addresses.
+// listing is a folder with its machines.
+type listing struct {
+	Folder
+	instances []yandex.Instance
+}
+
+// AddFolders returns copies of the sources with the folders' machines. A machine that a state has stays that state's.
+// What the states have in those folders is refreshed, unless areFresh says that [Clouds.Refresh] has just done so.
 func (c *Clouds) AddFolders(
-	ctx context.Context,
-	stated []inventory.Source,
-	folders []Folder,
-) ([]inventory.Source, error) {
-	type listing struct {
-		Folder
-		instances []yandex.Instance
+	ctx context.Context, stated []inventory.Source, folders []Folder, areFresh bool,
+) ([]inventory.Source, []inventory.Finding, error) {
+	sources := copySources(stated)
+	objects := c.objectsOf(sources)[c.yandex]
+	var listings []*listing
+	err := c.within(ctx, func(ctx context.Context) (err error) {
+		listings, err = c.yandex.listFolders(ctx, folders)
+		if err != nil || areFresh {
+			return err
+		}
+		return c.yandex.refreshInFolders(ctx, objects, listings)
+	})
+	if err != nil {
+		return nil, nil, err
 	}
+	warnings := warnOfMissing(c.yandex, objects)
+	isKnown := machineIDs(objects)
+	removeGone(objects)
+
+	filter := newLabelFilter(stated, c.config.IncludeSensitive)
+	for _, l := range listings {
+		if len(l.instances) == 0 {
+			warnings = append(warnings, inventory.Finding{Code: "no_machines", Subject: l.ID,
+				Message: "folder " + l.ID + " has no machines\ncheck `yandex_folder`"})
+		}
+		sources, err = withFolder(sources, l.Folder, takeUnknown(l.instances, isKnown, filter))
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return sources, warnings, nil
+}
+
+func (y *yandexCloud) listFolders(ctx context.Context, folders []Folder) ([]*listing, error) {
 	listings := make([]*listing, len(folders))
 	for i, folder := range folders {
 		listings[i] = &listing{Folder: folder}
 	}
-	err := c.within(ctx, func(ctx context.Context) error {
-		return each(ctx, listings, func(ctx context.Context, l *listing) (err error) {
-			if l.instances, err = c.yandex.api.ForZone("").Instances(ctx, l.ID); err != nil {
-				return fmt.Errorf("listing the machines of folder %s: %w", l.ID, err)
-			}
-			return nil
-		})
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	sources := copySources(stated)
-	known := byMachineID(c.objectsOf(sources)[c.yandex])
-	additions := make([]attributes, len(listings))
-	for i, l := range listings {
-		additions[i] = takeUnknown(l.instances, known)
-	}
-	for i, l := range listings {
-		if sources, err = withFolder(sources, l.Folder, additions[i]); err != nil {
-			return nil, err
+	return listings, each(ctx, listings, func(ctx context.Context, l *listing) (err error) {
+		if l.instances, err = y.api.ForZone("").Instances(ctx, l.ID); err != nil {
+			return fmt.Errorf("listing the machines of folder %s: %w", l.ID, err)
 		}
-	}
-	return sources, nil
+		return nil
+	})
 }
 
-// byMachineID has the objects that are each machine. A member of a group is there with none.
-func byMachineID(objects []*object) map[string][]*object {
-	known := map[string][]*object{}
-	for _, o := range objects {
-		if o.resource.Type == instanceType {
-			known[o.text("id")] = append(known[o.text("id")], o)
-		}
-		for member := range rawjson.Elements(rawjson.Get(o.Attributes, "instances")) {
-			id := rawjson.Text(rawjson.Get(member, "instance_id"))
-			if _, isKnown := known[id]; !isKnown {
-				known[id] = nil
-			}
+// refreshInFolders refreshes the objects that the states put in these folders, or whose machines the folders have.
+// Their stated addresses could by now be those of the folders' other machines.
+func (y *yandexCloud) refreshInFolders(ctx context.Context, objects []*object, listings []*listing) error {
+	isListedFolder := map[string]bool{}
+	byID := map[string]yandex.Instance{}
+	for _, l := range listings {
+		isListedFolder[l.ID] = true
+		for _, instance := range l.instances {
+			byID[instance.ID] = instance
 		}
 	}
-	return known
+	isListed := func(id string) bool { return byID[id].ID != "" }
+	var machines, groups []*object
+	for _, o := range objects {
+		switch {
+		case !isListedFolder[o.text("folder_id")] && !slices.ContainsFunc(o.machineIDs(), isListed):
+		case o.resource.Type == instanceType:
+			machines = append(machines, o)
+		default:
+			groups = append(groups, o)
+		}
+	}
+	if err := y.refreshMachines(ctx, machines, byID); err != nil {
+		return err
+	}
+	return each(ctx, groups, y.refreshGroup)
+}
+
+// machineIDs returns the id of a machine, or those of a group's members.
+func (o *object) machineIDs() []string {
+	if o.resource.Type == instanceType {
+		return []string{o.text("id")}
+	}
+	var ids []string
+	for member := range rawjson.Elements(rawjson.Get(o.Attributes, "instances")) {
+		ids = append(ids, rawjson.Text(rawjson.Get(member, "instance_id")))
+	}
+	return ids
+}
+
+func machineIDs(objects []*object) map[string]bool {
+	ids := map[string]bool{}
+	for _, o := range objects {
+		for _, id := range o.machineIDs() {
+			ids[id] = true
+		}
+	}
+	return ids
 }
 
 // takeUnknown returns the machines that are not known yet, by name, and adds them to the known ones.
-func takeUnknown(instances []yandex.Instance, known map[string][]*object) attributes {
+func takeUnknown(instances []yandex.Instance, isKnown map[string]bool, filter labelFilter) attributes {
 	machines := attributes{}
 	for _, instance := range instances {
-		objects, isKnown := known[instance.ID]
-		for _, o := range objects {
-			o.takeFrom(instance)
-		}
-		if isKnown || instance.Status == "DELETING" {
+		if isKnown[instance.ID] || instance.Status == "DELETING" {
 			continue
 		}
-		known[instance.ID] = nil
+		isKnown[instance.ID] = true
 		key := cmp.Or(instance.Name, instance.ID)
 		if machines[key] != "" {
 			key += "-" + instance.ID
 		}
-		machines[key] = wholeInstance(instance)
+		machines[key] = wholeInstance(instance, filter)
 	}
 	return machines
 }

@@ -38,6 +38,8 @@ type object struct {
 	source   *inventory.Source
 	resource *state.Resource
 	outcome  outcome
+	// isGrowing is set for a group with members whose machines the cloud has not created yet.
+	isGrowing bool
 }
 
 type outcome int
@@ -60,13 +62,13 @@ type Clouds struct {
 	yandex  *yandexCloud
 	all     []cloud
 	timeout time.Duration
-	types   []inventory.ResourceType
+	config  inventory.Config
 }
 
-// New asks nothing yet. The types are those of the config, and the timeout bounds each call, by default to 30 seconds.
-func New(api *yandex.Cloud, types []inventory.ResourceType, timeout time.Duration) *Clouds {
-	c := &Clouds{yandex: &yandexCloud{api: api}, timeout: cmp.Or(timeout, 30*time.Second), types: types}
-	c.all = []cloud{c.yandex, &awsCloud{}}
+// New asks nothing yet. The timeout bounds each call, by default to 30 seconds.
+func New(api *yandex.Cloud, config inventory.Config, timeout time.Duration) *Clouds {
+	c := &Clouds{yandex: &yandexCloud{api: api}, timeout: cmp.Or(timeout, 30*time.Second), config: config}
+	c.all = []cloud{c.yandex, &awsCloud{includeSensitive: config.IncludeSensitive}}
 	return c
 }
 
@@ -87,7 +89,7 @@ func (c *Clouds) givesHosts(r *state.Resource) bool {
 		name = "data." + name
 	}
 	isOn := !r.Data && r.Type != nodeGroupType
-	for _, t := range c.types {
+	for _, t := range c.config.ResourceTypes {
 		if t.Type == name {
 			isOn = !t.Drop
 		}
@@ -111,11 +113,10 @@ func (c *Clouds) Refresh(
 	}
 	var warnings []inventory.Finding
 	for _, one := range c.all {
-		found, err := reportGone(one, objects[one])
-		if err != nil {
+		if err := checkHasAny(one, objects[one]); err != nil {
 			return nil, nil, err
 		}
-		warnings = append(warnings, found...)
+		warnings = append(warnings, warnOfMissing(one, objects[one])...)
 	}
 	for _, one := range c.all {
 		removeGone(objects[one])
@@ -153,6 +154,7 @@ func each[T any](ctx context.Context, items []T, do func(context.Context, T) err
 func copySources(sources []inventory.Source) []inventory.Source {
 	copies := slices.Clone(sources)
 	for i := range copies {
+		copies[i].Stated = cmp.Or(copies[i].Stated, copies[i].State)
 		s := new(*copies[i].State)
 		s.Resources = slices.Clone(s.Resources)
 		for j := range s.Resources {
@@ -183,52 +185,4 @@ func (c *Clouds) objectsOf(sources []inventory.Source) map[cloud][]*object {
 		}
 	}
 	return objects
-}
-
-// reportGone fails for a source of which the cloud has nothing, since that is what a wrong account looks like.
-func reportGone(owner cloud, objects []*object) ([]inventory.Finding, error) {
-	hasAny := map[*inventory.Source]bool{}
-	for _, o := range objects {
-		hasAny[o.source] = hasAny[o.source] || o.outcome == found
-	}
-	var warnings []inventory.Finding
-	for _, o := range objects {
-		if o.outcome != gone {
-			continue
-		}
-		if !hasAny[o.source] {
-			return nil, fmt.Errorf("%s: %s has none of its machines, such as %s, so the account is probably wrong\n"+
-				"check the credentials; if the machines are really gone, run terraform apply -refresh-only",
-				o.source.Location, owner.name(), o.address())
-		}
-		subject := o.address()
-		if name := cmp.Or(
-			o.text("name"),
-			rawjson.Text(rawjson.Get(rawjson.Get(o.Attributes, "tags"), "Name")),
-		); name != "" {
-			subject = name + " (" + subject + ")"
-		}
-		warnings = append(warnings, inventory.Finding{Code: "gone", Subject: o.address(), Message: fmt.Sprintf(
-			"%s is left out, because %s no longer has it\nrun terraform apply", subject, owner.name())})
-	}
-	return warnings, nil
-}
-
-func removeGone(objects []*object) {
-	// Removing moves the other instances, so all are marked first.
-	for _, o := range objects {
-		if o.outcome == gone {
-			o.Attributes = ""
-		}
-	}
-	isDone := map[*state.Resource]bool{}
-	for _, o := range objects {
-		if o.outcome == gone && !isDone[o.resource] {
-			isDone[o.resource] = true
-			o.resource.Instances = slices.DeleteFunc(
-				o.resource.Instances,
-				func(i state.Instance) bool { return i.Attributes == "" },
-			)
-		}
-	}
 }

@@ -24,7 +24,7 @@ func FuzzPatchedAttributes(f *testing.F) {
 		}
 		var results []string
 		if machine := (yandex.Instance{}); json.Unmarshal([]byte(answer), &machine) == nil {
-			results = append(results, wholeInstance(machine), memberOver(stated, machine))
+			results = append(results, wholeInstance(machine, labelFilter{}), memberOver(stated, machine))
 		}
 		if machine := (ec2.Instance{}); xml.Unmarshal([]byte(answer), &machine) == nil {
 			results = append(results, whereItIs(machine).over(stated))

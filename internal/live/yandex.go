@@ -73,6 +73,11 @@ func (y *yandexCloud) refreshFolder(ctx context.Context, machines []*object) err
 			byID[instance.ID] = instance
 		}
 	}
+	return y.refreshMachines(ctx, machines, byID)
+}
+
+// refreshMachines takes the machines from the listing of their folders.
+func (y *yandexCloud) refreshMachines(ctx context.Context, machines []*object, byID map[string]yandex.Instance) error {
 	var missing []*object
 	for _, o := range machines {
 		if instance, isListed := byID[o.text("id")]; isListed {
@@ -83,12 +88,12 @@ func (y *yandexCloud) refreshFolder(ctx context.Context, machines []*object) err
 	}
 	// A machine that the folder lacks may have been moved to another.
 	return each(ctx, missing, func(ctx context.Context, o *object) error {
-		instance, err := client.Instance(ctx, o.text("id"))
+		instance, err := y.clientFor(o).Instance(ctx, o.text("id"))
 		switch {
 		case errors.Is(err, yandex.ErrNotFound):
 			o.outcome = gone
 		case err != nil:
-			return fmt.Errorf("looking for %s, which is not in folder %s: %w", o.address(), folder, err)
+			return fmt.Errorf("looking for %s, which is not in folder %s: %w", o.address(), o.text("folder_id"), err)
 		default:
 			o.takeFrom(instance)
 		}
@@ -134,7 +139,11 @@ func (y *yandexCloud) refreshGroup(ctx context.Context, group *object) error {
 	})
 	var present []string
 	for _, member := range members {
-		if member.InstanceID == "" || strings.HasPrefix(member.Status, "DELET") {
+		if strings.HasPrefix(member.Status, "DELET") {
+			continue
+		}
+		if member.InstanceID == "" {
+			group.isGrowing = true
 			continue
 		}
 		before := "{}"

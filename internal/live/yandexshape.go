@@ -54,7 +54,7 @@ func memberOver(stated string, member yandex.Instance) string {
 }
 
 // wholeInstance returns a machine that no state has.
-func wholeInstance(instance yandex.Instance) string {
+func wholeInstance(instance yandex.Instance, filter labelFilter) string {
 	const gigabyte = 1 << 30
 	bytes, _ := instance.Resources.Memory.Float64()
 	resources := attributes{
@@ -64,7 +64,8 @@ func wholeInstance(instance yandex.Instance) string {
 	policy := attributes{"preemptible": strconv.FormatBool(instance.SchedulingPolicy.Preemptible)}
 	return attributes{
 		"id": quote(instance.ID), "name": quote(instance.Name), "description": quote(instance.Description),
-		"folder_id": quote(instance.FolderID), "zone": quote(instance.ZoneID), "labels": textMap(instance.Labels),
+		"folder_id": quote(instance.FolderID), "zone": quote(instance.ZoneID),
+		"labels":      textMap(filter.visible(instance.Labels)),
 		"platform_id": quote(instance.PlatformID), "service_account_id": quote(instance.ServiceAccountID),
 		"created_at": quote(instance.CreatedAt), "status": quote(strings.ToLower(instance.Status)),
 		"fqdn": quote(instance.FQDN), "hostname": quote(hostnameIn(instance.FQDN)),

@@ -22,9 +22,12 @@ func (r *Result) build(ctx context.Context) error {
 		}
 	}
 	if len(r.folders) > 0 {
-		if sources, err = r.Clouds.AddFolders(ctx, sources, r.folders); err != nil {
+		var aboutFolders []inventory.Finding
+		sources, aboutFolders, err = r.Clouds.AddFolders(ctx, sources, r.folders, r.IsLive)
+		if err != nil {
 			return err
 		}
+		r.aboutClouds = append(r.aboutClouds, aboutFolders...)
 	}
 	inv, err := r.builder.Build(sources...)
 	if err != nil {

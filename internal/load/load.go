@@ -92,7 +92,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 		Config:      cfg,
 		Absence:     states.absence,
 		IsLive:      *cmp.Or(request.Live, &cfg.Live),
-		Clouds:      live.New(request.yandex, cfg.Inventory.ResourceTypes, request.Timeout),
+		Clouds:      live.New(request.yandex, cfg.Inventory, request.Timeout),
 		request:     request,
 		builder:     builder,
 		stated:      states.Sources,

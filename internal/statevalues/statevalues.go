@@ -117,6 +117,12 @@ func (s Secrets) AreIn(name, json string) bool {
 	return found
 }
 
+// IsShownOpenly reports whether a state has the text in a place that is not sensitive.
+func (s Secrets) IsShownOpenly(text string) bool {
+	isSecret, isKnown := s.texts[text]
+	return isKnown && !isSecret
+}
+
 func (s Secrets) areInText(text string) bool {
 	for i := 0; i+startLength <= len(text); i++ {
 		for _, secret := range s.byStart[text[i:i+startLength]] {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"net/url"
 	"strings"
+
+	"tf-inventory/internal/rawjson"
 )
 
 // Instance is a machine, or a member of an instance group.
@@ -54,19 +56,39 @@ func (c *Client) Members(ctx context.Context, group string) ([]Instance, error) 
 	return c.list(ctx, "instanceGroups/"+group+"/instances", url.Values{})
 }
 
-func (c *Client) list(ctx context.Context, path string, query url.Values) ([]Instance, error) {
-	type page struct {
-		Instances     []Instance
-		NextPageToken string
+// page is one answer to a listing.
+type page struct {
+	Instances     []Instance
+	NextPageToken string
+}
+
+// UnmarshalJSON refuses an object with only other members, such as a proxy's error. An empty list is just {}.
+func (p *page) UnmarshalJSON(text []byte) error {
+	raw := string(text)
+	isPage := rawjson.IsEmpty(raw) || rawjson.Get(raw, "instances")+rawjson.Get(raw, "nextPageToken") != ""
+	if !isPage || !rawjson.IsObject(raw) {
+		return errors.New("this is no page of a list")
 	}
+	type plainPage page
+	return json.Unmarshal(text, (*plainPage)(p))
+}
+
+func (c *Client) list(ctx context.Context, path string, query url.Values) ([]Instance, error) {
 	var all []Instance
+	// A list that changes while it is read can have a machine on two pages.
+	isListed := map[string]bool{}
 	query.Set("pageSize", "1000")
 	for isUsed := map[string]bool{}; ; {
 		next, err := get[page](ctx, c, path, query, listingRole)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, next.Instances...)
+		for _, instance := range next.Instances {
+			if key := instance.ID + " " + instance.InstanceID; !isListed[key] {
+				isListed[key] = true
+				all = append(all, instance)
+			}
+		}
 		if next.NextPageToken == "" {
 			return all, nil
 		}

@@ -79,40 +79,47 @@ func RegionIn(name string) string { return regionPattern().FindString(name) }
 
 var regionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+?-\d+`) })
 
+// service is an API of AWS that takes a form and answers in XML.
+type service struct{ id, version string }
+
+var (
+	compute  = service{"EC2", "2016-11-15"}
+	identity = service{"STS", "2011-06-15"}
+)
+
 // endpoint follows the SDK's order: the service's own address, the one for all services, and AWS.
-func (c *Client) endpoint(ctx context.Context, region string) string {
+func (c *Client) endpoint(ctx context.Context, api service, region string) string {
 	type source interface {
 		GetServiceBaseEndpoint(ctx context.Context, service string) (string, bool, error)
 	}
 	for _, candidate := range c.config.ConfigSources {
 		if s, isSource := candidate.(source); isSource {
-			if address, isSet, _ := s.GetServiceBaseEndpoint(ctx, "EC2"); isSet {
+			if address, isSet, _ := s.GetServiceBaseEndpoint(ctx, api.id); isSet {
 				return address
 			}
 		}
 	}
-	return cmp.Or(aws.ToString(c.config.BaseEndpoint), awssign.Endpoint("ec2", region))
+	return cmp.Or(aws.ToString(c.config.BaseEndpoint), awssign.Endpoint(strings.ToLower(api.id), region))
 }
 
 // call sends one action. The region is that of the user's configuration if it is "".
-func call[T any](ctx context.Context, c *Client, region, action string, form url.Values) (T, error) {
+func call[T any](ctx context.Context, c *Client, api service, region, action string, form url.Values) (T, error) {
 	var answer T
 	if err := c.load(ctx); err != nil {
 		return answer, err
 	}
 	region = cmp.Or(region, c.config.Region)
-	address, isValid := web.ParseURL(c.endpoint(ctx, region))
+	address, isValid := web.ParseURL(c.endpoint(ctx, api, region))
 	if region == "" || !isValid {
-		return answer, errors.New(
-			"the region or the endpoint of EC2 is not known\ncheck AWS_REGION and AWS_ENDPOINT_URL",
-		)
+		return answer, fmt.Errorf("the region or the endpoint of %s is not known\n"+
+			"check AWS_REGION and AWS_ENDPOINT_URL", api.id)
 	}
 	address.Path = cmp.Or(address.Path, "/")
 	form.Set("Action", action)
-	form.Set("Version", "2016-11-15")
+	form.Set("Version", api.version)
 	client := &web.Client{
 		Origin:  address,
-		Sign:    awssign.With(c.config.Credentials, "ec2", region),
+		Sign:    awssign.With(c.config.Credentials, strings.ToLower(api.id), region),
 		Retries: web.DefaultRetries,
 	}
 	response, err := client.Do(ctx, web.Request{
@@ -120,17 +127,17 @@ func call[T any](ctx context.Context, c *Client, region, action string, form url
 		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded; charset=utf-8"}},
 	})
 	if err != nil {
-		return answer, describe(err, action)
+		return answer, describe(err, api, action)
 	}
 	if xml.Unmarshal(response.Body, &answer) != nil {
-		return answer, errors.New("the answer is not one of EC2\n" +
-			"check AWS_ENDPOINT_URL; if that is for the state's S3 server, set AWS_ENDPOINT_URL_S3 instead")
+		return answer, fmt.Errorf("the answer is not one of %s\n"+
+			"check AWS_ENDPOINT_URL; if that is for the state's S3 server, set AWS_ENDPOINT_URL_S3 instead", api.id)
 	}
 	return answer, nil
 }
 
 // describe shows the service's code, but never its message, which may repeat the request's headers.
-func describe(err error, action string) error {
+func describe(err error, api service, action string) error {
 	refusal, isRefusal := errors.AsType[*web.StatusError](err)
 	if !isRefusal {
 		return err
@@ -143,7 +150,12 @@ func describe(err error, action string) error {
 	if body.Code != "" && len(body.Code) < 64 {
 		what += ", code " + redact.Printable(body.Code)
 	}
-	return fmt.Errorf("%s\ncheck the credentials, which need the permission ec2:%s", what, action)
+	return fmt.Errorf(
+		"%s\ncheck the credentials, which need the permission %s:%s",
+		what,
+		strings.ToLower(api.id),
+		action,
+	)
 }
 
 // MaxFilterValues is how many values a filter may have.
@@ -168,15 +180,20 @@ func (c *Client) Instances(ctx context.Context, region, filter string, values []
 		}
 	}
 	var all []Instance
+	// A list that changes while it is read can have a machine on two pages.
+	isListed := map[string]bool{}
 	for isUsed := map[string]bool{}; ; {
-		next, err := call[page](ctx, c, region, "DescribeInstances", form)
+		next, err := call[page](ctx, c, compute, region, "DescribeInstances", form)
 		if err != nil {
 			return nil, err
 		}
 		for _, reservation := range next.Reservations {
 			for _, instance := range reservation.Instances {
 				instance.Account = reservation.Account
-				all = append(all, instance)
+				if !isListed[instance.ID] {
+					all = append(all, instance)
+				}
+				isListed[instance.ID] = true
 			}
 		}
 		if next.NextToken == "" {
@@ -190,13 +207,23 @@ func (c *Client) Instances(ctx context.Context, region, filter string, values []
 	}
 }
 
+// Account returns the id of the account that the credentials are for. That needs no permission.
+func (c *Client) Account(ctx context.Context, region string) (string, error) {
+	type caller struct {
+		XMLName xml.Name `xml:"GetCallerIdentityResponse"`
+		Account string   `xml:"GetCallerIdentityResult>Account"`
+	}
+	answer, err := call[caller](ctx, c, identity, region, "GetCallerIdentity", url.Values{})
+	return answer.Account, err
+}
+
 // Console returns what a machine wrote to its serial port while it booted.
 func (c *Client) Console(ctx context.Context, region, id string) (string, error) {
 	type output struct {
 		XMLName xml.Name `xml:"GetConsoleOutputResponse"`
 		Output  string   `xml:"output"`
 	}
-	answer, err := call[output](ctx, c, region, "GetConsoleOutput", url.Values{"InstanceId": {id}})
+	answer, err := call[output](ctx, c, compute, region, "GetConsoleOutput", url.Values{"InstanceId": {id}})
 	text, _ := base64.StdEncoding.DecodeString(strings.TrimSpace(answer.Output))
 	return string(text), err
 }

@@ -1,0 +1,97 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tf-inventory/internal/live/ec2"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory"
+)
+
+// groupTag is put on each member by AWS, and cannot be set by anyone else.
+const groupTag = "aws:autoscaling:groupName"
+
+func groupName(o *object) string { return cmp.Or(o.text("name"), o.text("id")) }
+
+// refreshScalingGroups gives each group its members. One that is a resource of its own stays only that resource's host.
+func (a *awsCloud) refreshScalingGroups(groups []*object, instances []ec2.Instance, isResource map[string]bool) {
+	slices.SortFunc(instances, func(a, b ec2.Instance) int { return cmp.Compare(a.ID, b.ID) })
+	membersOf := map[string][]ec2.Instance{}
+	for _, instance := range instances {
+		for _, tag := range instance.Tags {
+			if tag.Key == groupTag {
+				membersOf[tag.Value] = append(membersOf[tag.Value], instance)
+			}
+		}
+	}
+	filters := map[*inventory.Source]labelFilter{}
+	for _, group := range groups {
+		if _, isKnown := filters[group.source]; !isKnown {
+			filters[group.source] = newLabelFilter([]inventory.Source{*group.source}, a.includeSensitive)
+		}
+		present := membersOf[groupName(group)]
+		var members []string
+		for _, instance := range present {
+			if !isResource[instance.ID] {
+				members = append(members, scalingMember(instance, a.tagsOf(instance, group, filters[group.source])))
+			}
+		}
+		least, _ := strconv.Atoi(group.text("min_size"))
+		switch {
+		case len(present) > 0:
+			group.outcome = found
+		case least > 0:
+			group.outcome = gone
+		}
+		group.Attributes = attributes{"instances": list(members...)}.over(group.Attributes)
+	}
+}
+
+// tagsOf returns a member's tags. They are the cloud's, since a launch template gives them too, but those that the
+// group passes on stay as the state has them.
+func (a *awsCloud) tagsOf(member ec2.Instance, group *object, filter labelFilter) map[string]string {
+	tags := map[string]string{}
+	for _, tag := range member.Tags {
+		if !strings.HasPrefix(tag.Key, "aws:") {
+			tags[tag.Key] = tag.Value
+		}
+	}
+	tags = filter.visible(tags)
+	for key := range propagatedTags(group.Attributes) {
+		delete(tags, key)
+	}
+	visible := group.Attributes
+	if !a.includeSensitive {
+		visible = group.Redacted("null")
+	}
+	for key, value := range propagatedTags(visible) {
+		if value != "" {
+			tags[key] = rawjson.Text(value)
+		}
+	}
+	return tags
+}
+
+// propagatedTags has the JSON of each tag that a group gives its members, or "" if the attributes lack the value.
+func propagatedTags(groupAttributes string) map[string]string {
+	tags := map[string]string{}
+	for tag := range rawjson.Elements(rawjson.Get(groupAttributes, "tag")) {
+		key := rawjson.Text(rawjson.Get(tag, "key"))
+		if key != "" && rawjson.Get(tag, "propagate_at_launch") != "false" {
+			tags[key] = rawjson.Get(tag, "value")
+		}
+	}
+	return tags
+}
+
+// scalingMember has the attributes of an aws_instance.
+func scalingMember(instance ec2.Instance, tags map[string]string) string {
+	return whereItIs(instance).over(attributes{
+		"id": quote(instance.ID), "availability_zone": quote(instance.Zone), "instance_type": quote(instance.Type),
+		"ami": quote(instance.Image), "subnet_id": quote(instance.Subnet), "key_name": quote(instance.KeyName),
+		"platform": quote(instance.Platform), "tags": textMap(tags), "tags_all": textMap(tags),
+	}.json())
+}
