@@ -1,11 +1,16 @@
 package backend_test
 
 import (
-	"encoding/base64"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/pem"
 	"fmt"
+	"math/big"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"tf-inventory/internal/dev/testenv"
 )
@@ -84,6 +89,57 @@ func entraID(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func TestAzureFallsBackToAzWhereAnIdentityIsIncomplete(t *testing.T) {
+	storage, _ := startAzure(t, answer(200, stateOf("azure")), entraID)
+	t.Setenv("PATH", tree(t, files{"az": "#!/bin/sh\n" + `echo '{"accessToken":"owner","expires_on":4102444800}'`}))
+	for _, settings := range []string{
+		`"use_oidc":true`, `"use_oidc":true,"tenant_id":"tenant","client_id":"client"`, `"client_secret":"stray"`,
+	} {
+		wantStates(t, "azure", azureSource(`"use_azuread_auth":true,`+settings))
+		if got := storage.take()[0].Header.Get("Authorization"); got != "Bearer owner" {
+			t.Errorf("%s: got %q", settings, got)
+		}
+	}
+}
+
+func TestAzureObeysTheTimeoutWhileAzRuns(t *testing.T) {
+	startAzure(t, nil, nil)
+	t.Setenv("PATH", tree(t, files{"az": "#!/bin/sh\n/bin/sleep 3\necho sub"}))
+	s := azureSource(`"resource_group_name":"group"`)
+	wantError(t, options{Timeout: 500 * time.Millisecond}, s, "timed out")
+}
+
+func TestAzureSignsInWithACertificate(t *testing.T) {
+	storage, _ := startAzure(t, answer(200, stateOf("azure")), entraID)
+	s := azureSource(
+		`"use_azuread_auth":true,"tenant_id":"tenant","client_id":"client","client_certificate_path":"pem"`,
+	)
+	s.Dir = tree(t, files{"pem": rsaCertificate(t)})
+	wantStates(t, "azure", s)
+	// The stand-in's token is the assertion that it was shown, which is a JWT.
+	if got := storage.take()[0].Header.Get("Authorization"); !strings.HasPrefix(got, "Bearer eyJ") {
+		t.Errorf("got %q", got)
+	}
+}
+
+// rsaCertificate returns a certificate with its key. Entra ID takes no other kind of key.
+func rsaCertificate(t *testing.T) string {
+	key, _ := rsa.GenerateKey(rand.Reader, 2048)
+	template := &x509.Certificate{SerialNumber: big.NewInt(1)}
+	certificate, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})) +
+		string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}))
+}
+
+func TestAzureTakesTerraformsVariableForItsCloud(t *testing.T) {
+	_, cloud := startAzure(t, answer(200, stateOf("azure")), nil)
+	setenv(t, files{"ARM_METADATA_HOST": "", "ARM_METADATA_HOSTNAME": cloud.Listener.Addr().String()})
+	wantStates(t, "azure", azureSource(`"sas_token":"s"`))
+}
+
 func TestAzureIdentities(t *testing.T) {
 	storage, cloud := startAzure(t, answer(200, stateOf("azure")), entraID)
 	const az = "#!/bin/sh\n" + `[ "$2" = show ] && echo sub || echo '{"accessToken":"owner","expires_on":4102444800}'`
@@ -118,10 +174,8 @@ func TestAzureIdentities(t *testing.T) {
 			}
 		}
 	}
-	certificate := base64.StdEncoding.EncodeToString([]byte(secret))
 	for settings, want := range map[string]string{
 		direct + `"client_secret":"` + secret + `"`:                "AADSTS7000215",
-		direct + `"client_certificate":"` + certificate + `"`:      "a client certificate",
 		byKey + `"client_secret":"reader","subscription_id":"sub"`: "listKeys",
 		`"client_secret":"owner"`:                                  "resource_group_name",
 	} {

@@ -98,4 +98,8 @@ func TestConsulVariables(t *testing.T) {
 	if want := "/v1/kv/app?dc=east&ns=team&raw= in-file " + secret + "\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+
+	// The server speaks only TLS, so this read shows that the token does not go out in the clear.
+	t.Setenv("CONSUL_HTTP_ADDR", "http://"+server.Listener.Addr().String())
+	wantStates(t, "s", s)
 }

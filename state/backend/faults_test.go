@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/state/backend"
 )
 
@@ -65,6 +68,8 @@ func TestFaultsOfWebBackends(t *testing.T) {
 			"a login page":   {answer(200, "<html>"+secret), first, "", "JSON"},
 			"a bad page":     {answer(200, "<html>"+secret+"</html>"), first, "*", "not a list"},
 			"an empty page":  {answer(200, "{}"), first, "*", "not a list"},
+			"a proxy's 404":  {answer(404, "<html>Not Found</html>"), first, "", "404"},
+			"a 404 listing":  {answer(404, "<html>Not Found</html>"), first, "*", "404"},
 			"cut off":        {cut, first, "", "connection"},
 			"endless":        {endless, options{MaxSize: 1 << 20}, "", "--max-state-size"},
 			"silent":         {silent, options{Timeout: 200 * time.Millisecond}, "", "timed out"},
@@ -109,21 +114,47 @@ func TestFaultsOfReachingPostgres(t *testing.T) {
 	wantError(t, options{}, at("password='"+secret), "no valid connection string")
 }
 
+func TestPostgresDoesNotRepeatAPassword(t *testing.T) {
+	address, _ := url.Parse(testenv.StartPostgres(t).URL)
+	setenv(t, files{"PGHOST": address.Hostname(), "PGPORT": address.Port(), "PGSSLMODE": "disable", "PGPASSWORD": "x"})
+	// The server repeats the user's name, which each of these slips has put the password into.
+	for _, connection := range []string{"user= password=" + secret, "postgres://" + secret + ":" + secret + "@/"} {
+		s := source{BackendType: "pg", BackendConfig: config(`{"conn_str":%q}`, connection)}
+		wantError(t, options{}, s, "PostgreSQL says")
+	}
+}
+
+func TestPostgresFindsAPasswordFileInTheProject(t *testing.T) {
+	pg := testenv.StartPostgres(t)
+	dir := tree(t, files{"pgpass": "*:*:*:*:" + pg.Password + "\n"})
+	if err := os.Chmod(dir+"/pgpass", 0o600); err != nil {
+		t.Fatal(err)
+	}
+	connection := strings.Replace(pg.URL, ":"+pg.Password, "", 1) + "&passfile=pgpass"
+	testenv.WriteFiles(t, dir, files{"main.tf": block("pg", fmt.Sprintf("conn_str = %q", connection))})
+	wantError(t, options{}, source{ProjectPath: dir}, "check schema_name")
+}
+
 func TestWhatIsNotSupportedGoesThroughStatePull(t *testing.T) {
 	t.Setenv("PATH", "")
 	const azure = "storage_account_name = \"a\"\ncontainer_name = \"c\"\nkey = \"k\"\n"
+	const consul = "path = \"p\"\naddress = \"127.0.0.1:1\""
 	for name, c := range map[string]struct {
 		backendType, body string
 		env               files
 	}{
-		"a new setting":    {"pg", "added_next_year = 1", nil},
-		"another universe": {"gcs", `bucket = "b"`, files{"GOOGLE_UNIVERSE_DOMAIN": "example.test"}},
-		"an emulator":      {"gcs", `bucket = "b"`, files{"STORAGE_EMULATOR_HOST": "127.0.0.1:1"}},
-		"a DNS zone":       {"azurerm", azure + "lookup_blob_endpoint = true", nil},
-		"a key of its own": {"azurerm", azure, files{"ARM_CUSTOMER_PROVIDED_KEY": secret}},
-		"another cloud":    {"azurerm", azure + `environment = "stack"`, nil},
-		"a socket":         {"consul", `path = "p"`, files{"CONSUL_HTTP_ADDR": "unix:///absent"}},
-		"a CA directory":   {"consul", "path = \"p\"\naddress = \"127.0.0.1:1\"", files{"CONSUL_CAPATH": "/absent"}},
+		"a new setting":        {"pg", "added_next_year = 1", nil},
+		"another universe":     {"gcs", `bucket = "b"`, files{"GOOGLE_UNIVERSE_DOMAIN": "example.test"}},
+		"an emulator":          {"gcs", `bucket = "b"`, files{"STORAGE_EMULATOR_HOST": "127.0.0.1:1"}},
+		"a DNS zone":           {"azurerm", azure + "lookup_blob_endpoint = true", nil},
+		"a key of its own":     {"azurerm", azure, files{"ARM_CUSTOMER_PROVIDED_KEY": secret}},
+		"another cloud":        {"azurerm", azure + `environment = "stack"`, nil},
+		"Terraform's universe": {"gcs", `bucket = "b"`, files{"GOOGLE_CLOUD_UNIVERSE_DOMAIN": "example.test"}},
+		"a variable of libpq":  {"pg", `conn_str = "host=127.0.0.1 port=1"`, files{"PGGSSENCMODE": "disable"}},
+		"another certificate":  {"azurerm", azure + `client_certificate = "bm8gcGZ4"`, nil},
+		"two identities":       {"azurerm", azure + "use_msi = true\nuse_aks_workload_identity = true", nil},
+		"a socket":             {"consul", `path = "p"`, files{"CONSUL_HTTP_ADDR": "unix:///absent"}},
+		"a CA directory":       {"consul", consul, files{"CONSUL_CAPATH": "/absent"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			setenv(t, c.env)

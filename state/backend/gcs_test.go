@@ -56,6 +56,27 @@ func TestGCSWorkspacesAndURLs(t *testing.T) {
 	wantError(t, options{AllowAbsent: true}, s, "the bucket's name")
 }
 
+func TestGCSPrefixIsAPath(t *testing.T) {
+	server := serve(t, gcsBucket())
+	for prefix, want := range map[string]string{"a//b": "a/b/", "./a/b/": "a/b/", "/.a": ".a/", ".": "", "": ""} {
+		wantStates(t, want+"default.tfstate", gcsSource(server, fmt.Sprintf(`"access_token":"t","prefix":%q`, prefix)))
+	}
+}
+
+func TestGCSSaysThatAnObjectIsMissingInSeveralWays(t *testing.T) {
+	for _, body := range []string{
+		"No such object: b/app/default.tfstate", "Not Found\n",
+		`{"error":{"code":404,"message":"No such object: b/k"}}`,
+	} {
+		wantError(t, options{}, gcsSource(serve(t, answer(404, body)), `"access_token":"t"`), "terraform apply")
+	}
+}
+
+func TestAGCSURLDoesNotPassOverAnEmulator(t *testing.T) {
+	setenv(t, files{"STORAGE_EMULATOR_HOST": "127.0.0.1:1", "HTTPS_PROXY": "http://127.0.0.1:1"})
+	wantError(t, options{}, source{StateFile: "gs://b/k"}, "only `state pull` supports")
+}
+
 func TestGCSEncryptionKey(t *testing.T) {
 	key := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("k", 32)))
 	server := serve(t, gcsBucket())

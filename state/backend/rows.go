@@ -21,7 +21,9 @@ var gcsRow = row{
 		{Name: "impersonate_service_account", Env: googleVariables("IMPERSONATE_SERVICE_ACCOUNT")},
 		{Name: "storage_custom_endpoint", Env: googleVariables("STORAGE_CUSTOM_ENDPOINT")},
 		{Name: "encryption_key", Secret: true, Env: []string{"GOOGLE_ENCRYPTION_KEY"}},
-		{Name: "universe_domain", Unsupported: true, Env: googleVariables("UNIVERSE_DOMAIN")},
+		{Name: "universe_domain", Unsupported: true, Env: []string{
+			"GOOGLE_BACKEND_UNIVERSE_DOMAIN", "GOOGLE_UNIVERSE_DOMAIN", "GOOGLE_CLOUD_UNIVERSE_DOMAIN",
+		}},
 	}.And("impersonate_service_account_delegates kms_encryption_key"),
 	namedBy: []string{"prefix"},
 	url: &urlForm{
@@ -45,6 +47,7 @@ var azureRow = row{
 		{Name: "storage_account_name", Locates: true},
 		{Name: "container_name", Locates: true},
 		{Name: "key", Locates: true},
+		{Name: "metadata_host", Env: []string{"ARM_METADATA_HOSTNAME", "ARM_METADATA_HOST"}},
 		{Name: "use_azuread_auth", Env: []string{"ARM_USE_AZUREAD"}},
 		{Name: "oidc_token_file_path", Env: []string{"ARM_OIDC_TOKEN_FILE_PATH", "AZURE_FEDERATED_TOKEN_FILE"}},
 		{Name: "oidc_request_url", Env: []string{"ARM_OIDC_REQUEST_URL", "ACTIONS_ID_TOKEN_REQUEST_URL"}},
@@ -57,7 +60,7 @@ var azureRow = row{
 			"AZURESUBSCRIPTION_SERVICE_CONNECTION_ID",
 		}},
 	}.And("resource_group_name ado_service_connection_id snapshot timeout_seconds encryption_scope"),
-		withARMVariables(settings.Setting{}, `environment metadata_host subscription_id tenant_id client_id
+		withARMVariables(settings.Setting{}, `environment subscription_id tenant_id client_id
 			client_id_file_path client_secret_file_path client_certificate_path
 			use_oidc use_msi use_aks_workload_identity use_cli`),
 		withARMVariables(settings.Setting{Secret: true},
@@ -93,6 +96,7 @@ var pgRow = row{
 	namedBy:        []string{"schema_name"},
 	open:           store.OpenPG,
 	pullWhenUnsure: true,
+	pullIf:         store.PGNeedsPull,
 }
 
 var consulRow = row{

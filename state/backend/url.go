@@ -83,8 +83,8 @@ func settingsOfURL(row *row, source resolvedSource) (*settings.Settings, error) 
 	}
 	values := settings.Merge(row.settings, append(user, inURL)...)
 	s := &settings.Settings{Type: row.name, Schema: row.settings, Dir: source.projectDir, Values: values}
-	if s.UsesUnsupported() {
-		return nil, errors.New("a URL cannot be read with a setting that only `state pull` supports\n" +
+	if s.UsesUnsupported() || row.pullIf != nil && row.pullIf(s) {
+		return nil, errors.New("a URL cannot be read with a setting or variable that only `state pull` supports\n" +
 			"name the project's directory, or set backend_type and backend_config")
 	}
 	return s, nil

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"regexp"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
@@ -25,17 +26,18 @@ type azureIdentity struct {
 	open  func(azcore.ClientOptions) (azcore.TokenCredential, error)
 }
 
-// readAzureIdentity takes the first way that the settings allow, in Terraform's order. So a managed identity's metadata
-// service is asked only with use_msi.
+// readAzureIdentity takes the first way for which the settings are complete, in Terraform's order. So a block that
+// is written for CI falls back to az on a laptop, and a managed identity's metadata service is asked only with use_msi.
 //
 // The endpoints come from the backend's settings, so the library need not ask Microsoft whether they are known ones.
 func readAzureIdentity(s *settings.Settings) azureIdentity {
 	tenant, client := s.String("tenant_id"), valueOrFile(s, "client_id")
 	secret := valueOrFile(s, "client_secret")
+	hasClient := tenant != "" && client != ""
 	switch {
-	case s.String("client_certificate") != "" || s.String("client_certificate_path") != "":
+	case hasClient && certificateBundle(s) != "":
 		return certificateIdentity(s, tenant, client)
-	case secret != "":
+	case hasClient && secret != "":
 		return azureIdentity{
 			name: "a client secret",
 			open: func(o azcore.ClientOptions) (azcore.TokenCredential, error) {
@@ -43,7 +45,7 @@ func readAzureIdentity(s *settings.Settings) azureIdentity {
 				return azidentity.NewClientSecretCredential(tenant, client, secret, options)
 			},
 		}
-	case s.Bool("use_oidc"):
+	case hasClient && s.Bool("use_oidc") && hasOIDCToken(s):
 		return oidcIdentity(s, tenant, client)
 	case s.Bool("use_msi"):
 		return azureIdentity{
@@ -66,25 +68,59 @@ func readAzureIdentity(s *settings.Settings) azureIdentity {
 			},
 		}
 	case s.String("use_cli") == "" || s.Bool("use_cli"):
-		options := &azidentity.AzureCLICredentialOptions{TenantID: tenant}
-		if tenant == "" {
-			options.Subscription = s.String("subscription_id") // az takes only one of the two.
-		}
-		return azureIdentity{
-			name:  "the program az",
-			isCLI: true,
-			open: func(azcore.ClientOptions) (azcore.TokenCredential, error) {
-				return azidentity.NewAzureCLICredential(options)
-			},
-		}
+		return cliIdentity(s, tenant)
 	}
-	s.Fail("use_cli", "is off, and there are no other credentials\nset ARM_ACCESS_KEY, or those of an identity")
+	s.Fail("use_cli", "is off, and there are no other credentials\n"+
+		"set ARM_ACCESS_KEY, or those of an identity with its tenant_id and client_id")
 	return azureIdentity{}
 }
 
-func certificateIdentity(s *settings.Settings, tenant, client string) azureIdentity {
+func cliIdentity(s *settings.Settings, tenant string) azureIdentity {
+	options := &azidentity.AzureCLICredentialOptions{TenantID: tenant}
+	if tenant == "" {
+		options.Subscription = s.String("subscription_id") // az takes only one of the two.
+	}
+	return azureIdentity{
+		name:  "the program az",
+		isCLI: true,
+		open: func(azcore.ClientOptions) (azcore.TokenCredential, error) {
+			return azidentity.NewAzureCLICredential(options)
+		},
+	}
+}
+
+// identityNeedsPull reports whether the settings sign in in a way that Terraform's library takes and Microsoft's does
+// not, or on which Terraform and OpenTofu disagree.
+func identityNeedsPull(s *settings.Settings) bool {
+	if bundle := certificateBundle(s); bundle != "" {
+		// OpenSSL 3 encrypts a .pfx with a cipher that Microsoft's library does not have.
+		_, _, err := azidentity.ParseCertificates([]byte(bundle), []byte(s.String("client_certificate_password")))
+		return err != nil
+	}
+	if s.Bool("use_aks_workload_identity") {
+		return s.Bool("use_msi") || s.String("oidc_token") != ""
+	}
+	isInOtherPipeline := pipelineConnection(s) != "" && os.Getenv("SYSTEM_OIDCREQUESTURI") == ""
+	return s.Bool("use_oidc") && isInOtherPipeline && s.String("oidc_request_url") != ""
+}
+
+func certificateBundle(s *settings.Settings) string {
 	inline, _ := base64.StdEncoding.DecodeString(s.String("client_certificate"))
-	bundle := cmp.Or(string(inline), fileSetting(s, "client_certificate_path"))
+	return cmp.Or(string(inline), fileSetting(s, "client_certificate_path"))
+}
+
+func pipelineConnection(s *settings.Settings) string {
+	return cmp.Or(s.String("ado_pipeline_service_connection_id"), s.String("ado_service_connection_id"))
+}
+
+// hasOIDCToken reports whether a token is given, or can be asked for.
+func hasOIDCToken(s *settings.Settings) bool {
+	hasIssuer := s.String("oidc_request_url") != "" || pipelineConnection(s) != ""
+	return valueOrFile(s, "oidc_token") != "" || hasIssuer && s.String("oidc_request_token") != ""
+}
+
+func certificateIdentity(s *settings.Settings, tenant, client string) azureIdentity {
+	bundle := certificateBundle(s)
 	password := s.String("client_certificate_password")
 	return azureIdentity{
 		name: "a client certificate",
@@ -103,7 +139,7 @@ func certificateIdentity(s *settings.Settings, tenant, client string) azureIdent
 func oidcIdentity(s *settings.Settings, tenant, client string) azureIdentity {
 	given, requestURL := valueOrFile(s, "oidc_token"), s.String("oidc_request_url")
 	requestToken := s.String("oidc_request_token")
-	connection := cmp.Or(s.String("ado_pipeline_service_connection_id"), s.String("ado_service_connection_id"))
+	connection := pipelineConnection(s)
 	assertion := func(ctx context.Context) (string, error) {
 		address, isValid := web.ParseURL(requestURL)
 		if given != "" || !isValid {

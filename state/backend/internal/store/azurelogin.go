@@ -39,11 +39,15 @@ var azureClouds = map[string]azureCloud{
 	},
 }
 
-// AzureNeedsPull reports whether the settings name a cloud that only Terraform knows.
+// AzureNeedsPull reports whether the settings name a cloud or a way to sign in that only Terraform knows.
 func AzureNeedsPull(s *settings.Settings) bool {
 	scratch := *s // A getter of a copy cannot fail the read.
 	_, isKnown := azureClouds[cmp.Or(scratch.String("environment"), "public")]
-	return !isKnown && scratch.String("metadata_host") == ""
+	if !isKnown && scratch.String("metadata_host") == "" {
+		return true
+	}
+	hasKey := scratch.String("access_key") != "" || scratch.String("sas_token") != ""
+	return !hasKey && identityNeedsPull(&scratch)
 }
 
 // azureLogin is how to reach and sign in to a storage account.
@@ -150,7 +154,13 @@ func (l *azureLogin) findCloud(ctx context.Context) (azureCloud, error) {
 func (l *azureLogin) fetchKey(ctx context.Context, cloud azureCloud) (string, error) {
 	subscription := l.subscription
 	if subscription == "" && l.resourceGroup != "" && l.identity.isCLI {
-		printed, _ := exec.CommandContext(ctx, "az", "account", "show", "--query", "id", "--output", "tsv").Output()
+		az := exec.CommandContext(ctx, "az", "account", "show", "--query", "id", "--output", "tsv")
+		// az is a script, whose child would otherwise keep the output open after the script was killed.
+		az.WaitDelay = 100 * time.Millisecond
+		printed, _ := az.Output()
+		if ctx.Err() != nil {
+			return "", ctx.Err()
+		}
 		subscription = strings.TrimSpace(string(printed))
 	}
 	if subscription == "" || l.resourceGroup == "" {

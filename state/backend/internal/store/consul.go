@@ -45,8 +45,10 @@ func (c *consulStore) get(ctx context.Context, key, mode string, limit int64) ([
 	read := func(body io.Reader, _ int64) ([]byte, error) { return readAtMost(body, limit) }
 	response, err := c.client.Do(ctx, web.Request{URL: &address, ReadBody: read})
 	switch status := web.Status(err); {
-	case status == http.StatusNotFound:
+	case status == http.StatusNotFound && isConsulsOwn(err):
 		return nil, errNoObject
+	case status == http.StatusNotFound:
+		return nil, fmt.Errorf("%w, from another server than Consul\ncheck the address, and any proxy on the way", err)
 	case status == http.StatusForbidden || status == http.StatusUnauthorized:
 		return nil, fmt.Errorf("%w\ncheck access_token and CONSUL_HTTP_TOKEN; "+
 			"the token needs to read the path as a prefix", err)
@@ -54,6 +56,12 @@ func (c *consulStore) get(ctx context.Context, key, mode string, limit int64) ([
 		return nil, err
 	}
 	return response.Body, nil
+}
+
+// isConsulsOwn tells Consul's "no such key", which has no text, from a proxy's page.
+func isConsulsOwn(err error) bool {
+	refusal, isRefusal := errors.AsType[*web.StatusError](err)
+	return isRefusal && (len(bytes.TrimSpace(refusal.Body)) == 0 || refusal.Header.Get("X-Consul-Index") != "")
 }
 
 func readAtMost(r io.Reader, limit int64) ([]byte, error) {

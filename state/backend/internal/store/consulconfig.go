@@ -23,14 +23,14 @@ func ConsulNeedsPull(s *settings.Settings) bool {
 // OpenConsul opens the store of Terraform's consul backend. It also takes the variables of Consul's own client.
 func OpenConsul(s *settings.Settings, _ *Shared) (Bucket, error) {
 	address := cmp.Or(s.String("address"), "127.0.0.1:8500")
+	scheme := "http"
+	if usesTLS, _ := strconv.ParseBool(os.Getenv("CONSUL_HTTP_SSL")); usesTLS {
+		scheme = "https"
+	}
+	// An address can ask for TLS, but its http:// does not switch TLS off.
+	address = strings.TrimPrefix(address, "http://")
 	if !strings.Contains(address, "://") {
-		scheme := "http"
-		if usesTLS, _ := strconv.ParseBool(os.Getenv("CONSUL_HTTP_SSL")); usesTLS {
-			scheme = "https"
-		}
 		address = cmp.Or(s.String("scheme"), scheme) + "://" + address
-	} else if rest, isPlain := strings.CutPrefix(address, "http://"); isPlain && s.String("scheme") == "https" {
-		address = "https://" + rest
 	}
 	origin, isValid := web.ParseURL(address)
 	if !isValid || origin.User != nil {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -11,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 
 	"tf-inventory/internal/web"
@@ -29,10 +29,9 @@ type gcsBucket struct {
 
 // GCSLayout puts every workspace at PREFIX/WORKSPACE.tfstate.
 func GCSLayout(s *settings.Settings) Layout {
-	prefix := strings.TrimLeft(s.String("prefix"), "/")
-	if prefix != "" && !strings.HasSuffix(prefix, "/") {
-		prefix += "/"
-	}
+	// Terraform joins the parts as a path, so "./a//b" means "a/b".
+	prefix := path.Clean(strings.TrimLeft(s.String("prefix"), "/")) + "/"
+	prefix = strings.TrimPrefix(prefix, "./")
 	return Layout{Default: prefix + DefaultWorkspace + ".tfstate", Prefix: prefix, Suffix: ".tfstate"}
 }
 
@@ -66,12 +65,12 @@ func OpenGCS(s *settings.Settings, _ *Shared) (Bucket, error) {
 // address returns that of the bucket's list, or of one object. The slashes in an object's name are escaped.
 func (b *gcsBucket) address(key string, query url.Values) *url.URL {
 	address := *b.client.Origin
-	path := strings.TrimSuffix(address.EscapedPath(), "/") + "/b/" + url.PathEscape(b.name) + "/o"
+	escaped := strings.TrimSuffix(address.EscapedPath(), "/") + "/b/" + url.PathEscape(b.name) + "/o"
 	if key != "" {
-		path += "/" + url.PathEscape(key)
+		escaped += "/" + url.PathEscape(key)
 	}
-	address.Path, _ = url.PathUnescape(path)
-	address.RawPath, address.RawQuery = path, query.Encode()
+	address.Path, _ = url.PathUnescape(escaped)
+	address.RawPath, address.RawQuery = escaped, query.Encode()
 	return &address
 }
 
@@ -109,9 +108,7 @@ func (b *gcsBucket) Object(key string) *Object {
 			request := stateRequest(b.address(key, media), limit)
 			request.Header = b.encryption
 			response, err := b.client.Do(ctx, request)
-			refusal, isRefusal := errors.AsType[*web.StatusError](err)
-			if isRefusal && refusal.Code == http.StatusNotFound &&
-				!bytes.Contains(refusal.Body, []byte("bucket does not")) {
+			if isNoSuchObject(err) {
 				return nil, errNoObject
 			}
 			if err != nil {
@@ -131,6 +128,20 @@ func (b *gcsBucket) Object(key string) *Object {
 	}
 }
 
+// isNoSuchObject tells a missing object from a missing bucket, and from a proxy's page.
+func isNoSuchObject(err error) bool {
+	refusal, isRefusal := errors.AsType[*web.StatusError](err)
+	if !isRefusal || refusal.Code != http.StatusNotFound {
+		return false
+	}
+	message := strings.TrimSpace(string(refusal.Body))
+	var answer struct{ Error struct{ Message string } }
+	if json.Unmarshal(refusal.Body, &answer) == nil && answer.Error.Message != "" {
+		message = answer.Error.Message
+	}
+	return message == "" || strings.EqualFold(message, "Not Found") || strings.HasPrefix(message, "No such object")
+}
+
 func gcsError(err error, permission string) error {
 	switch web.Status(err) {
 	case http.StatusUnauthorized:
@@ -138,7 +149,7 @@ func gcsError(err error, permission string) error {
 	case http.StatusForbidden:
 		return fmt.Errorf("%w\ncheck that the credentials have %s, as roles/storage.objectViewer does", err, permission)
 	case http.StatusNotFound:
-		return fmt.Errorf("%w\ncheck the bucket's name", err)
+		return fmt.Errorf("%w\ncheck the bucket's name, and any proxy on the way", err)
 	case http.StatusBadRequest:
 		return fmt.Errorf("%w; if the state is encrypted with a key of yours, set encryption_key", err)
 	}

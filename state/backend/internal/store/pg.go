@@ -5,12 +5,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"net"
+	"os"
 
 	"github.com/lib/pq"
 
 	"tf-inventory/internal/web/redact"
+	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -21,10 +21,18 @@ type pgBackend struct {
 	table, connection string
 }
 
+// PGNeedsPull reports whether the driver refuses one of the PG variables, which Terraform's older driver passes over.
+func PGNeedsPull(s *settings.Settings) bool {
+	scratch := *s // A getter of a copy cannot fail the read.
+	_, err := pq.NewConfig(scratch.String("conn_str"))
+	_, errOfVariables := pq.NewConfig("")
+	return err != nil && errOfVariables != nil
+}
+
 // OpenPG opens Terraform's pg backend, with the driver that Terraform uses. That also reads PGHOST and its like.
 func OpenPG(s *settings.Settings, shared *Shared) (Backend, error) {
 	connection := s.String("conn_str")
-	connector, err := pq.NewConnector(connection)
+	connector, err := newPGConnector(connection, s.Dir)
 	if err != nil {
 		// The driver's error would quote the password.
 		s.Fail("conn_str", "is no valid connection string\n"+
@@ -32,13 +40,33 @@ func OpenPG(s *settings.Settings, shared *Shared) (Backend, error) {
 		return nil, s.Err()
 	}
 	b := &pgBackend{db: sql.OpenDB(connector), connection: connection}
+	table := s.String("table_name")
+	if s.Tool == settings.Terraform {
+		table = s.Given("table_name") // Only OpenTofu knows the variable.
+	}
 	b.table = pq.QuoteIdentifier(cmp.Or(s.String("schema_name"), "terraform_remote_state")) + "." +
-		pq.QuoteIdentifier(cmp.Or(s.String("table_name"), "states"))
+		pq.QuoteIdentifier(cmp.Or(table, "states"))
 	const maxConnections = 4
 	b.db.SetMaxOpenConns(maxConnections)
 	// Closing waits for a query, which a silent server may never end.
 	shared.onClose(func() { go b.db.Close() })
 	return b, s.Err()
+}
+
+// newPGConnector lets the paths of certificates and passwords start at the project, where Terraform runs.
+func newPGConnector(connection, project string) (*pq.Connector, error) {
+	config, err := pq.NewConfig(connection)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range []*string{&config.SSLRootCert, &config.SSLCert, &config.SSLKey, &config.Passfile} {
+		// The value may also be a certificate itself, or the word "system".
+		inProject := settings.Path(project, *path)
+		if _, err := os.Stat(inProject); err == nil {
+			*path = inProject
+		}
+	}
+	return pq.NewConnectorConfig(config)
 }
 
 func (b *pgBackend) Workspaces(ctx context.Context) ([]string, error) {
@@ -47,7 +75,7 @@ func (b *pgBackend) Workspaces(ctx context.Context) ([]string, error) {
 		err = b.db.QueryRowContext(ctx, query, DefaultWorkspace).Scan(pq.Array(&names))
 		return names, err
 	})
-	return append(names, DefaultWorkspace), pgError(ctx, err)
+	return append(names, DefaultWorkspace), b.describe(ctx, err)
 }
 
 func (b *pgBackend) Object(workspace string) (*Object, error) {
@@ -57,7 +85,7 @@ func (b *pgBackend) Object(workspace string) (*Object, error) {
 		ID:       location + " at " + b.connection,
 		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
 			data, err := Interruptible(ctx, func() ([]byte, error) { return b.fetch(ctx, workspace, limit) })
-			return data, pgError(ctx, err)
+			return data, b.describe(ctx, err)
 		},
 		Applying: func(ctx context.Context) string {
 			if isLocked, _ := Interruptible(ctx, func() (bool, error) { return b.isLocked(ctx, workspace) }); isLocked {
@@ -94,23 +122,23 @@ func (b *pgBackend) isLocked(ctx context.Context, workspace string) (isLocked bo
 	return isLocked, err
 }
 
-func pgError(ctx context.Context, err error) error {
-	if ctx.Err() != nil && err != nil {
+// describe masks the password, since a slip in the connection string can make it part of a user's or database's name.
+func (b *pgBackend) describe(ctx context.Context, err error) error {
+	if err == nil || errors.Is(err, ErrAbsent) || errors.Is(err, state.ErrTooLarge) {
+		return err
+	}
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+	what, hint := err.Error(), "check conn_str, and that the server can be reached from here"
 	if refusal, isRefusal := errors.AsType[*pq.Error](err); isRefusal {
-		hint := "check conn_str and PG_CONN_STR"
+		what, hint = "PostgreSQL says: "+refusal.Message, "check conn_str and PG_CONN_STR"
 		switch refusal.Code.Name() {
 		case "undefined_table", "invalid_schema_name":
 			hint = "check schema_name, or run `terraform init` first"
 		case "insufficient_privilege":
 			hint = "the role needs USAGE on the schema and SELECT on the table"
 		}
-		return fmt.Errorf("PostgreSQL says: %s\n%s", redact.Printable(refusal.Message), hint)
 	}
-	if _, isNetwork := errors.AsType[net.Error](err); isNetwork || errors.Is(err, pq.ErrSSLNotSupported) {
-		what := redact.Text(err.Error(), nil)
-		return errors.New(what + "\ncheck conn_str, and that the server can be reached from here")
-	}
-	return err
+	return errors.New(redact.Printable(redact.Text(what, []string{b.connection})) + "\n" + hint)
 }

@@ -32,7 +32,11 @@ func (b *s3Bucket) applyingByDynamoDB(ctx context.Context, key string) string {
 	defer cancel()
 	body := fmt.Appendf(nil, `{"TableName":%s,"ConsistentRead":true,"Key":{"LockID":{"S":%s}}}`,
 		rawjson.Quote(b.lockTable), rawjson.Quote(b.name+"/"+key))
-	endpoint := cmp.Or(b.lockEndpoint, awssign.Endpoint("dynamodb", options.Region))
+	service := "dynamodb"
+	if b.config.fips {
+		service = "dynamodb-fips"
+	}
+	endpoint := cmp.Or(b.lockEndpoint, awssign.Endpoint(service, options.Region))
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, bytes.NewReader(body))
 	if err != nil {
 		return ""
