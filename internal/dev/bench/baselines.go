@@ -69,10 +69,18 @@ func (b *bench) againstRelease() error {
 	if err != nil {
 		return err
 	}
+	var commands []command
+	for _, binary := range []string{b.binary, release} {
+		installed, err := b.install(binary)
+		if err != nil {
+			return err
+		}
+		commands = append(commands, command{list.dir, []string{installed, "--list"}})
+	}
 	// A run is so short that it takes many more to get a steady median.
 	often := *b
 	often.runs *= 20
-	results, err := often.compare(list, command{list.dir, []string{release, "--list"}})
+	results, err := often.compare(commands...)
 	if err != nil {
 		return err
 	}
@@ -80,6 +88,17 @@ func (b *bench) againstRelease() error {
 	row("`--list`, 10 machines", results[0].String(), against+results[1].String(), timesTheTime(results[0], results[1]))
 	row("the binary", sizeOf(b.binary), against+sizeOf(release), "")
 	return nil
+}
+
+// install copies a binary. How its file came into the kernel's cache changes a program's start by a tenth, so both
+// sides of a comparison must come there alike.
+func (b *bench) install(binary string) (string, error) {
+	content, err := os.ReadFile(binary)
+	if err != nil {
+		return "", err
+	}
+	installed := filepath.Join(b.dir, "installed-"+filepath.Base(binary))
+	return installed, os.WriteFile(installed, content, 0o755)
 }
 
 func sizeOf(path string) string {
