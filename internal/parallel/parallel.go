@@ -14,7 +14,7 @@ const smallWorkBatch = 64
 // so that the result does not depend on timing.
 func Each(n int, work func(i int) error) error { return inBatches(n, smallWorkBatch, work) }
 
-// EachLarge is [Each] for work of which even one index is worth a core. The indexes are started in order.
+// EachLarge is [Each] for work of which even one index is worth a core.
 func EachLarge(n int, work func(i int) error) error { return inBatches(n, 1, work) }
 
 func inBatches(n, batch int, work func(i int) error) error {

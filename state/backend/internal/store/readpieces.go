@@ -4,16 +4,18 @@ import (
 	"errors"
 	"io"
 	"os"
-	"sync"
 
-	"tf-inventory/internal/parallel"
+	"golang.org/x/sync/errgroup"
+
 	"tf-inventory/internal/rawjson"
 )
 
-// pieceSize fits a core's cache, and is enough work to be worth handing to another core.
-const pieceSize = 256 << 10
-
-var pieceBuffers = sync.Pool{New: func() any { return new([pieceSize]byte) }}
+const (
+	// pieceSize fits a core's cache, and is enough work to be worth handing to another core.
+	pieceSize = 256 << 10
+	// maxPiecesAtOnce bounds the memory that the pieces take on a machine with many cores.
+	maxPiecesAtOnce = 4
+)
 
 // readRegularFile is [ReadStream] for a file whose size is known.
 func readRegularFile(file *os.File, size, limit int64) ([]byte, error) {
@@ -29,7 +31,7 @@ func readRegularFile(file *os.File, size, limit int64) ([]byte, error) {
 	return readPieces(file, size)
 }
 
-// readPieces reads a large file on all cores. Like [ReadStream], it drops the indentation of JSON.
+// readPieces reads a large file on several cores. Like [ReadStream], it drops the indentation of JSON.
 func readPieces(file io.ReaderAt, size int64) ([]byte, error) {
 	start := make([]byte, len("{\r\n"))
 	if _, err := file.ReadAt(start, 0); err != nil {
@@ -46,23 +48,30 @@ func readPieces(file io.ReaderAt, size int64) ([]byte, error) {
 	}
 	places[0] <- 0
 
-	err := parallel.EachLarge(count, func(i int) error {
-		buffer := pieceBuffers.Get().(*[pieceSize]byte)
-		defer pieceBuffers.Put(buffer)
-		offset := int64(i) * pieceSize
-		length, err := file.ReadAt(buffer[:min(pieceSize, size-offset)], offset)
-		piece := buffer[:length]
-		if isIndentedJSON(start) {
-			piece = rawjson.Dedent(piece, false)
-		}
-		// The piece before this one has been started. Even a piece that failed must pass the place on, or the next
-		// hangs.
-		place := <-places[i]
-		places[i+1] <- place + len(piece)
-		copy(text[place:], piece)
-		return err
-	})
-	if err != nil {
+	buffers := make(chan []byte, maxPiecesAtOnce)
+	for range min(maxPiecesAtOnce, count) {
+		buffers <- make([]byte, pieceSize)
+	}
+	var readers errgroup.Group
+	for i := range count {
+		// The pieces get their buffers in order, so none waits for an earlier one that has no buffer.
+		buffer := <-buffers
+		readers.Go(func() error {
+			defer func() { buffers <- buffer }()
+			offset := int64(i) * pieceSize
+			length, err := file.ReadAt(buffer[:min(pieceSize, size-offset)], offset)
+			piece := buffer[:length]
+			if isIndentedJSON(start) {
+				piece = rawjson.Dedent(piece, false)
+			}
+			// Even a piece that failed must pass the place on, or the next would hang.
+			place := <-places[i]
+			places[i+1] <- place + len(piece)
+			copy(text[place:], piece)
+			return err
+		})
+	}
+	if err := readers.Wait(); err != nil {
 		return nil, pieceError(err)
 	}
 	return text[:<-places[count]], nil
