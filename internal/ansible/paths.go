@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/user"
@@ -16,8 +17,8 @@ import (
 const maxFileSize = 16 << 20
 
 func readText(path string) ([]byte, error) {
-	data, err := textenc.ReadAtMost(path, maxFileSize+1)
-	if len(data) > maxFileSize {
+	data, err := textenc.ReadWhole(path, maxFileSize)
+	if errors.Is(err, textenc.ErrTooLarge) {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", maxFileSize>>20)
 	}
 	return textenc.UTF8(data), err

@@ -85,12 +85,12 @@ func LooksLikeOne(content []byte) bool {
 
 // Load reads a config file.
 func Load(path string) (*Config, error) {
-	data, err := textenc.ReadAtMost(path, MaxSize+1)
+	data, err := textenc.ReadWhole(path, MaxSize)
 	if pathErr, failed := errors.AsType[*fs.PathError](err); failed {
 		return nil, fmt.Errorf("%s: cannot read the config: %w\ncheck the path, or write a config with --init",
 			path, pathErr.Err)
 	}
-	if len(data) > MaxSize {
+	if errors.Is(err, textenc.ErrTooLarge) {
 		return nil, fmt.Errorf("%s: the config is larger than the limit of %d MiB\n"+
 			"if this is a state, name it with --state", path, MaxSize>>20)
 	}

@@ -68,9 +68,15 @@ type Inventory struct {
 	groupByName map[string]*Group
 }
 
+var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB for a static inventory\n"+
+	"check that it is an inventory", MaxSize>>20)
+
 // Load reads the file at a path.
 func Load(path string) (*Inventory, error) {
-	data, err := textenc.ReadAtMost(path, MaxSize+1)
+	data, err := textenc.ReadWhole(path, MaxSize)
+	if errors.Is(err, textenc.ErrTooLarge) {
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w\ncheck the path", err)
 	}
@@ -85,7 +91,7 @@ func Load(path string) (*Inventory, error) {
 // Its errors give the line but not the line's text, which may hold a password.
 func Parse(name string, data []byte) (*Inventory, error) {
 	if len(data) > MaxSize {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB for a static inventory", MaxSize>>20)
+		return nil, errTooLarge
 	}
 	data = textenc.UTF8(data)
 	if bytes.HasPrefix(data, []byte("#!")) {

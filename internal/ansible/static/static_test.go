@@ -165,6 +165,14 @@ func TestBadFiles(t *testing.T) {
 	}
 }
 
+// The text of a local_file comes from a state, so it does not pass through Load.
+func TestParseRefusesATextAboveTheLimit(t *testing.T) {
+	_, err := Parse("f", make([]byte, MaxSize+1))
+	if err == nil || !strings.Contains(err.Error(), "limit of 64 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, file := range files {
 		f.Add(file.text)
