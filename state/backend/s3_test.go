@@ -298,8 +298,8 @@ func TestS3Transport(t *testing.T) {
 		"s3:GetObject",
 	)
 	wantError(t, options{}, s3Source(denying.URL, "*", ""), "s3:ListBucket")
-	denying.Close()
-	wantError(t, options{}, s3Source(denying.URL, "k", `,"max_retries":0`), denying.URL, "refused")
+	const closed = "http://127.0.0.1:1"
+	wantError(t, options{}, s3Source(closed, "k", `,"max_retries":0`), closed, "refused")
 }
 
 func TestS3Lock(t *testing.T) {

@@ -44,12 +44,11 @@ func NewSSHD(t testing.TB, publicKey string, options ...string) *SSHD {
 	number := sshdCount.Add(1)
 	dir := t.TempDir()
 	address := fmt.Sprintf("127.0.%d.%d", 1+number/250, 1+number%250)
-	s := &SSHD{Address: address, Home: t.TempDir(), program: Tool(t, "sshd")}
+	s := &SSHD{Address: address, Port: FreePort(t), Home: t.TempDir(), program: Tool(t, "sshd")}
 	listener, err := net.Listen("tcp", s.Address+":0")
 	if err != nil {
 		Missing(t, "a loopback interface for all of 127.0.0.0/8")
 	}
-	s.Port = listener.Addr().(*net.TCPAddr).Port
 	listener.Close()
 	NewKey(t, filepath.Join(dir, "host_key"))
 	hostKey, _ := os.ReadFile(filepath.Join(dir, "host_key.pub"))

@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -123,6 +123,9 @@ func Run(t testing.TB, dir string, env []string, program string, args ...string)
 // WriteFiles creates files below dir. One that starts with "#!" is made executable.
 func WriteFiles(t testing.TB, dir string, files map[string]string) {
 	t.Helper()
+	// A program that another test starts meanwhile would hold a script open, and running that would fail as "busy".
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	for name, content := range files {
 		path, mode := filepath.Join(dir, name), os.FileMode(0o644)
 		if strings.HasPrefix(content, "#!") {
@@ -135,15 +138,4 @@ func WriteFiles(t testing.TB, dir string, files map[string]string) {
 			t.Fatal(err)
 		}
 	}
-}
-
-// FreePort returns a TCP port that nothing on loopback listens on.
-func FreePort(t testing.TB) int {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
 }
