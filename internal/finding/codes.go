@@ -1,0 +1,144 @@
+package finding
+
+// Level says what a finding does to a run.
+type Level int
+
+const (
+	// Advice is shown only by --check, which still passes.
+	Advice Level = iota
+	// Warning is shown by every mode, and fails --check.
+	Warning
+	// Error also fails the modes that a playbook depends on. The modes for people show it as a warning, since they
+	// are how one finds its cause.
+	Error
+)
+
+// Code is a kind of finding. Users see its name, in --check --json and in the manual.
+type Code struct {
+	Name  string
+	Level Level
+}
+
+// MarshalText gives the name.
+func (c Code) MarshalText() ([]byte, error) { return []byte(c.Name), nil }
+
+// Codes has every code of the table below.
+var Codes []Code
+
+func code(name string, level Level) Code {
+	Codes = append(Codes, Code{name, level})
+	return Code{name, level}
+}
+
+// Which machines are hosts.
+var (
+	NoHosts           = code("no_hosts", Warning)
+	NoMachines        = code("no_machines", Warning)
+	UnknownType       = code("unknown_type", Advice)
+	ExcludedByAddress = code("excluded_by_address", Warning)
+	AmbiguousName     = code("ambiguous_name", Warning)
+	AmbiguousOutput   = code("ambiguous_output", Warning)
+	Expect            = code("expect", Error)
+	Tainted           = code("tainted", Advice)
+)
+
+// Their names.
+var (
+	Renamed          = code("renamed", Advice)
+	Localhost        = code("localhost", Warning)
+	HostnamesIgnored = code("hostnames_ignored", Advice)
+	HostnameUnused   = code("hostname_unused", Warning)
+	UnknownName      = code("unknown_name", Warning)
+	EmptyExclusion   = code("empty_exclusion", Advice)
+)
+
+// Their addresses.
+var (
+	NoAddress         = code("no_address", Warning)
+	BadAddress        = code("bad_address", Warning)
+	SharedAddress     = code("shared_address", Warning)
+	AddressPending    = code("address_pending", Advice)
+	AddressOverridden = code("address_overridden", Advice)
+)
+
+// The config and its rules.
+var (
+	RuleFails        = code("rule_fails", Warning)
+	GroupRuleFails   = code("group_rule_fails", Advice)
+	RuleUnused       = code("rule_unused", Advice)
+	ReservedName     = code("reserved_name", Advice)
+	DeclaredTemplate = code("declared_template", Advice)
+	IgnoredKey       = code("ignored_key", Advice)
+	MisspeltKey      = code("misspelt_key", Warning)
+)
+
+// Secrets.
+var (
+	SensitiveRule        = code("sensitive_rule", Warning)
+	SensitiveDeclaration = code("sensitive_declaration", Warning)
+	SensitiveAddress     = code("sensitive_address", Warning)
+	SensitiveLabels      = code("sensitive_labels", Advice)
+	NoVisibleLabels      = code("no_visible_labels", Warning)
+	UnmarkedSecret       = code("unmarked_secret", Advice)
+)
+
+// Which state is read.
+var (
+	Applying            = code("applying", Warning)
+	WorkspaceOverridden = code("workspace_overridden", Warning)
+	OtherProject        = code("other_project", Warning)
+)
+
+// What the clouds say.
+var (
+	Gone              = code("gone", Warning)
+	MembersToCome     = code("members_to_come", Warning)
+	NotLive           = code("not_live", Advice)
+	AddressWillChange = code("address_will_change", Advice)
+	MembersWillChange = code("members_will_change", Advice)
+)
+
+// How hosts are reached.
+var (
+	BastionUnreachable = code("bastion_unreachable", Error)
+	BastionAmbiguous   = code("bastion_ambiguous", Error)
+	BastionUnclear     = code("bastion_unclear", Warning)
+	BastionGuessed     = code("bastion_guessed", Advice)
+	RouteOverridden    = code("route_overridden", Warning)
+	OwnRoute           = code("own_route", Advice)
+	HostKeysOff        = code("host_keys_off", Advice)
+	HostKeyByAddress   = code("host_key_by_address", Advice)
+	OnlyAnsibleKnows   = code("only_ansible_knows", Advice)
+	WindowsConnection  = code("windows_connection", Advice)
+)
+
+// Whether Ansible will run the config. Only --check looks for these.
+var (
+	BadAnsibleCfg      = code("bad_ansible_cfg", Warning)
+	NotExecutable      = code("not_executable", Warning)
+	Noexec             = code("noexec", Warning)
+	CRLFShebang        = code("crlf_shebang", Warning)
+	EncodedShebang     = code("encoded_shebang", Warning)
+	ShebangFlags       = code("shebang_flags", Warning)
+	ScriptDisabled     = code("script_disabled", Warning)
+	PluginDisabled     = code("plugin_disabled", Warning)
+	NotYAMLName        = code("not_yaml_name", Warning)
+	PlaybookDirMissing = code("playbook_dir_missing", Warning)
+	PlaybookDir        = code("playbook_dir", Advice)
+	ScriptsOff         = code("scripts_off", Advice)
+	NoShebang          = code("no_shebang", Advice)
+	NotOnPath          = code("not_on_path", Advice)
+	NotUTF8            = code("not_utf8", Advice)
+	PluginMissing      = code("plugin_missing", Advice)
+	PluginDiffers      = code("plugin_differs", Advice)
+	UnparsedNotFailed  = code("unparsed_not_failed", Advice)
+)
+
+// Static inventories: those that --export writes, and those that --diff and --from read.
+var (
+	LeftOut        = code("left_out", Warning)
+	OddLine        = code("odd_line", Warning)
+	GroupRenamed   = code("group_renamed", Warning)
+	RuleGuessed    = code("rule_guessed", Warning)
+	NotCarriedOver = code("not_carried_over", Warning)
+)
