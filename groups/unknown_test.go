@@ -6,10 +6,10 @@ import (
 
 	"tf-inventory/groups"
 	"tf-inventory/internal/expr"
-	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
-const unknown = `"` + marker.Unknown + `"`
+const unknown = `"` + rawjson.Unknown + `"`
 
 var planned = groups.Host{Name: "web-1", Vars: vars{
 	"role":   `"web"`,

@@ -11,7 +11,7 @@ import (
 	"unsafe"
 
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 )
 
 // DefaultMaxSize is the size limit, in bytes, of Options that name none.
@@ -85,7 +85,7 @@ func unpack(data []byte, limit int64) ([]byte, error) {
 	}
 	// Decoding copies the text. Terraform's own files need none, and a copy would double the memory that they take.
 	if !bytes.HasPrefix(data, []byte("{")) {
-		data = textenc.UTF8(data)
+		data = userfile.UTF8(data)
 	}
 	return trimWrapperLines(data), nil
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -27,7 +26,7 @@ type State struct {
 }
 
 // Unknown is the string that stands in a planned state for a value that only the apply will tell.
-const Unknown = marker.Unknown
+const Unknown = rawjson.Unknown
 
 // Resource is one resource or data block in one module instance.
 type Resource struct {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"tf-inventory/internal/userfile"
 )
 
 // Config has the settings that Ansible would have if it were started here. The zero Config is one with no file.
@@ -45,7 +47,8 @@ func IsTrue(text string) bool {
 func LoadConfig() Config {
 	const local = "ansible.cfg"
 	var config Config
-	for _, path := range []string{namedConfig(), local, expandHome("~/.ansible.cfg"), "/etc/ansible/ansible.cfg"} {
+	inHome := userfile.ExpandHome("~/.ansible.cfg")
+	for _, path := range []string{namedConfig(), local, inHome, "/etc/ansible/ansible.cfg"} {
 		if !isFile(path) {
 			continue
 		}

@@ -4,24 +4,23 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 )
 
 // maxFileSize is the limit on an ansible.cfg and on a file of variables.
 const maxFileSize = 16 << 20
 
 func readText(path string) ([]byte, error) {
-	data, err := textenc.ReadWhole(path, maxFileSize)
-	if errors.Is(err, textenc.ErrTooLarge) {
+	data, err := userfile.ReadWhole(path, maxFileSize)
+	if errors.Is(err, userfile.ErrTooLarge) {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", maxFileSize>>20)
 	}
-	return textenc.UTF8(data), err
+	return userfile.UTF8(data), err
 }
 
 var envReference = sync.OnceValue(func() *regexp.Regexp {
@@ -39,7 +38,7 @@ func resolvePath(path, base string) string {
 		}
 		return reference
 	})
-	path = expandHome(path)
+	path = userfile.ExpandHome(path)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
 	}
@@ -47,23 +46,6 @@ func resolvePath(path, base string) string {
 		path = filepath.Join(workingDir, path)
 	}
 	return filepath.Clean(path)
-}
-
-// expandHome fills in a leading ~ or ~NAME, if that home is known.
-func expandHome(path string) string {
-	first, rest, _ := strings.Cut(path, "/")
-	name, hasTilde := strings.CutPrefix(first, "~")
-	if !hasTilde {
-		return path
-	}
-	if name == "" {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	} else if account, err := user.Lookup(name); err == nil {
-		return filepath.Join(account.HomeDir, rest)
-	}
-	return path
 }
 
 // isFile is false for a pipe or a device, which could block a reader.

@@ -15,7 +15,7 @@ import (
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
 	"tf-inventory/internal/statevalues"
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/state/backend"
 )
 
@@ -79,13 +79,13 @@ func isStaticInventory(path string) bool {
 	case err != nil || !info.Mode().IsRegular():
 		return false
 	}
-	start, _ := textenc.ReadAtMost(path, 4096)
+	start, _ := userfile.ReadAtMost(path, 4096)
 	return len(bytes.TrimSpace(start)) > 0 && !startsLikeState(start)
 }
 
 // startsLikeState knows JSON, a zipped plan, gzip, and the output of the setup-terraform wrapper.
 func startsLikeState(start []byte) bool {
-	text := bytes.TrimSpace(textenc.UTF8(start))
+	text := bytes.TrimSpace(userfile.UTF8(start))
 	for _, prefix := range []string{"{", "PK\x03", "\x1f\x8b", "[command]/", "::debug::"} {
 		if bytes.HasPrefix(text, []byte(prefix)) {
 			return true

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"bufio"
-	"crypto/rand"
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,7 +12,7 @@ import (
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 )
 
 // ownerOnly masks the permissions of a file with secrets.
@@ -23,8 +23,7 @@ func exportToFile(path string, format output.Format, loaded *load.Result) (leftO
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	old, _ := os.Stat(path)
-	if old != nil {
+	if old, err := os.Stat(path); err == nil {
 		if err := checkReplaceable(path, old, loaded); err != nil {
 			return nil, err
 		}
@@ -33,22 +32,11 @@ func exportToFile(path string, format output.Format, loaded *load.Result) (leftO
 	if holdsSecrets(loaded) {
 		allowed = ownerOnly
 	}
-	temporary := filepath.Join(filepath.Dir(path), ".tf-inventory-"+rand.Text())
-	// ssh refuses a config that the group may write.
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644&allowed)
-	if err != nil {
-		return nil, err
-	}
-	defer os.Remove(temporary)
-	if old != nil {
-		err = file.Chmod(old.Mode() & allowed)
-	}
-	w := bufio.NewWriter(file)
+	var content bytes.Buffer
+	w := bufio.NewWriter(&content)
 	leftOut = format.Write(w, loaded.Inventory)
-	if err := errors.Join(err, w.Flush(), file.Sync(), file.Close()); err != nil {
-		return nil, err
-	}
-	return leftOut, os.Rename(temporary, path)
+	_ = w.Flush() // A buffer in memory takes every write.
+	return leftOut, userfile.Replace(path, content.Bytes(), allowed)
 }
 
 // checkReplaceable keeps a slip of the shell's completion from destroying a state, a config or Terraform's code.
@@ -65,7 +53,7 @@ func checkReplaceable(path string, info fs.FileInfo, loaded *load.Result) error 
 			return errors.New("this is the config or the state that the inventory is made from")
 		}
 	}
-	content, err := textenc.ReadAtMost(path, config.MaxSize)
+	content, err := userfile.ReadAtMost(path, config.MaxSize)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -12,6 +12,7 @@ import (
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/plugin"
 	"tf-inventory/internal/terminal"
+	"tf-inventory/internal/userfile"
 )
 
 func (c *command) installPlugin(context.Context) error {
@@ -44,11 +45,11 @@ func pluginDir(operand string, settings ansible.Config) (string, error) {
 		return plugin.HomeDir(settings)
 	}
 	// The shell leaves a ~ after `=` as it is.
-	if rest, inHome := strings.CutPrefix(operand, "~/"); inHome {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, rest), err
+	dir := userfile.ExpandHome(operand)
+	if strings.HasPrefix(dir, "~/") {
+		return "", errors.New("$HOME is not defined")
 	}
-	return operand, nil
+	return dir, nil
 }
 
 func (c *command) warnIfPluginIsUnusable(path string, settings ansible.Config) {

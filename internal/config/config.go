@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/live"
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
@@ -67,14 +67,14 @@ func Is(path string) bool {
 	if err != nil || !info.Mode().IsRegular() { // a look into a pipe would use up its data
 		return false
 	}
-	start, _ := textenc.ReadAtMost(path, 8)
-	return bytes.HasPrefix(textenc.UTF8(start), []byte("#!"))
+	start, _ := userfile.ReadAtMost(path, 8)
+	return bytes.HasPrefix(userfile.UTF8(start), []byte("#!"))
 }
 
 // LooksLikeOne reports whether a file's content has a #! line or one of a config's keys, even if it has faults.
 func LooksLikeOne(content []byte) bool {
 	keys := keysOf((&reader{config: &Config{}}).topLevel())
-	for line := range strings.Lines(string(textenc.UTF8(content))) {
+	for line := range strings.Lines(string(userfile.UTF8(content))) {
 		key, _, hasKey := strings.Cut(line, ":")
 		if strings.HasPrefix(line, "#!") || hasKey && slices.Contains(keys, key) {
 			return true
@@ -85,12 +85,12 @@ func LooksLikeOne(content []byte) bool {
 
 // Load reads a config file.
 func Load(path string) (*Config, error) {
-	data, err := textenc.ReadWhole(path, MaxSize)
+	data, err := userfile.ReadWhole(path, MaxSize)
 	if pathErr, failed := errors.AsType[*fs.PathError](err); failed {
 		return nil, fmt.Errorf("%s: cannot read the config: %w\ncheck the path, or write a config with --init",
 			path, pathErr.Err)
 	}
-	if errors.Is(err, textenc.ErrTooLarge) {
+	if errors.Is(err, userfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%s: the config is larger than the limit of %d MiB\n"+
 			"if this is a state, name it with --state", path, MaxSize>>20)
 	}
@@ -99,7 +99,7 @@ func Load(path string) (*Config, error) {
 
 // Parse reads the content of the config at path.
 func Parse(path string, data []byte) (*Config, error) {
-	text := textenc.UTF8(data)
+	text := userfile.UTF8(data)
 	c := &Config{Path: path, Source: backend.Source{Dir: filepath.Dir(path)}, FirstLine: firstLine(data, text)}
 	root, err := yamldoc.Parse(text)
 	if errors.Is(err, yamldoc.ErrLimit) {

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
 type documentVars map[string]*Document
@@ -26,7 +26,7 @@ func mustCompile(t *testing.T, source string) *Program {
 }
 
 func TestADocumentGivesWhatItsTextGives(t *testing.T) {
-	texts := mapVars{"planned": `{"id": "` + marker.Unknown + `", "port": 22}`}
+	texts := mapVars{"planned": `{"id": "` + rawjson.Unknown + `", "port": 22}`}
 	documents := documentVars{"planned": NewDocument(texts["planned"])}
 	for name, text := range machine {
 		texts[name], documents[name] = text, NewDocument(text)

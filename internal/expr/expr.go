@@ -16,7 +16,7 @@ import (
 	"tf-inventory/internal/expr/methods"
 	"tf-inventory/internal/expr/py"
 	"tf-inventory/internal/expr/pyjson"
-	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
 // Vars gives an expression its variables, each as valid JSON text.
@@ -59,11 +59,11 @@ func newProgram(tree lang.Tree, err error) (*Program, error) {
 	return &Program{tree}, nil
 }
 
-// JSON returns the result as compact JSON, in which an unknown value is the string marker.Unknown.
+// JSON returns the result as compact JSON, in which an unknown value is the string rawjson.Unknown.
 func (p *Program) JSON(vars Vars) (json string, err error) {
 	err = p.tree.Run(vars, func(result py.Value) { json = pyjson.Compact(lang.StorableResult(result)) })
 	if IsUnknown(err) {
-		return `"` + marker.Unknown + `"`, nil
+		return `"` + rawjson.Unknown + `"`, nil
 	}
 	return json, err
 }
@@ -98,7 +98,7 @@ type Part struct {
 func (p *Program) Parts(vars Vars, parts []Part) (Shape, []Part, error) {
 	shape := Scalar
 	part := func(key string, v py.Value) Part {
-		if v.HoldsUnknown() || key == marker.Unknown {
+		if v.HoldsUnknown() || key == rawjson.Unknown {
 			return Part{Unknown: true}
 		}
 		return Part{Key: key, Text: v.Text(), Empty: v.Kind == py.KindNone || v.Kind == py.KindString && v.Str == ""}

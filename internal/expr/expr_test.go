@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"tf-inventory/internal/expr/lang"
-	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
 // The comparison with Ansible's own answers is in the tests of package groups.
@@ -23,8 +23,8 @@ var machine = mapVars{
 	"secret": `"hunter2"`,
 	"labels": "{\n  \"env\": \"prod\",\n  \"a.b\": 1,\n  \"role\": \"web\"\n}",
 	"nics":   `[ {"ip": "10.0.0.5", "nat": true}, {"ip": "10.0.1.5", "nat": false} ]`,
-	"keys":   `["a", ` + marker.Sensitive + `, "c"]`,
-	"nested": `{"keys": [` + marker.Sensitive + `]}`,
+	"keys":   `["a", ` + rawjson.Sensitive + `, "c"]`,
+	"nested": `{"keys": [` + rawjson.Sensitive + `]}`,
 	"big":    `123456789012345678901234567890`,
 	"whole":  `2.0`,
 	"empty":  "[\n]",

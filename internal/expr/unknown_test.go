@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
 // withUnknown spells each ? as the JSON of an unknown value.
-func withUnknown(json string) string { return strings.ReplaceAll(json, "?", `"`+marker.Unknown+`"`) }
+func withUnknown(json string) string { return strings.ReplaceAll(json, "?", `"`+rawjson.Unknown+`"`) }
 
 var planned = mapVars{
 	"name":   `"web-1"`,
@@ -34,7 +34,7 @@ func TestWhatDependsOnAnUnknownValueIsUnknown(t *testing.T) {
 		"zone", "zone.a[0]", "zone[:-2]", "name[zone:]", "labels[zone]", "labels.id", "tags[1]", "tags | last",
 		"zone ~ '-a'", "'a' + zone", "-zone", "not zone", "'%s' % labels", "tags ~ tags", "{zone: 1}",
 		"zone == 'a'", "zone != 'a'", "1 < zone < 3", "'k' in zone", "zone in ['a']", "'db' in tags",
-		"'db' not in tags", "tags == ['web', 'db']", "zone == '" + marker.Unknown + "'",
+		"'db' not in tags", "tags == ['web', 'db']", "zone == '" + rawjson.Unknown + "'",
 		"zone and true", "zone or false", "zone or 'a'", "true and zone", "zone and nope.a > 1",
 		"'a' if zone else 'b'", "'a' if zone", "zone | ternary(1, 2)", "zone | type_debug",
 		"zone | default('a')", "zone | default('a', true)", "zone.a | default('a')", "nope | default(zone)",

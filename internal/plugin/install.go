@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/userfile"
 )
 
 // signature starts the plugin of every release. Only a file that has it is ever replaced.
@@ -37,7 +37,9 @@ func Install(dir string) (changed bool, err error) {
 		return false, fmt.Errorf("%s exists, and tf-inventory did not write it\n"+
 			"nothing was changed; move it away, or name another folder with --install-plugin=DIR", path)
 	}
-	err = replace(path)
+	if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+		err = userfile.Replace(path, []byte(Source), fs.ModePerm)
+	}
 	if pathErr, isPathErr := errors.AsType[*fs.PathError](err); isPathErr {
 		err = pathErr.Err
 	}
@@ -46,20 +48,6 @@ func Install(dir string) (changed bool, err error) {
 			"name a folder that you can write to with --install-plugin=DIR", path, err)
 	}
 	return true, nil
-}
-
-// replace writes the file in one step, so that an Ansible that starts meanwhile never reads half of it.
-func replace(path string) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	temporary := filepath.Join(dir, ".tf-inventory-"+rand.Text())
-	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, []byte(Source), 0o644); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
 }
 
 // readRegular returns "" for a file that cannot be read, and for a pipe, which could block.

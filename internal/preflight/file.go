@@ -7,7 +7,7 @@ import (
 
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/plugin"
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/yamldoc"
 )
 
@@ -28,13 +28,13 @@ func readConfigFile(cfg *config.Config) configFile {
 	if err != nil || !info.Mode().IsRegular() {
 		return configFile{}
 	}
-	data, _ := textenc.ReadAtMost(cfg.Path, config.MaxSize)
+	data, _ := userfile.ReadAtMost(cfg.Path, config.MaxSize)
 	file := configFile{
 		path:        cfg.Path,
 		firstLine:   cfg.FirstLine,
 		hasRunBit:   info.Mode()&0o111 != 0,
 		isUTF8:      utf8.Valid(data),
-		pluginName:  pluginNameIn(textenc.UTF8(data)),
+		pluginName:  pluginNameIn(userfile.UTF8(data)),
 		playbookDir: cfg.PlaybookDir,
 	}
 	return file

@@ -10,15 +10,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"golang.org/x/crypto/ssh"
 
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 )
 
 // audience is the same for every installation.
@@ -59,13 +57,8 @@ func signJWT(pathOrContent string, now time.Time) (string, error) {
 
 // readKey takes the setting for a path if there is such a file, as the provider does.
 func readKey(pathOrContent string) string {
-	path := pathOrContent
-	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
-		home, _ := os.UserHomeDir()
-		path = filepath.Join(home, rest)
-	}
-	if data, err := textenc.ReadAtMost(path, 1<<20); err == nil {
-		pathOrContent = string(textenc.UTF8(data))
+	if data, err := userfile.ReadAtMost(userfile.ExpandHome(pathOrContent), 1<<20); err == nil {
+		pathOrContent = string(userfile.UTF8(data))
 	}
 	return strings.TrimSpace(pathOrContent)
 }

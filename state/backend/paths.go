@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/glob"
 	"tf-inventory/state/backend/internal/project"
-	"tf-inventory/state/backend/internal/settings"
 	"tf-inventory/state/backend/internal/store"
 )
 
@@ -44,14 +44,14 @@ func (s resolvedSource) binary() string {
 	if s.BinaryPath == "" || filepath.Base(s.BinaryPath) == s.BinaryPath {
 		return s.BinaryPath
 	}
-	return store.AbsolutePath(settings.Path(s.Dir, s.BinaryPath))
+	return store.AbsolutePath(userfile.Resolve(s.Dir, s.BinaryPath))
 }
 
 // resolvePaths returns a source for each project and each file that the patterns match.
 func resolvePaths(sources []Source) ([]resolvedSource, error) {
 	var resolved []resolvedSource
 	for _, source := range sources {
-		source.Dir = settings.Path(".", cmp.Or(source.Dir, "."))
+		source.Dir = userfile.Resolve(".", cmp.Or(source.Dir, "."))
 		dirs, err := matchPaths(source.Dir, cmp.Or(source.ProjectPath, "."), "Terraform project", project.Exists)
 		if err != nil {
 			return nil, err
@@ -85,13 +85,13 @@ func matchStateFiles(dir, stateFile string) ([]glob.Match, error) {
 
 // matchPaths expands a pattern that starts at dir, and keeps the wanted matches. The kind names them in an error.
 func matchPaths(dir, pattern, kind string, wanted func(path string) bool) ([]glob.Match, error) {
-	whole := settings.Path(dir, pattern)
+	whole := userfile.Resolve(dir, pattern)
 	if !isPattern(pattern) || exists(whole) {
 		return []glob.Match{{Path: whole}}, nil
 	}
 	// The directories before the first wildcard are an ordinary path, which may start with "~" or "..".
 	start, _ := filepath.Split(pattern[:strings.IndexAny(pattern, glob.Wildcards)])
-	matches, err := glob.Files(settings.Path(dir, cmp.Or(start, ".")), pattern[len(start):])
+	matches, err := glob.Files(userfile.Resolve(dir, cmp.Or(start, ".")), pattern[len(start):])
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w\ncheck the pattern, and that this user may read every directory in it",
 			whole, err)
@@ -110,12 +110,12 @@ func IsProject(dir string) bool { return project.IsProject(dir) }
 
 // IsPattern reports whether the source may stand for several states.
 func (s Source) IsPattern() bool {
-	projectDir := settings.Path(s.Dir, s.ProjectPath)
+	projectDir := userfile.Resolve(s.Dir, s.ProjectPath)
 	if isPattern(s.Workspace) || isPattern(s.ProjectPath) && !exists(projectDir) {
 		return true
 	}
 	if !IsURL(s.StateFile) {
-		return isPattern(s.StateFile) && !exists(settings.Path(projectDir, s.StateFile))
+		return isPattern(s.StateFile) && !exists(userfile.Resolve(projectDir, s.StateFile))
 	}
 	row := rowForURL(s.StateFile)
 	address, _, _ := strings.Cut(s.StateFile, "?")

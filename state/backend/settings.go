@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tf-inventory/internal/suggest"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/settings"
 	"tf-inventory/state/backend/internal/store"
@@ -42,8 +43,8 @@ func (s resolvedSource) userSettings() ([]settings.Values, error) {
 // findConfigFile looks beside the config, and in the project, where `terraform init` would look. A name that starts
 // with ./ or ../ means the file beside the config if there is one.
 func (s resolvedSource) findConfigFile(name string) (string, error) {
-	besideConfig := settings.Path(s.Dir, name)
-	inProject := settings.Path(s.projectDir, name)
+	besideConfig := userfile.Resolve(s.Dir, name)
+	inProject := userfile.Resolve(s.projectDir, name)
 	isAnchored := strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")
 	switch {
 	case !exists(inProject):

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/ansible"
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 )
 
 // The limits on a file.
@@ -73,8 +73,8 @@ var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB for a 
 
 // Load reads the file at a path.
 func Load(path string) (*Inventory, error) {
-	data, err := textenc.ReadWhole(path, MaxSize)
-	if errors.Is(err, textenc.ErrTooLarge) {
+	data, err := userfile.ReadWhole(path, MaxSize)
+	if errors.Is(err, userfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
 	if err != nil {
@@ -93,7 +93,7 @@ func Parse(name string, data []byte) (*Inventory, error) {
 	if len(data) > MaxSize {
 		return nil, errTooLarge
 	}
-	data = textenc.UTF8(data)
+	data = userfile.UTF8(data)
 	if bytes.HasPrefix(data, []byte("#!")) {
 		return nil, errors.New("this is a program or a tf-inventory config, not a static inventory\n" +
 			"compare with its state, or with its --export yaml")

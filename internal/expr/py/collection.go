@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
 // Collection holds the items of a sequence, or the entries of a map in their order.
@@ -178,7 +178,7 @@ func (v Value) DefinedElements() []Value {
 
 // RequireAllDefined returns v, and fails if anything in it is undefined.
 func (v Value) RequireAllDefined() Value {
-	if v.IsRawJSON() && strings.Contains(v.Str, marker.Sensitive) {
+	if v.IsRawJSON() && strings.Contains(v.Str, rawjson.Sensitive) {
 		panic(errSensitive)
 	}
 	if document := v.Document(); document != nil && document.search().undefined != nil {

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -100,7 +99,7 @@ func (d *Document) search() *Document {
 		}
 		raw := Value{Kind: d.kind, Str: d.text()}
 		d.holdsUnknown = raw.HoldsUnknown()
-		if strings.Contains(raw.Str, marker.Sensitive) {
+		if strings.Contains(raw.Str, rawjson.Sensitive) {
 			d.undefined = errSensitive
 		}
 	})

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
 // FromJSON reads valid JSON. A list or map stays text until something looks inside.
@@ -17,7 +17,7 @@ func FromJSON(raw string) Value {
 	}
 	switch raw[0] {
 	case '{':
-		if raw == marker.Sensitive {
+		if raw == rawjson.Sensitive {
 			return Undefined(errSensitive)
 		}
 		return Value{Kind: KindMap, Str: raw}
@@ -32,7 +32,7 @@ func FromJSON(raw string) Value {
 func fromResult(result gjson.Result) Value {
 	switch result.Type {
 	case gjson.String:
-		if result.Str == marker.Unknown {
+		if result.Str == rawjson.Unknown {
 			return unknownData
 		}
 		return Str(result.Str)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
 var (
@@ -32,7 +32,7 @@ func (v Value) searchForUnknown() bool {
 	}
 	if v.IsRawJSON() {
 		// Quotes are frequent in JSON, so the search without them is the quicker way to say no.
-		return strings.Contains(v.Str, marker.Unknown) && strings.Contains(v.Str, `"`+marker.Unknown+`"`)
+		return strings.Contains(v.Str, rawjson.Unknown) && strings.Contains(v.Str, `"`+rawjson.Unknown+`"`)
 	}
 	if document := v.Document(); document != nil {
 		return document.search().holdsUnknown

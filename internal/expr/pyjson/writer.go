@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/marker"
+	"tf-inventory/internal/rawjson"
 )
 
 // Writer has the options of Python's json.dumps.
@@ -29,7 +29,7 @@ func (w *Writer) WriteValue(v py.Value, depth int) {
 	case py.KindString:
 		w.quote(v.Str)
 	case py.KindUnknown:
-		w.quote(marker.Unknown)
+		w.quote(rawjson.Unknown)
 	case py.KindTime:
 		w.quote(py.IsoFormat(v, "T", "auto"))
 	case py.KindList, py.KindTuple, py.KindMap:

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/state"
@@ -69,7 +68,7 @@ func countValues(raw string) int {
 		count += countValues(member)
 	}
 	for element := range rawjson.Elements(raw) {
-		if element != marker.Sensitive {
+		if element != rawjson.Sensitive {
 			count += countValues(element)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
 )
@@ -30,7 +29,7 @@ func (m *Machine) readAddresses(attributes *rawjson.Index) {
 
 	private, _ := s.reported(PrivateIP)
 	// In a plan, the static address tells more than the report that is still to come.
-	if private.text == "" || private.text == marker.Unknown {
+	if private.text == "" || private.text == rawjson.Unknown {
 		private = cmp.Or(firstKnown(s.static(PrivateIP)), private)
 	}
 	m.setAddress(PrivateIP, private)
@@ -94,7 +93,7 @@ func (s *addressSearch) firstOf(probes []probe, fact Fact) sourcedValue {
 		p := &probes[i]
 		p.eachText(s.attributes, func(text string) {
 			address := s.take(fact, sourcedValue{text: text, origin: p.source}, p.accepts)
-			if address.text == marker.Unknown && p.accepts != anyAddress {
+			if address.text == rawjson.Unknown && p.accepts != anyAddress {
 				unknown = cmp.Or(unknown, address)
 			} else {
 				found = cmp.Or(found, address)
@@ -130,7 +129,7 @@ const (
 // usable strips brackets and a prefix length. It returns "" for what cannot be connected to.
 func (f addressFilter) usable(text string) (address string, isIPv6 bool) {
 	text = strings.TrimSpace(text)
-	if text == marker.Unknown {
+	if text == rawjson.Unknown {
 		return text, false
 	}
 	bare := text
@@ -175,7 +174,7 @@ func isPrivate(ip netip.Addr) bool {
 func dropMovedAddresses(machines []Machine) {
 	attached := map[string]bool{}
 	for i := range machines {
-		if m := &machines[i]; m.attached && m.PublicIP != marker.Unknown {
+		if m := &machines[i]; m.attached && m.PublicIP != rawjson.Unknown {
 			attached[m.PublicIP] = true
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"tf-inventory/internal/hostaddr"
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
 )
@@ -36,7 +35,7 @@ func (m *Machine) DNSNames() []string {
 	}
 	var names []string
 	add := func(name string) {
-		if name != "" && name != marker.Unknown && !slices.Contains(names, name) {
+		if name != "" && name != rawjson.Unknown && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -63,7 +62,7 @@ func isNumber(text string) bool { return rawjson.Validate(text) == nil }
 
 // dottedName is hostName for attributes that may hold a bare word, which DNS does not know.
 func dottedName(text string) string {
-	if text == marker.Unknown || strings.Contains(text, ".") {
+	if text == rawjson.Unknown || strings.Contains(text, ".") {
 		return hostName(text)
 	}
 	return ""

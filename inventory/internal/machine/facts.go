@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
 )
@@ -95,7 +94,7 @@ func (k *kind) commonStatus(word string) string {
 	return word
 }
 
-// findLabels gives the one label marker.Unknown if a plan does not know them.
+// findLabels gives the one label rawjson.Unknown if a plan does not know them.
 func (k *kind) findLabels(attributes *rawjson.Index) []Label {
 	var unknown []Label
 	for i := range k.facts[Labels] {
@@ -104,7 +103,7 @@ func (k *kind) findLabels(attributes *rawjson.Index) []Label {
 			return labels
 		}
 		if raw == unknownJSON {
-			unknown = []Label{{marker.Unknown, marker.Unknown}}
+			unknown = []Label{{rawjson.Unknown, rawjson.Unknown}}
 		}
 	}
 	return unknown
@@ -112,7 +111,7 @@ func (k *kind) findLabels(attributes *rawjson.Index) []Label {
 
 // readLabels takes a map or a list of pairs, and returns the labels in the order of their keys.
 func (k *kind) readLabels(raw string) []Label {
-	if raw == marker.Sensitive {
+	if raw == rawjson.Sensitive {
 		return nil
 	}
 	var buffer [16]Label

@@ -1,8 +1,8 @@
 package machine
 
 import (
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/parallel"
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/state"
 )
 
@@ -87,7 +87,7 @@ func SkipRepeats(machines []*Machine) {
 	}
 	for _, m := range fromData {
 		key := m.identity()
-		if key.id == "" || key.id == marker.Unknown {
+		if key.id == "" || key.id == rawjson.Unknown {
 			continue
 		}
 		if first := seen[key]; first != nil {

@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
 )
@@ -25,7 +24,7 @@ func (m *Machine) KeyIdentity() string {
 	id, _ := firstText(idProbes, all, unlessBlank)
 	generation, _ := firstText(m.kind.generation, all, unlessBlank)
 	// An address passes to other machines, so it is no id even if the resource calls it one.
-	if id == "" || isIP(id) || id == marker.Unknown || generation == marker.Unknown {
+	if id == "" || isIP(id) || id == rawjson.Unknown || generation == rawjson.Unknown {
 		return ""
 	}
 	// Two clouds can give the same number. Azure's ids and MAC addresses change their case between reads.

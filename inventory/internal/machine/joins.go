@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/parallel"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
@@ -95,12 +94,12 @@ func indexHop(s *state.State, hop *table.Hop) map[string][]sourcedValue {
 				if first := attachedBy[value.text]; first != "" && first != resourceType {
 					continue
 				}
-				if hop.Movable && len(link.keys) > 0 && value.text != marker.Unknown {
+				if hop.Movable && len(link.keys) > 0 && value.text != rawjson.Unknown {
 					attachedBy[value.text] = resourceType
 				}
 				for _, key := range link.keys {
 					key = foldKey(hop, key)
-					if key != marker.Unknown && len(index[key]) < maxJoined {
+					if key != rawjson.Unknown && len(index[key]) < maxJoined {
 						index[key] = append(index[key], value)
 					}
 				}
@@ -207,7 +206,7 @@ func (m *Machine) adviseOnEmptyJoin(attributes *rawjson.Index) string {
 			continue
 		}
 		attachments := m.joins.followHops(join, len(join.Hops)-1, attributes)
-		isKnown := func(id sourcedValue) bool { return id.text != marker.Unknown }
+		isKnown := func(id sourcedValue) bool { return id.text != rawjson.Unknown }
 		if slices.ContainsFunc(attachments, isKnown) && len(m.joins.follow(join, attributes)) == 0 {
 			return join.Advice
 		}

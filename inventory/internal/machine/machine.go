@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/state"
 )
@@ -84,7 +83,7 @@ func Visible(instance *state.Instance, includeSensitive bool) string {
 	if includeSensitive {
 		return instance.Attributes
 	}
-	return instance.Redacted(marker.Sensitive)
+	return instance.Redacted(rawjson.Sensitive)
 }
 
 // Revealed returns the machine as include_sensitive would give it, or nil if nothing of it is hidden.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
 )
@@ -70,7 +69,7 @@ func readGroup(shape *table.Members, attributes string) machineGroup {
 		}
 	}
 	for template := range rawjson.Elements(rawjson.Get(attributes, shape.Template)) {
-		if template != marker.Sensitive {
+		if template != rawjson.Sensitive {
 			maps.Insert(g.inherited, rawjson.Members(template))
 		}
 	}
@@ -85,7 +84,7 @@ func readGroup(shape *table.Members, attributes string) machineGroup {
 // attributesOf lays a member's own attributes over the inherited ones. A sensitive member has only the latter.
 func (g *machineGroup) attributesOf(position int) string {
 	merged := maps.Clone(g.inherited)
-	if position < len(g.members) && g.members[position] != marker.Sensitive {
+	if position < len(g.members) && g.members[position] != rawjson.Sensitive {
 		maps.Insert(merged, rawjson.Members(g.members[position]))
 	}
 	for alias, name := range g.shape.Aliases {

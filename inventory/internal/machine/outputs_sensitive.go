@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"tf-inventory/internal/hostaddr"
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/secretname"
 	"tf-inventory/state"
@@ -25,7 +24,7 @@ func (r *OutputReader) sensitiveMachine(resource *state.Resource, entry outputEn
 		return r.machine(resource, entry, true)
 	}
 	address, _ := anyAddress.usable(rawjson.Text(entry.value))
-	isHostName := address != "" && address != marker.Unknown && !isIP(address)
+	isHostName := address != "" && address != rawjson.Unknown && !isIP(address)
 	isCalledAddress := namesAddress(resource.Name) || namesAddress(entry.key)
 	isDoubtful := isHostName && (!isCalledAddress || !looksLikeDNSName(address))
 

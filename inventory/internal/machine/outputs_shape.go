@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
@@ -117,7 +116,7 @@ func (r *OutputReader) judgeEntry(key, value string) entryVerdict {
 	// A machine's own name or DNS name has the form of an address too.
 	isOwnName := slices.Contains(table.Output.Name, key) || namesAddress(key)
 	switch {
-	case rawjson.IsEmpty(value) || address == marker.Unknown:
+	case rawjson.IsEmpty(value) || address == rawjson.Unknown:
 		return tellsNothing
 	case isIP(address) || r.isOneMachine(value):
 		return mayBeMachine

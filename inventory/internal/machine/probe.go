@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"tf-inventory/internal/expr"
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
 )
@@ -23,7 +22,7 @@ type probe struct {
 }
 
 // unknownJSON is a value that a plan does not know yet.
-const unknownJSON = `"` + marker.Unknown + `"`
+const unknownJSON = `"` + rawjson.Unknown + `"`
 
 func compilePaths(paths table.Paths) []probe {
 	probes := make([]probe, len(paths))

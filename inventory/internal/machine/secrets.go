@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/secretname"
 )
@@ -55,7 +54,7 @@ func (m *Machine) AppendAttributes(out []byte, names []string, all bool) []byte 
 
 func appendValue(out []byte, raw string, dropCarriers bool) []byte {
 	switch {
-	case raw == marker.Sensitive:
+	case raw == rawjson.Sensitive:
 		return append(out, "null"...)
 	case rawjson.IsObject(raw):
 		out = append(out, '{')

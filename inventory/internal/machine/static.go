@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"tf-inventory/internal/marker"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory/internal/machine/table"
@@ -38,7 +37,7 @@ func (s *addressSearch) static(fact Fact) []sourcedValue {
 // firstKnown prefers an address that a plan knows to one that it does not.
 func firstKnown(addresses []sourcedValue) (unknown sourcedValue) {
 	for _, address := range addresses {
-		if address.text != marker.Unknown {
+		if address.text != rawjson.Unknown {
 			return address
 		}
 		unknown = cmp.Or(unknown, address)
@@ -82,7 +81,7 @@ func replaceSharedAddresses(machines []Machine) {
 		for i := range machines {
 			m := &machines[i]
 			address := *m.address(fact)
-			if m.kind.row.GuestReported && address != "" && address != marker.Unknown {
+			if m.kind.row.GuestReported && address != "" && address != rawjson.Unknown {
 				holders[address] = append(holders[address], m)
 			}
 		}

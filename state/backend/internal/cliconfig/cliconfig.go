@@ -13,8 +13,7 @@ import (
 	hcl1 "github.com/hashicorp/hcl"
 	"github.com/hashicorp/hcl/hcl/parser"
 
-	"tf-inventory/internal/textenc"
-	"tf-inventory/state/backend/internal/settings"
+	"tf-inventory/internal/userfile"
 )
 
 // Host is what the configuration says about one host.
@@ -97,7 +96,7 @@ func readFile(path string) (content *file, err error) {
 		}
 	}()
 	content = &file{}
-	err = hcl1.Unmarshal(textenc.UTF8(text), content)
+	err = hcl1.Unmarshal(userfile.UTF8(text), content)
 	if at, ok := errors.AsType[*parser.PosError](err); ok {
 		return nil, fmt.Errorf("%s:%d: invalid syntax", path, at.Pos.Line)
 	}
@@ -108,15 +107,15 @@ func readFile(path string) (content *file, err error) {
 }
 
 func tofuDir() string {
-	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), settings.Path("", "~/.config")), "opentofu")
+	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), userfile.ExpandHome("~/.config")), "opentofu")
 }
 
-func configDirs() []string { return []string{tofuDir(), settings.Path("", "~/.terraform.d")} }
+func configDirs() []string { return []string{tofuDir(), userfile.ExpandHome("~/.terraform.d")} }
 
 // configFiles lists the files that exist, with the one that outranks the others last.
 func configFiles() []string {
 	files := []string{
-		filepath.Join(tofuDir(), "tofurc"), settings.Path("", "~/.terraformrc"), settings.Path("", "~/.tofurc"),
+		filepath.Join(tofuDir(), "tofurc"), userfile.ExpandHome("~/.terraformrc"), userfile.ExpandHome("~/.tofurc"),
 	}
 	var logins []string
 	for _, dir := range configDirs() {

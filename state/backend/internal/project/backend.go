@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tf-inventory/internal/shellwords"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
@@ -134,7 +135,7 @@ func (p *Project) applyInitArguments(values settings.Values) error {
 		case isPair:
 			values[strings.TrimSpace(name)] = cty.StringVal(value)
 		default:
-			more, err := ReadBackendFile(settings.Path(p.Dir, argument))
+			more, err := ReadBackendFile(userfile.Resolve(p.Dir, argument))
 			if err != nil {
 				return fmt.Errorf("TF_CLI_ARGS_init: %w", err)
 			}

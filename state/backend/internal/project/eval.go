@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -71,7 +72,7 @@ func (p *Project) declarations() declarations {
 		case "var":
 			found.assign(argument)
 		case "var-file":
-			if err := found.assignFrom(settings.Path(p.Dir, argument)); err != nil {
+			if err := found.assignFrom(userfile.Resolve(p.Dir, argument)); err != nil {
 				return nil
 			}
 		}

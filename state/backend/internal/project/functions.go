@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -57,10 +58,12 @@ func functions(dir string) map[string]function.Function {
 		"replace":    stringsFunction(replace),
 		"basename":   pathFunction(func(path string) (string, error) { return filepath.Base(path), nil }),
 		"dirname":    pathFunction(func(path string) (string, error) { return filepath.Dir(path), nil }),
-		"pathexpand": pathFunction(func(path string) (string, error) { return settings.Path("", path), nil }),
-		"abspath":    pathFunction(func(path string) (string, error) { return filepath.Abs(settings.Path(dir, path)) }),
+		"pathexpand": pathFunction(func(path string) (string, error) { return userfile.ExpandHome(path), nil }),
+		"abspath": pathFunction(func(path string) (string, error) {
+			return filepath.Abs(userfile.Resolve(dir, path))
+		}),
 		"file": pathFunction(func(path string) (string, error) {
-			content, err := os.ReadFile(settings.Path(dir, path))
+			content, err := os.ReadFile(userfile.Resolve(dir, path))
 			return string(content), err
 		}),
 	}

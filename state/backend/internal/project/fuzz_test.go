@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tf-inventory/internal/dev/testenv"
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -22,7 +22,7 @@ func FuzzMayHold(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		text = textenc.UTF8(text)
+		text = userfile.UTF8(text)
 		body, err := parse(text, "main.tf")
 		native, ok := body.(*hclsyntax.Body)
 		if err != nil || !ok {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -55,7 +56,7 @@ func LoadWith(dir, binary, dataDir string) (*Project, error) {
 }
 
 func dataDir(dir string) string {
-	return settings.Path(dir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
+	return userfile.Resolve(dir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
 }
 
 func (p *Project) has(name string) bool {

@@ -13,7 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"tf-inventory/internal/textenc"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -35,7 +35,7 @@ func readRecord(path string) (*record, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%w\ncheck that this user may read it", err)
 	}
-	text = textenc.UTF8(text)
+	text = userfile.UTF8(text)
 	if len(text) == 0 {
 		return nil, nil // an init that failed leaves this
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/settings"
 	"tf-inventory/state/backend/internal/store"
@@ -63,7 +64,7 @@ func portable(dir, name string, value cty.Value) cty.Value {
 		}
 		return cty.TupleVal(items)
 	case value.Type() == cty.String && namesFile(name):
-		path := settings.Path(dir, value.AsString())
+		path := userfile.Resolve(dir, value.AsString())
 		if _, err := os.Stat(path); err == nil {
 			return cty.StringVal(store.PhysicalPath(path))
 		}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -23,8 +24,8 @@ func OpenLocal(s *settings.Settings, _ *Shared) (Backend, error) {
 
 // LocalPaths returns the local backend's file for the default workspace, and its directory for the others.
 func LocalPaths(s *settings.Settings) (defaultPath, workspaceDir string) {
-	return settings.Path(s.Dir, cmp.Or(s.String("path"), stateFileName)),
-		settings.Path(s.Dir, cmp.Or(s.String("workspace_dir"), stateFileName+".d"))
+	return userfile.Resolve(s.Dir, cmp.Or(s.String("path"), stateFileName)),
+		userfile.Resolve(s.Dir, cmp.Or(s.String("workspace_dir"), stateFileName+".d"))
 }
 
 func (l local) path(workspace string) string {

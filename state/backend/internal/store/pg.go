@@ -9,6 +9,7 @@ import (
 
 	"github.com/lib/pq"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/web/redact"
 	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/settings"
@@ -61,7 +62,7 @@ func newPGConnector(connection, project string) (*pq.Connector, error) {
 	}
 	for _, path := range []*string{&config.SSLRootCert, &config.SSLCert, &config.SSLKey, &config.Passfile} {
 		// The value may also be a certificate itself, or the word "system".
-		inProject := settings.Path(project, *path)
+		inProject := userfile.Resolve(project, *path)
 		if _, err := os.Stat(inProject); err == nil {
 			*path = inProject
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
 	"golang.org/x/net/http/httpproxy"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/web"
 	"tf-inventory/state/backend/internal/settings"
 )
@@ -74,12 +75,12 @@ func awsPaths(s *settings.Settings, names ...string) []string {
 	var fromEnvironment string
 	for _, name := range names {
 		for _, path := range s.Strings(name) {
-			paths = append(paths, settings.Path(s.Dir, os.ExpandEnv(path)))
+			paths = append(paths, userfile.Resolve(s.Dir, os.ExpandEnv(path)))
 		}
 		fromEnvironment = cmp.Or(fromEnvironment, s.FromEnvironment(name))
 	}
 	if len(paths) == 0 && fromEnvironment != "" {
-		return []string{settings.Path(".", os.ExpandEnv(fromEnvironment))}
+		return []string{userfile.Resolve(".", os.ExpandEnv(fromEnvironment))}
 	}
 	return paths
 }

@@ -5,13 +5,14 @@ import (
 	"os"
 	"strings"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/state/backend/internal/settings"
 )
 
 // pathOrContent reads a setting that is a file's path, or else is the content itself.
 func pathOrContent(s *settings.Settings, name string) string {
 	text := s.String(name)
-	if content, err := os.ReadFile(settings.Path(s.Dir, text)); err == nil {
+	if content, err := os.ReadFile(userfile.Resolve(s.Dir, text)); err == nil {
 		return string(content)
 	}
 	return text
@@ -23,7 +24,7 @@ func fileSetting(s *settings.Settings, name string) string {
 	if path == "" {
 		return ""
 	}
-	content, err := os.ReadFile(settings.Path(s.Dir, path))
+	content, err := os.ReadFile(userfile.Resolve(s.Dir, path))
 	if err != nil {
 		s.Fail(name, "names a file that cannot be read\ncheck the path, which starts at the project")
 	}

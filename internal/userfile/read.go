@@ -1,5 +1,6 @@
-// Package textenc reads the text files that people and their editors write.
-package textenc
+// Package userfile handles files as users name and save them: with a ~ in the path, behind a link, or with a
+// byte-order mark.
+package userfile
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package textenc
+package userfile
 
 import (
 	"errors"

@@ -1,8 +1,0 @@
-// Package marker holds the two placeholders that stand in JSON text for values that expressions cannot see.
-package marker
-
-// Unknown is the text of the JSON string that stands for a value which a plan will know only after apply.
-const Unknown = "known_after_apply"
-
-// Sensitive is the JSON, spelled exactly so, that stands for a sensitive value. Expressions find it undefined.
-const Sensitive = `{"__tf_inventory_hidden":true}`
