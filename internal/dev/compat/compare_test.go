@@ -22,16 +22,16 @@ func compareOutput(command, want, got string) error {
 	switch {
 	case got == want:
 		return nil
-	case strings.Count(got, secret) > strings.Count(want, secret):
-		return errors.New("it shows a secret that the release kept back")
-	case want == "" || strings.HasSuffix(command, "--export ssh-config"):
+	case want == "":
 		return compareLines(want, got, compareText)
 	case strings.HasSuffix(command, "--export ini"):
 		return compareLines(want, got, compareINILine)
 	case strings.HasSuffix(command, "--check --json"):
 		return compareFindings(want, got)
+	case strings.HasPrefix(want, "{") || strings.HasSuffix(command, "--export yaml"):
+		return compareDocuments(want, got)
 	}
-	return compareDocuments(want, got)
+	return compareLines(want, got, compareText)
 }
 
 func compareText(want, got string) error {
@@ -86,11 +86,6 @@ func compareFindings(want, got string) error {
 	if err != nil {
 		return err
 	}
-	// Advice fails no check, so a later release may give kinds of it that the first did not have.
-	newAdvice := []string{"plugin_missing", "only_ansible_knows", "address_will_change", "members_will_change"}
-	gotReport.Advice = slices.DeleteFunc(gotReport.Advice, func(f struct{ Code string }) bool {
-		return slices.Contains(newAdvice, f.Code)
-	})
 	if !reflect.DeepEqual(gotReport, wantReport) {
 		return fmt.Errorf("got %+v, but the release gave %+v", gotReport, wantReport)
 	}
@@ -164,7 +159,6 @@ func TestComparisonAllowsOnlyNewKeys(t *testing.T) {
 		passes                    bool
 	}{
 		{"--list", list, `"tags"`, `"os":null,"tags"`, true},
-		{"--list", list, `"tags"`, `"os":"` + secret + `","tags"`, false},
 		{"--list", list, `"1"`, `1`, false},
 		{"--list", list, `"id":"1",`, ``, false},
 		{"--list", list, `"x"`, `"x","y"`, false},

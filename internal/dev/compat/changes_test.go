@@ -1,0 +1,131 @@
+package compat
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// changes are the deliberate differences from the release, each under a comment that says why. For example:
+//
+//	{commands: `--check --json`, old: `"old_code"`, new: `"new_code"`},
+//	{commands: `^bastion.* --list`, ignore: ` -o ControlPath=\S+`},
+//	{commands: `^live-off.yml --(list|export)`, exit: new(1), ignore: everything},
+var changes = []change{}
+
+// everything, as a change's ignore, leaves the whole of standard output uncompared.
+const everything = `(?s).+`
+
+// A change says how some commands differ from the record. Its patterns are regular expressions.
+type change struct {
+	commands string
+	// The pattern old is replaced with new in the recorded output.
+	old, new string
+	// The pattern ignore is removed from both outputs.
+	ignore string
+	// exit and warns, unless they are nil, replace the recorded values.
+	exit  *int
+	warns *bool
+	// otherHosts says that hosts, addresses or groups changed, so --diff with a stored export may find a difference.
+	otherHosts bool
+}
+
+func (c change) covers(command string) bool {
+	return regexp.MustCompile(c.commands).MatchString(command)
+}
+
+// compareResults returns the first difference from the release that no change states.
+func compareResults(command string, want, got result, changes []change) error {
+	// No change excuses these two: users' known_hosts files have the names, and a secret must stay out.
+	if strings.HasSuffix(command, "--export ssh-config") && got.Exit == 0 {
+		if err := compareKeyNames(want.Stdout, got.Stdout); err != nil {
+			return err
+		}
+	}
+	if strings.Count(got.Stdout, secret) > strings.Count(want.Stdout, secret) {
+		return fmt.Errorf("it shows the secret %q, which the release kept back", secret)
+	}
+	for _, c := range changes {
+		if c.covers(command) {
+			c.apply(&want, &got)
+		}
+	}
+	if got.Exit != want.Exit {
+		return fmt.Errorf("exit %d, but the release gave %d", got.Exit, want.Exit)
+	}
+	if got.Exit == 0 && got.Warns != want.Warns {
+		return fmt.Errorf("warns: %t, but in the release: %t", got.Warns, want.Warns)
+	}
+	return compareOutput(command, want.Stdout, got.Stdout)
+}
+
+func (c change) apply(want, got *result) {
+	if c.old != "" {
+		want.Stdout = regexp.MustCompile(c.old).ReplaceAllString(want.Stdout, c.new)
+	}
+	if c.ignore != "" {
+		ignored := regexp.MustCompile(c.ignore)
+		want.Stdout, got.Stdout = ignored.ReplaceAllString(want.Stdout, ""), ignored.ReplaceAllString(got.Stdout, "")
+	}
+	if c.exit != nil {
+		want.Exit = *c.exit
+	}
+	if c.warns != nil {
+		want.Warns = *c.warns
+	}
+}
+
+// compareKeyNames checks that each host of the release's ssh config has the name that its key was pinned under.
+func compareKeyNames(wantConfig, gotConfig string) error {
+	want, got := keyNames(wantConfig), keyNames(gotConfig)
+	for _, host := range slices.Sorted(maps.Keys(want)) {
+		if got[host] != want[host] {
+			return fmt.Errorf("the key of %s is named %q, but the release pinned it as %q", host, got[host], want[host])
+		}
+	}
+	return nil
+}
+
+func keyNames(sshConfig string) map[string]string {
+	names := map[string]string{}
+	host := ""
+	for line := range strings.Lines(sshConfig) {
+		keyword, value, _ := strings.Cut(strings.Replace(strings.TrimSpace(line), "=", " ", 1), " ")
+		switch keyword {
+		case "Host":
+			host = value
+		case "HostKeyAlias":
+			names[host] = value
+		}
+	}
+	return names
+}
+
+func TestOnlyAStatedChangePasses(t *testing.T) {
+	const command, config = "a.yml --export ssh-config", "Host a\n  Port 22\n  HostKeyAlias=tf-a-1\n"
+	edited := func(old, new string) result { return result{Stdout: strings.Replace(config, old, new, 1)} }
+	for name, c := range map[string]struct {
+		got    result
+		change change
+		passes bool
+	}{
+		"replaced":         {edited("22", "23"), change{old: `22`, new: `23`}, true},
+		"replaced wrongly": {edited("22", "24"), change{old: `22`, new: `23`}, false},
+		"another command":  {edited("22", "23"), change{commands: `^b`, old: `22`, new: `23`}, false},
+		"ignored":          {edited("22", "23"), change{ignore: `Port \d+`}, true},
+		"a stated failure": {result{Exit: 1}, change{exit: new(1), ignore: everything}, true},
+		"a failure":        {result{Exit: 1}, change{ignore: everything}, false},
+		"a stated warning": {result{Warns: true, Stdout: config}, change{warns: new(true)}, true},
+		"a warning":        {result{Warns: true, Stdout: config}, change{}, false},
+		"a key's name":     {edited("tf-a-1", "tf-a-2"), change{ignore: everything}, false},
+		"a secret":         {edited("22", secret), change{ignore: everything}, false},
+	} {
+		err := compareResults(command, result{Stdout: config}, c.got, []change{c.change})
+		if (err == nil) != c.passes {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
