@@ -19,8 +19,6 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
-
-	"tf-inventory/internal/web/redact"
 )
 
 const (
@@ -90,7 +88,7 @@ func (c *Client) followRedirects(ctx context.Context, request Request) (*Respons
 		}
 		if request.URL.Scheme == "https" && next.Scheme != "https" {
 			return nil, fmt.Errorf("refusing a redirect from https to %s\nname that address itself if you trust it",
-				redact.URL(next.String()))
+				RedactURL(next.String()))
 		}
 		request.URL = next
 	}
@@ -117,7 +115,7 @@ func (c *Client) exchange(ctx context.Context, request Request) (*Response, *url
 		refusal := &StatusError{Code: answer.StatusCode, Header: answer.Header}
 		refusal.Body, _ = io.ReadAll(io.LimitReader(answer.Body, maxErrorBody))
 		if !isOrigin {
-			refusal.otherHost = redact.Printable(request.URL.Host)
+			refusal.otherHost = Printable(request.URL.Host)
 		}
 		return nil, nil, TransientIfBusy(refusal, answer)
 	}
@@ -136,7 +134,7 @@ func (c *Client) exchange(ctx context.Context, request Request) (*Response, *url
 func (c *Client) prepare(ctx context.Context, request Request, isOrigin bool) (*http.Request, error) {
 	if !isOrigin && len(request.Body) > 0 {
 		return nil, fmt.Errorf("refusing to send the request on to %s\nname that address itself if you trust it",
-			redact.URL(request.URL.String()))
+			RedactURL(request.URL.String()))
 	}
 	method := cmp.Or(request.Method, http.MethodGet)
 	outgoing, err := http.NewRequestWithContext(ctx, method, "", bytes.NewReader(request.Body))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/web"
 )
 
 // Instance is a machine, or a member of an instance group.
@@ -74,30 +75,23 @@ func (p *page) UnmarshalJSON(text []byte) error {
 }
 
 func (c *Client) list(ctx context.Context, path string, query url.Values) ([]Instance, error) {
-	var all []Instance
+	errEndless := errors.New("the API gives the same page again and again\ncheck the endpoint, and try again")
 	// A list that changes while it is read can have a machine on two pages.
 	isListed := map[string]bool{}
 	query.Set("pageSize", "1000")
-	for isUsed := map[string]bool{}; ; {
-		next, err := get[page](ctx, c, path, query, listingRole)
-		if err != nil {
-			return nil, err
+	return web.AllPages(errEndless, func(token string) (instances []Instance, next string, err error) {
+		if token != "" {
+			query.Set("pageToken", token)
 		}
-		for _, instance := range next.Instances {
+		answer, err := get[page](ctx, c, path, query, listingRole)
+		for _, instance := range answer.Instances {
 			if key := instance.ID + " " + instance.InstanceID; !isListed[key] {
 				isListed[key] = true
-				all = append(all, instance)
+				instances = append(instances, instance)
 			}
 		}
-		if next.NextPageToken == "" {
-			return all, nil
-		}
-		if isUsed[next.NextPageToken] {
-			return nil, errors.New("the API gives the same page again and again\ncheck the endpoint, and try again")
-		}
-		isUsed[next.NextPageToken] = true
-		query.Set("pageToken", next.NextPageToken)
-	}
+		return instances, answer.NextPageToken, err
+	})
 }
 
 // Instance returns a machine, whichever folder it is in.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/pull"
 	"tf-inventory/state/backend/internal/settings"
@@ -192,7 +192,7 @@ func pathFromSettings(s *settings.Settings) []string {
 	scratch := *s
 	for _, name := range rowFor(s.Type).namedBy {
 		if text := scratch.Given(name); text != "" {
-			return splitPath(redact.URL(text))
+			return splitPath(web.RedactURL(text))
 		}
 	}
 	return []string{s.Type}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/userfile"
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 	"tf-inventory/state/backend/internal/glob"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/store"
@@ -32,7 +32,7 @@ func (s resolvedSource) location() string {
 	case s.StateFile == "-":
 		return "standard input"
 	case IsURL(s.StateFile):
-		return redact.URL(s.StateFile)
+		return web.RedactURL(s.StateFile)
 	case s.file == "" && s.projectDir == ".":
 		return store.PhysicalPath(".")
 	}

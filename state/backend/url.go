@@ -12,7 +12,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 	"tf-inventory/state/backend/internal/glob"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/settings"
@@ -47,7 +47,7 @@ func (r *reader) findAtURL(ctx context.Context, source resolvedSource, base targ
 		return nil, err
 	}
 	_, address, _ := strings.Cut(source.StateFile, "://")
-	base.path = splitPath(redact.URL(address))
+	base.path = splitPath(web.RedactURL(address))
 	base.Object, err = backend.Object(store.DefaultWorkspace)
 	return []*target{&base}, err
 }

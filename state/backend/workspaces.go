@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 	"tf-inventory/state/backend/internal/store"
 )
 
@@ -74,7 +74,7 @@ func matchesName(pattern, name string) bool {
 func noWorkspaceMatch(pattern string, others []string) error {
 	hint := "check the backend's settings, or run `terraform apply` first"
 	if len(others) > 0 {
-		hint = "the workspaces are: " + redact.Printable(strings.Join(others, ", "))
+		hint = "the workspaces are: " + web.Printable(strings.Join(others, ", "))
 	}
 	return fmt.Errorf("the pattern %q matches no workspace that has a state\n%s", pattern, hint)
 }

@@ -20,8 +20,6 @@ import (
 	"github.com/aws/smithy-go/logging"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/internal/web/awssign"
-	"tf-inventory/internal/web/redact"
 )
 
 // Instance is a machine.
@@ -64,7 +62,7 @@ func (c *Client) load(ctx context.Context) error {
 	c.once.Do(func() {
 		c.config, c.err = config.LoadDefaultConfig(ctx, config.WithLogger(logging.Nop{}))
 		if c.err != nil {
-			c.err = fmt.Errorf("reading the AWS configuration: %s", redact.Text(c.err.Error(), nil))
+			c.err = fmt.Errorf("reading the AWS configuration: %s", web.RedactText(c.err.Error(), nil))
 		} else if _, err := c.config.Credentials.Retrieve(ctx); err != nil {
 			c.err = cmp.Or(ctx.Err(), errors.New("no credentials for AWS\n"+
 				"set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, as for the provider"))
@@ -99,7 +97,7 @@ func (c *Client) endpoint(ctx context.Context, api service, region string) strin
 			}
 		}
 	}
-	return cmp.Or(aws.ToString(c.config.BaseEndpoint), awssign.Endpoint(strings.ToLower(api.id), region))
+	return cmp.Or(aws.ToString(c.config.BaseEndpoint), web.AWSEndpoint(strings.ToLower(api.id), region))
 }
 
 // call sends one action. The region is that of the user's configuration if it is "".
@@ -119,7 +117,7 @@ func call[T any](ctx context.Context, c *Client, api service, region, action str
 	form.Set("Version", api.version)
 	client := &web.Client{
 		Origin:  address,
-		Sign:    awssign.With(c.config.Credentials, strings.ToLower(api.id), region),
+		Sign:    web.SignForAWS(c.config.Credentials, strings.ToLower(api.id), region),
 		Retries: web.DefaultRetries,
 	}
 	response, err := client.Do(ctx, web.Request{
@@ -148,7 +146,7 @@ func describe(err error, api service, action string) error {
 	_ = xml.Unmarshal(refusal.Body, &body)
 	what, _, _ := strings.Cut(err.Error(), "\n")
 	if body.Code != "" && len(body.Code) < 64 {
-		what += ", code " + redact.Printable(body.Code)
+		what += ", code " + web.Printable(body.Code)
 	}
 	return fmt.Errorf(
 		"%s\ncheck the credentials, which need the permission %s:%s",
@@ -179,32 +177,25 @@ func (c *Client) Instances(ctx context.Context, region, filter string, values []
 			form.Set("Filter.1.Value."+strconv.Itoa(i+1), value)
 		}
 	}
-	var all []Instance
+	errEndless := errors.New("EC2 gives the same page again and again\ncheck the endpoint, and try again")
 	// A list that changes while it is read can have a machine on two pages.
 	isListed := map[string]bool{}
-	for isUsed := map[string]bool{}; ; {
-		next, err := call[page](ctx, c, compute, region, "DescribeInstances", form)
-		if err != nil {
-			return nil, err
+	return web.AllPages(errEndless, func(token string) (instances []Instance, next string, err error) {
+		if token != "" {
+			form.Set("NextToken", token)
 		}
-		for _, reservation := range next.Reservations {
+		answer, err := call[page](ctx, c, compute, region, "DescribeInstances", form)
+		for _, reservation := range answer.Reservations {
 			for _, instance := range reservation.Instances {
 				instance.Account = reservation.Account
 				if !isListed[instance.ID] {
-					all = append(all, instance)
+					instances = append(instances, instance)
 				}
 				isListed[instance.ID] = true
 			}
 		}
-		if next.NextToken == "" {
-			return all, nil
-		}
-		if isUsed[next.NextToken] {
-			return nil, errors.New("EC2 gives the same page again and again\ncheck the endpoint, and try again")
-		}
-		isUsed[next.NextToken] = true
-		form.Set("NextToken", next.NextToken)
-	}
+		return instances, answer.NextToken, err
+	})
 }
 
 // Account returns the id of the account that the credentials are for. That needs no permission.

@@ -12,7 +12,7 @@ import (
 
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/userfile"
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -69,7 +69,7 @@ func (p *Project) declaredSettings(block *hcl.Block) *settings.Settings {
 	case block != nil:
 		s.Type = block.Type
 		if block.Type == "backend" {
-			s.Type = redact.Printable(block.Labels[0])
+			s.Type = web.Printable(block.Labels[0])
 		}
 		s.Values, s.Reasons = p.newScope().body(block.Body)
 	case p.record != nil && len(p.files) == 0:
@@ -99,7 +99,7 @@ func (p *Project) applyRecord(b *Backend, hasBlock bool, user settings.Values) e
 	const hint = "run `terraform init`, with -migrate-state to move the state or -reconfigure to leave it"
 	if b.Type != p.record.backendType {
 		return fmt.Errorf("the project now has the %s backend, but it was initialised with %s\n%s",
-			b.Type, redact.Printable(p.record.backendType), hint)
+			b.Type, web.Printable(p.record.backendType), hint)
 	}
 	// A value that differs from the record's may have been overridden by -backend-config. Only the hash tells.
 	isEdited := p.record.hashOf(b.Values) != p.record.hash

@@ -13,7 +13,7 @@ import (
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"tf-inventory/internal/userfile"
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 )
 
 func isOverride(path string) bool {
@@ -63,7 +63,7 @@ func syntaxError(diags hcl.Diagnostics) error {
 			continue
 		}
 		summary, _, _ := strings.Cut(diag.Summary, `"`)
-		summary = strings.ToLower(redact.Printable(strings.TrimSpace(summary)))
+		summary = strings.ToLower(web.Printable(strings.TrimSpace(summary)))
 		if diag.Subject != nil {
 			summary = position(*diag.Subject) + ": " + summary
 		}

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 	"tf-inventory/state/backend/internal/child"
 	"tf-inventory/state/backend/internal/store"
 )
@@ -79,7 +79,7 @@ func (c command) makeShowable(stderr []byte) string {
 	secrets := slices.Clone(c.secrets)
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
-		if redact.IsSecretName(name) || name == "TF_ENCRYPTION" {
+		if web.IsSecretName(name) || name == "TF_ENCRYPTION" {
 			secrets = append(secrets, value)
 		}
 	}
@@ -87,8 +87,8 @@ func (c command) makeShowable(stderr []byte) string {
 	// A diagnostic quotes the lines of the configuration, and the values in them, up to the next blank line.
 	stderr = regexp.MustCompile(`(?m)^[ \t]*\d+:( .*)?\n([ \t]*\S.*\n)*`).ReplaceAll(append(stderr, '\n'), nil)
 	var lines []string
-	for line := range strings.Lines(redact.Text(string(stderr), secrets)) {
-		line = strings.TrimSpace(redact.Printable(line))
+	for line := range strings.Lines(web.RedactText(string(stderr), secrets)) {
+		line = strings.TrimSpace(web.Printable(line))
 		if line != "" {
 			lines = append(lines, fmt.Sprintf("  %.400s", line))
 		}

@@ -11,7 +11,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tf-inventory/internal/userfile"
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 	"tf-inventory/state/backend/internal/settings"
 	"tf-inventory/state/backend/internal/store"
 )
@@ -91,7 +91,7 @@ func secretsIn(value cty.Value, isSecret bool) []string {
 	case value.IsNull() || !value.IsKnown():
 	case value.CanIterateElements():
 		for key, member := range value.Elements() {
-			hasSecretName := key.Type() == cty.String && redact.IsSecretName(key.AsString())
+			hasSecretName := key.Type() == cty.String && web.IsSecretName(key.AsString())
 			found = append(found, secretsIn(member, isSecret || hasSecretName)...)
 		}
 	case isSecret && value.Type() == cty.String:

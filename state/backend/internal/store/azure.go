@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -59,7 +58,7 @@ func (c *azureContainer) ask(ctx context.Context, blob string, request web.Reque
 }
 
 func (c *azureContainer) List(ctx context.Context, prefix string) ([]string, error) {
-	return allPages(func(marker string) (keys []string, next string, err error) {
+	return web.AllPages(errEndlessListing, func(marker string) (keys []string, next string, err error) {
 		query := url.Values{"restype": {"container"}, "comp": {"list"}, "prefix": {prefix}}
 		if marker != "" {
 			query.Set("marker", marker)
@@ -85,7 +84,7 @@ func (c *azureContainer) List(ctx context.Context, prefix string) ([]string, err
 func (c *azureContainer) Object(key string) *Object {
 	location := "azurerm " + c.account + "/" + c.name + "/" + key
 	return &Object{
-		Location: redact.Printable(location),
+		Location: web.Printable(location),
 		ID:       location + " in " + c.login.cloud.storageSuffix + c.login.metadataHost,
 		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
 			response, err := c.ask(ctx, key, stateRequest(&url.URL{}, limit))
@@ -122,7 +121,7 @@ func azureError(err error) error {
 		hint = "check the credentials; with use_azuread_auth they need the role Storage Blob Data Reader"
 	}
 	if code != "" && len(code) < 64 {
-		what += ", " + redact.Printable(code)
+		what += ", " + web.Printable(code)
 	}
 	return errors.New(what + "\n" + hint)
 }

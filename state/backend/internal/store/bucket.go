@@ -58,25 +58,6 @@ var (
 		"name the states instead of a pattern")
 )
 
-// allPages joins the pages of a list. The first has the token "", and the last gives it.
-func allPages(page func(token string) (keys []string, next string, err error)) ([]string, error) {
-	var all []string
-	isUsed := map[string]bool{}
-	for token := ""; !isUsed[token]; {
-		isUsed[token] = true
-		keys, next, err := page(token)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, keys...)
-		if next == "" {
-			return all, nil
-		}
-		token = next
-	}
-	return nil, errEndlessListing
-}
-
 // RememberListings lets the keys that one pattern matched share one listing. The List of the result is not safe for
 // concurrent use.
 func RememberListings(bucket Bucket) Bucket { return rememberingBucket{bucket, map[string][]string{}} }

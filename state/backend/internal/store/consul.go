@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/internal/web/redact"
 	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/settings"
 )
@@ -87,7 +86,7 @@ func (c *consulStore) List(ctx context.Context, prefix string) ([]string, error)
 
 func (c *consulStore) Object(key string) *Object {
 	return &Object{
-		Location: redact.Printable("consul " + key),
+		Location: web.Printable("consul " + key),
 		ID:       key + " at " + c.client.Origin.String() + "?" + c.query.Encode(),
 		Identity: fmt.Sprint(c.client.Header),
 		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {

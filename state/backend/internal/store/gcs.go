@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -75,7 +74,7 @@ func (b *gcsBucket) address(key string, query url.Values) *url.URL {
 }
 
 func (b *gcsBucket) List(ctx context.Context, prefix string) ([]string, error) {
-	return allPages(func(token string) (keys []string, next string, err error) {
+	return web.AllPages(errEndlessListing, func(token string) (keys []string, next string, err error) {
 		query := url.Values{"prefix": {prefix}, "fields": {"kind,items(name),nextPageToken"}}
 		if token != "" {
 			query.Set("pageToken", token)
@@ -102,7 +101,7 @@ func (b *gcsBucket) Object(key string) *Object {
 	media := url.Values{"alt": {"media"}}
 	location := "gs://" + b.name + "/" + key
 	return &Object{
-		Location: redact.Printable(location),
+		Location: web.Printable(location),
 		ID:       location + " at " + b.client.Origin.String(),
 		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
 			request := stateRequest(b.address(key, media), limit)

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/oauth2/google"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -95,7 +94,7 @@ func (l *googleLogin) ownToken(ctx context.Context) (string, error) {
 	if refusal, isRefusal := errors.AsType[*oauth2.RetrieveError](err); isRefusal {
 		var answer struct{ Error string }
 		_ = json.Unmarshal(refusal.Body, &answer)
-		why = redact.Printable(cmp.Or(answer.Error, refusal.Response.Status))
+		why = web.Printable(cmp.Or(answer.Error, refusal.Response.Status))
 	}
 	return "", fmt.Errorf("signing in to Google Cloud failed: %s\ncheck the network and the clock, or %s",
 		why, howToSignInToGoogle)
@@ -119,7 +118,7 @@ func (l *googleLogin) impersonate(ctx context.Context, ownToken string) (string,
 	if err != nil {
 		// The status is not passed on, or it would be taken for the bucket's.
 		return "", cmp.Or(ctx.Err(), fmt.Errorf("acting as %s: %s\nthe credentials need "+
-			"roles/iam.serviceAccountTokenCreator on it", redact.Printable(l.impersonated), err.Error()))
+			"roles/iam.serviceAccountTokenCreator on it", web.Printable(l.impersonated), err.Error()))
 	}
 	var answer struct{ AccessToken string }
 	_ = json.Unmarshal(response.Body, &answer) // The bucket refuses an empty token.

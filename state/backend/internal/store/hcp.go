@@ -13,7 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/child"
 	"tf-inventory/state/backend/internal/settings"
 )
@@ -156,7 +155,7 @@ func (h *hcp) Object(workspace string) (*Object, error) {
 		return nil, errors.New("no workspace is selected, and the backend has several\n" +
 			"choose one with --workspace or TF_WORKSPACE, or all with --workspace '*'")
 	}
-	location := redact.Printable(fmt.Sprintf("%s/app/%s/workspaces/%s", h.host, h.organization, name))
+	location := web.Printable(fmt.Sprintf("%s/app/%s/workspaces/%s", h.host, h.organization, name))
 	object := &Object{Location: location, ID: location}
 	if h.isCloud {
 		object.Workspace = name

@@ -134,24 +134,26 @@ func (a *hcpAPI) list(ctx context.Context, query url.Values, organization, colle
 }
 
 func (a *hcpAPI) allPages(ctx context.Context, query url.Values, path ...string) ([]gjson.Result, error) {
-	var items []gjson.Result
+	errEndless := errors.New("the list does not end\nname the workspace instead of a pattern")
 	query.Set("page[size]", "100")
-	for range maxAPIPages {
+	return web.AllPages(errEndless, func(number string) ([]gjson.Result, string, error) {
+		if number != "" {
+			query.Set("page[number]", number)
+		}
 		page, err := a.document(ctx, query, path...)
-		if err != nil {
-			return nil, err
+		items, next := page.Get("data"), page.Get("meta.pagination.next-page")
+		switch {
+		case err != nil:
+			return nil, "", err
+		case !items.IsArray():
+			return nil, "", errNotTheAPI
+		case next.Int() > maxAPIPages:
+			return nil, "", errEndless
+		case next.Int() == 0:
+			return items.Array(), "", nil
 		}
-		if !page.Get("data").IsArray() {
-			return nil, errNotTheAPI
-		}
-		items = append(items, page.Get("data").Array()...)
-		next := page.Get("meta.pagination.next-page")
-		if next.Int() == 0 {
-			return items, nil
-		}
-		query.Set("page[number]", next.String())
-	}
-	return nil, errors.New("the list does not end\nname the workspace instead of a pattern")
+		return items.Array(), next.String(), nil
+	})
 }
 
 // download fetches a state from the link in its version.

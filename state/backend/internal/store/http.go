@@ -11,7 +11,6 @@ import (
 	"net/url"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/internal/web/redact"
 	"tf-inventory/state/backend/internal/settings"
 )
 
@@ -96,7 +95,7 @@ func (h *httpBackend) Object(workspace string) (*Object, error) {
 		identity += string(pair.Certificate[0])
 	}
 	address := h.address.String()
-	return &Object{Location: redact.URL(address), ID: address, Identity: identity, Fetch: h.fetch}, nil
+	return &Object{Location: web.RedactURL(address), ID: address, Identity: identity, Fetch: h.fetch}, nil
 }
 
 func (h *httpBackend) fetch(ctx context.Context, limit int64) ([]byte, error) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 )
 
 // describeLock reads the JSON that Terraform keeps with a lock. The sentence is "" unless the lock is an apply's.
@@ -22,7 +22,7 @@ func describeLock(body []byte) (sentence string, understood bool) {
 	}
 	sentence = "an apply is running"
 	if lock.Who != "" {
-		sentence += ", started by " + redact.Printable(lock.Who)
+		sentence += ", started by " + web.Printable(lock.Who)
 	}
 	if created, err := time.Parse(time.RFC3339, lock.Created); err == nil {
 		sentence += " at " + created.UTC().Format("2006-01-02 15:04:05 MST")

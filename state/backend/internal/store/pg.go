@@ -10,7 +10,7 @@ import (
 	"github.com/lib/pq"
 
 	"tf-inventory/internal/userfile"
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/settings"
 )
@@ -82,7 +82,7 @@ func (b *pgBackend) Workspaces(ctx context.Context) ([]string, error) {
 func (b *pgBackend) Object(workspace string) (*Object, error) {
 	location := "pg table " + b.table + ", workspace " + workspace
 	return &Object{
-		Location: redact.Printable(location),
+		Location: web.Printable(location),
 		ID:       location + " at " + b.connection,
 		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
 			data, err := Interruptible(ctx, func() ([]byte, error) { return b.fetch(ctx, workspace, limit) })
@@ -141,5 +141,5 @@ func (b *pgBackend) describe(ctx context.Context, err error) error {
 			hint = "the role needs USAGE on the schema and SELECT on the table"
 		}
 	}
-	return errors.New(redact.Printable(redact.Text(what, []string{b.connection})) + "\n" + hint)
+	return errors.New(web.Printable(web.RedactText(what, []string{b.connection})) + "\n" + hint)
 }

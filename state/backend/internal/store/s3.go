@@ -15,7 +15,6 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/internal/web/redact"
 	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/settings"
 )
@@ -78,7 +77,7 @@ func OpenS3(s *settings.Settings, shared *Shared) (Bucket, error) {
 
 // List needs the permission to list the bucket.
 func (b *s3Bucket) List(ctx context.Context, prefix string) ([]string, error) {
-	return allPages(func(token string) (keys []string, next string, err error) {
+	return web.AllPages(errEndlessListing, func(token string) (keys []string, next string, err error) {
 		input := &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix}
 		if token != "" {
 			input.ContinuationToken = &token
@@ -127,7 +126,7 @@ func (b *s3Bucket) endpoint() string {
 func (b *s3Bucket) Object(key string) *Object {
 	address := "s3://" + b.name + "/" + key
 	object := &Object{
-		Location: redact.Printable(address),
+		Location: web.Printable(address),
 		ID:       address + " at " + b.endpoint(),
 		Identity: b.config.asText(),
 	}
@@ -218,7 +217,7 @@ func s3Call[T any](
 		if err == nil || errors.Is(err, state.ErrTooLarge) {
 			return result, err
 		}
-		endpoint := redact.URL(cmp.Or(aws.ToString(options.BaseEndpoint), "https://s3."+region+".amazonaws.com"))
+		endpoint := web.RedactURL(cmp.Or(aws.ToString(options.BaseEndpoint), "https://s3."+region+".amazonaws.com"))
 		failure, answered := errors.AsType[*smithyhttp.ResponseError](err)
 		if !answered || failure.HTTPStatusCode() == 0 {
 			return none, fmt.Errorf("at %s: %w", endpoint, web.NetworkError(err))

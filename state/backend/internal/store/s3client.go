@@ -18,7 +18,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go/logging"
 
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 )
 
 // s3Clients lets the states behind one endpoint share connections and credentials.
@@ -71,7 +71,7 @@ func (c s3Config) connect(pool *s3Clients) (*s3.Client, error) {
 	cfg, err := config.LoadDefaultConfig(pool.ctx, c.loadOptions(transport, caBundle), c.profileOptions(process))
 	if err != nil {
 		return nil, fmt.Errorf("reading the AWS configuration: %s\ncheck the profile and the shared files",
-			redact.Text(err.Error(), nil))
+			web.RedactText(err.Error(), nil))
 	}
 	process.findCommand(cfg)
 	cfg.Region = cmp.Or(cfg.Region, c.fallbackRegion())

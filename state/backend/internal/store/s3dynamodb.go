@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/web/awssign"
+	"tf-inventory/internal/web"
 )
 
 // dynamoPatience keeps a DynamoDB that cannot be reached, as from a closed network, from using up the state's time.
@@ -36,14 +36,14 @@ func (b *s3Bucket) applyingByDynamoDB(ctx context.Context, key string) string {
 	if b.config.fips {
 		service = "dynamodb-fips"
 	}
-	endpoint := cmp.Or(b.lockEndpoint, awssign.Endpoint(service, options.Region))
+	endpoint := cmp.Or(b.lockEndpoint, web.AWSEndpoint(service, options.Region))
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, bytes.NewReader(body))
 	if err != nil {
 		return ""
 	}
 	request.Header.Set("Content-Type", "application/x-amz-json-1.0")
 	request.Header.Set("X-Amz-Target", "DynamoDB_20120810.GetItem")
-	if awssign.With(options.Credentials, "dynamodb", options.Region)(request, body) != nil {
+	if web.SignForAWS(options.Credentials, "dynamodb", options.Region)(request, body) != nil {
 		return ""
 	}
 	// The bucket's own client has the backend's proxy and certificates.

@@ -12,13 +12,12 @@ import (
 	"github.com/aws/smithy-go"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/internal/web/redact"
 )
 
 // errorCode returns the service's code. Its message is never shown, since it may repeat the request's headers.
 func errorCode(err error) string {
 	if api, ok := errors.AsType[smithy.APIError](err); ok && len(api.ErrorCode()) < 64 {
-		return redact.Printable(api.ErrorCode())
+		return web.Printable(api.ErrorCode())
 	}
 	return ""
 }
@@ -69,7 +68,7 @@ func credentialsError(err error) error {
 			operation.Service(), operation.Operation(), errorCode(err))
 	}
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("getting S3 credentials from %s: %w", redact.URL(urlErr.URL), web.NetworkError(err))
+		return fmt.Errorf("getting S3 credentials from %s: %w", web.RedactURL(urlErr.URL), web.NetworkError(err))
 	}
-	return fmt.Errorf("no S3 credentials: %s\n%s", redact.Text(err.Error(), nil), hint)
+	return fmt.Errorf("no S3 credentials: %s\n%s", web.RedactText(err.Error(), nil), hint)
 }

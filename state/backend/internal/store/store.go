@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"tf-inventory/internal/web/redact"
+	"tf-inventory/internal/web"
 	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/child"
 )
@@ -118,5 +118,5 @@ func NoWorkspace(workspace string, others []string) error {
 			workspace)
 	}
 	return Absent("no state in workspace %q\nrun `terraform apply` first, or choose with --workspace from: %s",
-		workspace, redact.Printable(strings.Join(others, ", ")))
+		workspace, web.Printable(strings.Join(others, ", ")))
 }

@@ -1,5 +1,4 @@
-// Package awssign signs plain HTTP requests for AWS, so that one call needs no SDK of its service.
-package awssign
+package web
 
 import (
 	"crypto/sha256"
@@ -12,8 +11,8 @@ import (
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 )
 
-// With returns the Sign function of a web.Client.
-func With(provider aws.CredentialsProvider, service, region string) func(*http.Request, []byte) error {
+// SignForAWS returns a [Client.Sign] function, so that one call to AWS needs no SDK of its service.
+func SignForAWS(provider aws.CredentialsProvider, service, region string) func(*http.Request, []byte) error {
 	return func(request *http.Request, body []byte) error {
 		credentials, err := provider.Retrieve(request.Context())
 		if err != nil {
@@ -25,8 +24,8 @@ func With(provider aws.CredentialsProvider, service, region string) func(*http.R
 	}
 }
 
-// Endpoint returns the address of a service in a region of AWS itself.
-func Endpoint(service, region string) string {
+// AWSEndpoint returns the address of a service in a region of AWS itself.
+func AWSEndpoint(service, region string) string {
 	domain := "amazonaws.com"
 	if strings.HasPrefix(region, "cn-") {
 		domain += ".cn"

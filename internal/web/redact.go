@@ -1,5 +1,4 @@
-// Package redact makes addresses and other programs' words safe to show.
-package redact
+package web
 
 import (
 	"net/url"
@@ -20,8 +19,8 @@ func Printable(text string) string {
 	}, text)
 }
 
-// URL drops the user, password, query and fragment. It works on the text, so the URL need not be valid.
-func URL(address string) string {
+// RedactURL drops the user, password, query and fragment. It works on the text, so the URL need not be valid.
+func RedactURL(address string) string {
 	scheme, rest, found := strings.Cut(address, "://")
 	if !found || strings.ContainsAny(scheme, "?#@:") {
 		scheme, rest = "", address
@@ -53,8 +52,8 @@ func IsSecretName(name string) bool {
 	return false
 }
 
-// Text masks the given secrets, the passwords within them, and the credentials of any URL.
-func Text(text string, secrets []string) string {
+// RedactText masks the given secrets, the passwords within them, and the credentials of any URL.
+func RedactText(text string, secrets []string) string {
 	var pieces []string
 	for _, secret := range secrets {
 		for _, piece := range append(innerSecrets(secret), secret) {
@@ -78,7 +77,7 @@ func Text(text string, secrets []string) string {
 			text = re.ReplaceAllLiteralString(text, mask)
 		}
 	}
-	text = regexp.MustCompile(`[a-zA-Z][a-zA-Z0-9+.-]*://[^\s"]+`).ReplaceAllStringFunc(text, URL)
+	text = regexp.MustCompile(`[a-zA-Z][a-zA-Z0-9+.-]*://[^\s"]+`).ReplaceAllStringFunc(text, RedactURL)
 	const assignment = `(?i)((?:password|secret|token|passphrase|_key|conn_str)\s*=\s*)("[^"]*"|'[^']*'|\S+)`
 	return regexp.MustCompile(assignment).ReplaceAllString(text, "${1}"+mask)
 }

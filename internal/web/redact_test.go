@@ -1,4 +1,4 @@
-package redact
+package web
 
 import (
 	"net/url"
@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestURL(t *testing.T) {
+func TestRedactURL(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://me:pw@host:8443/a%2Fb?token=x#y": "https://host:8443/a%2Fb",
 		"https://token@[::1]/s":                   "https://[::1]/s",
@@ -16,13 +16,13 @@ func TestURL(t *testing.T) {
 		"me:pw@host/s?next=https://other":         "host/s",
 		"https://host/\x1b[2J":                    "https://host/ [2J",
 	} {
-		if got := URL(address); got != want {
-			t.Errorf("URL(%q) = %q, want %q", address, got, want)
+		if got := RedactURL(address); got != want {
+			t.Errorf("RedactURL(%q) = %q, want %q", address, got, want)
 		}
 	}
 }
 
-func TestText(t *testing.T) {
+func TestRedactText(t *testing.T) {
 	for _, c := range []struct{ secret, text, want string }{
 		{"two words", "bad: two\n  words.", "bad: ***."},
 		{"postgres://me:p%40ssword@db/x", `login "p@ssword" failed`, `login "***" failed`},
@@ -38,22 +38,22 @@ func TestText(t *testing.T) {
 		},
 		{"", `Get "https://host/blob?sig=abc": EOF`, `Get "https://host/blob": EOF`},
 	} {
-		if got := Text(c.text, []string{c.secret}); got != c.want {
+		if got := RedactText(c.text, []string{c.secret}); got != c.want {
 			t.Errorf("with the secret %q got %q, want %q", c.secret, got, c.want)
 		}
 	}
 }
 
-func FuzzURL(f *testing.F) {
+func FuzzRedactURL(f *testing.F) {
 	f.Add("me", "p@ss/word", "/a/b", "x=1")
 	f.Fuzz(func(t *testing.T, user, password, path, query string) {
-		Text(path, []string{password})
-		URL(path)
+		RedactText(path, []string{password})
+		RedactURL(path)
 		bare := url.URL{Scheme: "https", Host: "host:8443", Path: "/" + path}
 		full := bare
 		full.User, full.RawQuery = url.UserPassword(user, password), strings.ToValidUTF8(query, "")
-		if got := URL(full.String()); got != bare.String() {
-			t.Errorf("URL(%q) = %q", full.String(), got)
+		if got := RedactURL(full.String()); got != bare.String() {
+			t.Errorf("RedactURL(%q) = %q", full.String(), got)
 		}
 	})
 }
