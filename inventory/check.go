@@ -8,7 +8,7 @@ import (
 
 	"tf-inventory/groups"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/secretname"
+	"tf-inventory/internal/secret"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory/internal/declared"
 	"tf-inventory/inventory/internal/machine"
@@ -179,7 +179,7 @@ func (r *record) checkOutputs() []Finding {
 	var findings []Finding
 	for _, s := range r.input.sources {
 		for _, output := range s.State.Outputs {
-			if !output.Sensitive && secretname.IsIn(output.Name, output.Value) {
+			if !output.Sensitive && !secret.MayShow(output.Name, output.Value) {
 				findings = append(findings, advice("unmarked_secret", output.Name,
 					fmt.Sprintf("the output %s of %s seems to hold a secret, and reaches tf_outputs and every export",
 						output.Name, s.Location),

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tf-inventory/groups"
-	"tf-inventory/internal/secretname"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine"
 )
 
@@ -63,7 +63,7 @@ func (r *record) explainVars(inv *Inventory, h *Host) []Cause {
 		if !isSet {
 			v = Var{Name: candidate.Name, JSON: "null", Origin: candidate.Origin}
 		}
-		if secretname.IsIn(v.Name, v.JSON) {
+		if !secret.MayShow(v.Name, v.JSON) {
 			v.JSON = "(not shown)"
 		}
 		causes = append(causes, Cause{Subject: v.Name, Value: v.JSON, Because: "from " + v.Origin})

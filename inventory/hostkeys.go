@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/ssh/sshargs"
+	"tf-inventory/internal/sshargs"
 )
 
 // HostKey says which key a host must show.

@@ -7,7 +7,7 @@ import (
 
 	"tf-inventory/groups"
 	"tf-inventory/internal/adopt/infer"
-	"tf-inventory/internal/statevalues"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory"
 )
 
@@ -34,7 +34,7 @@ type Result struct {
 	// Doubts are choices that may be wrong. Lost is what the config does not carry over.
 	Doubts, Lost []string
 	// Secrets are those of the states, for a comparison that must not show them.
-	Secrets statevalues.Secrets
+	Secrets secret.Known
 }
 
 // adoption is the work on one old inventory. Each step reads the fleet and adds to the draft and the result.
@@ -53,7 +53,7 @@ type adoption struct {
 func From(p Project, old *Old) (*Result, error) {
 	a := &adoption{Project: p, old: old, draft: newDraft(p, old.Name), result: &Result{}}
 	a.worksAsBastion = map[*infer.Machine]bool{}
-	a.result.Secrets = statevalues.FindSecrets(p.Sources)
+	a.result.Secrets = inventory.SecretsOf(p.Sources)
 	for _, g := range old.Groups() {
 		a.draft.keepsDashes = a.draft.keepsDashes || groups.CleanName(g.Name, false) != g.Name
 	}

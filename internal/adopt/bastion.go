@@ -12,7 +12,7 @@ import (
 	"tf-inventory/internal/ansible/static"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/shellwords"
-	"tf-inventory/internal/ssh/sshargs"
+	"tf-inventory/internal/sshargs"
 	"tf-inventory/inventory"
 )
 
@@ -68,7 +68,7 @@ func (a *adoption) routeIn(v ansible.Variable) (r route, rest string, isRoute bo
 	}
 	args, _ := v.Text()
 	hop, others := sshargs.CutHop(args)
-	if hop == nil || ansible.IsTemplate(args) || a.result.Secrets.AreIn(v.Name, v.JSON) {
+	if hop == nil || ansible.IsTemplate(args) || !a.result.Secrets.MayShow(v.Name, v.JSON) {
 		return route{}, "", false
 	}
 	machines := a.fleet.byAddress[canonical(hop.Host)]

@@ -33,7 +33,7 @@ func (a *adoption) readVariables() *variables {
 			case v.Name == "tf" || v.Name == "tf_outputs": // An export has them, and the state gives them anew.
 			case v.Name == "":
 				a.lose(owner+" has a variable with no name, which was not copied", "look for a stray = in the old file")
-			case a.result.Secrets.AreIn(v.Name, v.JSON):
+			case !a.result.Secrets.MayShow(v.Name, v.JSON):
 				if ownersOf[v.Name] == nil {
 					secrets = append(secrets, v.Name)
 				}

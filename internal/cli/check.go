@@ -7,7 +7,7 @@ import (
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
-	"tf-inventory/internal/preflight"
+	"tf-inventory/internal/plugin"
 )
 
 func (c *command) check(ctx context.Context) error {
@@ -18,7 +18,7 @@ func (c *command) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	aboutAnsible := preflight.Check(loaded.Config, ansible.LoadConfig())
+	aboutAnsible := plugin.Check(loaded.Config, ansible.LoadConfig())
 	findings := slices.Concat(loaded.AboutSources, loaded.Config.Advice, loaded.Check(), loaded.AboutLive(),
 		aboutAnsible)
 	report := output.NewReport(len(loaded.Hosts), findings)

@@ -14,8 +14,8 @@ import (
 	"tf-inventory/internal/diff"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
-	"tf-inventory/internal/statevalues"
 	"tf-inventory/internal/userfile"
+	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
 )
 
@@ -106,7 +106,7 @@ func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparis
 	result.IgnoredGroups = paired.IgnoredGroups()
 	result.CouldBeExact = !c.exact
 	if c.exact {
-		result.Changes = paired.ExactChanges(statevalues.FindSecrets(loaded.Sources))
+		result.Changes = paired.ExactChanges(inventory.SecretsOf(loaded.Sources))
 	} else {
 		result.Changes = paired.Changes()
 	}

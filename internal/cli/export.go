@@ -11,7 +11,7 @@ import (
 
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
-	"tf-inventory/internal/secretname"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory"
 )
 
@@ -66,7 +66,7 @@ func (c *command) warnOfLeftOut(format output.Format, leftOut []string) {
 // holdsSecrets reports whether an export may hold sensitive values, or variables that are named like secrets.
 func holdsSecrets(loaded *load.Result) bool {
 	hasSecret := func(vars []inventory.Var) bool {
-		return slices.ContainsFunc(vars, func(v inventory.Var) bool { return secretname.IsIn(v.Name, v.JSON) })
+		return slices.ContainsFunc(vars, func(v inventory.Var) bool { return !secret.MayShow(v.Name, v.JSON) })
 	}
 	return loaded.Config.Inventory.IncludeSensitive ||
 		hasSecret(loaded.Vars) ||

@@ -13,7 +13,7 @@ import (
 // object is JSON to be.
 type object = map[string]any
 
-const secret = "TopSecret42"
+const plantedSecret = "TopSecret42"
 
 // nasty pieces mean something to Jinja, a shell, INI, YAML, ssh or a terminal.
 var nasty = []string{
@@ -127,8 +127,8 @@ func (m machine) attributes(withSecrets bool) object {
 		"network_interface": []object{nic},
 	}
 	if withSecrets {
-		labels["token"], nic["security_group_ids"] = secret, []string{"sg", secret}
-		attributes["metadata"] = object{"ssh-keys": secret + ":ssh-rsa AAAA"}
+		labels["token"], nic["security_group_ids"] = plantedSecret, []string{"sg", plantedSecret}
+		attributes["metadata"] = object{"ssh-keys": plantedSecret + ":ssh-rsa AAAA"}
 	}
 	return attributes
 }
@@ -178,7 +178,7 @@ func asV4(fleet []machine, withSecrets bool) string {
 			"instances": []object{instance},
 		})
 	}
-	outputs := object{"password": object{"value": secret, "sensitive": true}}
+	outputs := object{"password": object{"value": plantedSecret, "sensitive": true}}
 	return encode(object{"version": 4, "resources": resources, "outputs": outputs})
 }
 
@@ -204,7 +204,7 @@ func asShown(fleet []machine, withSecrets bool) string {
 		}
 		modules = append(modules, object{"address": m.moduleAddress(), "resources": []object{resource}})
 	}
-	outputs := object{"password": object{"value": secret, "sensitive": true}}
+	outputs := object{"password": object{"value": plantedSecret, "sensitive": true}}
 	return encode(
 		object{
 			"format_version": "1.0",
@@ -215,7 +215,7 @@ func asShown(fleet []machine, withSecrets bool) string {
 
 func asV3(fleet []machine) string {
 	modules := []object{
-		{"path": []string{"root"}, "outputs": object{"password": object{"value": secret, "sensitive": true}}},
+		{"path": []string{"root"}, "outputs": object{"password": object{"value": plantedSecret, "sensitive": true}}},
 	}
 	for _, m := range fleet {
 		flat := map[string]string{

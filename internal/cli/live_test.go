@@ -39,7 +39,7 @@ func stated(kind, name string, attributes object, sensitive ...[]object) object 
 func statedVM(name, folder, public string, sensitive ...[]object) object {
 	return stated("yandex_compute_instance", name, object{
 		"id": "id-" + name, "name": name, "folder_id": folder, "status": "running", "zone": "ru-central1-a",
-		"labels": object{"role": "web", "token": secret}, "scheduling_policy": []object{{"preemptible": true}},
+		"labels": object{"role": "web", "token": plantedSecret}, "scheduling_policy": []object{{"preemptible": true}},
 		"network_interface": []object{{"ip_address": "10.0.0.1", "nat": public != "", "nat_ip_address": public}},
 	}, append(sensitive, steps("labels", "token"))...)
 }
@@ -65,7 +65,7 @@ func (p cloudProject) expect(command string, exit int, parts ...string) {
 	if code != exit || code == exitError && stdout.Len() > 0 {
 		p.Fatalf("%s: exit %d, want %d\n%s", command, code, exit, output)
 	}
-	for _, part := range append(parts, "not "+secret, "not Hunter2") {
+	for _, part := range append(parts, "not "+plantedSecret, "not Hunter2") {
 		if text, isUnwanted := strings.CutPrefix(part, "not "); isUnwanted == strings.Contains(output, text) {
 			p.Errorf("%s: expected %q in:\n%s", command, part, output)
 		}
@@ -123,7 +123,7 @@ func TestLiveGroups(t *testing.T) {
 	}
 	resources := []object{
 		stated("yandex_compute_instance_group", "pool", object{
-			"id": "cl1", "instance_template": []object{{"labels": object{"role": "worker", "token": secret}}},
+			"id": "cl1", "instance_template": []object{{"labels": object{"role": "worker", "token": plantedSecret}}},
 			"instances": []object{{"instance_id": "i1", "name": "w-1"}},
 		}, steps("instance_template", 0, "labels", "token")),
 		stated("yandex_kubernetes_node_group", "nodes", object{"id": "cat1", "instance_group_id": "cl2"}),
@@ -165,7 +165,7 @@ func TestFolders(t *testing.T) {
 
 func TestAFolderRefreshesWhatAStateHasInIt(t *testing.T) {
 	node := fakeyandex.Instance("i9", "f1", "node", "10.0.0.9", "")
-	node.Labels = map[string]string{"role": "node", "token": secret}
+	node.Labels = map[string]string{"role": "node", "token": plantedSecret}
 	deleting := vmInCloud("deleting", "f1", "")
 	deleting.Status = compute.Instance_DELETING
 	p := newCloudProject(t, node, deleting,

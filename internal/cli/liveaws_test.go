@@ -68,11 +68,11 @@ func TestAnotherAWSAccountIsAnError(t *testing.T) {
 }
 
 func TestTheTagsOfAGroupsMembers(t *testing.T) {
-	p := newAWSProject(t, "i-1 group=web role=web env=old join=Hunter2-of-last-year", "i-2 group=web join="+secret)
+	p := newAWSProject(t, "i-1 group=web role=web env=old join=Hunter2-of-last-year", "i-2 group=web join="+plantedSecret)
 	template := stated(
 		"aws_launch_template",
 		"t",
-		object{"tag_specifications": []object{{"tags": object{"join": secret}}}},
+		object{"tag_specifications": []object{{"tags": object{"join": plantedSecret}}}},
 		steps("tag_specifications", 0, "tags", "join"),
 	)
 	group := statedScalingGroup(ourAccount, 1,

@@ -180,7 +180,7 @@ func TestNoModeShowsASensitiveValue(t *testing.T) {
 	forAllFleets(t, func(t *rapid.T, run program, dir string) {
 		format := rapid.SampledFrom([]func([]machine, bool) string{asV4, asShown}).Draw(t, "format")
 		for _, output := range everyMode(t, run, dir, format(drawFleet(t, true), true)) {
-			if strings.Contains(output, secret) || strings.Contains(output, "__tf_inventory") {
+			if strings.Contains(output, plantedSecret) || strings.Contains(output, "__tf_inventory") {
 				t.Fatal(output)
 			}
 		}

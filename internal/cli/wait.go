@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"tf-inventory/internal/load"
-	"tf-inventory/internal/ssh/wait"
 	"tf-inventory/internal/terminal"
+	"tf-inventory/internal/wait"
 )
 
 // reminderInterval is how often a log that is no terminal hears who is still missing.

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"tf-inventory/internal/ansible/static"
-	"tf-inventory/internal/statevalues"
+	"tf-inventory/internal/secret"
 )
 
 // ExactChanges adds to Changes all else that a playbook could tell apart: variables, child groups, empty groups and
 // the order of hosts. It shows no value that holds a secret.
-func (c *WithFile) ExactChanges(secrets statevalues.Secrets) []Change {
+func (c *WithFile) ExactChanges(secrets secret.Known) []Change {
 	changes := c.Changes()
 	places := map[string]int{}
 	for i, change := range changes {

@@ -8,7 +8,7 @@ import (
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/shellwords"
-	"tf-inventory/internal/ssh/sshargs"
+	"tf-inventory/internal/sshargs"
 	"tf-inventory/inventory"
 )
 

@@ -9,7 +9,7 @@ import (
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/statevalues"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory"
 )
 
@@ -17,7 +17,7 @@ import (
 const hidden = "(secret)"
 
 // compareVars compares the variables that a host has in a play, wherever each side sets them.
-func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host, secrets statevalues.Secrets) []Field {
+func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host, secrets secret.Known) []Field {
 	ours := c.inv.VarsOf(h)
 	theirs := c.file.EffectiveVars(partner)
 	isSettled := map[string]bool{"ansible_host": true} // Changes compares the address.
@@ -34,7 +34,7 @@ func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host, secrets 
 	var fields []Field
 	report := func(name, before, after string) {
 		field := Field{Name: name, Before: before, After: after}
-		if secrets.AreIn(name, before) || secrets.AreIn(name, after) {
+		if !secrets.MayShow(name, before) || !secrets.MayShow(name, after) {
 			field.Before, field.After = hide(before), hide(after)
 		} else if before == after {
 			field.Before += " (as text, not as a template)"

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/live/ec2"
 	"tf-inventory/internal/partition"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
@@ -19,7 +18,7 @@ const (
 )
 
 type awsCloud struct {
-	client           ec2.Client
+	client           ec2Client
 	includeSensitive bool
 }
 
@@ -38,12 +37,12 @@ func arnPart(o *object, position int) string {
 func regionOf(o *object) string {
 	const inARN = 3
 	region := cmp.Or(
-		ec2.RegionIn(o.text("region")),
-		ec2.RegionIn(arnPart(o, inARN)),
-		ec2.RegionIn(o.text("availability_zone")),
+		regionIn(o.text("region")),
+		regionIn(arnPart(o, inARN)),
+		regionIn(o.text("availability_zone")),
 	)
 	for zone := range rawjson.Elements(rawjson.Get(o.Attributes, "availability_zones")) {
-		region = cmp.Or(region, ec2.RegionIn(rawjson.Text(zone)))
+		region = cmp.Or(region, regionIn(rawjson.Text(zone)))
 	}
 	return region
 }
@@ -63,7 +62,7 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 	}
 	type listing struct {
 		objects   []*object
-		instances []ec2.Instance
+		instances []ec2Instance
 	}
 	objects = slices.DeleteFunc(slices.Clone(objects), func(o *object) bool {
 		return o.resource.Type == spotRequestType && machineID(o) == ""
@@ -85,7 +84,7 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 	for _, o := range objects {
 		isResource[machineID(o)] = o.resource.Type != scalingGroupType
 	}
-	var present []ec2.Instance
+	var present []ec2Instance
 	for _, l := range listings {
 		present = append(present, l.instances...)
 		if l.objects[0].resource.Type == scalingGroupType {
@@ -100,7 +99,7 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 
 // checkAccount refuses an object of another account than the credentials'. Its machines would seem to be gone, and
 // a group goes by its name, which the same code gives it in every account.
-func (a *awsCloud) checkAccount(ctx context.Context, objects []*object, present []ec2.Instance) error {
+func (a *awsCloud) checkAccount(ctx context.Context, objects []*object, present []ec2Instance) error {
 	const accountInARN = 4
 	account := ""
 	for _, instance := range present {
@@ -126,7 +125,7 @@ func (a *awsCloud) checkAccount(ctx context.Context, objects []*object, present 
 }
 
 // list returns the machines that some objects of one region and one kind stand for, and maybe others.
-func (a *awsCloud) list(ctx context.Context, objects []*object) ([]ec2.Instance, error) {
+func (a *awsCloud) list(ctx context.Context, objects []*object) ([]ec2Instance, error) {
 	filter, valueOf := "instance-id", machineID
 	if objects[0].resource.Type == scalingGroupType {
 		filter, valueOf = "tag:"+groupTag, groupName
@@ -141,13 +140,13 @@ func (a *awsCloud) list(ctx context.Context, objects []*object) ([]ec2.Instance,
 		return nil, fmt.Errorf("listing the machines of the AWS region %s: %w", cmp.Or(region, "of your profile"), err)
 	}
 	// A machine stays in the list for an hour after it has ended.
-	return slices.DeleteFunc(instances, func(i ec2.Instance) bool {
+	return slices.DeleteFunc(instances, func(i ec2Instance) bool {
 		return i.State == "terminated" || i.State == "shutting-down"
 	}), nil
 }
 
-func refreshMachines(machines []*object, instances []ec2.Instance) {
-	byID := map[string]ec2.Instance{}
+func refreshMachines(machines []*object, instances []ec2Instance) {
+	byID := map[string]ec2Instance{}
 	for _, instance := range instances {
 		byID[instance.ID] = instance
 	}
@@ -160,7 +159,7 @@ func refreshMachines(machines []*object, instances []ec2.Instance) {
 	}
 }
 
-func whereItIs(instance ec2.Instance) attributes {
+func whereItIs(instance ec2Instance) attributes {
 	var ipv6 []string
 	for _, nic := range instance.Interfaces {
 		if nic.Index == 0 {
@@ -175,5 +174,5 @@ func whereItIs(instance ec2.Instance) attributes {
 }
 
 func (a *awsCloud) console(ctx context.Context, machine inventory.Facts) (string, error) {
-	return a.client.Console(ctx, ec2.RegionIn(machine.Zone), machine.ID)
+	return a.client.Console(ctx, regionIn(machine.Zone), machine.ID)
 }

@@ -3,14 +3,13 @@ package live
 import (
 	"cmp"
 
-	"tf-inventory/internal/live/ec2"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 )
 
 // moveElasticIPs corrects which machine each Elastic IP of the states is attached to. Such a resource outranks its
 // machine's own address, so a stale one would undo the refresh.
-func moveElasticIPs(objects []*object, present []ec2.Instance) {
+func moveElasticIPs(objects []*object, present []ec2Instance) {
 	holders := map[string]string{}
 	for _, instance := range present {
 		holders[instance.PublicIP] = instance.ID

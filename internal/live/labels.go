@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"tf-inventory/internal/statevalues"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory"
 	"tf-inventory/state"
 )
@@ -15,7 +16,7 @@ var templateTypes = []string{"aws_launch_template", groupType, nodeGroupType}
 // labelFilter keeps what the states mark sensitive out of the labels that come from a cloud.
 // The zero labelFilter hides nothing.
 type labelFilter struct {
-	secrets statevalues.Secrets
+	secrets secret.Known
 	// markedKeys are the labels that a template marks sensitive. An older machine still has their earlier values.
 	markedKeys map[string]bool
 }
@@ -29,7 +30,7 @@ func newLabelFilter(sources []inventory.Source, includeSensitive bool) labelFilt
 	for i, source := range sources {
 		sources[i].State = cmp.Or(source.Stated, source.State)
 	}
-	filter := labelFilter{secrets: statevalues.FindSecrets(sources), markedKeys: map[string]bool{}}
+	filter := labelFilter{secrets: inventory.SecretsOf(sources), markedKeys: map[string]bool{}}
 	for _, source := range sources {
 		for _, r := range source.State.Resources {
 			if slices.Contains(templateTypes, r.Type) {
@@ -54,7 +55,7 @@ func (f labelFilter) addMarkedKeys(templates []state.Instance) {
 // countLabelKeys counts how often each key is in a map of labels, at any depth.
 func countLabelKeys(attributes string) map[string]int {
 	counts := map[string]int{}
-	statevalues.Walk(attributes, func(path []statevalues.Step, _ string) {
+	rawjson.Leaves(attributes, func(path []rawjson.Step, _ string) {
 		if len(path) < 2 {
 			return
 		}
@@ -73,7 +74,7 @@ func (f labelFilter) visible(labels map[string]string) map[string]string {
 	kept := map[string]string{}
 	for key, value := range labels {
 		isMarked := f.markedKeys[key] && !f.secrets.IsShownOpenly(value)
-		if !isMarked && !f.secrets.AreIn("", quote(value)) {
+		if !isMarked && f.secrets.MayShow("", quote(value)) {
 			kept[key] = value
 		}
 	}

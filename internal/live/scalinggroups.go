@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"tf-inventory/internal/live/ec2"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 )
@@ -17,9 +16,9 @@ const groupTag = "aws:autoscaling:groupName"
 func groupName(o *object) string { return cmp.Or(o.text("name"), o.text("id")) }
 
 // refreshScalingGroups gives each group its members. One that is a resource of its own stays only that resource's host.
-func (a *awsCloud) refreshScalingGroups(groups []*object, instances []ec2.Instance, isResource map[string]bool) {
-	slices.SortFunc(instances, func(a, b ec2.Instance) int { return cmp.Compare(a.ID, b.ID) })
-	membersOf := map[string][]ec2.Instance{}
+func (a *awsCloud) refreshScalingGroups(groups []*object, instances []ec2Instance, isResource map[string]bool) {
+	slices.SortFunc(instances, func(a, b ec2Instance) int { return cmp.Compare(a.ID, b.ID) })
+	membersOf := map[string][]ec2Instance{}
 	for _, instance := range instances {
 		for _, tag := range instance.Tags {
 			if tag.Key == groupTag {
@@ -52,7 +51,7 @@ func (a *awsCloud) refreshScalingGroups(groups []*object, instances []ec2.Instan
 
 // tagsOf returns a member's tags. They are the cloud's, since a launch template gives them too, but those that the
 // group passes on stay as the state has them.
-func (a *awsCloud) tagsOf(member ec2.Instance, group *object, filter labelFilter) map[string]string {
+func (a *awsCloud) tagsOf(member ec2Instance, group *object, filter labelFilter) map[string]string {
 	tags := map[string]string{}
 	for _, tag := range member.Tags {
 		if !strings.HasPrefix(tag.Key, "aws:") {
@@ -88,7 +87,7 @@ func propagatedTags(groupAttributes string) map[string]string {
 }
 
 // scalingMember has the attributes of an aws_instance.
-func scalingMember(instance ec2.Instance, tags map[string]string) string {
+func scalingMember(instance ec2Instance, tags map[string]string) string {
 	return whereItIs(instance).over(attributes{
 		"id": quote(instance.ID), "availability_zone": quote(instance.Zone), "instance_type": quote(instance.Type),
 		"ami": quote(instance.Image), "subnet_id": quote(instance.Subnet), "key_name": quote(instance.KeyName),

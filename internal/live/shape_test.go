@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"testing"
 
-	"tf-inventory/internal/live/ec2"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yandex"
 )
@@ -26,7 +25,7 @@ func FuzzPatchedAttributes(f *testing.F) {
 		if machine := (yandex.Instance{}); json.Unmarshal([]byte(answer), &machine) == nil {
 			results = append(results, wholeInstance(machine, labelFilter{}), memberOver(stated, machine))
 		}
-		if machine := (ec2.Instance{}); xml.Unmarshal([]byte(answer), &machine) == nil {
+		if machine := (ec2Instance{}); xml.Unmarshal([]byte(answer), &machine) == nil {
 			results = append(results, whereItIs(machine).over(stated))
 		}
 		for _, result := range results {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/hostaddr"
-	"tf-inventory/internal/ssh/sshargs"
+	"tf-inventory/internal/sshargs"
 	"tf-inventory/internal/terminal"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"

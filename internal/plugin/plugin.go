@@ -1,5 +1,6 @@
 // Package plugin holds the Ansible inventory plugin, a Python file that runs this program. [Install] writes it, and
-// [Find] says whether Ansible has it.
+// [Check] tells whether Ansible, started here, will run a config: through the plugin, or as a script. If Ansible can
+// do neither, it carries on with no hosts.
 package plugin
 
 import (

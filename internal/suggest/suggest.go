@@ -1,4 +1,5 @@
-// Package suggest finds the known name that a mistyped one was meant to be.
+// Package suggest compares names: it finds the known name that a mistyped one was meant to be, and splits a name into
+// its words.
 package suggest
 
 import (

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/statevalues"
 )
 
 // formula is an expression with the JSON value that it gives a machine, or "".
@@ -132,7 +131,7 @@ func (p *problem) appendIfEqual(found []formula, f formula, m *Machine) []formul
 func (p *problem) attributes(m *Machine, varies bool) []formula {
 	var found []formula
 	want := rawjson.Text(p.Values[m])
-	statevalues.Walk(m.Attributes, func(path []statevalues.Step, json string) {
+	rawjson.Leaves(m.Attributes, func(path []rawjson.Step, json string) {
 		if rawjson.Text(json) != want {
 			return
 		}
@@ -147,7 +146,7 @@ func (p *problem) attributes(m *Machine, varies bool) []formula {
 	return found
 }
 
-func follow(json string, path []statevalues.Step) string {
+func follow(json string, path []rawjson.Step) string {
 	for _, step := range path {
 		if !step.IsPosition {
 			json = rawjson.Get(json, step.Key)

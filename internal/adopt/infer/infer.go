@@ -11,8 +11,7 @@ import (
 	"unicode"
 
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/secretname"
-	"tf-inventory/internal/statevalues"
+	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
 )
 
@@ -86,14 +85,14 @@ func member(key string) string {
 }
 
 // PathExpression returns a path into a resource's attributes as an expression, or "" if it cannot be one.
-func PathExpression(path []statevalues.Step) string {
+func PathExpression(path []rawjson.Step) string {
 	if len(path) == 0 || !isIdentifier(path[0].Key) {
 		return ""
 	}
 	return path[0].Key + pathSuffix(path[1:])
 }
 
-func pathSuffix(path []statevalues.Step) string {
+func pathSuffix(path []rawjson.Step) string {
 	suffix := ""
 	for _, step := range path {
 		if step.IsPosition {
@@ -110,8 +109,8 @@ var vagueWords = []string{"ansible", "name", "labels", "tags", "resource", "modu
 
 // areRelated reports whether two names share a word, as db_host and host[0].fqdn do, or webservers and web.
 func areRelated(a, b string) bool {
-	for _, x := range secretname.Words(a) {
-		for _, y := range secretname.Words(b) {
+	for _, x := range suggest.Words(a) {
+		for _, y := range suggest.Words(b) {
 			isTelling := min(len(x), len(y)) >= 3 || x == y && x != "tf"
 			isVague := slices.Contains(vagueWords, x) || slices.Contains(vagueWords, y)
 			if isTelling && !isVague && (strings.HasPrefix(x, y) || strings.HasPrefix(y, x)) {

@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/secretname"
-	"tf-inventory/internal/statevalues"
+	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
 	"tf-inventory/state"
 )
@@ -26,7 +25,7 @@ type Place struct {
 	// Resource is nil for an output.
 	Resource *state.Resource
 	Output   string
-	Path     []statevalues.Step
+	Path     []rawjson.Step
 	JSON     string
 
 	// all is the expression for the whole resource or output, and index picks the instance in it.
@@ -102,9 +101,9 @@ func indexSuffix(index state.Index) string {
 }
 
 func (v *StateValues) add(place Place, json string) {
-	statevalues.Walk(json, func(path []statevalues.Step, json string) {
+	rawjson.Leaves(json, func(path []rawjson.Step, json string) {
 		text := rawjson.Text(json)
-		key := cmp.Or(statevalues.LastKey(path), place.Output)
+		key := cmp.Or(rawjson.LastKey(path), place.Output)
 		if len(text) > maxLength || len(v.places[text]) == maxPlaces {
 			return
 		}
@@ -133,7 +132,7 @@ func changesOnRecreation(key, text string) bool {
 		return true
 	}
 	looksLikeID := len(text) >= 8 || len(text) >= 4 && hasDigit && strings.Trim(text, digits) != ""
-	return slices.ContainsFunc(secretname.Words(key), func(word string) bool {
+	return slices.ContainsFunc(suggest.Words(key), func(word string) bool {
 		return looksLikeID && slices.Contains(idWords, word) ||
 			strings.Count(text, ".") >= 2 && slices.Contains(addressWords, word) && !isAddress(text)
 	})
@@ -166,8 +165,8 @@ func (v *StateValues) ChangesIn(text string) bool {
 // ChangesInValue is ChangesIn for every key and string of a JSON value.
 func (v *StateValues) ChangesInValue(json string) bool {
 	changes := false
-	statevalues.Walk(json, func(path []statevalues.Step, json string) {
-		inKey := slices.ContainsFunc(path, func(step statevalues.Step) bool { return v.ChangesIn(step.Key) })
+	rawjson.Leaves(json, func(path []rawjson.Step, json string) {
+		inKey := slices.ContainsFunc(path, func(step rawjson.Step) bool { return v.ChangesIn(step.Key) })
 		changes = changes || inKey || v.ChangesIn(rawjson.Text(json))
 	})
 	return changes
@@ -196,11 +195,11 @@ func (p Place) score(variable string, isChanging bool) int {
 	isLabel := len(p.Path) > 0 && slices.Contains([]string{"labels", "tags", "tags_all"}, p.Path[0].Key)
 	isBelievable := isChanging || p.Output == variable
 	if !isLabel && !strings.HasPrefix(variable, "ansible_") && rawjson.IsString(p.JSON) {
-		isNamedAlike := areRelated(variable, cmp.Or(statevalues.LastKey(p.Path), p.Output))
-		isItsName := isRelated && statevalues.LastKey(p.Path) == "name"
+		isNamedAlike := areRelated(variable, cmp.Or(rawjson.LastKey(p.Path), p.Output))
+		isItsName := isRelated && rawjson.LastKey(p.Path) == "name"
 		isBelievable = isBelievable || isDistinctive(p.JSON) || !p.isMachine && (isNamedAlike || isItsName)
 	}
-	key := statevalues.LastKey(p.Path)
+	key := rawjson.LastKey(p.Path)
 	// An attribute such as subnet_id only points at the resource whose id it is.
 	isOrigin := key == "id" && len(p.Path) == 1 || p.isMachine && !strings.Contains(key, "_id") && isChanging
 	switch {

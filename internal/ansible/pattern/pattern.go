@@ -14,8 +14,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"tf-inventory/internal/ansible/address"
 )
 
 // Pattern is a parsed host pattern. It is safe for concurrent use.
@@ -58,7 +56,7 @@ var termBetweenColons = sync.OnceValue(func() *regexp.Regexp {
 
 // splitTerms splits at commas. Only a pattern with no comma that is not one address is split at colons and spaces.
 func splitTerms(text string) []string {
-	_, _, isAddress := address.Split(text)
+	_, _, isAddress := SplitAddress(text)
 	if !isAddress && !strings.Contains(text, ",") {
 		return termBetweenColons().FindAllString(text, -1)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/ansible"
-	"tf-inventory/internal/ansible/address"
+	"tf-inventory/internal/ansible/pattern"
 )
 
 // A builder collects what the readers of both formats find. Its lists may have repeats until finish.
@@ -59,8 +59,8 @@ func addChild(parent, child *Group) {
 
 // addHosts adds the hosts that a text such as `web[1:3]:2222` stands for.
 func (b *builder) addHosts(group *Group, text string, line int, vars []ansible.Variable) error {
-	pattern, port, _ := address.Split(text)
-	names, err := expandRanges(pattern, MaxRangeHosts-b.rangeHosts)
+	ranged, port, _ := pattern.SplitAddress(text)
+	names, err := expandRanges(ranged, MaxRangeHosts-b.rangeHosts)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"tf-inventory/internal/ansible"
-	"tf-inventory/internal/ansible/pyliteral"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/shellwords"
 )
@@ -159,7 +158,7 @@ func (r *iniReader) readHost(line string) error {
 
 // valueJSON gives a value the type that it has in Python. What is no Python literal is a string, such as `true`.
 func valueJSON(text string) string {
-	if literal, ok := pyliteral.JSON(text); ok {
+	if literal, ok := literalJSON(text); ok {
 		return literal
 	}
 	return rawjson.Quote(text)

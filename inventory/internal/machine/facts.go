@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine/table"
 )
 
@@ -119,7 +120,7 @@ func (k *kind) readLabels(raw string) []Label {
 	dropSecrets := k.row.LabelsAreMetadata && !k.isAmended(Labels)
 	add := func(key, value string) {
 		isScalar := rawjson.IsString(value) || rawjson.Text(value) != ""
-		if key != "" && isScalar && (!dropSecrets || !carriesSecrets(key)) {
+		if key != "" && isScalar && (!dropSecrets || secret.MayShowKey(key)) {
 			labels = append(labels, Label{key, rawjson.Text(value)})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
@@ -120,7 +121,7 @@ func (r *OutputReader) judgeEntry(key, value string) entryVerdict {
 		return tellsNothing
 	case isIP(address) || r.isOneMachine(value):
 		return mayBeMachine
-	case looksLikeDNSName(address) && !isOwnName && !namesPassword(key):
+	case looksLikeDNSName(address) && !isOwnName && secret.MayShowAsAddress(key):
 		return mayBeMachine
 	}
 	return isNoMachine

@@ -11,7 +11,8 @@ import (
 
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/secretname"
+	"tf-inventory/internal/secret"
+	"tf-inventory/internal/suggest"
 	"tf-inventory/state"
 )
 
@@ -94,8 +95,8 @@ func (p *proposal) findAddresses(value, path string, words []string) {
 		return
 	}
 	for key, member := range rawjson.Members(value) {
-		keyWords := secretname.Words(key)
-		if !hasAny(keyWords, foreignAddressWords) && !carriesSecrets(key) {
+		keyWords := suggest.Words(key)
+		if !hasAny(keyWords, foreignAddressWords) && secret.MayShowKey(key) {
 			p.findAddresses(member, p.pathTo(path, key, member), slices.Concat(words, keyWords))
 		}
 	}

@@ -1,6 +1,4 @@
-// Package preflight tells whether Ansible, started here, will run a config: as a script, or through the plugin.
-// If it can do neither, it carries on with no hosts. Begin with [Check].
-package preflight
+package plugin
 
 import (
 	"fmt"

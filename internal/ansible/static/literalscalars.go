@@ -1,4 +1,4 @@
-package pyliteral
+package static
 
 import (
 	"math"
@@ -32,7 +32,7 @@ func lazyRegexp(source string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
 }
 
-func (p *parser) number(sign string) (string, bool) {
+func (p *literalParser) number(sign string) (string, bool) {
 	p.skipSpace()
 	if text := floatStart().FindString(p.rest); text != "" {
 		p.rest = p.rest[len(text):]
@@ -64,7 +64,7 @@ func formatFloat(value float64) string {
 func startsString(text string) bool { return stringStart().MatchString(text) }
 
 // strings reads strings that stand side by side, which Python joins.
-func (p *parser) strings() (string, bool) {
+func (p *literalParser) strings() (string, bool) {
 	var joined strings.Builder
 	for startsString(p.rest) {
 		start := stringStart().FindStringSubmatch(p.rest)

@@ -1,4 +1,4 @@
-package preflight
+package plugin
 
 import (
 	"cmp"
@@ -6,18 +6,17 @@ import (
 	"slices"
 
 	"tf-inventory/internal/ansible"
-	"tf-inventory/internal/plugin"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/inventory"
 )
 
 // reachPlugin returns the plugin that Ansible hands the config to. Ansible gets there through `auto`, which loads the
 // plugin that the config names, or because enable_plugins has the plugin itself.
-func reachPlugin(file configFile, settings ansible.Config) (plugin.Copy, bool) {
+func reachPlugin(file configFile, settings ansible.Config) (Copy, bool) {
 	if !file.namesOurPlugin() || !file.isUTF8 {
-		return plugin.Copy{}, false
+		return Copy{}, false
 	}
-	for _, name := range []string{plugin.NameInCollection, plugin.Name} {
+	for _, name := range []string{NameInCollection, Name} {
 		throughAuto := name == file.pluginName && file.hasYAMLName() && isEnabled("auto", settings)
 		if !throughAuto && !isEnabled(name, settings) {
 			continue
@@ -26,18 +25,18 @@ func reachPlugin(file configFile, settings ansible.Config) (plugin.Copy, bool) {
 			return installed, true
 		}
 	}
-	return plugin.Copy{}, false
+	return Copy{}, false
 }
 
-func findPlugin(name string, file configFile, settings ansible.Config) (plugin.Copy, bool) {
-	return plugin.Find(name, settings, cmp.Or(file.playbookDir, settings.Get(ansible.PlaybookDir).Text))
+func findPlugin(name string, file configFile, settings ansible.Config) (Copy, bool) {
+	return Find(name, settings, cmp.Or(file.playbookDir, settings.Get(ansible.PlaybookDir).Text))
 }
 
 // checkPlugin is for a config that reaches the plugin, which needs no run bit and stops Ansible by itself.
-func checkPlugin(file configFile, installed plugin.Copy) []inventory.Finding {
+func checkPlugin(file configFile, installed Copy) []inventory.Finding {
 	var findings []inventory.Finding
 	switch {
-	case installed.Name == plugin.NameInCollection:
+	case installed.Name == NameInCollection:
 		findings = checkCommand(file, "tf-inventory")
 	case file.firstLine.Shebang != "":
 		findings = checkCommand(file, "")
@@ -74,7 +73,7 @@ func whyPluginIsNotReached(file configFile, settings ansible.Config) inventory.F
 }
 
 func howToInstall(name string, settings ansible.Config) string {
-	if name == plugin.NameInCollection {
+	if name == NameInCollection {
 		return "run: ansible-galaxy collection install tf_inventory-terraform-VERSION-PLATFORM.tar.gz"
 	}
 	if dirs := settings.Get(ansible.InventoryPlugins); dirs.IsSet() && len(dirs.Items) > 0 {

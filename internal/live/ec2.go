@@ -1,5 +1,4 @@
-// Package ec2 asks AWS about its machines, with signed plain requests. Begin with [Client.Instances].
-package ec2
+package live
 
 import (
 	"cmp"
@@ -22,8 +21,8 @@ import (
 	"tf-inventory/internal/web"
 )
 
-// Instance is a machine.
-type Instance struct {
+// ec2Instance is a machine as the API of EC2 gives it.
+type ec2Instance struct {
 	ID         string `xml:"instanceId"`
 	State      string `xml:"instanceState>name"`
 	PublicIP   string `xml:"ipAddress"`
@@ -51,14 +50,14 @@ type Instance struct {
 	Account string `xml:"-"`
 }
 
-// Client takes its credentials from the SDK's chain when it is first used. It is safe for concurrent use.
-type Client struct {
+// ec2Client takes its credentials from the SDK's chain when it is first used. It is safe for concurrent use.
+type ec2Client struct {
 	once   sync.Once
 	config aws.Config
 	err    error
 }
 
-func (c *Client) load(ctx context.Context) error {
+func (c *ec2Client) load(ctx context.Context) error {
 	c.once.Do(func() {
 		c.config, c.err = config.LoadDefaultConfig(ctx, config.WithLogger(logging.Nop{}))
 		if c.err != nil {
@@ -71,22 +70,22 @@ func (c *Client) load(ctx context.Context) error {
 	return c.err
 }
 
-// RegionIn returns the region that a region's or a zone's name starts with, or "".
+// regionIn returns the region that a region's or a zone's name starts with, or "".
 // Only such a name may come from a state into the API's host name.
-func RegionIn(name string) string { return regionPattern().FindString(name) }
+func regionIn(name string) string { return regionPattern().FindString(name) }
 
 var regionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+?-\d+`) })
 
-// service is an API of AWS that takes a form and answers in XML.
-type service struct{ id, version string }
+// awsService is an API of AWS that takes a form and answers in XML.
+type awsService struct{ id, version string }
 
 var (
-	compute  = service{"EC2", "2016-11-15"}
-	identity = service{"STS", "2011-06-15"}
+	ec2Service = awsService{"EC2", "2016-11-15"}
+	stsService = awsService{"STS", "2011-06-15"}
 )
 
 // endpoint follows the SDK's order: the service's own address, the one for all services, and AWS.
-func (c *Client) endpoint(ctx context.Context, api service, region string) string {
+func (c *ec2Client) endpoint(ctx context.Context, api awsService, region string) string {
 	type source interface {
 		GetServiceBaseEndpoint(ctx context.Context, service string) (string, bool, error)
 	}
@@ -100,8 +99,10 @@ func (c *Client) endpoint(ctx context.Context, api service, region string) strin
 	return cmp.Or(aws.ToString(c.config.BaseEndpoint), web.AWSEndpoint(strings.ToLower(api.id), region))
 }
 
-// call sends one action. The region is that of the user's configuration if it is "".
-func call[T any](ctx context.Context, c *Client, api service, region, action string, form url.Values) (T, error) {
+// callAWS sends one action. The region is that of the user's configuration if it is "".
+func callAWS[T any](
+	ctx context.Context, c *ec2Client, api awsService, region, action string, form url.Values,
+) (T, error) {
 	var answer T
 	if err := c.load(ctx); err != nil {
 		return answer, err
@@ -125,7 +126,7 @@ func call[T any](ctx context.Context, c *Client, api service, region, action str
 		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded; charset=utf-8"}},
 	})
 	if err != nil {
-		return answer, describe(err, api, action)
+		return answer, describeAWSError(err, api, action)
 	}
 	if xml.Unmarshal(response.Body, &answer) != nil {
 		return answer, fmt.Errorf("the answer is not one of %s\n"+
@@ -134,8 +135,8 @@ func call[T any](ctx context.Context, c *Client, api service, region, action str
 	return answer, nil
 }
 
-// describe shows the service's code, but never its message, which may repeat the request's headers.
-func describe(err error, api service, action string) error {
+// describeAWSError shows the service's code, but never its message, which may repeat the request's headers.
+func describeAWSError(err error, api awsService, action string) error {
 	refusal, isRefusal := errors.AsType[*web.StatusError](err)
 	if !isRefusal {
 		return err
@@ -156,22 +157,22 @@ func describe(err error, api service, action string) error {
 	)
 }
 
-// MaxFilterValues is how many values a filter may have.
-const MaxFilterValues = 200
+// maxFilterValues is how many values a filter may have.
+const maxFilterValues = 200
 
 // Instances lists the machines of a region that have one of the values under a filter, or all if there are too many
 // values. Unlike a list of ids, a filter does not fail on an id that is gone.
-func (c *Client) Instances(ctx context.Context, region, filter string, values []string) ([]Instance, error) {
+func (c *ec2Client) Instances(ctx context.Context, region, filter string, values []string) ([]ec2Instance, error) {
 	type page struct {
 		XMLName      xml.Name `xml:"DescribeInstancesResponse"`
 		NextToken    string   `xml:"nextToken"`
 		Reservations []struct {
-			Account   string     `xml:"ownerId"`
-			Instances []Instance `xml:"instancesSet>item"`
+			Account   string        `xml:"ownerId"`
+			Instances []ec2Instance `xml:"instancesSet>item"`
 		} `xml:"reservationSet>item"`
 	}
 	form := url.Values{"MaxResults": {"1000"}}
-	if len(values) <= MaxFilterValues {
+	if len(values) <= maxFilterValues {
 		form.Set("Filter.1.Name", filter)
 		for i, value := range values {
 			form.Set("Filter.1.Value."+strconv.Itoa(i+1), value)
@@ -180,11 +181,11 @@ func (c *Client) Instances(ctx context.Context, region, filter string, values []
 	errEndless := errors.New("EC2 gives the same page again and again\ncheck the endpoint, and try again")
 	// A list that changes while it is read can have a machine on two pages.
 	isListed := map[string]bool{}
-	return web.AllPages(errEndless, func(token string) (instances []Instance, next string, err error) {
+	return web.AllPages(errEndless, func(token string) (instances []ec2Instance, next string, err error) {
 		if token != "" {
 			form.Set("NextToken", token)
 		}
-		answer, err := call[page](ctx, c, compute, region, "DescribeInstances", form)
+		answer, err := callAWS[page](ctx, c, ec2Service, region, "DescribeInstances", form)
 		for _, reservation := range answer.Reservations {
 			for _, instance := range reservation.Instances {
 				instance.Account = reservation.Account
@@ -199,22 +200,22 @@ func (c *Client) Instances(ctx context.Context, region, filter string, values []
 }
 
 // Account returns the id of the account that the credentials are for. That needs no permission.
-func (c *Client) Account(ctx context.Context, region string) (string, error) {
+func (c *ec2Client) Account(ctx context.Context, region string) (string, error) {
 	type caller struct {
 		XMLName xml.Name `xml:"GetCallerIdentityResponse"`
 		Account string   `xml:"GetCallerIdentityResult>Account"`
 	}
-	answer, err := call[caller](ctx, c, identity, region, "GetCallerIdentity", url.Values{})
+	answer, err := callAWS[caller](ctx, c, stsService, region, "GetCallerIdentity", url.Values{})
 	return answer.Account, err
 }
 
 // Console returns what a machine wrote to its serial port while it booted.
-func (c *Client) Console(ctx context.Context, region, id string) (string, error) {
+func (c *ec2Client) Console(ctx context.Context, region, id string) (string, error) {
 	type output struct {
 		XMLName xml.Name `xml:"GetConsoleOutputResponse"`
 		Output  string   `xml:"output"`
 	}
-	answer, err := call[output](ctx, c, compute, region, "GetConsoleOutput", url.Values{"InstanceId": {id}})
+	answer, err := callAWS[output](ctx, c, ec2Service, region, "GetConsoleOutput", url.Values{"InstanceId": {id}})
 	text, _ := base64.StdEncoding.DecodeString(strings.TrimSpace(answer.Output))
 	return string(text), err
 }

@@ -1,4 +1,4 @@
-package preflight
+package plugin
 
 import (
 	"os"
@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"tf-inventory/internal/config"
-	"tf-inventory/internal/plugin"
 	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/yamldoc"
 )
@@ -55,7 +54,7 @@ func pluginNameIn(text []byte) string {
 }
 
 func (f configFile) namesOurPlugin() bool {
-	return f.pluginName == plugin.Name || f.pluginName == plugin.NameInCollection
+	return f.pluginName == Name || f.pluginName == NameInCollection
 }
 
 // hasYAMLName reports whether Ansible's plugin `auto` would look into the file.

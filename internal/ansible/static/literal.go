@@ -1,6 +1,4 @@
-// Package pyliteral reads Python's literals, as ast.literal_eval does. That is how Ansible gives a type to a value in
-// an INI inventory.
-package pyliteral
+package static
 
 import (
 	"strings"
@@ -8,13 +6,15 @@ import (
 	"tf-inventory/internal/rawjson"
 )
 
-// maxDepth is Python's own limit on nested brackets.
-const maxDepth = 200
+// Ansible gives a type to a value in an INI inventory with Python's ast.literal_eval. This file does the same.
 
-// JSON returns a literal of one line as compact JSON. Tuples and sets become lists, and bytes become a string.
+// maxLiteralDepth is Python's own limit on nested brackets.
+const maxLiteralDepth = 200
+
+// literalJSON returns a literal of one line as JSON. Tuples and sets become lists, and bytes become a string.
 // It returns false for text that is no literal, and for a literal that JSON cannot hold, such as a complex number.
-func JSON(text string) (string, bool) {
-	p := parser{rest: text}
+func literalJSON(text string) (string, bool) {
+	p := literalParser{rest: text}
 	items, hasComma, ok := p.items("")
 	if !ok || len(items) == 0 {
 		return "", false
@@ -22,14 +22,14 @@ func JSON(text string) (string, bool) {
 	return tupleOrItem(items, hasComma), true
 }
 
-// A parser's methods return a value as JSON, and false if the text does not go on with one.
-type parser struct {
+// A literalParser's methods return a value as JSON, and false if the text does not go on with one.
+type literalParser struct {
 	rest  string
 	depth int
 }
 
 // take passes over spaces and a comment, and then over token if that comes next. The token "" is the end of the text.
-func (p *parser) take(token string) bool {
+func (p *literalParser) take(token string) bool {
 	p.skipSpace()
 	if token == "" {
 		return p.rest == ""
@@ -39,18 +39,18 @@ func (p *parser) take(token string) bool {
 	return found
 }
 
-func (p *parser) skipSpace() {
+func (p *literalParser) skipSpace() {
 	p.rest = strings.TrimLeft(p.rest, " \t\f")
 	if strings.HasPrefix(p.rest, "#") {
 		p.rest = ""
 	}
 }
 
-func (p *parser) value() (string, bool) {
+func (p *literalParser) value() (string, bool) {
 	p.depth++
 	defer func() { p.depth-- }()
 	switch {
-	case p.depth > maxDepth:
+	case p.depth > maxLiteralDepth:
 		return "", false
 	case p.take("True"):
 		return "true", true
@@ -62,7 +62,7 @@ func (p *parser) value() (string, bool) {
 		return "[]", true
 	case p.take("["):
 		items, _, ok := p.items("]")
-		return list(items), ok
+		return jsonList(items), ok
 	case p.take("("):
 		items, hasComma, ok := p.items(")")
 		return tupleOrItem(items, hasComma), ok
@@ -79,7 +79,7 @@ func (p *parser) value() (string, bool) {
 }
 
 // items reads values with commas between them, up to and including the closing token.
-func (p *parser) items(closing string) (items []string, hasComma, ok bool) {
+func (p *literalParser) items(closing string) (items []string, hasComma, ok bool) {
 	for !p.take(closing) {
 		item, ok := p.value()
 		if !ok {
@@ -94,18 +94,18 @@ func (p *parser) items(closing string) (items []string, hasComma, ok bool) {
 	return items, hasComma, true
 }
 
-func list(items []string) string { return "[" + strings.Join(items, ",") + "]" }
+func jsonList(items []string) string { return "[" + strings.Join(items, ",") + "]" }
 
 // tupleOrItem tells `(1,)`, which is a tuple, from `(1)`, which is a number.
 func tupleOrItem(items []string, hasComma bool) string {
 	if len(items) == 1 && !hasComma {
 		return items[0]
 	}
-	return list(items)
+	return jsonList(items)
 }
 
 // dictOrSet reads what follows `{`. A repeated key keeps its first position and takes its last value.
-func (p *parser) dictOrSet() (string, bool) {
+func (p *literalParser) dictOrSet() (string, bool) {
 	var keys []string
 	values := map[string]string{}
 	isSet := false
@@ -129,13 +129,13 @@ func (p *parser) dictOrSet() (string, bool) {
 		}
 	}
 	if isSet {
-		return list(keys), true
+		return jsonList(keys), true
 	}
-	return object(keys, values), true
+	return jsonObject(keys, values), true
 }
 
 // member reads `KEY: VALUE`, or the member of a set, whose value is "". A key is no list or map.
-func (p *parser) member() (key, value string, ok bool) {
+func (p *literalParser) member() (key, value string, ok bool) {
 	key, ok = p.value()
 	if !ok || rawjson.IsArray(key) || rawjson.IsObject(key) {
 		return "", "", false
@@ -146,7 +146,7 @@ func (p *parser) member() (key, value string, ok bool) {
 	return key, value, ok
 }
 
-func object(keys []string, values map[string]string) string {
+func jsonObject(keys []string, values map[string]string) string {
 	members := make([]string, len(keys))
 	for i, key := range keys {
 		name := key

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
 
-	"tf-inventory/internal/ssh/sshargs"
+	"tf-inventory/internal/sshargs"
 )
 
 var (

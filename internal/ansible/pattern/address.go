@@ -1,5 +1,4 @@
-// Package address recognises a host's name or address as Ansible does, with ranges such as [1:3] and a port.
-package address
+package pattern
 
 import (
 	"net/netip"
@@ -21,9 +20,10 @@ func lazyRegexp(source string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
 }
 
-// Split reads `HOST`, `HOST:PORT` or `[HOST]:PORT`. The port is "" if there is none.
-// If text is no address, Split returns it whole as the host, and false.
-func Split(text string) (host, port string, ok bool) {
+// SplitAddress reads `HOST`, `HOST:PORT` or `[HOST]:PORT` as Ansible does, with ranges such as [1:3].
+// The port is "" if there is none.
+// If text is no address, SplitAddress returns it whole as the host, and false.
+func SplitAddress(text string) (host, port string, ok bool) {
 	colon := strings.LastIndexByte(text, ':')
 	if colon > 0 && isNumber(text[colon+1:]) {
 		host, port = text[:colon], text[colon+1:]

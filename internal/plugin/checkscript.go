@@ -1,4 +1,4 @@
-package preflight
+package plugin
 
 import (
 	"os/exec"
