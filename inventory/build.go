@@ -13,9 +13,9 @@ type Source struct {
 	// Location names the source in messages.
 	Location string
 	State    *state.State
-	// Stated is the state as it was read, if State is a copy whose machines were brought up to date, and else nil.
-	// A host that an output or an ansible_host resource declares then follows its machine.
-	Stated *state.State
+	// Moves are set if State is a copy that `live` has refreshed, and then cover every machine of the source.
+	// A host that an output or an ansible_host resource declares follows its machine.
+	Moves []Move
 }
 
 // record is what the stages of one build returned. Warnings, checks and explanations only read it.

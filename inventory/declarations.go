@@ -43,7 +43,7 @@ type declaredGroup = declared.Group
 
 // readDeclarations puts the hosts from outputs first, because an ansible_host resource may name one of them.
 func (b *Builder) readDeclarations(in *input) (*declarations, error) {
-	all := &declarations{moves: sync.OnceValue(func() map[*source]moves { return b.findMoves(in) })}
+	all := &declarations{moves: sync.OnceValue(func() map[*source]moves { return findMoves(in) })}
 	if err := b.readOutputHosts(in, all); err != nil {
 		return nil, err
 	}
@@ -112,7 +112,7 @@ func (b *Builder) addOutputHosts(position int, output sourceOutput, into *declar
 	entry, reader := b.config.OutputHosts[position], b.outputs[position]
 	stated := reader.Read(output.Output, b.config.IncludeSensitive)
 	present := stated
-	if output.source.Stated != nil {
+	if len(into.moves()[output.source].addresses) > 0 {
 		// Only addresses change, so the machines keep their positions.
 		output.Value = into.moves()[output.source].applyTo(output.Value)
 		present = reader.Read(output.Output, b.config.IncludeSensitive)

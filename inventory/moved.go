@@ -8,7 +8,6 @@ import (
 
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/declared"
-	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/inventory/internal/naming"
 )
 
@@ -23,19 +22,15 @@ type moves struct {
 	goneNames map[string]bool
 }
 
-// findMoves compares each refreshed state with the stated one.
-func (b *Builder) findMoves(in *input) map[*source]moves {
+// findMoves indexes each source's moves.
+func findMoves(in *input) map[*source]moves {
 	all := map[*source]moves{}
 	public := map[string]string{}
 	for _, s := range in.sources {
-		if s.Stated == nil {
-			continue
-		}
-		stated := b.catalog.Find(s.Stated, true)
-		all[s] = compareMachines(stated, b.catalog.Find(s.State, true))
-		for _, m := range stated {
-			if m.PublicIP != "" {
-				public[m.PublicIP] = all[s].addresses[m.PublicIP]
+		all[s] = indexMoves(s.Moves)
+		for _, move := range s.Moves {
+			if address := move.Before.PublicIP; address != "" {
+				public[address] = all[s].addresses[address]
 			}
 		}
 	}
@@ -50,25 +45,18 @@ func (b *Builder) findMoves(in *input) map[*source]moves {
 	return all
 }
 
-func compareMachines(stated, present []machine.Machine) moves {
-	type identity struct{ address, member, id string }
-	identify := func(m *machine.Machine) identity {
-		return identity{m.Resource.Address(m.Instance.Index), m.Member, m.ID}
-	}
+func indexMoves(list []Move) moves {
 	result := moves{addresses: map[string]string{}, goneNames: map[string]bool{}}
-	today := map[identity]*machine.Machine{}
-	for i := range present {
-		today[identify(&present[i])] = &present[i]
-	}
-	for i := range stated {
-		then, now := &stated[i], today[identify(&stated[i])]
-		result.goneNames[naming.Clean(then.Name)] = true
-		for _, address := range addressesOf(then) {
-			result.add(address, successorOf(address, then, now))
+	for _, move := range list {
+		result.goneNames[naming.Clean(move.Name)] = true
+		for _, address := range addressesOf(move.Before) {
+			result.add(address, successorOf(address, move))
 		}
 	}
-	for i := range present {
-		delete(result.goneNames, naming.Clean(present[i].Name))
+	for _, move := range list {
+		if !move.IsGone {
+			delete(result.goneNames, naming.Clean(move.Name))
+		}
 	}
 	return result
 }
@@ -84,16 +72,15 @@ func (v moves) add(before, now string) {
 	}
 }
 
-func addressesOf(m *machine.Machine) []string {
-	addresses := append([]string{m.PublicIP, m.PrivateIP, m.IPv6}, m.DNSNames()...)
+func addressesOf(a Addresses) []string {
+	addresses := append([]string{a.PublicIP, a.PrivateIP, a.IPv6}, a.DNSNames...)
 	return slices.DeleteFunc(addresses, func(address string) bool { return address == "" })
 }
 
-// successorOf returns a machine's present address of the same kind, or else its best one. now is nil if it is gone.
-func successorOf(address string, then, now *machine.Machine) string {
+// successorOf returns a machine's present address of the same kind, or else its best one, or "" if it is gone.
+func successorOf(address string, move Move) string {
+	then, now := move.Before, move.After
 	switch {
-	case now == nil:
-		return ""
 	case slices.Contains(addressesOf(now), address):
 		return address
 	case address == then.PrivateIP && now.PrivateIP != "":
@@ -101,7 +88,7 @@ func successorOf(address string, then, now *machine.Machine) string {
 	case address == then.IPv6 && now.IPv6 != "":
 		return now.IPv6
 	}
-	return chooseAddress(now, "auto")
+	return cmp.Or(now.PublicIP, now.PrivateIP, now.IPv6)
 }
 
 // isGone reports whether a declared host, as the state has it, points at a machine that is gone.

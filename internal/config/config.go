@@ -12,10 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/live"
 	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/yamldoc"
-	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
 )
@@ -37,8 +35,8 @@ type Config struct {
 	OnLock  backend.LockPolicy
 	// Live asks the clouds where the machines are now. Folders are the sources that have no state.
 	Live      bool
-	Folders   []live.Folder
-	Yandex    yandex.Settings
+	Folders   []Folder
+	Yandex    Yandex
 	Inventory inventory.Config
 	FirstLine FirstLine
 	// PlaybookDir is "", or the directory as a path from the working directory.

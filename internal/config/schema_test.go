@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"tf-inventory/groups"
-	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
 )
 
@@ -25,7 +24,7 @@ func keySets() map[string][]field {
 	return map[string][]field{
 		"":                r.topLevel(),
 		"source":          r.entryFields(&sourceEntry{}),
-		"yandex":          r.yandexFields(&yandex.Settings{}),
+		"yandex":          r.yandexFields(&Yandex{}),
 		"group":           r.groupFields(&inventory.GroupDefinition{}),
 		"expectation":     r.expectationFields(&inventory.Expectation{}),
 		"keyedGroup":      r.keyedFields(&groups.KeyedRule{}),

@@ -13,7 +13,9 @@ import (
 func (c *Clouds) Covers(h *inventory.Host) bool { return c.cloudOf(h.Facts().Type) != nil }
 
 // CoversAny reports whether a cloud is asked about anything in the sources.
-func (c *Clouds) CoversAny(sources []inventory.Source) bool { return len(c.objectsOf(sources)) > 0 }
+func (c *Clouds) CoversAny(sources []inventory.Source) bool {
+	return len(c.objectsOf(sources, sources)) > 0
+}
 
 // IsOnlyInTheCloud reports whether a host is a member of a group whose state never lists members.
 func IsOnlyInTheCloud(h *inventory.Host) bool {

@@ -97,8 +97,8 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 	return a.checkAccount(ctx, objects, present)
 }
 
-// checkAccount refuses an object of another account than the credentials'. Its machines would seem to be gone, and
-// a group goes by its name, which the same code gives it in every account.
+// checkAccount refuses an object that is not in the credentials' account. A machine would seem to be gone. A scaling
+// group is looked up by its name, so it would get the members of that account's group of the same name.
 func (a *awsCloud) checkAccount(ctx context.Context, objects []*object, present []ec2Instance) error {
 	const accountInARN = 4
 	account := ""
@@ -106,17 +106,18 @@ func (a *awsCloud) checkAccount(ctx context.Context, objects []*object, present 
 		account = cmp.Or(account, instance.Account)
 	}
 	for _, o := range objects {
-		stated := arnPart(o, accountInARN)
-		// An empty group that may be empty is the one thing of which nobody would be warned.
-		if account == "" && stated != "" && o.outcome == unproven {
+		inState := arnPart(o, accountInARN)
+		// No listed machine has told the account. An empty group with a min_size of 0 gives no warning, so with the
+		// wrong account its members would be missing silently.
+		if account == "" && inState != "" && o.outcome == undecided {
 			var err error
 			if account, err = a.client.Account(ctx, regionOf(o)); err != nil {
 				return fmt.Errorf("asking AWS whether %s is in the credentials' account: %w", o.address(), err)
 			}
 		}
-		// A machine's id is the same in no two accounts, so finding it is proof enough.
-		isProven := o.outcome == found && o.resource.Type != scalingGroupType
-		if !isProven && account != "" && stated != "" && stated != account {
+		// A machine's id is unique among all accounts, so a machine that was found is the right one.
+		isFoundByID := o.outcome == found && o.resource.Type != scalingGroupType
+		if !isFoundByID && account != "" && inState != "" && inState != account {
 			return fmt.Errorf("%s is in another account than the one that the credentials are for\n"+
 				"check AWS_PROFILE and the other credentials; `live` asks only one account", o.address())
 		}

@@ -149,12 +149,8 @@ func describeAWSError(err error, api awsService, action string) error {
 	if body.Code != "" && len(body.Code) < 64 {
 		what += ", code " + web.Printable(body.Code)
 	}
-	return fmt.Errorf(
-		"%s\ncheck the credentials, which need the permission %s:%s",
-		what,
-		strings.ToLower(api.id),
-		action,
-	)
+	return fmt.Errorf("%s\ncheck the credentials, which need the permission %s:%s",
+		what, strings.ToLower(api.id), action)
 }
 
 // maxFilterValues is how many values a filter may have.

@@ -38,7 +38,7 @@ func moveElasticIPs(objects []*object, present []ec2Instance) {
 	}
 }
 
-func withPresentHolder(resourceType, stated string, holders, machineOf map[string]string) string {
+func withPresentHolder(resourceType, inState string, holders, machineOf map[string]string) string {
 	var byMachine, byInterface string
 	switch resourceType {
 	case "aws_eip":
@@ -46,13 +46,13 @@ func withPresentHolder(resourceType, stated string, holders, machineOf map[strin
 	case "aws_eip_association":
 		byMachine, byInterface = "instance_id", "network_interface_id"
 	default:
-		return stated
+		return inState
 	}
-	text := func(name string) string { return rawjson.Text(rawjson.Get(stated, name)) }
+	text := func(name string) string { return rawjson.Text(rawjson.Get(inState, name)) }
 	before := cmp.Or(machineOf[text(byMachine)], machineOf[text(byInterface)])
 	now := holders[text("public_ip")]
 	if before == now {
-		return stated
+		return inState
 	}
-	return attributes{byMachine: quote(now), byInterface: `""`}.over(stated)
+	return attributes{byMachine: quote(now), byInterface: `""`}.over(inState)
 }

@@ -6,32 +6,25 @@ import (
 	"fmt"
 	"slices"
 
+	"tf-inventory/internal/config"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
 	"tf-inventory/state"
 )
 
-// Folder is a source with no state: every machine of a folder of Yandex Cloud.
-type Folder struct {
-	ID string
-	// Name is that of its source. A folder with no name adds its machines to the first source.
-	Name string
-}
-
 // listing is a folder with its machines.
 type listing struct {
-	Folder
+	config.Folder
 	instances []yandex.Instance
 }
 
-// AddFolders returns copies of the sources with the folders' machines. A machine that a state has stays that state's.
-// What the states have in those folders is refreshed, unless areFresh says that [Clouds.Refresh] has just done so.
-func (c *Clouds) AddFolders(
-	ctx context.Context, stated []inventory.Source, folders []Folder, areFresh bool,
+// addFolders adds the folders' machines to the copies of the sources. A machine that a state has stays that state's.
+// The states' machines in those folders are refreshed too, unless areFresh says that they have just been.
+func (c *Clouds) addFolders(
+	ctx context.Context, asRead, sources []inventory.Source, folders []config.Folder, areFresh bool,
 ) ([]inventory.Source, []inventory.Finding, error) {
-	sources := copySources(stated)
-	objects := c.objectsOf(sources)[c.yandex]
+	objects := c.objectsOf(asRead, sources)[c.yandex]
 	var listings []*listing
 	err := c.within(ctx, func(ctx context.Context) (err error) {
 		listings, err = c.yandex.listFolders(ctx, folders)
@@ -47,7 +40,7 @@ func (c *Clouds) AddFolders(
 	isKnown := machineIDs(objects)
 	removeGone(objects)
 
-	filter := newLabelFilter(stated, c.config.IncludeSensitive)
+	filter := newLabelFilter(asRead, c.config.IncludeSensitive)
 	for _, l := range listings {
 		if len(l.instances) == 0 {
 			warnings = append(warnings, inventory.Finding{Code: "no_machines", Subject: l.ID,
@@ -61,7 +54,7 @@ func (c *Clouds) AddFolders(
 	return sources, warnings, nil
 }
 
-func (y *yandexCloud) listFolders(ctx context.Context, folders []Folder) ([]*listing, error) {
+func (y *yandexCloud) listFolders(ctx context.Context, folders []config.Folder) ([]*listing, error) {
 	listings := make([]*listing, len(folders))
 	for i, folder := range folders {
 		listings[i] = &listing{Folder: folder}
@@ -75,7 +68,7 @@ func (y *yandexCloud) listFolders(ctx context.Context, folders []Folder) ([]*lis
 }
 
 // refreshInFolders refreshes the objects that the states put in these folders, or whose machines the folders have.
-// Their stated addresses could by now be those of the folders' other machines.
+// Their addresses in the state could by now be those of the folders' other machines.
 func (y *yandexCloud) refreshInFolders(ctx context.Context, objects []*object, listings []*listing) error {
 	isListedFolder := map[string]bool{}
 	byID := map[string]yandex.Instance{}
@@ -142,7 +135,7 @@ func takeUnknown(instances []yandex.Instance, isKnown map[string]bool, filter la
 }
 
 // withFolder adds the machines as the resource yandex_compute_instance.folder, with their names as its keys.
-func withFolder(sources []inventory.Source, folder Folder, machines attributes) ([]inventory.Source, error) {
+func withFolder(sources []inventory.Source, folder config.Folder, machines attributes) ([]inventory.Source, error) {
 	place := 0
 	if folder.Name != "" || len(sources) == 0 {
 		place = len(sources)

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"slices"
 
 	"tf-inventory/internal/rawjson"
@@ -21,14 +20,10 @@ type labelFilter struct {
 	markedKeys map[string]bool
 }
 
+// newLabelFilter takes the sources as they were read, since the secrets of a machine that is gone count too.
 func newLabelFilter(sources []inventory.Source, includeSensitive bool) labelFilter {
 	if includeSensitive {
 		return labelFilter{}
-	}
-	// A machine that is gone has marked its secrets too, so the states count as they were read.
-	sources = slices.Clone(sources)
-	for i, source := range sources {
-		sources[i].State = cmp.Or(source.Stated, source.State)
 	}
 	filter := labelFilter{secrets: inventory.SecretsOf(sources), markedKeys: map[string]bool{}}
 	for _, source := range sources {

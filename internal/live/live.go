@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tf-inventory/internal/config"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
@@ -35,9 +36,10 @@ type cloud interface {
 // object is a resource instance that is a machine, or a group of machines. It belongs to a copy of the state.
 type object struct {
 	*state.Instance
-	source   *inventory.Source
 	resource *state.Resource
-	outcome  outcome
+	// source is the copy, and asRead its original.
+	source, asRead *inventory.Source
+	outcome        outcome
 	// isGrowing is set for a group with members whose machines the cloud has not created yet.
 	isGrowing bool
 }
@@ -45,8 +47,8 @@ type object struct {
 type outcome int
 
 const (
-	// unproven is the outcome of an empty group that the cloud cannot tell from one that it does not have.
-	unproven outcome = iota
+	// undecided is the outcome of a scaling group with no members and a min_size of 0. It may be empty or gone.
+	undecided outcome = iota
 	found
 	gone
 )
@@ -63,12 +65,13 @@ type Clouds struct {
 	all     []cloud
 	timeout time.Duration
 	config  inventory.Config
+	builder *inventory.Builder
 }
 
 // New asks nothing yet. The timeout bounds each call, by default to 30 seconds.
-func New(api *yandex.Cloud, config inventory.Config, timeout time.Duration) *Clouds {
-	c := &Clouds{yandex: &yandexCloud{api: api}, timeout: cmp.Or(timeout, 30*time.Second), config: config}
-	c.all = []cloud{c.yandex, &awsCloud{includeSensitive: config.IncludeSensitive}}
+func New(api *yandex.Cloud, builder *inventory.Builder, cfg inventory.Config, timeout time.Duration) *Clouds {
+	c := &Clouds{yandex: &yandexCloud{api}, timeout: cmp.Or(timeout, 30*time.Second), config: cfg, builder: builder}
+	c.all = []cloud{c.yandex, &awsCloud{includeSensitive: cfg.IncludeSensitive}}
 	return c
 }
 
@@ -97,31 +100,54 @@ func (c *Clouds) givesHosts(r *state.Resource) bool {
 	return isOn
 }
 
-// Refresh returns copies of the sources in which the machines are as they are now. It warns of each that is gone.
-// Any failed request is an error.
+// Refresh returns copies of the sources in which the machines are as they are now, each with its Moves. It warns of
+// each machine that is gone. Any failed request is an error.
+//
+// The folders add the machines that no state has. Unless isLive is set, only the machines in those folders are
+// refreshed, and with no folder the sources come back as they are.
 func (c *Clouds) Refresh(
-	ctx context.Context,
-	stated []inventory.Source,
-) ([]inventory.Source, []inventory.Finding, error) {
-	sources := copySources(stated)
-	objects := c.objectsOf(sources)
+	ctx context.Context, asRead []inventory.Source, isLive bool, folders []config.Folder,
+) (sources []inventory.Source, warnings []inventory.Finding, err error) {
+	if !isLive && len(folders) == 0 {
+		return asRead, nil, nil
+	}
+	sources = copySources(asRead)
+	if isLive {
+		if warnings, err = c.refreshAll(ctx, asRead, sources); err != nil {
+			return nil, nil, err
+		}
+	}
+	if len(folders) > 0 {
+		var aboutFolders []inventory.Finding
+		if sources, aboutFolders, err = c.addFolders(ctx, asRead, sources, folders, isLive); err != nil {
+			return nil, nil, err
+		}
+		warnings = append(warnings, aboutFolders...)
+	}
+	for i := range asRead {
+		sources[i].Moves = c.builder.MovesBetween(asRead[i].State, sources[i].State)
+	}
+	return sources, warnings, nil
+}
+
+// refreshAll asks every cloud about its machines, and changes the copies of the sources in place.
+func (c *Clouds) refreshAll(ctx context.Context, asRead, copies []inventory.Source) ([]inventory.Finding, error) {
+	objects := c.objectsOf(asRead, copies)
 	err := c.within(ctx, func(ctx context.Context) error {
 		return each(ctx, c.all, func(ctx context.Context, one cloud) error { return one.refresh(ctx, objects[one]) })
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	var warnings []inventory.Finding
 	for _, one := range c.all {
 		if err := checkHasAny(one, objects[one]); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		warnings = append(warnings, warnOfMissing(one, objects[one])...)
-	}
-	for _, one := range c.all {
 		removeGone(objects[one])
 	}
-	return sources, warnings, nil
+	return warnings, nil
 }
 
 func (c *Clouds) within(ctx context.Context, ask func(context.Context) error) error {
@@ -130,11 +156,8 @@ func (c *Clouds) within(ctx context.Context, ask func(context.Context) error) er
 	err := ask(limited)
 	if errors.Is(err, context.DeadlineExceeded) && limited.Err() != nil {
 		what, _, _ := strings.Cut(err.Error(), ": "+context.DeadlineExceeded.Error())
-		return fmt.Errorf(
-			"%s: timed out after %s\ncheck that the cloud's API can be reached, or raise --timeout",
-			what,
-			c.timeout,
-		)
+		return fmt.Errorf("%s: timed out after %s\ncheck that the cloud's API can be reached, or raise --timeout",
+			what, c.timeout)
 	}
 	return err
 }
@@ -154,7 +177,6 @@ func each[T any](ctx context.Context, items []T, do func(context.Context, T) err
 func copySources(sources []inventory.Source) []inventory.Source {
 	copies := slices.Clone(sources)
 	for i := range copies {
-		copies[i].Stated = cmp.Or(copies[i].Stated, copies[i].State)
 		s := new(*copies[i].State)
 		s.Resources = slices.Clone(s.Resources)
 		for j := range s.Resources {
@@ -165,21 +187,21 @@ func copySources(sources []inventory.Source) []inventory.Source {
 	return copies
 }
 
-func (c *Clouds) objectsOf(sources []inventory.Source) map[cloud][]*object {
+// objectsOf returns what each cloud is asked about. The objects point into the copies of the sources.
+func (c *Clouds) objectsOf(asRead, copies []inventory.Source) map[cloud][]*object {
 	objects := map[cloud][]*object{}
-	for i := range sources {
-		for j := range sources[i].State.Resources {
-			r := &sources[i].State.Resources[j]
+	for i := range copies {
+		source := &copies[i]
+		for j := range source.State.Resources {
+			r := &source.State.Resources[j]
 			owner := c.cloudOf(r.Type)
 			if owner == nil || !c.givesHosts(r) {
 				continue
 			}
 			for k := range r.Instances {
 				if !r.Instances[k].Deposed {
-					objects[owner] = append(
-						objects[owner],
-						&object{Instance: &r.Instances[k], source: &sources[i], resource: r},
-					)
+					o := &object{Instance: &r.Instances[k], resource: r, source: source, asRead: &asRead[i]}
+					objects[owner] = append(objects[owner], o)
 				}
 			}
 		}

@@ -29,7 +29,7 @@ func (a *awsCloud) refreshScalingGroups(groups []*object, instances []ec2Instanc
 	filters := map[*inventory.Source]labelFilter{}
 	for _, group := range groups {
 		if _, isKnown := filters[group.source]; !isKnown {
-			filters[group.source] = newLabelFilter([]inventory.Source{*group.source}, a.includeSensitive)
+			filters[group.source] = newLabelFilter([]inventory.Source{*group.asRead}, a.includeSensitive)
 		}
 		present := membersOf[groupName(group)]
 		var members []string

@@ -30,11 +30,8 @@ func (y *yandexCloud) clientFor(o *object) *yandex.Client {
 	zone := o.text("zone")
 	for _, path := range []string{"allocation_policy.#.zones.#", "allocation_policy.#.location.#.zone"} {
 		if zone == "" {
-			rawjson.Follow(
-				o.Attributes,
-				strings.Split(path, "."),
-				func(raw string, _ bool) { zone = cmp.Or(zone, rawjson.Text(raw)) },
-			)
+			rawjson.Follow(o.Attributes, strings.Split(path, "."),
+				func(raw string, _ bool) { zone = cmp.Or(zone, rawjson.Text(raw)) })
 		}
 	}
 	return y.api.ForZone(zone)
@@ -129,10 +126,10 @@ func (y *yandexCloud) refreshGroup(ctx context.Context, group *object) error {
 		return fmt.Errorf("listing the members of %s: %w", where, err)
 	}
 	// The state's members keep their order and their other attributes, and new ones follow them by name.
-	stated := slices.Collect(rawjson.Elements(rawjson.Get(group.Attributes, "instances")))
+	inState := slices.Collect(rawjson.Elements(rawjson.Get(group.Attributes, "instances")))
 	places := map[string]int{}
-	for i, member := range stated {
-		places[rawjson.Text(rawjson.Get(member, "instance_id"))] = i - len(stated)
+	for i, member := range inState {
+		places[rawjson.Text(rawjson.Get(member, "instance_id"))] = i - len(inState)
 	}
 	slices.SortFunc(members, func(a, b yandex.Instance) int {
 		return cmp.Or(places[a.InstanceID]-places[b.InstanceID], cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
@@ -148,7 +145,7 @@ func (y *yandexCloud) refreshGroup(ctx context.Context, group *object) error {
 		}
 		before := "{}"
 		if place := places[member.InstanceID]; place < 0 {
-			before = stated[place+len(stated)]
+			before = inState[place+len(inState)]
 		}
 		present = append(present, memberOver(before, member))
 	}

@@ -16,9 +16,9 @@ import (
 func number(n json.Number) string { return cmp.Or(n.String(), "0") }
 
 // interfacesOver returns a machine's present interfaces, each with the other attributes that the state has for it.
-func interfacesOver(stated string, instance yandex.Instance) string {
+func interfacesOver(inState string, instance yandex.Instance) string {
 	byIndex := map[string]string{}
-	for position, nic := range slices.Collect(rawjson.Elements(stated)) {
+	for position, nic := range slices.Collect(rawjson.Elements(inState)) {
 		byIndex[cmp.Or(rawjson.Text(rawjson.Get(nic, "index")), strconv.Itoa(position))] = nic
 	}
 	var interfaces []string
@@ -28,8 +28,8 @@ func interfacesOver(stated string, instance yandex.Instance) string {
 			"ip_address": quote(v4.Address), "ipv6_address": quote(v6.Address),
 			"nat": strconv.FormatBool(v4.OneToOneNAT != nil), "nat_ip_address": `""`,
 		}
-		before, isStated := byIndex[number(nic.Index)]
-		if !isStated {
+		before, isInState := byIndex[number(nic.Index)]
+		if !isInState {
 			before = attributes{
 				"index": number(nic.Index), "mac_address": quote(nic.MACAddress), "subnet_id": quote(nic.SubnetID),
 				"security_group_ids": textList(nic.SecurityGroupIDs), "nat_ip_version": `""`,
@@ -45,12 +45,12 @@ func interfacesOver(stated string, instance yandex.Instance) string {
 }
 
 // memberOver returns a member of a group. Unlike a machine's, its status is in upper case.
-func memberOver(stated string, member yandex.Instance) string {
+func memberOver(inState string, member yandex.Instance) string {
 	return attributes{
 		"instance_id": quote(member.InstanceID), "instance_tag": quote(member.InstanceTag), "name": quote(member.Name),
 		"fqdn": quote(member.FQDN), "zone_id": quote(member.ZoneID), "status": quote(member.Status),
-		"network_interface": interfacesOver(rawjson.Get(stated, "network_interface"), member),
-	}.over(stated)
+		"network_interface": interfacesOver(rawjson.Get(inState, "network_interface"), member),
+	}.over(inState)
 }
 
 // wholeInstance returns a machine that no state has.

@@ -7,27 +7,15 @@ import (
 	"fmt"
 	"slices"
 
-	"tf-inventory/internal/live"
+	"tf-inventory/internal/config"
 	"tf-inventory/inventory"
 )
 
 // build makes the inventory of the states as they were read, after asking the clouds where that is wanted.
 func (r *Result) build(ctx context.Context) error {
-	sources := r.stated
-	r.aboutClouds = nil
-	var err error
-	if r.IsLive {
-		if sources, r.aboutClouds, err = r.Clouds.Refresh(ctx, sources); err != nil {
-			return err
-		}
-	}
-	if len(r.folders) > 0 {
-		var aboutFolders []inventory.Finding
-		sources, aboutFolders, err = r.Clouds.AddFolders(ctx, sources, r.folders, r.IsLive)
-		if err != nil {
-			return err
-		}
-		r.aboutClouds = append(r.aboutClouds, aboutFolders...)
+	sources, aboutClouds, err := r.Clouds.Refresh(ctx, r.stated, r.IsLive, r.folders)
+	if err != nil {
+		return err
 	}
 	inv, err := r.builder.Build(sources...)
 	if err != nil {
@@ -39,7 +27,7 @@ func (r *Result) build(ctx context.Context) error {
 		}
 	}
 	r.Inventory, r.Sources = inv, sources
-	r.AboutSources = slices.Concat(r.aboutStates, r.aboutClouds)
+	r.AboutSources = slices.Concat(r.aboutStates, aboutClouds)
 	return nil
 }
 
@@ -71,7 +59,7 @@ func (r *Result) AboutLive() []inventory.Finding {
 }
 
 // namedFolders gives each folder a source of its own if the states have theirs.
-func namedFolders(folders []live.Folder, hasSourceList bool) []live.Folder {
+func namedFolders(folders []config.Folder, hasSourceList bool) []config.Folder {
 	named := slices.Clone(folders)
 	for i, folder := range named {
 		if hasSourceList {

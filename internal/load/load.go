@@ -64,9 +64,9 @@ type Result struct {
 	request Request
 	builder *inventory.Builder
 	// stated are the sources as they were read.
-	stated                   []inventory.Source
-	folders                  []live.Folder
-	aboutStates, aboutClouds []inventory.Finding
+	stated      []inventory.Source
+	folders     []config.Folder
+	aboutStates []inventory.Finding
 }
 
 // Inventory makes the inventory. The rules are compiled first, so that a fault in them shows before any state is read.
@@ -83,7 +83,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.yandex = yandex.New(cfg.Yandex)
+	request.yandex = yandex.New(yandex.Settings(cfg.Yandex))
 	states, err := readStates(ctx, request, cfg, located)
 	if err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 		Config:      cfg,
 		Absence:     states.absence,
 		IsLive:      *cmp.Or(request.Live, &cfg.Live),
-		Clouds:      live.New(request.yandex, cfg.Inventory, request.Timeout),
+		Clouds:      live.New(request.yandex, builder, cfg.Inventory, request.Timeout),
 		request:     request,
 		builder:     builder,
 		stated:      states.Sources,

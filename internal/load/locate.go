@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"tf-inventory/internal/config"
-	"tf-inventory/internal/live"
 	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
 )
@@ -36,7 +35,7 @@ func findConfig(request Request) (*config.Config, error) {
 // locations says where the states are.
 type locations struct {
 	sources []backend.Source
-	folders []live.Folder
+	folders []config.Folder
 	// hasSourceList is set for `sources` and for a pattern, even if they give one state.
 	hasSourceList bool
 	warnings      []inventory.Finding
@@ -55,7 +54,7 @@ func locateStates(request Request, cfg *config.Config) (locations, error) {
 		located.folders = cfg.Folders
 	}
 	if len(located.folders) > 0 && (!cfg.NamesSource() || len(cfg.Sources) == 0 && located.folders[0].Name != "") {
-		located.hasSourceList = slices.ContainsFunc(cfg.Folders, func(f live.Folder) bool { return f.Name != "" })
+		located.hasSourceList = slices.ContainsFunc(cfg.Folders, func(f config.Folder) bool { return f.Name != "" })
 		return located, nil
 	}
 	if named == "" && len(cfg.Sources) > 0 {
