@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/internal/expr/ipaddr"
+	"tf-inventory/internal/expr/builtin"
 )
 
 // documentedNames returns the code spans in the last column of the table under a heading of docs/rules.md.
@@ -34,7 +34,7 @@ func TestDocsListEveryName(t *testing.T) {
 		"Tests":             library.Tests().Names(),
 		"Functions":         library.Globals().Names(),
 		"Methods":           library.Methods().Names(),
-		"Queries of ipaddr": ipaddr.QueryNames(),
+		"Queries of ipaddr": builtin.IPQueryNames(),
 	} {
 		documented := documentedNames(t, heading)
 		for _, name := range slices.Concat(known, documented) {

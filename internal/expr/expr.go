@@ -1,11 +1,10 @@
 // Package expr evaluates Jinja expressions as ansible-core 2.20 does, over variables held as JSON text.
 // Begin with [Compile] and [Program.JSON]. The rest of the program imports only this package.
 //
-// The language's core is two packages: py has the values and the limits, and lang has the lexer, the parser and the
-// nodes. What an expression can call is in the tables of builtin, methods and ipaddr, which the variable library
-// hands to the core. The other packages, named py and a topic, each copy one behaviour of Python.
+// Four packages do the work: py has Python's values and what can be done with them, lang parses and evaluates,
+// builtin has the filters, tests, functions and methods, and pyregex runs Python's regular expressions.
 //
-// Below this package a failure travels as a panic, as in text/template. It never gets this far as one.
+// Inside those packages a failure is a panic, as in text/template. lang recovers it and returns it as an error.
 package expr
 
 import (
@@ -13,9 +12,7 @@ import (
 
 	"tf-inventory/internal/expr/builtin"
 	"tf-inventory/internal/expr/lang"
-	"tf-inventory/internal/expr/methods"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pyjson"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -27,7 +24,7 @@ var library = &lang.Library{
 	Filters:        lang.LazyTable("filter", builtin.Filters),
 	Tests:          lang.LazyTable("test", builtin.Tests),
 	Globals:        lang.LazyTable("function", builtin.Globals),
-	Methods:        lang.LazyMethodTable(methods.All),
+	Methods:        lang.LazyMethodTable(builtin.Methods),
 	WhyUnsupported: builtin.WhyUnsupported,
 }
 
@@ -61,7 +58,7 @@ func newProgram(tree lang.Tree, err error) (*Program, error) {
 
 // JSON returns the result as compact JSON, in which an unknown value is the string rawjson.Unknown.
 func (p *Program) JSON(vars Vars) (json string, err error) {
-	err = p.tree.Run(vars, func(result py.Value) { json = pyjson.Compact(lang.StorableResult(result)) })
+	err = p.tree.Run(vars, func(result py.Value) { json = py.CompactJSON(lang.StorableResult(result)) })
 	if IsUnknown(err) {
 		return `"` + rawjson.Unknown + `"`, nil
 	}

@@ -18,7 +18,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func encodingFilters() []lang.Function {
@@ -39,7 +38,7 @@ func textEncoding(name py.Value) encoding.Encoding {
 		{"utf16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
 		{"utf16be", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
 	}
-	simple := strings.NewReplacer("-", "", "_", "").Replace(pytext.Lower(name.AsString()))
+	simple := strings.NewReplacer("-", "", "_", "").Replace(py.Lower(name.AsString()))
 	return encodings.Choose(py.Str(simple), "encoding")
 }
 
@@ -61,7 +60,7 @@ func base64Decode(c lang.Call) py.Value {
 		text = strings.NewReplacer("-", "+", "_", "/").Replace(text)
 	}
 	text = strings.Map(func(r rune) rune {
-		if r == '_' || !pytext.IsASCIIWordOr(r, "+/=") {
+		if r == '_' || !py.IsASCIIWordOr(r, "+/=") {
 			return -1
 		}
 		return r
@@ -96,7 +95,7 @@ func hashFilter(data, name py.Value) py.Value {
 		{"sha3_224", crypto.SHA3_224}, {"sha3_256", crypto.SHA3_256},
 		{"sha3_384", crypto.SHA3_384}, {"sha3_512", crypto.SHA3_512},
 	}
-	simple := strings.NewReplacer("sha-", "sha", "-", "_").Replace(pytext.Lower(name.AsString()))
+	simple := strings.NewReplacer("sha-", "sha", "-", "_").Replace(py.Lower(name.AsString()))
 	algorithm := algorithms.Choose(py.Str(simple), "the hash type")
 	return py.Str(hexDigest(algorithm, data.Text()))
 }

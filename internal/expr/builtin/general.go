@@ -3,7 +3,6 @@ package builtin
 import (
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func generalFilters() []lang.Function {
@@ -63,6 +62,6 @@ func toBool(c lang.Call) py.Value {
 	if subject.Kind != py.KindString {
 		return py.Bool(py.Equal(subject.RequireAllDefined(), py.Int(1)))
 	}
-	word := pytext.Lower(subject.Str)
+	word := py.Lower(subject.Str)
 	return py.Bool(word == "yes" || word == "on" || word == "true" || word == "1")
 }

@@ -6,7 +6,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func htmlFilters() []lang.Function {
@@ -33,7 +32,7 @@ func stripTags(s string) string {
 		}
 		s = kept.String() + s
 	}
-	return html.UnescapeString(strings.Join(strings.FieldsFunc(s, pytext.IsSpace), " "))
+	return html.UnescapeString(strings.Join(strings.FieldsFunc(s, py.IsSpace), " "))
 }
 
 func xmlAttributes(attributes, leadingSpace py.Value) py.Value {

@@ -6,7 +6,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pyjson"
 )
 
 func jsonFilters() []lang.Function {
@@ -35,15 +34,15 @@ func jsonFilters() []lang.Function {
 	}
 }
 
-func newJSONWriter(indent py.Value) *pyjson.Writer {
+func newJSONWriter(indent py.Value) *py.JSONWriter {
 	switch indent.Kind {
 	case py.KindNone:
-		return &pyjson.Writer{ItemSeparator: ", ", KeySeparator: ": "}
+		return &py.JSONWriter{ItemSeparator: ", ", KeySeparator: ": "}
 	case py.KindString:
 	default:
 		indent = py.Str(py.Repeat(" ", indent.AsInt()))
 	}
-	return &pyjson.Writer{ItemSeparator: ",", KeySeparator: ": ", Multiline: true, Indent: indent.Str}
+	return &py.JSONWriter{ItemSeparator: ",", KeySeparator: ": ", Multiline: true, Indent: indent.Str}
 }
 
 func toJSON(c lang.Call) py.Value {

@@ -8,13 +8,12 @@ import (
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
 	"tf-inventory/internal/expr/pyregex"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func layoutFilters() []lang.Function {
 	return []lang.Function{
 		lang.OnPair("center", "value width=80", func(v, width py.Value) py.Value {
-			return py.Str(pytext.Center(v.Text(), width.AsInt(), " "))
+			return py.Str(py.Center(v.Text(), width.AsInt(), " "))
 		}),
 		{Name: "indent", Signature: "s width=4 first=false blank=false", Run: indent},
 		{Name: "truncate", Signature: `s length=255 killwords=false end="..." leeway=null`, Run: truncateText},
@@ -35,7 +34,7 @@ func indent(c lang.Call) py.Value {
 		margin = py.Repeat(" ", c.Arg("width").AsInt())
 	}
 	var b py.Buffer
-	for i, line := range pytext.SplitLines(c.Subject().AsString()+"\n", false) {
+	for i, line := range py.SplitLines(c.Subject().AsString()+"\n", false) {
 		if i > 0 {
 			b.Add("\n")
 		}
@@ -67,7 +66,7 @@ func wordwrap(c lang.Call) py.Value {
 	if c.Arg("wrapstring").Kind != py.KindNone {
 		newline = c.Arg("wrapstring").AsString()
 	}
-	return py.Str(py.Join(py.Each(pytext.SplitLines(c.Subject().AsString(), false), func(paragraph string) string {
+	return py.Str(py.Join(py.Each(py.SplitLines(c.Subject().AsString(), false), func(paragraph string) string {
 		if width <= 0 {
 			panic(py.Errorf("the width must be positive"))
 		}
@@ -101,7 +100,7 @@ func wrapChunks(c lang.Call, paragraph string, atHyphens bool) [][]rune {
 
 func wrap(chunks [][]rune, width int, breakLongWords, atHyphens bool) []string {
 	isBlank := func(chunk []rune) bool {
-		return !slices.ContainsFunc(chunk, func(r rune) bool { return !pytext.IsSpace(r) })
+		return !slices.ContainsFunc(chunk, func(r rune) bool { return !py.IsSpace(r) })
 	}
 	var lines []string
 	for len(chunks) > 0 {
@@ -161,7 +160,7 @@ func comment(c lang.Call) py.Value {
 	decoration := option("decoration", style.decoration)
 	beginning, end := option("beginning", style.beginning), option("end", style.end)
 	newline := c.Arg("newline").AsString()
-	bare := strings.TrimRightFunc(decoration, pytext.IsSpace)
+	bare := strings.TrimRightFunc(decoration, py.IsSpace)
 	prefix, postfix := option("prefix", bare), option("postfix", bare)
 
 	var b py.Buffer
@@ -172,8 +171,8 @@ func comment(c lang.Call) py.Value {
 		prefix += newline
 	}
 	b.Add(py.Repeat(prefix, c.Arg("prefix_count").AsInt()))
-	body := decoration + pytext.Replace(c.Subject().AsString(), newline, newline+decoration, -1)
-	b.Add(pytext.Replace(body, decoration+newline, bare+newline, -1))
+	body := decoration + py.Replace(c.Subject().AsString(), newline, newline+decoration, -1)
+	b.Add(py.Replace(body, decoration+newline, bare+newline, -1))
 	b.Add(py.Repeat(newline+postfix, c.Arg("postfix_count").AsInt()))
 	if end != "" {
 		b.Add(newline, end)

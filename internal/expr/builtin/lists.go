@@ -6,7 +6,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func listFilters() []lang.Function {
@@ -80,7 +79,7 @@ func sortKey(key func(py.Value) py.Value, caseSensitive py.Value) func(py.Value)
 	return func(item py.Value) py.Value {
 		item = key(item).RequireDefined()
 		if ignoreCase && item.Kind == py.KindString {
-			return py.Str(pytext.Lower(item.Str))
+			return py.Str(py.Lower(item.Str))
 		}
 		return item
 	}

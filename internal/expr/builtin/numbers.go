@@ -10,7 +10,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func numberFilters() []lang.Function {
@@ -49,7 +48,7 @@ func numberText(s, digits string) (text string, ok bool) {
 			zero--
 		}
 		return '0' + (r-zero)%10
-	}, pytext.TrimSpace(s))
+	}, py.TrimSpace(s))
 	isDigitAt := func(i int) bool { return 0 <= i && i < len(text) && strings.IndexByte(digits, text[i]|0x20) >= 0 }
 	for i, c := range []byte(text) {
 		if c == '_' && (!isDigitAt(i-1) || !isDigitAt(i+1)) {
@@ -60,15 +59,15 @@ func numberText(s, digits string) (text string, ok bool) {
 }
 
 func parseInt(s string, base int) (py.Value, bool) {
-	text, ok := numberText(s, pytext.DecimalDigits+"abcdefghijklmnopqrstuvwxyz")
-	sign := pytext.Leading(text, "+-", 1)
+	text, ok := numberText(s, py.DecimalDigits+"abcdefghijklmnopqrstuvwxyz")
+	sign := py.Leading(text, "+-", 1)
 	digits := text[len(sign):]
-	if named, _ := pytext.PrefixBase(digits); named != 10 && (base == 0 || base == named) {
+	if named, _ := py.PrefixBase(digits); named != 10 && (base == 0 || base == named) {
 		base, digits = named, digits[2:]
 	} else if base == 0 {
 		base = 10
 	}
-	if !ok || base < 2 || base > 36 || pytext.Leading(digits, "+-", 1) != "" || len(digits) > py.MaxIntDigits {
+	if !ok || base < 2 || base > 36 || py.Leading(digits, "+-", 1) != "" || len(digits) > py.MaxIntDigits {
 		return py.None, false
 	}
 	return py.ParseDigits(sign+digits, base)
@@ -83,7 +82,7 @@ func toFloat(v py.Value) (float64, bool) {
 	case v.Kind != py.KindString:
 		return 0, false
 	}
-	text, ok := numberText(v.Str, pytext.DecimalDigits)
+	text, ok := numberText(v.Str, py.DecimalDigits)
 	f, err := strconv.ParseFloat(text, 64)
 	return f, ok && !strings.ContainsAny(text, "xX") && (err == nil || errors.Is(err, strconv.ErrRange))
 }

@@ -7,7 +7,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 // The path functions work on the text alone, as Python's posixpath and ntpath do.
@@ -58,7 +57,7 @@ func splitExtension(v py.Value) py.Value {
 
 // normalPath keeps exactly two leading slashes, which POSIX lets mean something else.
 func normalPath(s string) string {
-	if pytext.Leading(s, "/", 3) == "//" {
+	if py.Leading(s, "/", 3) == "//" {
 		return "/" + path.Clean(s)
 	}
 	return path.Clean(s)
@@ -101,9 +100,9 @@ func sharedSteps(a, b []string) int {
 
 func commonPath(v py.Value) py.Value {
 	paths := pathList(v)
-	root, common := pytext.Leading(paths[0], "/", 1), pathSteps(paths[0])
+	root, common := py.Leading(paths[0], "/", 1), pathSteps(paths[0])
 	for _, other := range paths[1:] {
-		if pytext.Leading(other, "/", 1) != root {
+		if py.Leading(other, "/", 1) != root {
 			panic(py.Errorf("cannot mix absolute and relative paths"))
 		}
 		common = common[:sharedSteps(common, pathSteps(other))]
@@ -123,7 +122,7 @@ func relativePath(target, start py.Value) py.Value {
 // splitDrive cuts off C: or \\server\share.
 func splitDrive(s string) (drive, rest string) {
 	slashed := strings.ReplaceAll(s, `\`, "/")
-	if first, after := pytext.CutFirstRune(s); !strings.HasPrefix(slashed, "/") && strings.HasPrefix(after, ":") {
+	if first, after := py.CutFirstRune(s); !strings.HasPrefix(slashed, "/") && strings.HasPrefix(after, ":") {
 		return first + ":", after[1:]
 	}
 	if !strings.HasPrefix(slashed, "//") {

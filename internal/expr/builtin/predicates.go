@@ -6,8 +6,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pyformat"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func isKind(k py.Kind) func(py.Value) bool { return func(v py.Value) bool { return v.Kind == k } }
@@ -37,10 +35,10 @@ func valueTests() []lang.Function {
 		lang.Predicate("false", func(v py.Value) bool { return v.Kind == py.KindBool && !v.IsTruthy() }),
 		lang.Predicate("vault_encrypted", func(py.Value) bool { return false }), // JSON has no such values
 		lang.Predicate("escaped", func(v py.Value) bool { return v.Flavor == py.FlavorMarkup }),
-		lang.Predicate("lower", func(v py.Value) bool { return pytext.IsLower(v.Text()) }),
-		lang.Predicate("upper", func(v py.Value) bool { return pytext.IsUpper(v.Text()) }),
-		lang.Predicate("even", func(v py.Value) bool { return py.Equal(pyformat.Modulo(v, py.Int(2)), py.Int(0)) }),
-		lang.Predicate("odd", func(v py.Value) bool { return py.Equal(pyformat.Modulo(v, py.Int(2)), py.Int(1)) }),
+		lang.Predicate("lower", func(v py.Value) bool { return py.IsLower(v.Text()) }),
+		lang.Predicate("upper", func(v py.Value) bool { return py.IsUpper(v.Text()) }),
+		lang.Predicate("even", func(v py.Value) bool { return py.Equal(py.FormatOrModulo(v, py.Int(2)), py.Int(0)) }),
+		lang.Predicate("odd", func(v py.Value) bool { return py.Equal(py.FormatOrModulo(v, py.Int(2)), py.Int(1)) }),
 		lang.Predicate("nan isnan", func(v py.Value) bool { return v.Kind == py.KindFloat && math.IsNaN(v.AsFloat()) }),
 		lang.Predicate("any", func(v py.Value) bool { return slices.ContainsFunc(v.Elements(), py.Value.IsTruthy) }),
 		lang.Predicate("all", func(v py.Value) bool {
@@ -53,7 +51,7 @@ func valueTests() []lang.Function {
 			return !isTruthy(v, convert)
 		}),
 		lang.Relation("divisibleby", "value num", func(a, b py.Value) bool {
-			return py.Equal(pyformat.Modulo(a, b), py.Int(0))
+			return py.Equal(py.FormatOrModulo(a, b), py.Int(0))
 		}),
 	}
 }
@@ -92,7 +90,7 @@ func operatorTest(name, signature string, holds func(a, b py.Value) bool) lang.F
 
 func isTruthy(v, convertBool py.Value) bool {
 	if convertBool.IsTruthy() && v.Kind == py.KindString {
-		word := pytext.Lower(pytext.TrimSpace(v.Str))
+		word := py.Lower(py.TrimSpace(v.Str))
 		if slices.Contains([]string{"n", "no", "off", "0", "false", "f"}, word) {
 			return false
 		}

@@ -5,7 +5,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pyrandom"
 )
 
 func randomFilters() []lang.Function {
@@ -18,13 +17,13 @@ func randomFilters() []lang.Function {
 // seedCost is the work of filling a generator's state.
 const seedCost = 4096
 
-func seededSource(c lang.Call, seed py.Value) *pyrandom.Source {
+func seededSource(c lang.Call, seed py.Value) *randomSource {
 	c.Spend(seedCost)
 	switch {
 	case seed.Kind == py.KindString:
-		return pyrandom.FromString(seed.Str)
+		return sourceFromString(seed.Str)
 	case seed.IsInteger():
-		return pyrandom.FromInt(seed.AsBigInt())
+		return sourceFromInt(seed.AsBigInt())
 	}
 	panic(py.Errorf("needs a string or an integer as its seed, " +
 		"such as seed=inventory_hostname, so that every run agrees"))
@@ -37,7 +36,7 @@ func random(c lang.Call) py.Value {
 		if start.IsTruthy() || step.IsTruthy() || len(items) == 0 || c.Subject().Kind == py.KindMap {
 			panic(py.Errorf("needs an integer, or a list that is not empty and no start or step"))
 		}
-		return items[source.Below(int64(len(items)))]
+		return items[source.below(int64(len(items)))]
 	}
 	if !start.IsTruthy() {
 		start = py.Int(0)
@@ -49,7 +48,7 @@ func random(c lang.Call) py.Value {
 	if !count.IsSmallInt() || count.Num == 0 {
 		panic(py.Errorf("the range is empty or wider than 63 bits"))
 	}
-	return py.Add(start, py.Multiply(step, py.Int(source.Below(count.Num))))
+	return py.Add(start, py.Multiply(step, py.Int(source.below(count.Num))))
 }
 
 func shuffle(c lang.Call) py.Value {
@@ -62,7 +61,7 @@ func shuffle(c lang.Call) py.Value {
 	}
 	source, items := seededSource(c, seed), slices.Clone(c.Subject().DefinedElements())
 	for i := len(items) - 1; i > 0; i-- {
-		j := source.Below(int64(i + 1))
+		j := source.below(int64(i + 1))
 		items[i], items[j] = items[j], items[i]
 	}
 	return py.List(items)

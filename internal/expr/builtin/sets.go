@@ -5,16 +5,15 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pyset"
 )
 
 func setFilters() []lang.Function {
 	return []lang.Function{
 		{Name: "unique", Signature: "a case_sensitive=null attribute=null", Run: unique},
-		setOperation("union", pyset.Union, func(_, _ bool) bool { return true }),
-		setOperation("intersect", pyset.Intersection, func(inA, inB bool) bool { return inA && inB }),
-		setOperation("difference", pyset.Difference, func(_, inB bool) bool { return !inB }),
-		setOperation("symmetric_difference", pyset.SymmetricDifference, func(inA, inB bool) bool { return inA != inB }),
+		setOperation("union", setUnion, func(_, _ bool) bool { return true }),
+		setOperation("intersect", setIntersection, func(inA, inB bool) bool { return inA && inB }),
+		setOperation("difference", setDifference, func(_, inB bool) bool { return !inB }),
+		setOperation("symmetric_difference", setSymmetricDifference, func(inA, inB bool) bool { return inA != inB }),
 	}
 }
 
@@ -56,27 +55,27 @@ func distinct(items []py.Value, key func(py.Value) py.Value) []py.Value {
 	return kept
 }
 
-// integerSet returns nil unless every item is an integer that pyset can hold.
-func integerSet(items []py.Value) *pyset.Set {
+// integerSet returns nil unless every item is an integer that an intSet can hold.
+func integerSet(items []py.Value) *intSet {
 	if slices.ContainsFunc(items, func(v py.Value) bool {
-		return v.Kind != py.KindInt || v.Ref != nil || v.Num > pyset.Max || v.Num < -pyset.Max
+		return v.Kind != py.KindInt || v.Ref != nil || v.Num > maxSetMember || v.Num < -maxSetMember
 	}) {
 		return nil
 	}
-	return pyset.Of(py.Each(items, func(v py.Value) int64 { return v.Num }))
+	return newIntSet(py.Each(items, func(v py.Value) int64 { return v.Num }))
 }
 
 // setOperation gives integers in Ansible's order.
 // Other items, which Ansible shuffles, stay in the order of first appearance.
 func setOperation(
 	name string,
-	ofIntegers func(a, b *pyset.Set) *pyset.Set,
+	ofIntegers func(a, b *intSet) *intSet,
 	keep func(inA, inB bool) bool,
 ) lang.Function {
 	return lang.OnPair(name, "a b", func(a, b py.Value) py.Value {
 		left, right := a.DefinedElements(), b.DefinedElements()
 		if x, y := integerSet(left), integerSet(right); x != nil && y != nil {
-			return py.List(py.Each(ofIntegers(x, y).Members(), py.Int))
+			return py.List(py.Each(ofIntegers(x, y).members(), py.Int))
 		}
 		inLeft, inRight := setOf(left), setOf(right)
 		return py.List(slices.DeleteFunc(distinct(slices.Concat(left, right), py.Itself), func(item py.Value) bool {

@@ -7,7 +7,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func sizeFilters() []lang.Function {
@@ -47,7 +46,7 @@ func humanReadable(c lang.Call) py.Value {
 	size, step := c.Subject().AsFloat(), 0
 	if unit := c.Arg("unit"); unit.IsTruthy() {
 		if len(unit.AsString()) == 1 {
-			step = max(0, strings.Index(sizeLetters, pytext.Upper(unit.Str)))
+			step = max(0, strings.Index(sizeLetters, py.Upper(unit.Str)))
 		}
 	} else {
 		for step < len(sizeLetters)-1 && size >= math.Ldexp(1, 10*(step+1)) {
@@ -65,10 +64,10 @@ func humanReadable(c lang.Call) py.Value {
 }
 
 func humanToBytes(c lang.Call) py.Value {
-	text := strings.TrimRightFunc(c.Subject().Text(), pytext.IsSpace)
-	digits := pytext.Leading(text, pytext.DecimalDigits+".", len(text))
+	text := strings.TrimRightFunc(c.Subject().Text(), py.IsSpace)
+	digits := py.Leading(text, py.DecimalDigits+".", len(text))
 	number, ok := toFloat(py.Str(digits))
-	unit := pytext.TrimSpace(text[len(digits):])
+	unit := py.TrimSpace(text[len(digits):])
 	if !ok || strings.HasSuffix(digits, ".") {
 		panic(py.Errorf("needs a size such as 10 GB"))
 	}
@@ -78,7 +77,7 @@ func humanToBytes(c lang.Call) py.Value {
 	step := 0
 	if unit != "" {
 		step = strings.Index(sizeLetters, strings.ToUpper(unit[:1]))
-		hasKnownLetter := step >= 0 && pytext.IsASCIIWordOr(rune(unit[0]), "")
+		hasKnownLetter := step >= 0 && py.IsASCIIWordOr(rune(unit[0]), "")
 		if !hasKnownLetter || len(unit) > 1 && !isUnitName(unit, step, c.Arg("isbits").IsTruthy()) {
 			panic(py.Errorf("the unit is not known, or does not agree with isbits"))
 		}
@@ -92,5 +91,5 @@ func isUnitName(unit string, step int, isBits bool) bool {
 		word, letter = "bit", "b"
 	}
 	prefix := [...]string{"", "kilo", "mega", "giga", "tera", "peta", "exa", "zetta", "yotta"}[step]
-	return pytext.Lower(unit) == prefix+word || step > 0 && unit == sizeLetters[step:step+1]+letter
+	return py.Lower(unit) == prefix+word || step > 0 && unit == sizeLetters[step:step+1]+letter
 }

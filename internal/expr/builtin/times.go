@@ -6,13 +6,12 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytime"
 )
 
 func timeFilters() []lang.Function {
 	return []lang.Function{
 		lang.OnPair("to_datetime", `string format="%Y-%m-%d\u0020%H:%M:%S"`, func(text, format py.Value) py.Value {
-			return pytime.Parse(text.AsString(), format.AsString())
+			return py.ParseTime(text.AsString(), format.AsString())
 		}),
 		{Name: "strftime", Signature: "string_format second=null utc=false", Run: strftimeFilter},
 	}
@@ -30,5 +29,5 @@ func strftimeFilter(c lang.Call) py.Value {
 	if c.Arg("utc").IsTruthy() {
 		t = t.In(time.FixedZone("GMT", 0))
 	}
-	return py.Str(pytime.Strftime(py.TimeValue(t, py.FlavorZoned), c.Subject().AsString(), false))
+	return py.Str(py.Strftime(py.TimeValue(t, py.FlavorZoned), c.Subject().AsString(), false))
 }

@@ -7,7 +7,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func urlFilters() []lang.Function {
@@ -48,7 +47,7 @@ func urlDecode(s string) string {
 	pieces := strings.Split(strings.ReplaceAll(s, "+", " "), "%")
 	for i, piece := range pieces[1:] {
 		pieces[i+1] = "%" + piece
-		if digits := pytext.Leading(piece, pytext.HexDigits, 2); len(digits) == 2 {
+		if digits := py.Leading(piece, py.HexDigits, 2); len(digits) == 2 {
 			code, _ := strconv.ParseUint(digits, 16, 8)
 			pieces[i+1] = string([]byte{byte(code)}) + piece[2:]
 		}
@@ -63,9 +62,9 @@ func splitURL(s string) (parts urlParts) {
 	s = strings.TrimLeftFunc(s, func(r rune) bool { return r <= ' ' })
 	s = strings.NewReplacer("\t", "", "\r", "", "\n", "").Replace(s)
 	scheme, rest, found := strings.Cut(s, ":")
-	if found && scheme != "" && pytext.IsASCIILetter(scheme[0]) &&
-		!strings.ContainsFunc(scheme, func(r rune) bool { return r == '_' || !pytext.IsASCIIWordOr(r, "+-.") }) {
-		parts.scheme, s = pytext.Lower(scheme), rest
+	if found && scheme != "" && py.IsASCIILetter(scheme[0]) &&
+		!strings.ContainsFunc(scheme, func(r rune) bool { return r == '_' || !py.IsASCIIWordOr(r, "+-.") }) {
+		parts.scheme, s = py.Lower(scheme), rest
 	}
 	s, parts.fragment, _ = strings.Cut(s, "#")
 	parts.path, parts.query, _ = strings.Cut(s, "?")
@@ -108,7 +107,7 @@ func urlSplit(v, wanted py.Value) py.Value {
 		_, digits, _ = strings.Cut(digits, ":")
 	}
 	if host != "" {
-		hostname = py.Str(pytext.Lower(host))
+		hostname = py.Str(py.Lower(host))
 	}
 	if digits != "" {
 		number, err := strconv.ParseUint(digits, 10, 16)

@@ -8,7 +8,6 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func versionTests() []lang.Function {
@@ -72,7 +71,7 @@ func versionParts(form *regexp.Regexp, version string) []string {
 
 // lastNumber returns the digits that part ends in, or 0.
 func lastNumber(part string) py.Value {
-	return py.NumberOrWord("0" + part[len(strings.TrimRight(part, pytext.DecimalDigits)):])
+	return py.NumberOrWord("0" + part[len(strings.TrimRight(part, py.DecimalDigits)):])
 }
 
 func looseVersion(version string) py.Value {
@@ -103,7 +102,7 @@ func semanticVersion(version string) py.Value {
 }
 
 func pep440Version(version string) py.Value {
-	parts := versionParts(versionForms().pep440, pytext.Lower(pytext.TrimSpace(version)))
+	parts := versionParts(versionForms().pep440, py.Lower(py.TrimSpace(version)))
 	epoch, stage, stageNumber, post, dev, local := parts[0], parts[2], parts[3], parts[4], parts[5], parts[6]
 	release := py.Each(strings.Split(parts[1], "."), lastNumber)
 	for len(release) > 0 && !release[len(release)-1].IsTruthy() {

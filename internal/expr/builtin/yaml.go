@@ -3,7 +3,6 @@ package builtin
 import (
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pyyaml"
 )
 
 func yamlFilters() []lang.Function {
@@ -15,7 +14,7 @@ func yamlFilters() []lang.Function {
 			if v.Kind != py.KindString {
 				return v
 			}
-			documents := pyyaml.LoadAll(v.Str)
+			documents := loadYAML(v.Str)
 			if len(documents) > 1 {
 				panic(py.Errorf("the text has several documents; use from_yaml_all"))
 			}
@@ -26,13 +25,13 @@ func yamlFilters() []lang.Function {
 			if v.Kind != py.KindString && v.Kind != py.KindNone {
 				return v
 			}
-			return py.List(pyyaml.LoadAll(v.Str))
+			return py.List(loadYAML(v.Str))
 		}),
 	}
 }
 
 func toYAML(c lang.Call) py.Value {
-	return py.Str(pyyaml.Dump(c.Subject(), pyyaml.DumpOptions{
+	return py.Str(dumpYAML(c.Subject(), yamlOptions{
 		Indent:        c.Arg("indent").AsIntOr(2),
 		Width:         c.Arg("width").AsIntOr(80),
 		FlowStyle:     c.Arg("default_flow_style"),

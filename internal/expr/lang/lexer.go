@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 type tokenKind uint8
@@ -47,7 +46,7 @@ type lexer struct {
 }
 
 func (l *lexer) scan() token {
-	rest := strings.TrimLeftFunc(l.source[l.offset:], pytext.IsSpace)
+	rest := strings.TrimLeftFunc(l.source[l.offset:], py.IsSpace)
 	t := l.read(rest, len(l.source)-len(rest))
 	l.offset = t.start + len(t.text)
 	return t
@@ -68,10 +67,10 @@ func (l *lexer) read(rest string, start int) token {
 	switch {
 	case first == '\'' || first == '"':
 		return l.readString(rest, start)
-	case pytext.IsDigit(rest[0]):
+	case py.IsDigit(rest[0]):
 		return readNumber(rest, start, start > 0 && l.source[start-1] == '.')
 	case first == '_' || unicode.IsLetter(first):
-		afterName := strings.TrimLeftFunc(rest, pytext.IsNameRune)
+		afterName := strings.TrimLeftFunc(rest, py.IsNameRune)
 		return token{kind: tokenName, text: rest[:len(rest)-len(afterName)], start: start}
 	}
 	for _, operator := range [...]string{"**", "//", "==", "!=", "<=", ">="} {
@@ -109,7 +108,7 @@ func skipDigits(s string, from int, digits string) int {
 
 // readNumber reads no float right after a dot, so that a.0.1 is two indexes.
 func readNumber(rest string, start int, afterDot bool) token {
-	base, digits := pytext.PrefixBase(rest)
+	base, digits := py.PrefixBase(rest)
 	from := 0
 	if base != 10 {
 		from = 2
@@ -139,8 +138,8 @@ func readNumber(rest string, start int, afterDot bool) token {
 func skipFraction(s string, from int) int {
 	for _, opener := range [...]string{".", "e", "e+", "e-"} {
 		digits := from + len(opener)
-		if digits < len(s) && strings.EqualFold(s[from:digits], opener) && pytext.IsDigit(s[digits]) {
-			from = skipDigits(s, digits, pytext.DecimalDigits)
+		if digits < len(s) && strings.EqualFold(s[from:digits], opener) && py.IsDigit(s[digits]) {
+			from = skipDigits(s, digits, py.DecimalDigits)
 			if opener != "." {
 				break
 			}
@@ -199,7 +198,7 @@ func readEscape(s string, offset int) (replacement string, length int) {
 		panic(SyntaxErrorf(offset, `\N{name} is not supported`).
 			withHint(`write the character itself, or \\ for a backslash`))
 	}
-	if octal := pytext.Leading(s, "01234567", 3); octal != "" {
+	if octal := py.Leading(s, "01234567", 3); octal != "" {
 		code, _ := strconv.ParseUint(octal, 8, 16)
 		return string(rune(code)), len(octal)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pyformat"
 )
 
 // binaryOperator returns the function of a binary operator.
@@ -21,7 +20,7 @@ func binaryOperator(operator string) func(a, b py.Value) py.Value {
 	case "//":
 		return py.FloorDivide
 	case "%":
-		return pyformat.Modulo
+		return py.FormatOrModulo
 	case "**":
 		return py.Power
 	}

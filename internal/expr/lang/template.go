@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 // templateNode is text and expressions in a row. A lone expression keeps its type.
@@ -115,7 +114,7 @@ func (p *parser) templateText() string {
 	}
 	p.offset += at
 	if strings.HasPrefix(text[at+2:], "-") {
-		return strings.TrimRightFunc(text[:at], pytext.IsSpace)
+		return strings.TrimRightFunc(text[:at], py.IsSpace)
 	}
 	return text[:at]
 }
@@ -126,7 +125,7 @@ func (p *parser) openTag() string {
 	if p.source[p.offset+1] == '{' {
 		p.closer, p.keepBackslashes = "}}", true
 	}
-	p.offset += 2 + len(pytext.Leading(p.source[p.offset+2:], "-+", 1))
+	p.offset += 2 + len(py.Leading(p.source[p.offset+2:], "-+", 1))
 	p.advance()
 	return p.closer
 }
@@ -137,7 +136,7 @@ func (p *parser) closeTag() {
 	}
 	rest := p.source[p.offset:]
 	if p.token.text[0] == '-' {
-		rest = strings.TrimLeftFunc(rest, pytext.IsSpace)
+		rest = strings.TrimLeftFunc(rest, py.IsSpace)
 	} else if p.closer == "%}" {
 		rest = strings.TrimPrefix(rest, "\n")
 	}

@@ -1,5 +1,6 @@
 // Package py has the values of expressions, which behave as Python's do, and the limits on their size.
 // Begin with [Value] and [Kind] in value.go; collection.go has lists and maps, and json.go reads them from variables.
+// The files text, format and times have Python's strings, its two ways to format, and its dates.
 //
 // An operation that does not fit its values panics with an [*Error], which package lang recovers.
 package py

@@ -1,6 +1,4 @@
-// Package pyformat has Python's two ways to format. Begin with [Percent] for `'%d' % n`, or with [Braces] for
-// `'{}'.format(n)`. Both write each value through the formatSpec in this file.
-package pyformat
+package py
 
 import (
 	"math"
@@ -8,10 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
-	"tf-inventory/internal/expr/pytime"
 )
 
 // formatSpec is how to write one value, in the terms of Python's format().
@@ -22,13 +16,13 @@ type formatSpec struct {
 	width, precision     int // precision is -1 if not given
 }
 
-func badFormat() *py.Error { return py.Errorf("the format is not valid for the value") }
+func badFormat() *Error { return Errorf("the format is not valid for the value") }
 
 // cutNumber reads the digits that s starts with; without any the number is 0.
 func cutNumber(s string) (number int, rest string) {
-	digits := pytext.Leading(s, pytext.DecimalDigits, len(s))
+	digits := Leading(s, DecimalDigits, len(s))
 	number, _ = strconv.Atoi(digits) // the largest int if there are too many
-	py.CheckBytes(number)
+	CheckBytes(number)
 	return number, s[len(digits):]
 }
 
@@ -36,11 +30,11 @@ func cutNumber(s string) (number int, rest string) {
 func parseFormatSpec(text string, isNumber bool) formatSpec {
 	spec := formatSpec{precision: -1}
 	take := func(options string) string {
-		found := pytext.Leading(text, options, 1)
+		found := Leading(text, options, 1)
 		text = text[len(found):]
 		return found
 	}
-	if first, rest := pytext.CutFirstRune(text); pytext.Leading(rest, "<>^=", 1) != "" {
+	if first, rest := CutFirstRune(text); Leading(rest, "<>^=", 1) != "" {
 		spec.fill, text = first, rest
 	}
 	if align := take("<>^="); align != "" {
@@ -56,7 +50,7 @@ func parseFormatSpec(text string, isNumber bool) formatSpec {
 	spec.width, text = cutNumber(text)
 	spec.grouping = take(",_")
 	if take(".") != "" {
-		if pytext.Leading(text, pytext.DecimalDigits, 1) == "" {
+		if Leading(text, DecimalDigits, 1) == "" {
 			panic(badFormat())
 		}
 		spec.precision, text = cutNumber(text)
@@ -70,34 +64,34 @@ func parseFormatSpec(text string, isNumber bool) formatSpec {
 }
 
 // formatValue is Python's format(v, text).
-func formatValue(v py.Value, text string, w *py.WorkBudget) string {
+func formatValue(v Value, text string, w *WorkBudget) string {
 	switch {
 	case text == "":
 		return v.Text()
-	case v.Kind == py.KindTime:
-		return pytime.Format(v, text)
+	case v.Kind == KindTime:
+		return FormatTime(v, text)
 	}
 	spec := parseFormatSpec(text, v.IsNumber())
 	w.Spend(spec.precision)
 	hasNumberOptions := spec.sign != "" || spec.grouping != "" || spec.alternate || spec.align == '='
 	switch {
-	case v.Kind == py.KindString && (spec.verb == 0 || spec.verb == 's') && !hasNumberOptions:
+	case v.Kind == KindString && (spec.verb == 0 || spec.verb == 's') && !hasNumberOptions:
 		return spec.string(v.Str)
 	case v.IsInteger() && spec.verb == 'c':
 		return spec.pad("", Character(v), '>')
 	case v.IsInteger() && strings.IndexByte("\x00dnboxX", spec.verb) >= 0 && spec.precision < 0:
 		return spec.integer(v.AsBigInt())
 	case v.IsNumber() && strings.IndexByte("eEfFgG%", spec.verb) >= 0,
-		v.Kind == py.KindFloat && (spec.verb == 0 || spec.verb == 'n'):
+		v.Kind == KindFloat && (spec.verb == 0 || spec.verb == 'n'):
 		return spec.float(v.AsFloat())
 	}
 	panic(badFormat())
 }
 
 // Character is Python's chr.
-func Character(code py.Value) string {
+func Character(code Value) string {
 	if !utf8.ValidRune(rune(code.AsInt())) {
-		panic(py.Errorf("the number is not that of a character"))
+		panic(Errorf("the number is not that of a character"))
 	}
 	return string(rune(code.AsInt()))
 }
@@ -113,18 +107,18 @@ func (s formatSpec) pad(prefix, body string, align byte) string {
 	room := s.width - utf8.RuneCountInString(prefix+body)
 	switch align {
 	case '<':
-		return prefix + body + py.Repeat(s.fill, room)
+		return prefix + body + Repeat(s.fill, room)
 	case '^':
-		return py.Repeat(s.fill, room/2) + prefix + body + py.Repeat(s.fill, room-room/2)
+		return Repeat(s.fill, room/2) + prefix + body + Repeat(s.fill, room-room/2)
 	case '=':
-		return prefix + py.Repeat(s.fill, room) + body
+		return prefix + Repeat(s.fill, room) + body
 	}
-	return py.Repeat(s.fill, room) + prefix + body
+	return Repeat(s.fill, room) + prefix + body
 }
 
 func (s formatSpec) string(text string) string {
 	if s.precision >= 0 {
-		text = py.Slice(py.Str(text), py.None, py.Int(s.precision), py.None).Str
+		text = Slice(Str(text), None, Int(s.precision), None).Str
 	}
 	return s.pad("", text, '<')
 }
@@ -138,9 +132,9 @@ func (s formatSpec) number(negative bool, prefix, whole, tail string, groupSize 
 	}
 	if s.grouping != "" && whole != "" {
 		if room := s.width - len(prefix) - len(tail); s.fill == "0" && s.align == '=' {
-			whole = pytext.Padding(whole, room-(room-1)/(groupSize+1), "0") + whole
+			whole = Padding(whole, room-(room-1)/(groupSize+1), "0") + whole
 		}
-		var b py.Buffer
+		var b Buffer
 		for i := range len(whole) {
 			if i > 0 && (len(whole)-i)%groupSize == 0 {
 				b.Add(s.grouping)
@@ -158,7 +152,7 @@ func (s formatSpec) number(negative bool, prefix, whole, tail string, groupSize 
 
 func (s formatSpec) integer(n *big.Int) string {
 	prefix := "0" + string(s.verb|0x20)
-	base, _ := pytext.PrefixBase(prefix)
+	base, _ := PrefixBase(prefix)
 	groupSize := 3
 	if base != 10 {
 		groupSize = 4
@@ -170,7 +164,7 @@ func (s formatSpec) integer(n *big.Int) string {
 		prefix = ""
 	}
 	digits := new(big.Int).Abs(n).Text(base)
-	return s.number(n.Sign() < 0, prefix, pytext.Padding(digits, s.precision, "0")+digits, "", groupSize)
+	return s.number(n.Sign() < 0, prefix, Padding(digits, s.precision, "0")+digits, "", groupSize)
 }
 
 func (s formatSpec) float(f float64) string {
@@ -184,7 +178,7 @@ func (s formatSpec) float(f float64) string {
 	var text string
 	switch verb := s.verb | 0x20; {
 	case math.IsInf(size, 0) || math.IsNaN(size) || s.verb == 0 && s.precision < 0:
-		text = py.FloatText(size)
+		text = FloatText(size)
 	case verb == 'e':
 		text = strconv.FormatFloat(size, 'e', precision, 64)
 	case verb == 'f' || verb == '%':
@@ -192,7 +186,7 @@ func (s formatSpec) float(f float64) string {
 	default:
 		text = s.general(size, max(1, precision))
 	}
-	whole := pytext.Leading(text, pytext.DecimalDigits, len(text))
+	whole := Leading(text, DecimalDigits, len(text))
 	tail := text[len(whole):]
 	if s.alternate && whole != "" && !strings.HasPrefix(tail, ".") {
 		tail = "." + tail
@@ -206,7 +200,7 @@ func (s formatSpec) general(size float64, digits int) string {
 	exponent, _ := strconv.Atoi(exponentText)
 	suffix, limit := "e"+exponentText, digits
 	if s.verb == 0 {
-		limit-- // leaves room for the digit after the point
+		limit-- // leaves space for the digit after the point
 	}
 	if -4 <= exponent && exponent < limit {
 		mantissa, suffix = strconv.FormatFloat(size, 'f', digits-1-exponent, 64), ""

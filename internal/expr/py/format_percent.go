@@ -1,36 +1,33 @@
-package pyformat
+package py
 
 import (
 	"strings"
 	"unicode"
-
-	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 // percentFormatter carries out Python's `format % arguments`.
 type percentFormatter struct {
-	py.WorkBudget
+	WorkBudget
 	rest      string
-	arguments py.Value
-	unused    []py.Value
+	arguments Value
+	unused    []Value
 }
 
-// Modulo is Python's %: it formats if a is a string, and otherwise gives the remainder.
-func Modulo(a, b py.Value) py.Value {
-	if a.Kind == py.KindString {
-		return py.Str(Percent(a.Str, b))
+// FormatOrModulo is Python's %: it formats if a is a string, and otherwise gives the remainder.
+func FormatOrModulo(a, b Value) Value {
+	if a.Kind == KindString {
+		return Str(FormatPercent(a.Str, b))
 	}
-	return py.Modulo(a, b)
+	return Modulo(a, b)
 }
 
-// Percent is Python's `format % arguments`.
-func Percent(format string, arguments py.Value) string {
-	f := percentFormatter{rest: format, arguments: arguments, unused: []py.Value{arguments.RequireDefined()}}
-	if arguments.Kind == py.KindTuple {
+// FormatPercent is Python's `format % arguments`.
+func FormatPercent(format string, arguments Value) string {
+	f := percentFormatter{rest: format, arguments: arguments, unused: []Value{arguments.RequireDefined()}}
+	if arguments.Kind == KindTuple {
 		f.unused = arguments.Elements()
 	}
-	var b py.Buffer
+	var b Buffer
 	for {
 		text, rest, found := strings.Cut(f.rest, "%")
 		b.Add(text)
@@ -40,23 +37,23 @@ func Percent(format string, arguments py.Value) string {
 		f.rest = rest
 		b.Add(f.directive())
 	}
-	// Python lets an argument go unused if it can be indexed, as a map of names can.
-	mayGoUnused := arguments.IsIterable() && arguments.Kind != py.KindTuple && arguments.Kind != py.KindString
+	// Python reports an unused argument, unless it is a list or a map: '' % {'a': 1} is no error.
+	mayGoUnused := arguments.IsIterable() && arguments.Kind != KindTuple && arguments.Kind != KindString
 	if len(f.unused) > 0 && !mayGoUnused {
-		panic(py.Errorf("the format has fewer places than there are arguments"))
+		panic(Errorf("the format has fewer places than there are arguments"))
 	}
 	return b.String()
 }
 
 func (f *percentFormatter) take(options string, limit int) string {
-	found := pytext.Leading(f.rest, options, limit)
+	found := Leading(f.rest, options, limit)
 	f.rest = f.rest[len(found):]
 	return found
 }
 
-func (f *percentFormatter) next() py.Value {
+func (f *percentFormatter) next() Value {
 	if len(f.unused) == 0 {
-		panic(py.Errorf("the format has more places than there are arguments"))
+		panic(Errorf("the format has more places than there are arguments"))
 	}
 	argument := f.unused[0]
 	f.unused = f.unused[1:]
@@ -66,7 +63,7 @@ func (f *percentFormatter) next() py.Value {
 func (f *percentFormatter) size() (size int) {
 	if f.take("*", 1) != "" {
 		size = f.next().AsInt()
-		py.CheckBytes(size)
+		CheckBytes(size)
 		return size
 	}
 	size, f.rest = cutNumber(f.rest)
@@ -81,11 +78,11 @@ func (f *percentFormatter) directive() string {
 	if f.take("(", 1) != "" {
 		name, rest, _ := strings.Cut(f.rest, ")")
 		f.Spend(len(f.arguments.Str))
-		argument, ok := py.Item(f.arguments, py.Str(name))
+		argument, ok := Item(f.arguments, Str(name))
 		if !ok {
-			panic(py.Errorf("the format has a name that the arguments lack"))
+			panic(Errorf("the format has a name that the arguments lack"))
 		}
-		f.rest, f.unused = rest, []py.Value{argument}
+		f.rest, f.unused = rest, []Value{argument}
 	}
 	flags := f.take("-+ #0", len(f.rest))
 	has := func(flag string) bool { return strings.Contains(flags, flag) }
@@ -96,7 +93,7 @@ func (f *percentFormatter) directive() string {
 	f.take("hlL", 1)
 	verb := f.take("srcadiuoxXeEfFgG", 1)
 	if verb == "" {
-		panic(py.Errorf("the format has an unknown or incomplete %% directive"))
+		panic(Errorf("the format has an unknown or incomplete %% directive"))
 	}
 	spec.verb = verb[0]
 	if has("-") || spec.width < 0 {
@@ -114,18 +111,18 @@ func (f *percentFormatter) directive() string {
 	return spec.percent(argument)
 }
 
-func (s formatSpec) percent(v py.Value) string {
+func (s formatSpec) percent(v Value) string {
 	switch s.verb {
 	case 's', 'r', 'a':
 		return s.string(strReprOrASCII(v, s.verb))
 	case 'c':
-		if v.Kind == py.KindString && v.Length() == 1 {
+		if v.Kind == KindString && v.Length() == 1 {
 			return s.pad("", v.Str, '>')
 		}
 		return s.pad("", Character(v), '>')
 	case 'd', 'i', 'u':
-		if v.Kind == py.KindFloat {
-			v = py.Truncate(v.AsFloat())
+		if v.Kind == KindFloat {
+			v = Truncate(v.AsFloat())
 		}
 		fallthrough
 	case 'o', 'x', 'X':
@@ -138,14 +135,14 @@ func (s formatSpec) percent(v py.Value) string {
 }
 
 // strReprOrASCII is Python's str, repr or ascii, by its first letter.
-func strReprOrASCII(v py.Value, letter byte) string {
+func strReprOrASCII(v Value, letter byte) string {
 	switch letter {
 	case 's':
 		return v.Text()
 	case 'r':
 		return v.Repr()
 	}
-	return pytext.MapRuns(v.Repr(), func(r rune) bool { return r > unicode.MaxASCII }, func(run string) string {
-		return py.Join(py.Each([]rune(run), py.EscapeRune), "")
+	return MapRuns(v.Repr(), func(r rune) bool { return r > unicode.MaxASCII }, func(run string) string {
+		return Join(Each([]rune(run), EscapeRune), "")
 	})
 }

@@ -1,4 +1,4 @@
-package methods
+package builtin
 
 import (
 	"slices"

@@ -1,5 +1,4 @@
-// Package pyyaml reads and writes YAML as Ansible's PyYAML does. Begin with [LoadAll] and [Dump].
-package pyyaml
+package builtin
 
 import (
 	"slices"
@@ -9,8 +8,8 @@ import (
 	"tf-inventory/internal/expr/py"
 )
 
-// writer lays YAML out as Ansible's does. Go's YAML library indents, quotes and folds differently.
-type writer struct {
+// yamlWriter lays YAML out as Ansible's does. Go's YAML library indents, quotes and folds differently.
+type yamlWriter struct {
 	py.Buffer
 	step, width int
 	sortKeys    bool
@@ -24,26 +23,26 @@ type writer struct {
 	atMargin bool
 }
 
-// position is where a value stands.
-type position uint8
+// yamlPosition is where a value stands.
+type yamlPosition uint8
 
 const (
-	anywhere position = iota
+	anywhere yamlPosition = iota
 	inMap
 	asShortKey
 )
 
-// DumpOptions are those of PyYAML's dump.
-type DumpOptions struct {
+// yamlOptions are those of PyYAML's dump.
+type yamlOptions struct {
 	Indent, Width int
 	// FlowStyle is true, false, or None for flow style in the collections that hold only scalars.
 	FlowStyle                            py.Value
 	SortKeys, ExplicitStart, ExplicitEnd bool
 }
 
-// Dump writes a value as one YAML document.
-func Dump(v py.Value, options DumpOptions) string {
-	w := &writer{
+// dumpYAML writes a value as one YAML document.
+func dumpYAML(v py.Value, options yamlOptions) string {
+	w := &yamlWriter{
 		step: options.Indent, width: options.Width, flowStyle: options.FlowStyle, sortKeys: options.SortKeys,
 		indent: -1, afterSpace: true, atMargin: true,
 	}
@@ -67,13 +66,13 @@ func Dump(v py.Value, options DumpOptions) string {
 }
 
 // put writes text right after what is there.
-func (w *writer) put(text string) {
+func (w *yamlWriter) put(text string) {
 	w.Add(text)
 	w.column += utf8.RuneCountInString(text)
 	w.afterSpace, w.atMargin = false, false
 }
 
-func (w *writer) word(text string) {
+func (w *yamlWriter) word(text string) {
 	if !w.afterSpace {
 		w.put(" ")
 	}
@@ -81,19 +80,19 @@ func (w *writer) word(text string) {
 }
 
 // bullet writes a - or ? that leaves the line open for a nested block.
-func (w *writer) bullet(text string) {
+func (w *yamlWriter) bullet(text string) {
 	w.newline()
 	w.word(text)
 	w.atMargin = true
 }
 
-func (w *writer) lineBreak(text string) {
+func (w *yamlWriter) lineBreak(text string) {
 	w.Add(text)
 	w.column, w.atMargin = 0, true
 }
 
-// newline moves to the current indentation, on a new line unless this one has nothing before that.
-func (w *writer) newline() {
+// newline moves to the current indentation, and starts a new line first if the present one has text.
+func (w *yamlWriter) newline() {
 	indent := max(w.indent, 0)
 	if !w.atMargin || w.column > indent || w.column == indent && !w.afterSpace {
 		w.lineBreak("\n")
@@ -102,7 +101,7 @@ func (w *writer) newline() {
 	w.afterSpace, w.atMargin = true, true
 }
 
-func (w *writer) foldIfLong() {
+func (w *yamlWriter) foldIfLong() {
 	if w.column > w.width {
 		w.newline()
 	}
@@ -112,7 +111,7 @@ func isCollection(v py.Value) bool {
 	return v.Kind == py.KindList || v.Kind == py.KindTuple || v.Kind == py.KindMap
 }
 
-func (w *writer) write(v py.Value, at position) {
+func (w *yamlWriter) write(v py.Value, at yamlPosition) {
 	indent, inFlow := w.indent, w.inFlow
 	w.depth++
 	defer func() { w.indent, w.inFlow, w.depth = indent, inFlow, w.depth-1 }()
@@ -139,7 +138,7 @@ func (w *writer) write(v py.Value, at position) {
 }
 
 // block writes each item or entry on a line of its own.
-func (w *writer) block(content *py.Collection, isMap bool) {
+func (w *yamlWriter) block(content *py.Collection, isMap bool) {
 	for i, item := range content.Items {
 		if !isMap {
 			w.bullet("-")
@@ -159,7 +158,7 @@ func (w *writer) block(content *py.Collection, isMap bool) {
 	}
 }
 
-func (w *writer) flow(content *py.Collection, isMap bool) {
+func (w *yamlWriter) flow(content *py.Collection, isMap bool) {
 	opening, closing := "[", "]"
 	if isMap {
 		opening, closing = "{", "}"

@@ -1,4 +1,4 @@
-package pyyaml
+package builtin
 
 import (
 	"regexp"
@@ -9,15 +9,14 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytime"
 	"tf-inventory/internal/yamldoc"
 )
 
-// LoadAll reads every document of a YAML text.
-func LoadAll(text string) []py.Value {
+// loadYAML reads every document of a YAML text.
+func loadYAML(text string) []py.Value {
 	roots, err := yamldoc.ParseAll([]byte(text))
 	if err != nil {
-		// The parser's own words can quote the text.
+		// The parser's error is not passed on, since it can quote the text, which may be a secret.
 		panic(py.Errorf("the text is not valid YAML, or is past the limits on nesting and aliases"))
 	}
 	return py.Each(roots, fromYAML)
@@ -63,7 +62,7 @@ var yamlTimestamp = sync.OnceValue(func() *regexp.Regexp {
 
 func timestampValue(parts []string) py.Value {
 	if parts[0] != "" {
-		return py.DayOf(pytime.Parse(parts[0], "%Y-%m-%d"))
+		return py.DayOf(py.ParseTime(parts[0], "%Y-%m-%d"))
 	}
 	text, format := parts[1]+" "+parts[2]+"."+(parts[3] + "000000")[:6], "%Y-%m-%d %H:%M:%S.%f"
 	if offset := parts[4]; offset != "" {
@@ -72,5 +71,5 @@ func timestampValue(parts []string) py.Value {
 		}
 		text, format = text+offset, format+"%z"
 	}
-	return pytime.Parse(text, format)
+	return py.ParseTime(text, format)
 }

@@ -1,13 +1,10 @@
-package pytime
+package py
 
 import (
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
-
-	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 const (
@@ -16,8 +13,8 @@ const (
 	maxTimeFormat = 1000
 )
 
-// fieldPattern returns what a directive of strptime matches, in lower case.
-func fieldPattern(letter byte) string {
+// timeFieldPattern returns what a directive of strptime matches, in lower case.
+func timeFieldPattern(letter byte) string {
 	switch letter {
 	case 'Y':
 		return `\d{4}`
@@ -52,34 +49,34 @@ func fieldPattern(letter byte) string {
 	case '%':
 		return `%`
 	}
-	panic(py.Errorf("the format has a directive that is not supported"))
+	panic(Errorf("the format has a directive that is not supported"))
 }
 
 // timeFields matches text against a strptime format, and returns the text of each directive.
 func timeFields(text, format string) map[byte]string {
 	if len(format) > maxTimeFormat {
-		panic(py.Errorf("the format is too long"))
+		panic(Errorf("the format is too long"))
 	}
 	pattern, letters := "^", []byte(nil)
 	for more := true; more; {
 		var fixed string
 		fixed, format, more = strings.Cut(format, "%")
-		pattern += pytext.MapRuns(regexp.QuoteMeta(pytext.Lower(fixed)), pytext.IsSpace, func(string) string {
+		pattern += MapRuns(regexp.QuoteMeta(Lower(fixed)), IsSpace, func(string) string {
 			return `\s+`
 		})
 		if more {
 			letter := (format + " ")[0]
-			pattern += "(" + fieldPattern(letter) + ")"
+			pattern += "(" + timeFieldPattern(letter) + ")"
 			letters = append(letters, letter)
 			format = format[1:]
 		}
 	}
 	var found []string
 	if compiled, err := regexp.Compile(pattern + "$"); err == nil {
-		found = compiled.FindStringSubmatch(pytext.Lower(text))
+		found = compiled.FindStringSubmatch(Lower(text))
 	}
 	if found == nil {
-		panic(py.Errorf("the text does not match the format"))
+		panic(Errorf("the text does not match the format"))
 	}
 	fields := map[byte]string{}
 	for i, letter := range letters {
@@ -88,8 +85,8 @@ func timeFields(text, format string) map[byte]string {
 	return fields
 }
 
-// Parse is Python's datetime.strptime.
-func Parse(text, format string) py.Value {
+// ParseTime is Python's datetime.strptime.
+func ParseTime(text, format string) Value {
 	fields := timeFields(text, format)
 	number := func(letter byte, fallback int) int {
 		if n, err := strconv.Atoi(fields[letter]); err == nil {
@@ -111,16 +108,16 @@ func Parse(text, format string) py.Value {
 		}
 	}
 	fields['f'] = (fields['f'] + "000000000")[:9]
-	zone, flavor := time.UTC, py.FlavorPlain
+	zone, flavor := time.UTC, FlavorPlain
 	if offset := fields['z']; offset != "" {
-		zone, flavor = offsetZone(offset), py.FlavorZoned
+		zone, flavor = offsetZone(offset), FlavorZoned
 	}
 	minute, second, nanosecond := number('M', 0), number('S', 0), number('f', 0)
 	t := time.Date(number('Y', year), time.Month(month), day, hour, minute, second, nanosecond, zone)
 	if t.Day() != day {
-		panic(py.Errorf("the month has no such day"))
+		panic(Errorf("the month has no such day"))
 	}
-	return py.TimeValue(t.AddDate(0, 0, number('j', t.YearDay())-t.YearDay()), flavor)
+	return TimeValue(t.AddDate(0, 0, number('j', t.YearDay())-t.YearDay()), flavor)
 }
 
 // offsetZone reads z, +hhmm or +hh:mm.

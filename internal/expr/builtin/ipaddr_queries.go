@@ -1,4 +1,4 @@
-package ipaddr
+package builtin
 
 import (
 	"maps"
@@ -10,13 +10,13 @@ import (
 	"tf-inventory/internal/expr/py"
 )
 
-// queryFunc answers a question about an address. None says that the question does not apply to it.
-type queryFunc func(ipValue) py.Value
+// ipQuery is a query of the ipaddr filter. It returns None for an address that the query does not apply to.
+type ipQuery func(ipValue) py.Value
 
 // findIPQuery reads a name, an index or a range; it returns nil for anything else.
-func findIPQuery(question py.Value) queryFunc {
+func findIPQuery(question py.Value) ipQuery {
 	text := question.Text()
-	if query := allQueries()[text]; query != nil {
+	if query := ipQueries()[text]; query != nil {
 		return query
 	}
 	if index, ok := py.ParseDigits(text, 10); ok {
@@ -46,32 +46,32 @@ func valueIf(holds bool, v py.Value) py.Value {
 
 func addressText(address netip.Addr) py.Value { return py.Str(address.String()) }
 
-// queryTable holds the queries by name.
-type queryTable map[string]queryFunc
+// ipQueryTable holds the queries by name.
+type ipQueryTable map[string]ipQuery
 
 // define adds a query under each of its names, which have spaces between them.
-func (t queryTable) define(names string, query queryFunc) {
+func (t ipQueryTable) define(names string, query ipQuery) {
 	for name := range strings.FieldsSeq(names) {
 		t[name] = query
 	}
 }
 
-var allQueries = sync.OnceValue(func() queryTable {
-	queries := queryTable{"": ipValue.canonical}
+var ipQueries = sync.OnceValue(func() ipQueryTable {
+	queries := ipQueryTable{"": ipValue.canonical}
 	defineParts(queries)
 	defineKinds(queries)
 	defineConversions(queries)
 	return queries
 })
 
-// QueryNames lists the named queries of ipaddr in order.
-func QueryNames() []string {
-	names := slices.Sorted(maps.Keys(allQueries()))
+// IPQueryNames lists the named queries of ipaddr in order.
+func IPQueryNames() []string {
+	names := slices.Sorted(maps.Keys(ipQueries()))
 	return names[1:] // The first is the empty query.
 }
 
 // defineParts adds the queries for a part of an address or of its network.
-func defineParts(queries queryTable) {
+func defineParts(queries ipQueryTable) {
 	queries.define("address ip", func(ip ipValue) py.Value {
 		return valueIf(ip.isHost() || ip.Addr().Is6(), addressText(ip.Addr()))
 	})
@@ -109,7 +109,7 @@ func defineParts(queries queryTable) {
 }
 
 // defineKinds adds the queries that ask what kind of address it is.
-func defineKinds(queries queryTable) {
+func defineKinds(queries ipQueryTable) {
 	queries.define("bool", func(ipValue) py.Value { return py.Bool(true) })
 	queries.define("public", func(ip ipValue) py.Value { return valueIf(ip.isPublic(), ip.given) })
 	queries.define("private", func(ip ipValue) py.Value { return valueIf(ip.isPrivate(), ip.given) })
@@ -126,7 +126,7 @@ func defineKinds(queries queryTable) {
 }
 
 // defineConversions adds the queries that give the address in another form.
-func defineConversions(queries queryTable) {
+func defineConversions(queries ipQueryTable) {
 	queries.define("int", func(ip ipValue) py.Value {
 		if ip.hasPrefix {
 			return py.Str(numberOf(ip.Addr()).String() + "/" + py.Int(ip.Bits()).Text())

@@ -1,37 +1,34 @@
-package pyformat
+package py
 
 import (
 	"strings"
-
-	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 // braceFormatter carries out Python's str.format.
 type braceFormatter struct {
-	py.WorkBudget
+	WorkBudget
 	attribute  AttributeFunc
-	positional []py.Value
-	named      *py.Collection
+	positional []Value
+	named      *Collection
 	// counted is how many {} have been filled, and numbered whether a {0} has. A format cannot have both.
 	counted  int
 	numbered bool
 }
 
-// AttributeFunc is Python's getattr, which a place such as {0.year} needs.
-type AttributeFunc func(owner py.Value, name string) (py.Value, bool)
+// AttributeFunc is Python's getattr, which a field such as {0.year} needs.
+type AttributeFunc func(owner Value, name string) (Value, bool)
 
-// Braces is Python's str.format.
-func Braces(format string, positional []py.Value, named *py.Collection, attribute AttributeFunc) string {
+// FormatBraces is Python's str.format.
+func FormatBraces(format string, positional []Value, named *Collection, attribute AttributeFunc) string {
 	if named == nil {
-		named = &py.Collection{}
+		named = &Collection{}
 	}
 	f := &braceFormatter{positional: positional, named: named, attribute: attribute}
 	return f.expand(format, 0)
 }
 
 func (f *braceFormatter) expand(format string, depth int) string {
-	var b py.Buffer
+	var b Buffer
 	for {
 		at := strings.IndexAny(format, "{}")
 		if at < 0 {
@@ -47,7 +44,7 @@ func (f *braceFormatter) expand(format string, depth int) string {
 		}
 		end := closingBrace(format)
 		if end <= 0 || depth > 1 {
-			panic(py.Errorf("the braces of the format do not match, or nest too deeply"))
+			panic(Errorf("the braces of the format do not match, or nest too deeply"))
 		}
 		b.Add(f.field(format[1:end], depth))
 		format = format[end+1:]
@@ -81,7 +78,7 @@ func (f *braceFormatter) field(text string, depth int) string {
 	name, rest := cutAny(text, ".[!:")
 	v, ok := f.argument(name)
 	f.Spend(v.Size())
-	for ok && pytext.Leading(rest, ".[", 1) != "" {
+	for ok && Leading(rest, ".[", 1) != "" {
 		if rest[0] == '.' {
 			name, rest = cutAny(rest[1:], ".[!:")
 			v, ok = f.attribute(v, name)
@@ -89,14 +86,14 @@ func (f *braceFormatter) field(text string, depth int) string {
 		}
 		name, rest, ok = strings.Cut(rest[1:], "]")
 		if ok {
-			v, ok = py.Item(v, py.NumberOrWord(name))
+			v, ok = Item(v, NumberOrWord(name))
 		}
 	}
 	if !ok {
-		panic(py.Errorf("the format has a place that no argument fills"))
+		panic(Errorf("the format has a place that no argument fills"))
 	}
 	if len(rest) > 1 && rest[0] == '!' && strings.Contains("sra", rest[1:2]) {
-		v, rest = py.Str(strReprOrASCII(v, rest[1])), rest[2:]
+		v, rest = Str(strReprOrASCII(v, rest[1])), rest[2:]
 	}
 	spec, hasSpec := strings.CutPrefix(rest, ":")
 	if !hasSpec && rest != "" {
@@ -105,11 +102,11 @@ func (f *braceFormatter) field(text string, depth int) string {
 	return formatValue(v, f.expand(spec, depth+1), &f.WorkBudget)
 }
 
-func (f *braceFormatter) argument(name string) (py.Value, bool) {
-	key := py.NumberOrWord(name)
+func (f *braceFormatter) argument(name string) (Value, bool) {
+	key := NumberOrWord(name)
 	switch {
 	case name == "":
-		key = py.Int(f.counted)
+		key = Int(f.counted)
 		f.counted++
 	case key.IsInteger():
 		f.numbered = true
@@ -117,7 +114,7 @@ func (f *braceFormatter) argument(name string) (py.Value, bool) {
 		return f.named.Get(key)
 	}
 	if f.numbered && f.counted > 0 {
-		panic(py.Errorf("the format mixes {} with numbered places"))
+		panic(Errorf("the format mixes {} with numbered places"))
 	}
-	return py.Nth(f.positional, key.AsInt())
+	return Nth(f.positional, key.AsInt())
 }

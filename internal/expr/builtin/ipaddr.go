@@ -1,6 +1,4 @@
-// Package ipaddr has the address filters of the ansible.utils collection.
-// Begin with [Filters]; queries.go has what they can be asked, and network.go the arithmetic of networks.
-package ipaddr
+package builtin
 
 import (
 	"net/netip"
@@ -11,8 +9,8 @@ import (
 	"tf-inventory/internal/suggest"
 )
 
-// Filters lists the address filters of the ansible.utils collection, with the answers of its version 6.
-func Filters() []lang.Function {
+// ipFilters lists the address filters of the ansible.utils collection, with the answers of its version 6.
+func ipFilters() []lang.Function {
 	return []lang.Function{
 		ipFilter("ipaddr", func(netip.Addr) bool { return true }),
 		ipFilter("ipv4", netip.Addr.Is4),
@@ -51,7 +49,7 @@ func ipFilter(name string, accepts func(netip.Addr) bool) lang.Function {
 	f := lang.OnPair(name, `value query=""`, run)
 	f.Check = func(args lang.ConstantArguments) {
 		if query, ok := args.StringAt(1); ok && findIPQuery(py.Str(query)) == nil {
-			hint := suggest.Hint(query, QueryNames())
+			hint := suggest.Hint(query, IPQueryNames())
 			panic(lang.SyntaxErrorf(args.Offset, "unknown %s query %q%s", name, query, hint))
 		}
 	}

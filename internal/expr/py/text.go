@@ -1,18 +1,14 @@
-// Package pytext treats strings as Python does. Begin with strings.go for splitting, padding and replacing;
-// unicode.go has case and the classes of characters, and scan.go the small helpers that parsers share.
-package pytext
+package py
 
 import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"tf-inventory/internal/expr/py"
 )
 
 // StripTest returns the test for the characters to strip: the given ones, or white space for None.
-func StripTest(characters py.Value) func(rune) bool {
-	if characters.Kind == py.KindNone {
+func StripTest(characters Value) func(rune) bool {
+	if characters.Kind == KindNone {
 		return IsSpace
 	}
 	sorted := []rune(characters.AsString())
@@ -29,36 +25,36 @@ func Replace(s, old, replacement string, limit int) string {
 	if limit >= 0 {
 		count = min(count, limit)
 	}
-	py.CheckBytes(len(s) + py.SizeProduct(count, len(replacement)-len(old)))
+	CheckBytes(len(s) + SizeProduct(count, len(replacement)-len(old)))
 	return strings.Replace(s, old, replacement, count)
 }
 
 // Padding returns what s lacks to be width characters long.
 func Padding(s string, width int, fill string) string {
-	return py.Repeat(fill, width-utf8.RuneCountInString(s))
+	return Repeat(fill, width-utf8.RuneCountInString(s))
 }
 
 // Center is Python's str.center.
 func Center(s string, width int, fill string) string {
-	room := max(0, width-utf8.RuneCountInString(s))
-	left := room/2 + room&width&1 // Python's rule for an odd remainder
-	return py.Repeat(fill, left) + s + py.Repeat(fill, room-left)
+	missing := max(0, width-utf8.RuneCountInString(s))
+	left := missing/2 + missing&width&1 // Python's rule for an odd remainder
+	return Repeat(fill, left) + s + Repeat(fill, missing-left)
 }
 
 // RequireSeparator returns a string to split at, and fails if it is empty.
-func RequireSeparator(v py.Value) string {
+func RequireSeparator(v Value) string {
 	if v.AsString() == "" {
-		panic(py.Errorf("the separator is empty"))
+		panic(Errorf("the separator is empty"))
 	}
 	return v.Str
 }
 
 // Split is Python's str.split. A separator of None splits at white space.
-func Split(s string, separator py.Value, cuts int) []string {
-	if cuts < 0 || cuts > py.MaxItems {
-		cuts = py.MaxItems
+func Split(s string, separator Value, cuts int) []string {
+	if cuts < 0 || cuts > MaxItems {
+		cuts = MaxItems
 	}
-	if separator.Kind != py.KindNone {
+	if separator.Kind != KindNone {
 		return strings.SplitN(s, separator.Str, min(cuts, strings.Count(s, RequireSeparator(separator)))+1)
 	}
 	var words []string
@@ -89,7 +85,7 @@ func SplitLines(s string, keepEnds bool) []string {
 		if keepEnds {
 			at = next
 		}
-		py.CheckItems(len(lines))
+		CheckItems(len(lines))
 		lines = append(lines, s[:at])
 		s = s[next:]
 	}

@@ -1,4 +1,4 @@
-package methods
+package builtin
 
 import (
 	"strings"
@@ -7,17 +7,15 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pyformat"
-	"tf-inventory/internal/expr/pytext"
 )
 
 func stringMethods() []lang.Function {
 	return []lang.Function{
-		lang.OnString("lower", pytext.Lower),
-		lang.OnString("upper", pytext.Upper),
-		lang.OnString("casefold", pytext.Casefold),
-		lang.OnString("capitalize", pytext.Capitalize),
-		lang.OnString("title", func(s string) string { return pytext.MapRuns(s, pytext.IsCased, pytext.Capitalize) }),
+		lang.OnString("lower", py.Lower),
+		lang.OnString("upper", py.Upper),
+		lang.OnString("casefold", py.Casefold),
+		lang.OnString("capitalize", py.Capitalize),
+		lang.OnString("title", func(s string) string { return py.MapRuns(s, py.IsCased, py.Capitalize) }),
 		lang.OnString("swapcase", swapCase),
 		stripMethod("strip", strings.TrimFunc),
 		stripMethod("lstrip", strings.TrimLeftFunc),
@@ -30,14 +28,14 @@ func stringMethods() []lang.Function {
 		}),
 		{Name: "replace", Signature: "s old new / count=-1", Run: func(c lang.Call) py.Value {
 			old, replacement := c.Arg("old").AsString(), c.Arg("new").AsString()
-			return py.Str(pytext.Replace(c.Subject().Str, old, replacement, c.Arg("count").AsInt()))
+			return py.Str(py.Replace(c.Subject().Str, old, replacement, c.Arg("count").AsInt()))
 		}},
-		padMethod("center", pytext.Center),
-		padMethod("ljust", func(s string, width int, fill string) string { return s + pytext.Padding(s, width, fill) }),
-		padMethod("rjust", func(s string, width int, fill string) string { return pytext.Padding(s, width, fill) + s }),
+		padMethod("center", py.Center),
+		padMethod("ljust", func(s string, width int, fill string) string { return s + py.Padding(s, width, fill) }),
+		padMethod("rjust", func(s string, width int, fill string) string { return py.Padding(s, width, fill) + s }),
 		lang.OnPair("zfill", "s width /", func(s, width py.Value) py.Value {
-			sign := pytext.Leading(s.Str, "+-", 1)
-			return py.Str(sign + pytext.Padding(s.Str, width.AsInt(), "0") + s.Str[len(sign):])
+			sign := py.Leading(s.Str, "+-", 1)
+			return py.Str(sign + py.Padding(s.Str, width.AsInt(), "0") + s.Str[len(sign):])
 		}),
 		lang.OnPair("translate", "s table /", translate),
 		{Name: "maketrans", Signature: `s from to deleted="" /`, Run: makeTranslation},
@@ -46,10 +44,10 @@ func stringMethods() []lang.Function {
 		}},
 		lang.OnPair("expandtabs", "s / tabsize=8", expandTabs),
 		{Name: "format", Signature: "s / * **", Run: func(c lang.Call) py.Value {
-			return py.Str(pyformat.Braces(c.Subject().Str, c.Rest, c.Named, c.Attribute))
+			return py.Str(py.FormatBraces(c.Subject().Str, c.Rest, c.Named, c.Attribute))
 		}},
 		{Name: "format_map", Signature: "s mapping /", Run: func(c lang.Call) py.Value {
-			return py.Str(pyformat.Braces(c.Subject().Str, nil, c.Arg("mapping").Entries(), c.Attribute))
+			return py.Str(py.FormatBraces(c.Subject().Str, nil, c.Arg("mapping").Entries(), c.Attribute))
 		}},
 	}
 }
@@ -61,27 +59,27 @@ func stringPredicates() []lang.Function {
 		})
 	}
 	return []lang.Function{
-		every("isalnum", pytext.IsAlphanumeric),
+		every("isalnum", py.IsAlphanumeric),
 		every("isalpha", unicode.IsLetter),
 		every("isdecimal", unicode.IsDigit),
 		every("isdigit", func(r rune) bool {
 			return unicode.IsDigit(r) || strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉①②③④⑤⑥⑦⑧⑨", r)
 		}),
 		every("isnumeric", unicode.IsNumber),
-		every("isspace", pytext.IsSpace),
-		lang.Predicate("isascii", func(s py.Value) bool { return pytext.IsASCII(s.Str) }),
+		every("isspace", py.IsSpace),
+		lang.Predicate("isascii", func(s py.Value) bool { return py.IsASCII(s.Str) }),
 		lang.Predicate("isprintable", func(s py.Value) bool {
 			return strings.TrimLeftFunc(s.Str, unicode.IsPrint) == ""
 		}),
-		lang.Predicate("islower", func(s py.Value) bool { return pytext.IsLower(s.Str) }),
-		lang.Predicate("isupper", func(s py.Value) bool { return pytext.IsUpper(s.Str) }),
+		lang.Predicate("islower", func(s py.Value) bool { return py.IsLower(s.Str) }),
+		lang.Predicate("isupper", func(s py.Value) bool { return py.IsUpper(s.Str) }),
 		lang.Predicate("istitle", func(s py.Value) bool {
-			return strings.ContainsFunc(s.Str, pytext.IsCased) &&
-				pytext.MapRuns(s.Str, pytext.IsCased, pytext.Capitalize) == s.Str
+			return strings.ContainsFunc(s.Str, py.IsCased) &&
+				py.MapRuns(s.Str, py.IsCased, py.Capitalize) == s.Str
 		}),
 		lang.Predicate("isidentifier", func(s py.Value) bool {
 			first, _ := utf8.DecodeRuneInString(s.Str)
-			return (first == '_' || unicode.IsLetter(first)) && strings.TrimLeftFunc(s.Str, pytext.IsNameRune) == ""
+			return (first == '_' || unicode.IsLetter(first)) && strings.TrimLeftFunc(s.Str, py.IsNameRune) == ""
 		}),
 	}
 }
@@ -89,10 +87,10 @@ func stringPredicates() []lang.Function {
 func swapCase(s string) string {
 	var b strings.Builder
 	for _, r := range s {
-		if pytext.IsUpperRune(r) {
-			b.WriteString(pytext.Lower(string(r)))
+		if py.IsUpperRune(r) {
+			b.WriteString(py.Lower(string(r)))
 		} else {
-			b.WriteString(pytext.Upper(string(r)))
+			b.WriteString(py.Upper(string(r)))
 		}
 	}
 	return b.String()
@@ -100,7 +98,7 @@ func swapCase(s string) string {
 
 func stripMethod(name string, trim func(string, func(rune) bool) string) lang.Function {
 	return lang.OnPair(name, "s chars=null /", func(s, characters py.Value) py.Value {
-		return py.Str(trim(s.Str, pytext.StripTest(characters)))
+		return py.Str(trim(s.Str, py.StripTest(characters)))
 	})
 }
 
@@ -142,7 +140,7 @@ func translate(s, table py.Value) py.Value {
 		case replacement.Kind == py.KindString:
 			b.Add(replacement.Str)
 		case replacement.Kind != py.KindNone:
-			b.Add(pyformat.Character(replacement))
+			b.Add(py.Character(replacement))
 		}
 	}
 	return py.Str(b.String())

@@ -1,24 +1,20 @@
-// Package pytime writes and reads dates by Python's % directives. Begin with [Format] and [Parse].
-package pytime
+package py
 
 import (
 	"strconv"
 	"strings"
 	"time"
-
-	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
-// Format is the strftime method of a date.
-func Format(v py.Value, format string) string { return Strftime(v, format, true) }
+// FormatTime is the strftime method of a date, which also knows %f.
+func FormatTime(v Value, format string) string { return Strftime(v, format, true) }
 
-// Strftime follows the GNU C library in the C locale. Only a date's own method knows %f.
-func Strftime(v py.Value, format string, withFraction bool) string {
-	var b py.Buffer
+// Strftime follows the GNU C library in the C locale. Without withFraction, %f and %:z stay as they are.
+func Strftime(v Value, format string, withFraction bool) string {
+	var b Buffer
 	for {
 		text, rest, _ := strings.Cut(format, "%")
-		flag := pytext.Leading(rest, "-_0^:", 1)
+		flag := Leading(rest, "-_0^:", 1)
 		if len(rest) == len(flag) {
 			b.Add(format)
 			return b.String()
@@ -33,7 +29,7 @@ func Strftime(v py.Value, format string, withFraction bool) string {
 	}
 }
 
-func timeField(v py.Value, letter byte, flag string) (string, bool) {
+func timeField(v Value, letter byte, flag string) (string, bool) {
 	t := v.AsTime()
 	if number, width, fill := timeNumber(t, letter); width > 0 {
 		switch flag {
@@ -45,7 +41,7 @@ func timeField(v py.Value, letter byte, flag string) (string, bool) {
 			fill = "0"
 		}
 		digits := strconv.Itoa(number)
-		return pytext.Padding(digits, width, fill) + digits, flag != ":"
+		return Padding(digits, width, fill) + digits, flag != ":"
 	}
 	const letters = "aAbhBcDxFpPrRTXzZ%nt"
 	layouts := [len(letters)]string{
@@ -55,15 +51,15 @@ func timeField(v py.Value, letter byte, flag string) (string, bool) {
 	}
 	switch at := strings.IndexByte(letters, letter); {
 	case letter == 's':
-		return strconv.FormatInt(Instant(v).Unix(), 10), true
+		return strconv.FormatInt(WithLocalZone(v).Unix(), 10), true
 	case at < 0:
 		return "", false
-	case (letter == 'z' || letter == 'Z') && v.Flavor != py.FlavorZoned:
+	case (letter == 'z' || letter == 'Z') && v.Flavor != FlavorZoned:
 		return "", true
 	case flag == ":":
 		return t.Format("-07:00"), letter == 'z'
 	case flag == "^":
-		return pytext.Upper(t.Format(layouts[at])), true
+		return Upper(t.Format(layouts[at])), true
 	default:
 		return t.Format(layouts[at]), true
 	}
@@ -95,10 +91,10 @@ func timeNumber(t time.Time, letter byte) (number, width int, fill string) {
 // DaysSinceMonday is Python's date.weekday.
 func DaysSinceMonday(t time.Time) int { return (int(t.Weekday()) + 6) % 7 }
 
-// Instant places a time without an offset in the local time zone, as Python does.
-func Instant(v py.Value) time.Time {
+// WithLocalZone places a time without an offset in the local time zone, as Python does.
+func WithLocalZone(v Value) time.Time {
 	t := v.AsTime()
-	if v.Flavor == py.FlavorZoned {
+	if v.Flavor == FlavorZoned {
 		return t
 	}
 	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.Local)

@@ -1,11 +1,10 @@
-package methods
+package builtin
 
 import (
 	"time"
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytime"
 )
 
 func timeMethods() []lang.Function {
@@ -21,13 +20,13 @@ func timeMethods() []lang.Function {
 		field("second", time.Time.Second),
 		field("microsecond", func(t time.Time) int { return t.Nanosecond() / 1000 }),
 		lang.OnValue("date", py.DayOf),
-		lang.OnValue("weekday", func(v py.Value) py.Value { return py.Int(pytime.DaysSinceMonday(v.AsTime())) }),
-		lang.OnValue("isoweekday", func(v py.Value) py.Value { return py.Int(pytime.DaysSinceMonday(v.AsTime()) + 1) }),
+		lang.OnValue("weekday", func(v py.Value) py.Value { return py.Int(py.DaysSinceMonday(v.AsTime())) }),
+		lang.OnValue("isoweekday", func(v py.Value) py.Value { return py.Int(py.DaysSinceMonday(v.AsTime()) + 1) }),
 		lang.OnValue("timestamp", func(v py.Value) py.Value {
-			return py.Divide(py.Int(pytime.Instant(v).UnixMicro()), py.Int(py.MicrosPerSecond))
+			return py.Divide(py.Int(py.WithLocalZone(v).UnixMicro()), py.Int(py.MicrosPerSecond))
 		}),
 		lang.OnPair("strftime", "time format", func(v, format py.Value) py.Value {
-			return py.Str(pytime.Format(v, format.AsString()))
+			return py.Str(py.FormatTime(v, format.AsString()))
 		}),
 		{Name: "isoformat", Signature: `time sep="T" timespec="auto"`, Run: func(c lang.Call) py.Value {
 			return py.Str(py.IsoFormat(c.Subject(), c.Arg("sep").AsString(), c.Arg("timespec").AsString()))

@@ -1,4 +1,4 @@
-package ipaddr
+package builtin
 
 import (
 	"math/big"
@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 // ipValue is an address with the length of its network's prefix.
@@ -64,7 +63,7 @@ func prefixLength(mask string, bits int) int {
 		return -1
 	}
 	digits := numberOf(address).Text(2)
-	digits = pytext.Padding(digits, bits, "0") + digits
+	digits = py.Padding(digits, bits, "0") + digits
 	switch {
 	case !strings.Contains(digits, "01"):
 		return strings.Count(digits, "1")
@@ -138,19 +137,19 @@ func (ip ipValue) within(other netip.Prefix) bool {
 	return other.Bits() <= ip.Bits() && other.Contains(ip.Addr())
 }
 
-// ranges returns a list of networks that is parsed on first use.
-func ranges(cidrs string) func() []netip.Prefix {
+// lazyNetworks returns a list of networks that is parsed on first use.
+func lazyNetworks(cidrs string) func() []netip.Prefix {
 	return sync.OnceValue(func() []netip.Prefix { return py.Each(strings.Fields(cidrs), netip.MustParsePrefix) })
 }
 
 var (
 	// What IANA's registries of special addresses say is not globally reachable, and the exceptions within that.
-	privateRanges = ranges(`0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12
+	privateRanges = lazyNetworks(`0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12
 		192.0.0.0/24 192.0.2.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 240.0.0.0/4
 		::/127 ::ffff:0:0/96 64:ff9b:1::/48 100::/64 2001::/23 2001:db8::/32 2002::/16 fc00::/7 fe80::/10`)
-	globalExceptions = ranges(`192.0.0.9/32 192.0.0.10/32 2001:1::1/128 2001:1::2/128
+	globalExceptions = lazyNetworks(`192.0.0.9/32 192.0.0.10/32 2001:1::1/128 2001:1::2/128
 		2001:3::/32 2001:4:112::/48 2001:20::/28 2001:30::/28`)
-	rangesHoldingIPv4 = ranges("::ffff:0:0/96 ::/96")
+	rangesHoldingIPv4 = lazyNetworks("::ffff:0:0/96 ::/96")
 )
 
 // isPrivate goes by the address alone, whatever its prefix.
@@ -170,7 +169,7 @@ func (ip ipValue) reverseName() string {
 		if ip.Addr().Is4() {
 			labels = append(labels, strconv.Itoa(int(b)))
 		} else {
-			labels = append(labels, pytext.HexDigits[b&15:][:1], pytext.HexDigits[b>>4:][:1])
+			labels = append(labels, py.HexDigits[b&15:][:1], py.HexDigits[b>>4:][:1])
 		}
 	}
 	if ip.Addr().Is4() {

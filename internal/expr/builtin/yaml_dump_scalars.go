@@ -1,4 +1,4 @@
-package pyyaml
+package builtin
 
 import (
 	"strings"
@@ -6,7 +6,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pyjson"
 	"tf-inventory/internal/yamldoc"
 )
 
@@ -16,12 +15,12 @@ func needsYAMLEscape(r rune) bool {
 	return r != '\n' && (r < ' ' || r > '~' && r < 0xa0 || r == 0xfeff || r > 0xfffd)
 }
 
-func (w *writer) scalar(v py.Value, isKey bool) {
+func (w *yamlWriter) scalar(v py.Value, isKey bool) {
 	switch v.Kind {
 	case py.KindString:
 		w.string(v.Str, !isKey)
 	case py.KindNone, py.KindBool, py.KindInt:
-		w.word(pyjson.Compact(v))
+		w.word(py.CompactJSON(v))
 	case py.KindFloat:
 		text := strings.NewReplacer("inf", ".inf", "nan", ".nan").Replace(v.Text())
 		if !strings.Contains(text, ".") {
@@ -35,7 +34,7 @@ func (w *writer) scalar(v py.Value, isKey bool) {
 	}
 }
 
-func (w *writer) string(s string, mayFold bool) {
+func (w *yamlWriter) string(s string, mayFold bool) {
 	switch {
 	case strings.ContainsFunc(s, needsYAMLEscape) || strings.Contains(s, " \n") || strings.Contains(s, "\n "):
 		w.word(`"`)
@@ -67,12 +66,12 @@ func canBePlain(s string, inFlow bool) bool {
 }
 
 // foldsAt reports whether a line that is too long may end at the space text[i].
-func (w *writer) foldsAt(text []rune, i int) bool {
+func (w *yamlWriter) foldsAt(text []rune, i int) bool {
 	return text[i] == ' ' && w.column > w.width && i > 0 && i < len(text)-1 && text[i-1] != ' '
 }
 
 // folded writes plain or single-quoted text.
-func (w *writer) folded(text []rune, mayFold bool) {
+func (w *yamlWriter) folded(text []rune, mayFold bool) {
 	afterBreak := false
 	for i, r := range text {
 		switch {
@@ -96,7 +95,7 @@ func (w *writer) folded(text []rune, mayFold bool) {
 	}
 }
 
-func (w *writer) doubleQuoted(text []rune, mayFold bool) {
+func (w *yamlWriter) doubleQuoted(text []rune, mayFold bool) {
 	const escapable, letters = "\x00\a\b\t\n\v\f\r\x1b\"\\", `0abtnvfre"\`
 	for i, r := range text {
 		switch at := strings.IndexRune(escapable, r); {

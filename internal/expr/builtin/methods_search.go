@@ -1,4 +1,4 @@
-package methods
+package builtin
 
 import (
 	"slices"
@@ -7,16 +7,15 @@ import (
 
 	"tf-inventory/internal/expr/lang"
 	"tf-inventory/internal/expr/py"
-	"tf-inventory/internal/expr/pytext"
 )
 
 // searchMethods lists the string methods that look for a substring.
 func searchMethods() []lang.Function {
 	return []lang.Function{
-		{Name: "split", Signature: "s / sep=null maxsplit=-1", Run: Split},
+		{Name: "split", Signature: "s / sep=null maxsplit=-1", Run: splitString},
 		{Name: "rsplit", Signature: "s / sep=null maxsplit=-1", Run: splitFromRight},
 		lang.OnPair("splitlines", "s / keepends=false", func(s, keep py.Value) py.Value {
-			return py.StringList(pytext.SplitLines(s.Str, keep.IsTruthy()))
+			return py.StringList(py.SplitLines(s.Str, keep.IsTruthy()))
 		}),
 		partitionMethod("partition", false),
 		partitionMethod("rpartition", true),
@@ -38,24 +37,24 @@ func searchMethods() []lang.Function {
 	}
 }
 
-// Split is both the method and the filter of that name.
-func Split(c lang.Call) py.Value {
-	return py.StringList(pytext.Split(c.Subject().AsString(), c.Arg("sep"), c.Arg("maxsplit").AsInt()))
+// splitString is both the method and the filter of that name.
+func splitString(c lang.Call) py.Value {
+	return py.StringList(py.Split(c.Subject().AsString(), c.Arg("sep"), c.Arg("maxsplit").AsInt()))
 }
 
-// splitFromRight splits the mirror image.
+// splitFromRight is rsplit: it reverses the string, splits it, and reverses the pieces.
 func splitFromRight(c lang.Call) py.Value {
 	separator := c.Arg("sep")
 	if separator.Kind == py.KindString {
 		separator = py.Reversed(separator)
 	}
-	pieces := pytext.Split(py.Reversed(c.Subject()).Str, separator, c.Arg("maxsplit").AsInt())
+	pieces := py.Split(py.Reversed(c.Subject()).Str, separator, c.Arg("maxsplit").AsInt())
 	return py.Reversed(py.List(py.Each(pieces, func(piece string) py.Value { return py.Reversed(py.Str(piece)) })))
 }
 
 func partitionMethod(name string, fromRight bool) lang.Function {
 	return lang.OnPair(name, "s sep /", func(s, separator py.Value) py.Value {
-		at := strings.Index(s.Str, pytext.RequireSeparator(separator))
+		at := strings.Index(s.Str, py.RequireSeparator(separator))
 		switch {
 		case at < 0 && fromRight:
 			return py.Tuple(py.Str(""), py.Str(""), s)

@@ -1,5 +1,4 @@
-// Package pyjson writes values as Python's json.dumps does. Begin with [Writer]; [Compact] writes a rule's result.
-package pyjson
+package py
 
 import (
 	"math"
@@ -10,13 +9,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tf-inventory/internal/expr/py"
 	"tf-inventory/internal/rawjson"
 )
 
-// Writer has the options of Python's json.dumps.
-type Writer struct {
-	py.Buffer
+// JSONWriter has the options of Python's json.dumps.
+type JSONWriter struct {
+	Buffer
 	ItemSeparator, KeySeparator, Indent string
 	Multiline, SortKeys, ASCIIOnly      bool
 	// isResult asks for strict JSON, in which data keeps its own spelling.
@@ -24,15 +22,15 @@ type Writer struct {
 }
 
 // WriteValue writes v as it stands at a depth of nesting, which is 0 for a whole document.
-func (w *Writer) WriteValue(v py.Value, depth int) {
+func (w *JSONWriter) WriteValue(v Value, depth int) {
 	switch v.Kind {
-	case py.KindString:
+	case KindString:
 		w.quote(v.Str)
-	case py.KindUnknown:
+	case KindUnknown:
 		w.quote(rawjson.Unknown)
-	case py.KindTime:
-		w.quote(py.IsoFormat(v, "T", "auto"))
-	case py.KindList, py.KindTuple, py.KindMap:
+	case KindTime:
+		w.quote(IsoFormat(v, "T", "auto"))
+	case KindList, KindTuple, KindMap:
 		text, isText := v.JSONText()
 		if w.isResult && isText {
 			w.Add(gjson.Get(text, "@ugly").Raw)
@@ -44,32 +42,32 @@ func (w *Writer) WriteValue(v py.Value, depth int) {
 	}
 }
 
-func (w *Writer) literal(v py.Value) string {
+func (w *JSONWriter) literal(v Value) string {
 	switch v.Kind {
-	case py.KindNone:
+	case KindNone:
 		return "null"
-	case py.KindBool:
+	case KindBool:
 		return strconv.FormatBool(v.Num != 0)
-	case py.KindInt:
+	case KindInt:
 		return v.Text()
-	case py.KindFloat:
+	case KindFloat:
 		if f := v.AsFloat(); !math.IsNaN(f) && !math.IsInf(f, 0) {
 			return v.Text()
 		} else if w.isResult {
-			panic(py.Errorf("the result is not a finite number"))
+			panic(Errorf("the result is not a finite number"))
 		}
 		return strings.NewReplacer("nan", "NaN", "inf", "Infinity").Replace(v.Text())
 	}
 	panic(v.WrongType("a value that JSON can hold"))
 }
 
-func (w *Writer) container(v py.Value, depth int) {
-	py.CheckDepth(depth)
+func (w *JSONWriter) container(v Value, depth int) {
+	CheckDepth(depth)
 	content, opening, closing := v.Content(), "[", "]"
-	if v.Kind == py.KindMap {
+	if v.Kind == KindMap {
 		opening, closing = "{", "}"
 		if w.SortKeys {
-			content = py.SortedByKey(content)
+			content = SortedByKey(content)
 		}
 		if w.isResult {
 			content = w.withTextKeys(content)
@@ -81,7 +79,7 @@ func (w *Writer) container(v py.Value, depth int) {
 			w.Add(w.ItemSeparator)
 		}
 		w.newline(depth + 1)
-		if v.Kind == py.KindMap {
+		if v.Kind == KindMap {
 			w.quote(w.keyText(content.Keys[i]))
 			w.Add(w.KeySeparator)
 		}
@@ -93,29 +91,29 @@ func (w *Writer) container(v py.Value, depth int) {
 	w.Add(closing)
 }
 
-func (w *Writer) keyText(key py.Value) string {
-	if key.Kind == py.KindString {
+func (w *JSONWriter) keyText(key Value) string {
+	if key.Kind == KindString {
 		return key.Str
 	}
 	return w.literal(key)
 }
 
 // withTextKeys keeps the last of the keys that JSON spells alike, such as 1 and '1'.
-func (w *Writer) withTextKeys(entries *py.Collection) *py.Collection {
-	respelled := &py.Collection{}
+func (w *JSONWriter) withTextKeys(entries *Collection) *Collection {
+	respelled := &Collection{}
 	for i, key := range entries.Keys {
-		respelled.Set(py.Str(w.keyText(key)), entries.Items[i])
+		respelled.Set(Str(w.keyText(key)), entries.Items[i])
 	}
 	return respelled
 }
 
-func (w *Writer) newline(depth int) {
+func (w *JSONWriter) newline(depth int) {
 	if w.Multiline {
-		w.Add("\n", py.Repeat(w.Indent, depth))
+		w.Add("\n", Repeat(w.Indent, depth))
 	}
 }
 
-func (w *Writer) quote(s string) {
+func (w *JSONWriter) quote(s string) {
 	w.WriteByte('"')
 	written := 0
 	for i, r := range s {
@@ -136,9 +134,9 @@ func (w *Writer) quote(s string) {
 	w.Add(s[written:], `"`)
 }
 
-// Compact writes a finished result as compact, strict JSON, in which data keeps its own spelling.
-func Compact(v py.Value) string {
-	w := Writer{ItemSeparator: ",", KeySeparator: ":", isResult: true}
+// CompactJSON writes a finished result as compact, strict JSON, in which data keeps its own spelling.
+func CompactJSON(v Value) string {
+	w := JSONWriter{ItemSeparator: ",", KeySeparator: ":", isResult: true}
 	w.Grow(len(v.Str) + 2)
 	w.WriteValue(v, 0)
 	return w.String()
