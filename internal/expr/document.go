@@ -13,7 +13,7 @@ import (
 // into, so a look-up costs the same whatever the size. It is safe for concurrent use.
 type Document = lang.Document
 
-// DocumentVars is what Vars may also offer. It is asked only for a name that Lookup does not have.
+// DocumentVars is an optional second method of Vars. It is called only for a name that Lookup does not have.
 type DocumentVars = lang.DocumentVariables
 
 // NewDocument makes a Document of valid JSON text.
@@ -59,9 +59,9 @@ type Undefined struct {
 	// Source is the piece of the expression that is undefined, on one line. It is "" for an item of a list that was
 	// not picked by its position.
 	Source string
-	// Owner is the Document that was looked into in vain, or nil if the cause is another.
+	// Owner is the Document that lacks the member or item, or nil if the value is undefined for another reason.
 	Owner *Document
-	// Key is what Owner lacks, or "" if that is no string. It may have been computed from data.
+	// Key is the key that Owner lacks, or "" if that is no string. It may have been computed from data.
 	Key string
 }
 

@@ -2,7 +2,7 @@ package lang
 
 import "tf-inventory/internal/expr/py"
 
-// DocumentVariables is what Variables may also offer. It is asked only for a name that Lookup does not have.
+// DocumentVariables is an optional second method of Variables. It is called only for a name that Lookup does not have.
 type DocumentVariables interface {
 	// LookupDocument returns nil if there is no such variable.
 	LookupDocument(name string) *Document

@@ -178,7 +178,7 @@ func (s formatSpec) float(f float64) string {
 	var text string
 	switch verb := s.verb | 0x20; {
 	case math.IsInf(size, 0) || math.IsNaN(size) || s.verb == 0 && s.precision < 0:
-		text = FloatText(size)
+		text = floatText(size)
 	case verb == 'e':
 		text = strconv.FormatFloat(size, 'e', precision, 64)
 	case verb == 'f' || verb == '%':

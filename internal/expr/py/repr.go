@@ -28,7 +28,7 @@ func (v Value) Text() string {
 		}
 		return strconv.FormatInt(v.Num, 10)
 	case KindFloat:
-		return FloatText(v.AsFloat())
+		return floatText(v.AsFloat())
 	case KindTime:
 		return IsoFormat(v, " ", "auto")
 	case KindDuration:
@@ -127,8 +127,8 @@ func EscapeRune(r rune) string {
 	return fmt.Sprintf(`\U%08x`, r)
 }
 
-// FloatText is Python's str() of a float.
-func FloatText(f float64) string {
+// floatText is Python's str() of a float.
+func floatText(f float64) string {
 	switch size := math.Abs(f); {
 	case math.IsNaN(f):
 		return "nan"
