@@ -21,7 +21,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.binary, "binary", "./tf-inventory", "the program to measure")
 	flag.StringVar(&b.peer, "peer", "", "the binary of adammck/terraform-inventory, to measure too")
-	flag.StringVar(&b.only, "only", "", "some of pull, floor, release, ansible, scaling and peer, with commas")
+	flag.StringVar(&b.only, "only", "", "some of pull, floor, ansible, scaling and peer, with commas")
 	flag.IntVar(&b.runs, "runs", 15, "how often each command runs; the median counts")
 	flag.Parse()
 	if err := b.run(); err != nil {
@@ -50,13 +50,18 @@ func (b *bench) run() error {
 	}
 	defer os.RemoveAll(b.dir)
 
-	fmt.Printf("%s/%s, %d cores, median of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	binary, err := os.Stat(b.binary)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s/%s, %d cores, median of %d runs, a binary of %.1f MB\n\n",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs, float64(binary.Size())/1e6)
 	fmt.Print("| Measure | tf-inventory | Against | Ratio |\n|---|---|---|---|\n")
 	for _, step := range []struct {
 		name string
 		run  func() error
 	}{
-		{"pull", b.againstStatePull}, {"floor", b.againstFloor}, {"release", b.againstRelease},
+		{"pull", b.againstStatePull}, {"floor", b.againstFloor},
 		{"ansible", b.throughAnsible}, {"scaling", b.scaling}, {"peer", b.againstPeer},
 	} {
 		if b.only != "" && !slices.Contains(strings.Split(b.only, ","), step.name) {
