@@ -2,24 +2,18 @@ package yandex
 
 import (
 	"cmp"
-	"crypto"
-	"crypto/rand"
-	"crypto/rsa"
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
-	"golang.org/x/crypto/ssh"
+	"github.com/golang-jwt/jwt/v5"
 
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/userfile"
 )
 
-// audience is the same for every installation.
+// audience is the same for every region.
 const audience = "https://iam.api.cloud.yandex.net/iam/v1/tokens"
 
 // The setting may be the key itself, so no error quotes it.
@@ -36,23 +30,18 @@ func signJWT(pathOrContent string, now time.Time) (string, error) {
 		return rawjson.Text(cmp.Or(rawjson.Get(key, name), rawjson.Get(key, inCamelCase)))
 	}
 	id, account := field("id", "id"), field("service_account_id", "serviceAccountId")
-	parsed, _ := ssh.ParseRawPrivateKey([]byte(field("private_key", "privateKey")))
-	private, isRSA := parsed.(*rsa.PrivateKey)
-	if !isRSA || id == "" || account == "" {
+	private, err := jwt.ParseRSAPrivateKeyFromPEM([]byte(field("private_key", "privateKey")))
+	if err != nil || id == "" || account == "" {
 		return "", errBadKey
 	}
-	encode := base64.RawURLEncoding.EncodeToString
-	header := fmt.Appendf(nil, `{"typ":"JWT","alg":"PS256","kid":%s}`, rawjson.Quote(id))
-	claims := fmt.Appendf(nil, `{"iss":%s,"aud":%q,"iat":%d,"exp":%d}`,
-		rawjson.Quote(account), audience, now.Unix(), now.Add(time.Hour).Unix())
-	signed := encode(header) + "." + encode(claims)
-	digest := sha256.Sum256([]byte(signed))
-	options := &rsa.PSSOptions{SaltLength: rsa.PSSSaltLengthEqualsHash}
-	signature, err := rsa.SignPSS(rand.Reader, private, crypto.SHA256, digest[:], options)
+	token := jwt.NewWithClaims(jwt.SigningMethodPS256,
+		jwt.MapClaims{"iss": account, "aud": audience, "iat": now.Unix(), "exp": now.Add(time.Hour).Unix()})
+	token.Header["kid"] = id
+	signed, err := token.SignedString(private)
 	if err != nil {
 		return "", errBadKey
 	}
-	return signed + "." + encode(signature), nil
+	return signed, nil
 }
 
 // readKey takes the setting for a path if there is such a file, as the provider does.
