@@ -1,4 +1,4 @@
-package cli
+package live_test
 
 import (
 	"fmt"
@@ -39,15 +39,15 @@ func newAWSProject(t *testing.T, machines ...string) cloudProject {
 	return newCloudProject(t)
 }
 
-func statedEC2(name, account string) object {
-	return stated("aws_instance", name, object{
+func ec2InState(name, account string) object {
+	return resource("aws_instance", name, object{
 		"id": "i-" + name, "arn": "arn:aws:ec2:us-east-1:" + account + ":instance/i-" + name,
 		"public_ip": "203.0.113.1", "tags": object{"Name": name},
 	})
 }
 
-func statedScalingGroup(account string, least int, tags ...object) object {
-	return stated("aws_autoscaling_group", "web", object{
+func scalingGroupInState(account string, least int, tags ...object) object {
+	return resource("aws_autoscaling_group", "web", object{
 		"name": "web", "arn": "arn:aws:autoscaling:us-east-1:" + account + ":x", "min_size": least, "tag": tags,
 	})
 }
@@ -55,27 +55,27 @@ func statedScalingGroup(account string, least int, tags ...object) object {
 func TestAnotherAWSAccountIsAnError(t *testing.T) {
 	const want = "is in another account"
 	empty := newAWSProject(t)
-	empty.write("live: true", statedScalingGroup(theirAccount, 0))
+	empty.write("live: true", scalingGroupInState(theirAccount, 0))
 	empty.expect("--list", 1, "aws_autoscaling_group.web "+want)
-	empty.write("live: true", statedScalingGroup(ourAccount, 0))
+	empty.write("live: true", scalingGroupInState(ourAccount, 0))
 	empty.expect("--list", 0, "not "+want)
 
 	p := newAWSProject(t, "i-db", "i-1 group=web")
-	for _, theirs := range []object{statedEC2("far", theirAccount), statedScalingGroup(theirAccount, 1)} {
-		p.write("live: true", statedEC2("db", ourAccount), theirs)
+	for _, theirs := range []object{ec2InState("far", theirAccount), scalingGroupInState(theirAccount, 1)} {
+		p.write("live: true", ec2InState("db", ourAccount), theirs)
 		p.expect("--list", 1, want)
 	}
 }
 
 func TestTheTagsOfAGroupsMembers(t *testing.T) {
 	p := newAWSProject(t, "i-1 group=web role=web env=old join=Hunter2-of-last-year", "i-2 group=web join="+plantedSecret)
-	template := stated(
+	template := resource(
 		"aws_launch_template",
 		"t",
 		object{"tag_specifications": []object{{"tags": object{"join": plantedSecret}}}},
 		steps("tag_specifications", 0, "tags", "join"),
 	)
-	group := statedScalingGroup(ourAccount, 1,
+	group := scalingGroupInState(ourAccount, 1,
 		object{"key": "role", "value": "group", "propagate_at_launch": false},
 		object{"key": "env", "value": "prod", "propagate_at_launch": true})
 	p.write("live: true", group, template)
@@ -84,13 +84,13 @@ func TestTheTagsOfAGroupsMembers(t *testing.T) {
 
 func TestAMachineIsOneHost(t *testing.T) {
 	p := newAWSProject(t, "i-db group=web Name=db", "i-1 group=web", "i-1 group=web")
-	p.write("live: true", statedEC2("db", ourAccount), statedScalingGroup(ourAccount, 1))
+	p.write("live: true", ec2InState("db", ourAccount), scalingGroupInState(ourAccount, 1))
 	p.expect("--check", 0, "2 hosts")
 	p.expect("", 0, "db\t203.0.113.1\tresource_db")
 }
 
 func TestAScalingGroupThatIsGoneHasDrifted(t *testing.T) {
 	p := newAWSProject(t, "i-db")
-	p.write("", statedEC2("db", ourAccount), statedScalingGroup(ourAccount, 2))
+	p.write("", ec2InState("db", ourAccount), scalingGroupInState(ourAccount, 2))
 	p.expect("--drift", 2, "- group aws_autoscaling_group.web removed")
 }

@@ -1,4 +1,4 @@
-package cli
+package live_test
 
 import (
 	"testing"
@@ -11,14 +11,14 @@ func declaredAt(name, address string) object {
 	if address != "" {
 		attributes["variables"] = object{"ansible_host": address}
 	}
-	return stated("ansible_host", "h"+name[:1], attributes)
+	return resource("ansible_host", "h"+name[:1], attributes)
 }
 
 // swappedProject has three machines. a has moved from .1 to .9, b has got a's old address, and c is gone.
 func swappedProject(t *testing.T) (cloudProject, []object) {
 	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.9"), vmInCloud("b", "f1", "203.0.113.1"))
 	return p, []object{
-		statedVM("a", "f1", "203.0.113.1"), statedVM("b", "f1", "203.0.113.2"), statedVM("c", "f1", "203.0.113.3"),
+		vmInState("a", "f1", "203.0.113.1"), vmInState("b", "f1", "203.0.113.2"), vmInState("c", "f1", "203.0.113.3"),
 	}
 }
 
@@ -69,4 +69,20 @@ func TestADeclaredHostFollowsAMachineOfAnotherState(t *testing.T) {
 	declared := []object{declaredAt("front", "203.0.113.1"), declaredAt("inner", "10.0.0.1")}
 	testenv.WriteFiles(t, ".", map[string]string{"app.tfstate": encode(object{"version": 4, "resources": declared})})
 	p.expect("--live", 0, "front\t203.0.113.9", "inner\t10.0.0.1")
+}
+
+func TestADeclaredHostFollowsAnElasticIPsMachine(t *testing.T) {
+	// The state has the machine at its Elastic IP. That was detached, and the cloud gave it 203.0.113.1.
+	p := newAWSProject(t, "i-db")
+	elasticIP := resource("aws_eip", "db", object{"instance": "i-db", "public_ip": "198.51.100.7"})
+	p.write("", ec2InState("db", ourAccount), elasticIP, declaredAt("front", "198.51.100.7"))
+	p.expect("--live", 0, "front\t203.0.113.1", "not 198.51.100.7")
+}
+
+func TestADeclaredHostFollowsAnAddressThatTheConfigChose(t *testing.T) {
+	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.9"))
+	p.write("resource_types: {yandex_compute_instance: {public_ip: fqdn}}",
+		resource("yandex_compute_instance", "a", object{"id": "id-a", "folder_id": "f1", "fqdn": "old.example.test"}),
+		declaredAt("front", "old.example.test"))
+	p.expect("--live", 0, "front\ta.ru-central1.internal")
 }

@@ -17,16 +17,16 @@ func FuzzPatchedAttributes(f *testing.F) {
 		`{"public_ip":null}`,
 		`<item><ipAddress>1</ipAddress><networkInterfaceSet><item/></networkInterfaceSet></item>`,
 	)
-	f.Fuzz(func(t *testing.T, stated, answer string) {
-		if !rawjson.IsObject(stated) || !json.Valid([]byte(stated)) {
+	f.Fuzz(func(t *testing.T, inState, answer string) {
+		if !rawjson.IsObject(inState) || !json.Valid([]byte(inState)) {
 			return
 		}
 		var results []string
 		if machine := (yandex.Instance{}); json.Unmarshal([]byte(answer), &machine) == nil {
-			results = append(results, wholeInstance(machine, labelFilter{}), memberOver(stated, machine))
+			results = append(results, wholeInstance(machine, labelFilter{}), memberOver(inState, machine))
 		}
 		if machine := (ec2Instance{}); xml.Unmarshal([]byte(answer), &machine) == nil {
-			results = append(results, whereItIs(machine).over(stated))
+			results = append(results, whereItIs(machine).over(inState))
 		}
 		for _, result := range results {
 			if !rawjson.IsObject(result) || !json.Valid([]byte(result)) {

@@ -25,7 +25,7 @@ type yandexCloud struct{ api *yandex.Cloud }
 func (*yandexCloud) name() string    { return "Yandex Cloud" }
 func (*yandexCloud) types() []string { return []string{instanceType, groupType, nodeGroupType} }
 
-// clientFor finds the installation by a zone, which each type keeps in another place.
+// clientFor finds the region by a zone, which each type keeps in another place.
 func (y *yandexCloud) clientFor(o *object) *yandex.Client {
 	zone := o.text("zone")
 	for _, path := range []string{"allocation_policy.#.zones.#", "allocation_policy.#.location.#.zone"} {

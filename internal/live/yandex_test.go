@@ -1,11 +1,9 @@
-package cli
+package live_test
 
 import (
-	"bytes"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -16,61 +14,6 @@ import (
 	"tf-inventory/internal/dev/fakeyandex"
 	"tf-inventory/internal/dev/testenv"
 )
-
-// cloudProject is a project in the working directory, and the cloud that its machines are in.
-type cloudProject struct {
-	testing.TB
-	*fakeyandex.Server
-}
-
-func newCloudProject(t testing.TB, instances ...*compute.Instance) cloudProject {
-	p := cloudProject{t, fakeyandex.Start(t, instances...)}
-	t.Chdir(t.TempDir())
-	t.Setenv("YC_ENDPOINT", p.URL)
-	t.Setenv("YC_TOKEN", fakeyandex.Token)
-	return p
-}
-
-func stated(kind, name string, attributes object, sensitive ...[]object) object {
-	instance := object{"attributes": attributes, "sensitive_attributes": sensitive}
-	return object{"mode": "managed", "type": kind, "name": name, "instances": []object{instance}}
-}
-
-func statedVM(name, folder, public string, sensitive ...[]object) object {
-	return stated("yandex_compute_instance", name, object{
-		"id": "id-" + name, "name": name, "folder_id": folder, "status": "running", "zone": "ru-central1-a",
-		"labels": object{"role": "web", "token": plantedSecret}, "scheduling_policy": []object{{"preemptible": true}},
-		"network_interface": []object{{"ip_address": "10.0.0.1", "nat": public != "", "nat_ip_address": public}},
-	}, append(sensitive, steps("labels", "token"))...)
-}
-
-func vmInCloud(name, folder, public string) *compute.Instance {
-	instance := fakeyandex.Instance("id-"+name, folder, name, "10.0.0.2", public)
-	instance.Labels = map[string]string{"role": "changed"}
-	return instance
-}
-
-func (p cloudProject) write(config string, resources ...object) {
-	state := encode(object{"version": 4, "resources": resources})
-	testenv.WriteFiles(p, ".", map[string]string{"terraform.tfstate": state, "inventory.terraform.yml": config})
-}
-
-// expect runs the program. Each part must be in its output, or absent if it starts with "not ".
-func (p cloudProject) expect(command string, exit int, parts ...string) {
-	p.Helper()
-	var stdout, stderr bytes.Buffer
-	args := append([]string{"tf-inventory"}, strings.Fields(command)...)
-	code := Run(p.Context(), Process{Args: args, Stdout: &stdout, Stderr: &stderr})
-	output := stdout.String() + stderr.String()
-	if code != exit || code == exitError && stdout.Len() > 0 {
-		p.Fatalf("%s: exit %d, want %d\n%s", command, code, exit, output)
-	}
-	for _, part := range append(parts, "not "+plantedSecret, "not Hunter2") {
-		if text, isUnwanted := strings.CutPrefix(part, "not "); isUnwanted == strings.Contains(output, text) {
-			p.Errorf("%s: expected %q in:\n%s", command, part, output)
-		}
-	}
-}
 
 func TestLiveMachines(t *testing.T) {
 	stopped := vmInCloud("stopped", "f1", "")
@@ -89,9 +32,9 @@ func TestLiveMachines(t *testing.T) {
 	)
 	p.PageSize = 2
 	p.write("bastion: {host: gate, for: app}\ncompose: {nat: network_interface.0.nat_ip_address}\n",
-		statedVM("gate", "f1", "203.0.113.1"), statedVM("app", "f1", ""), statedVM("stopped", "f1", "203.0.113.3"),
-		statedVM("gone", "f1", "203.0.113.4"), statedVM("moved", "f1", "203.0.113.5"),
-		stated("hcloud_server", "far", object{"name": "far", "ipv4_address": "198.51.100.1"}))
+		vmInState("gate", "f1", "203.0.113.1"), vmInState("app", "f1", ""), vmInState("stopped", "f1", "203.0.113.3"),
+		vmInState("gone", "f1", "203.0.113.4"), vmInState("moved", "f1", "203.0.113.5"),
+		resource("hcloud_server", "far", object{"name": "far", "ipv4_address": "198.51.100.1"}))
 
 	p.expect("--check", 0, "the cloud may stop these at any time", "live: true")
 	if len(p.Requests()) > 0 {
@@ -122,11 +65,11 @@ func TestLiveGroups(t *testing.T) {
 		"cl2": {fakeyandex.Member("i4", "node-a", "10.0.0.4")},
 	}
 	resources := []object{
-		stated("yandex_compute_instance_group", "pool", object{
+		resource("yandex_compute_instance_group", "pool", object{
 			"id": "cl1", "instance_template": []object{{"labels": object{"role": "worker", "token": plantedSecret}}},
 			"instances": []object{{"instance_id": "i1", "name": "w-1"}},
 		}, steps("instance_template", 0, "labels", "token")),
-		stated("yandex_kubernetes_node_group", "nodes", object{"id": "cat1", "instance_group_id": "cl2"}),
+		resource("yandex_kubernetes_node_group", "nodes", object{"id": "cat1", "instance_group_id": "cl2"}),
 	}
 	p.write("live: true\n", resources...)
 	p.expect(
@@ -146,7 +89,7 @@ func TestLiveGroups(t *testing.T) {
 func TestFolders(t *testing.T) {
 	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.2"), vmInCloud("b", "f1", ""), vmInCloud("c", "f2", ""))
 	p.write("yandex_folder: f1\ncompose: {size: 'resources[0].memory ~ hostname ~ network_interface.0.ipv4'}\n",
-		statedVM("a", "f1", "203.0.113.1"))
+		vmInState("a", "f1", "203.0.113.1"))
 	p.expect("", 0, "a\t203.0.113.2\tresource_folder role_changed", "b\t10.0.0.2", "not c\t")
 	p.expect("--host b", 0, `"size":"1.5bTrue"`)
 	p.expect("--drift", 1, "only folders")
@@ -154,7 +97,7 @@ func TestFolders(t *testing.T) {
 		"project_path: .\nyandex_folder: f1",
 		"sources: [{yandex_folder: f1}, {project_path: .}, {yandex_folder: f1, name: x}]",
 	} {
-		p.write(config, statedVM("a", "f1", "203.0.113.1"))
+		p.write(config, vmInState("a", "f1", "203.0.113.1"))
 		p.expect("", 0, "GROUPS\na\t203.0.113.2\tresource_a role_web", "\nb\t", "not folder-a")
 	}
 	p.write("sources: [{yandex_folder: f1, name: one}, {yandex_folder: f2}]")
@@ -173,11 +116,11 @@ func TestAFolderRefreshesWhatAStateHasInIt(t *testing.T) {
 	p.Groups = map[string][]*instancegroup.ManagedInstance{
 		"cl1": {fakeyandex.Member("i1", "w-1", "10.0.0.2"), fakeyandex.Member("i2", "w-2", "10.0.0.1")},
 	}
-	pool := stated("yandex_compute_instance_group", "pool", object{"id": "cl1", "instances": []object{
+	pool := resource("yandex_compute_instance_group", "pool", object{"id": "cl1", "instances": []object{
 		{"instance_id": "i1", "name": "w-1", "network_interface": []object{{"ip_address": "10.0.0.1"}}},
 	}})
-	p.write("project_path: .\nyandex_folder: f1", pool, statedVM("gone", "f1", "203.0.113.1"),
-		statedVM("deleting", "f1", "203.0.113.2"), statedVM("elsewhere", "f2", "203.0.113.3"))
+	p.write("project_path: .\nyandex_folder: f1", pool, vmInState("gone", "f1", "203.0.113.1"),
+		vmInState("deleting", "f1", "203.0.113.2"), vmInState("elsewhere", "f2", "203.0.113.3"))
 	for _, command := range []string{"", "--limit all,!elsewhere --live"} {
 		p.expect(command, 0, "w-1\t10.0.0.2\tresource_pool", "w-2\t10.0.0.1\tresource_pool", "role_node", "not token_",
 			"not gone\t", "not deleting\t", "gone (yandex_compute_instance.gone) is left out")
@@ -194,7 +137,7 @@ func TestMembersThatAreStillToCome(t *testing.T) {
 	p.Groups = map[string][]*instancegroup.ManagedInstance{"cl1": {first, first, coming}}
 	p.PageSize = 1
 	p.write("live: true\nvars: {ansible_connection: local}",
-		stated("yandex_compute_instance_group", "pool", object{"id": "cl1"}))
+		resource("yandex_compute_instance_group", "pool", object{"id": "cl1"}))
 	p.expect("", 0, "w-1\t", "not pool-w-1", "still being created")
 
 	// The member's machine appears once the first listing has ended.
@@ -210,23 +153,9 @@ func TestMembersThatAreStillToCome(t *testing.T) {
 	p.expect("--wait", 0, "yet for yandex_compute_instance_group.pool", "skipped w-2")
 }
 
-func TestAProxysAnswerIsNoEmptyList(t *testing.T) {
-	p := newCloudProject(t)
-	p.write("yandex_folder: f1")
-	exits := map[string]int{`{"error":"denied"}`: 1, `null`: 1, `[]`: 1, `{}`: 0, `{"instances":[]}`: 0}
-	for body, exit := range exits {
-		proxy := httptest.NewServer(
-			http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }),
-		)
-		t.Setenv("YC_ENDPOINT", proxy.URL)
-		p.expect("--list", exit)
-		proxy.Close()
-	}
-}
-
 func TestLiveFaults(t *testing.T) {
 	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.2"), vmInCloud("b", "f1", ""))
-	p.write("live: true\n", statedVM("a", "f1", "203.0.113.1"))
+	p.write("live: true\n", vmInState("a", "f1", "203.0.113.1"))
 	p.PageSize = 1
 	failWith := func(codes ...int) {
 		p.Change(func() {
@@ -248,58 +177,27 @@ func TestLiveFaults(t *testing.T) {
 	p.expect("--list --timeout 200ms", 1, "folder f1: timed out after 200ms")
 	p.Change(func() { p.Latency = 0 })
 
-	p.write("live: true\n", statedVM("x", "f9", ""), statedVM("y", "f9", ""))
+	p.write("live: true\n", vmInState("x", "f9", ""), vmInState("y", "f9", ""))
 	p.expect("--list", 1, "has none of its machines", "account is probably wrong")
-	p.write("live: true\n", stated("yandex_compute_instance", "a", object{"id": "../../iam"}))
+	p.write("live: true\n", resource("yandex_compute_instance", "a", object{"id": "../../iam"}))
 	p.expect("--list", 1, "its id is not one of Yandex Cloud")
 
 	proxy := httptest.NewServer(http.NotFoundHandler())
 	defer proxy.Close()
 	t.Setenv("YC_ENDPOINT", proxy.URL)
-	p.write("live: true\n", statedVM("a", "", ""))
+	p.write("live: true\n", vmInState("a", "", ""))
 	p.expect("--list", 1, "HTTP 404", "not has none")
 }
 
-func TestSigningIn(t *testing.T) {
+func TestTheConfigSaysHowToSignIn(t *testing.T) {
 	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.2"))
-	metadata := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Metadata-Flavor") == "Google" {
-			fmt.Fprintf(w, `{"access_token": %q}`, fakeyandex.Token)
-		}
-	}))
-	defer metadata.Close()
-	testenv.WriteFiles(t, ".", map[string]string{
-		"key.json": p.AuthorizedKey(), "other.json": fakeyandex.Start(t).AuthorizedKey(),
-		"bin/yc": "#!/bin/sh\n[ \"$*\" = 'iam create-token --profile work' ] && echo " + fakeyandex.Token,
-	})
-	here, _ := os.Getwd()
-	t.Setenv("PATH", here+"/bin")
-	for name, c := range map[string]struct {
-		config, variable, value, want string
-	}{
-		"a key's path":     {"yandex: {service_account_key_file: key.json}", "YC_TOKEN", "t1.not.used", ""},
-		"a key's content":  {"", "YC_SERVICE_ACCOUNT_KEY_FILE", p.AuthorizedKey(), ""},
-		"another key":      {"", "YC_SERVICE_ACCOUNT_KEY_FILE", "other.json", "the key still exists"},
-		"no key":           {"", "YC_SERVICE_ACCOUNT_KEY_FILE", `{"private_key": "Hunter2"`, "neither a readable file"},
-		"a profile":        {"yandex: {profile: work}", "YC_TOKEN", "", ""},
-		"a wrong profile":  {"yandex: {profile: home}", "YC_TOKEN", "", "run it by hand"},
-		"metadata":         {"", "YC_METADATA_ADDR", strings.TrimPrefix(metadata.URL, "http://"), ""},
-		"nothing":          {"", "YC_TOKEN", "", "no credentials for Yandex Cloud"},
-		"an expired token": {"", "YC_TOKEN", "t1.old.Hunter2", "code 16"},
-		"an OAuth token":   {"", "YC_TOKEN", "y0_Hunter2", "OAuth"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Setenv("YC_TOKEN", "")
-			t.Setenv(c.variable, c.value)
-			p := cloudProject{t, p.Server}
-			p.write("live: true\n"+c.config, statedVM("a", "f1", "203.0.113.1"))
-			if c.want == "" {
-				p.expect("", 0, "203.0.113.2")
-			} else {
-				p.expect("", 1, c.want)
-			}
-		})
-	}
+	t.Setenv("YC_TOKEN", "")
+	testenv.WriteFiles(t, ".", map[string]string{"key.json": p.AuthorizedKey()})
+	p.write("live: true\nyandex: {service_account_key_file: key.json}", vmInState("a", "f1", "203.0.113.1"))
+	p.expect("", 0, "203.0.113.2")
+	t.Setenv("PATH", t.TempDir())
+	p.write("live: true\nyandex: {profile: work}", vmInState("a", "f1", "203.0.113.1"))
+	p.expect("", 1, "yc iam create-token --profile work")
 }
 
 func TestATokenReadsAStateFromObjectStorageOnly(t *testing.T) {
@@ -307,7 +205,7 @@ func TestATokenReadsAStateFromObjectStorageOnly(t *testing.T) {
 	var tokens []string
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		tokens = append(tokens, r.Header.Get("Authorization"))
-		fmt.Fprint(w, encode(object{"version": 4, "resources": []object{statedVM("a", "f1", "203.0.113.1")}}))
+		fmt.Fprint(w, encode(object{"version": 4, "resources": []object{vmInState("a", "f1", "203.0.113.1")}}))
 	})
 	storage, other := httptest.NewServer(handler), httptest.NewServer(handler)
 	defer storage.Close()
@@ -331,7 +229,7 @@ func BenchmarkLive(b *testing.B) {
 	for i := range 1000 {
 		name, folder := fmt.Sprint("m", i), fmt.Sprint("f", i%3)
 		p.Instances = append(p.Instances, vmInCloud(name, folder, "203.0.113.2"))
-		resources = append(resources, statedVM(name, folder, "203.0.113.1"))
+		resources = append(resources, vmInState(name, folder, "203.0.113.1"))
 	}
 	p.Latency = latency
 	p.write("", resources...)

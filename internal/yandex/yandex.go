@@ -26,13 +26,13 @@ type Settings struct {
 	Profile string
 }
 
-// The two installations. Each has its own accounts.
+// Yandex Cloud has two separate regions, each with its own API and its own accounts.
 const (
 	russia     = "api.cloud.yandex.net"
 	kazakhstan = "api.yandexcloud.kz"
 )
 
-// Cloud has a client for each installation, and keeps its token in memory. It is safe for concurrent use.
+// Cloud has a client for each region, and keeps its token in memory. It is safe for concurrent use.
 type Cloud struct {
 	settings Settings
 
@@ -47,7 +47,7 @@ func New(settings Settings) *Cloud {
 	return &Cloud{settings: settings, clients: map[string]*Client{}}
 }
 
-// ForZone returns the client of the installation that has a zone, unless the settings name one.
+// ForZone returns the client of the region that has a zone, unless the settings name one.
 // A zone comes from a state, so it only ever chooses between the two known domains.
 func (c *Cloud) ForZone(zone string) *Client {
 	domain := russia
@@ -76,7 +76,7 @@ func (c *Cloud) StorageToken(ctx context.Context, endpoint string) (string, erro
 	return "", nil
 }
 
-// Client asks one installation.
+// Client asks one region.
 type Client struct {
 	settings Settings
 	domain   string
