@@ -1,5 +1,3 @@
-//go:build unix
-
 package backend_test
 
 import (

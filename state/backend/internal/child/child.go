@@ -20,8 +20,8 @@ const (
 	maxTurns = 8
 	// maxStderr is how much of a program's standard error is kept.
 	maxStderr = 1 << 20
-	// stopPatience is how long a program has to obey an interrupt before it is killed.
-	stopPatience = time.Second
+	// stopTimeout is how long a program has to obey an interrupt before it is killed.
+	stopTimeout = time.Second
 )
 
 // Runner runs the programs of one read. It is safe for concurrent use.
@@ -31,7 +31,7 @@ type Runner struct {
 	mu sync.Mutex
 	// scratch holds all the scratch directories. It is "" until the first one is made.
 	scratch string
-	janitor *janitor
+	cleaner *cleaner
 	// groups are the process groups of the programs that are running.
 	groups []int
 }
@@ -44,7 +44,7 @@ func (r *Runner) Close() {
 	if r.scratch != "" {
 		_ = os.RemoveAll(r.scratch)
 	}
-	r.janitor.dismiss()
+	r.cleaner.stop()
 }
 
 type hasTurnKey struct{}
@@ -105,7 +105,7 @@ func (r *Runner) Run(ctx context.Context, c Command) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, c.Program, c.Args...)
 	cmd.Dir, cmd.Env = c.Dir, c.Env
 	cmd.Stdout, cmd.Stderr = stdoutWriter, &stderr
-	cmd.WaitDelay = stopPatience
+	cmd.WaitDelay = stopTimeout
 	err := r.runInGroup(ctx, cmd)
 	stdoutWriter.Close()
 	data := <-output
@@ -141,7 +141,7 @@ func (r *Runner) setRunning(group int, isRunning bool) {
 	if isRunning {
 		r.groups = append(r.groups, group)
 	}
-	r.janitor.watch(r.groups)
+	r.cleaner.watch(r.groups)
 }
 
 // headBuffer keeps the start of what is written to it.
@@ -176,8 +176,8 @@ func (r *Runner) makeScratch() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		r.janitor = startJanitor(r.scratch)
-		r.janitor.watch(r.groups)
+		r.cleaner = startCleaner(r.scratch)
+		r.cleaner.watch(r.groups)
 	}
 	return os.MkdirTemp(r.scratch, "")
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"tf-inventory/internal/web"
 )
 
@@ -62,4 +64,15 @@ func localApply(ctx context.Context, path string) string {
 func lockInfoPath(statePath string) string {
 	dir, name := filepath.Split(statePath)
 	return filepath.Join(dir, "."+strings.TrimPrefix(name, ".")+".lock.info")
+}
+
+// isWriteLocked asks without taking a lock: Terraform does not wait for one, so even a brief one could fail an apply.
+func isWriteLocked(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	lock := unix.Flock_t{Type: unix.F_RDLCK}
+	return unix.FcntlFlock(file.Fd(), unix.F_GETLK, &lock) == nil && lock.Type != unix.F_UNLCK
 }

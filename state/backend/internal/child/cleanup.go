@@ -1,5 +1,3 @@
-//go:build unix
-
 package child
 
 import (
@@ -22,7 +20,7 @@ func killGroup(id int) { _ = syscall.Kill(-id, syscall.SIGKILL) }
 // StopOnCancel is for a program that a library runs, and that may ask the user for a code. Only the terminal's own
 // process group may read from it, so the program gets a group of its own only where there is no terminal.
 func StopOnCancel(cmd *exec.Cmd) {
-	cmd.WaitDelay = stopPatience
+	cmd.WaitDelay = stopTimeout
 	if terminal, err := os.Open("/dev/tty"); err == nil {
 		terminal.Close()
 		return
@@ -31,23 +29,23 @@ func StopOnCancel(cmd *exec.Cmd) {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }
 
-// janitor is a shell that cleans up if this process is killed. Terraform writes a backend's secrets into the directory
+// cleaner is a shell that cleans up if this process is killed. Terraform writes a backend's secrets into the directory
 // that it initialises, so keeping them off the disk altogether is not possible.
-type janitor struct {
+type cleaner struct {
 	shell *exec.Cmd
 	input io.Writer
 }
 
-// janitorScript waits for the end of its input, which comes however this process ends. The last line that it read
+// cleanerScript waits for the end of its input, which comes however this process ends. The last line that it read
 // lists the process groups that were running.
-const janitorScript = `
+const cleanerScript = `
 while read -r line; do groups=$line; done
 for group in $groups; do kill -s KILL -- "-$group"; done
 command -p rm -rf -- "$1" || { command -p sleep 1; command -p rm -rf -- "$1"; }`
 
-// startJanitor returns nil where there is no shell. A nil janitor does nothing.
-func startJanitor(scratch string) *janitor {
-	shell := exec.Command("/bin/sh", "-c", janitorScript, "tf-inventory-janitor", scratch)
+// startCleaner returns nil where there is no shell. A nil cleaner does nothing.
+func startCleaner(scratch string) *cleaner {
+	shell := exec.Command("/bin/sh", "-c", cleanerScript, "tf-inventory-janitor", scratch)
 	shell.Env = []string{}
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a signal to this process's group must not reach it
 	input, err := shell.StdinPipe()
@@ -57,19 +55,19 @@ func startJanitor(scratch string) *janitor {
 	if err := shell.Start(); err != nil {
 		return nil
 	}
-	return &janitor{shell, input}
+	return &cleaner{shell, input}
 }
 
 // watch replaces the list of process groups to kill.
-func (j *janitor) watch(groups []int) {
-	if j != nil {
-		_, _ = fmt.Fprintln(j.input, strings.Trim(fmt.Sprint(groups), "[]"))
+func (c *cleaner) watch(groups []int) {
+	if c != nil {
+		_, _ = fmt.Fprintln(c.input, strings.Trim(fmt.Sprint(groups), "[]"))
 	}
 }
 
-func (j *janitor) dismiss() {
-	if j != nil {
-		_ = j.shell.Process.Kill()
-		_ = j.shell.Wait()
+func (c *cleaner) stop() {
+	if c != nil {
+		_ = c.shell.Process.Kill()
+		_ = c.shell.Wait()
 	}
 }
