@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"tf-inventory/internal/provider"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -47,7 +46,7 @@ func (f flatMap) appendBlock(out []byte) []byte {
 	out = append(out, '{')
 	children := f.split()
 	for _, name := range slices.Sorted(maps.Keys(children)) {
-		out = children[name].appendValue(rawjson.AppendKey(out, name), !provider.HoldsText(name))
+		out = children[name].appendValue(rawjson.AppendKey(out, name), !holdsText(name))
 	}
 	return append(out, '}')
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"tf-inventory/internal/provider"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -32,7 +31,7 @@ func (m *mask) redact(value, placeholder string) string {
 	case rawjson.IsObject(value):
 		out := []byte{'{'}
 		for key, member := range rawjson.Members(value) {
-			if original := provider.OriginalOf(key); original != "" {
+			if original := originalOf(key); original != "" {
 				member = m.parts[original].redact(member, placeholder)
 			}
 			member = m.parts[key].redact(member, placeholder)

@@ -10,7 +10,6 @@ import (
 
 	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/web"
-	"tf-inventory/state/backend/internal/glob"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/store"
 )
@@ -73,9 +72,9 @@ func resolvePaths(sources []Source) ([]resolvedSource, error) {
 }
 
 // matchStateFiles returns one empty match if stateFile is no local path.
-func matchStateFiles(dir, stateFile string) ([]glob.Match, error) {
+func matchStateFiles(dir, stateFile string) ([]globMatch, error) {
 	if stateFile == "" || stateFile == "-" || IsURL(stateFile) {
-		return []glob.Match{{}}, nil
+		return []globMatch{{}}, nil
 	}
 	if filepath.Base(stateFile) == "**" {
 		stateFile += "/*"
@@ -84,19 +83,19 @@ func matchStateFiles(dir, stateFile string) ([]glob.Match, error) {
 }
 
 // matchPaths expands a pattern that starts at dir, and keeps the wanted matches. The kind names them in an error.
-func matchPaths(dir, pattern, kind string, wanted func(path string) bool) ([]glob.Match, error) {
+func matchPaths(dir, pattern, kind string, wanted func(path string) bool) ([]globMatch, error) {
 	whole := userfile.Resolve(dir, pattern)
 	if !isPattern(pattern) || exists(whole) {
-		return []glob.Match{{Path: whole}}, nil
+		return []globMatch{{Path: whole}}, nil
 	}
 	// The directories before the first wildcard are an ordinary path, which may start with "~" or "..".
-	start, _ := filepath.Split(pattern[:strings.IndexAny(pattern, glob.Wildcards)])
-	matches, err := glob.Files(userfile.Resolve(dir, cmp.Or(start, ".")), pattern[len(start):])
+	start, _ := filepath.Split(pattern[:strings.IndexAny(pattern, wildcards)])
+	matches, err := globFiles(userfile.Resolve(dir, cmp.Or(start, ".")), pattern[len(start):])
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w\ncheck the pattern, and that this user may read every directory in it",
 			whole, err)
 	}
-	matches = slices.DeleteFunc(matches, func(m glob.Match) bool { return !wanted(m.Path) })
+	matches = slices.DeleteFunc(matches, func(m globMatch) bool { return !wanted(m.Path) })
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("%s: the pattern matches no %s\n"+
 			"check it; a path in a config starts at the config's directory", whole, kind)
@@ -128,7 +127,7 @@ func (s Source) HasWorkspaces() bool {
 	return s.StateFile == "" || row != nil && row.url.hasWorkspaces
 }
 
-func isPattern(text string) bool { return strings.ContainsAny(text, glob.Wildcards) }
+func isPattern(text string) bool { return strings.ContainsAny(text, wildcards) }
 
 func isFile(path string) bool {
 	info, err := os.Stat(path)

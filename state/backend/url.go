@@ -13,7 +13,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tf-inventory/internal/web"
-	"tf-inventory/state/backend/internal/glob"
 	"tf-inventory/state/backend/internal/project"
 	"tf-inventory/state/backend/internal/settings"
 	"tf-inventory/state/backend/internal/store"
@@ -175,22 +174,22 @@ func ownerOfURL(source resolvedSource, t target) *project.Project {
 }
 
 // matchKeys expands the layout's default key. A key counts if any workspace that matches has it.
-func matchKeys(ctx context.Context, bucket store.Bucket, layout store.Layout, workspace string) ([]glob.Match, error) {
+func matchKeys(ctx context.Context, bucket store.Bucket, layout store.Layout, workspace string) ([]globMatch, error) {
 	pattern := layout.Default
 	if !strings.Contains(pattern, "*") {
-		return []glob.Match{{Path: pattern}}, nil
+		return []globMatch{{Path: pattern}}, nil
 	}
 	keys, err := listKeys(ctx, bucket, layout, workspace)
 	if err != nil {
 		return nil, err
 	}
 	if slices.Contains(keys, pattern) {
-		return []glob.Match{{Path: pattern}}, nil
+		return []globMatch{{Path: pattern}}, nil
 	}
 	keys = slices.DeleteFunc(keys, func(key string) bool {
 		return strings.HasSuffix(key, ".tflock") || strings.HasSuffix(key, "/")
 	})
-	matches, err := glob.Keys(keys, pattern)
+	matches, err := globKeys(keys, pattern)
 	if err != nil {
 		return nil, fmt.Errorf("%w\ncheck its brackets", err)
 	}

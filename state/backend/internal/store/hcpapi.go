@@ -13,7 +13,6 @@ import (
 
 	"tf-inventory/internal/web"
 	"tf-inventory/state/backend/internal/child"
-	"tf-inventory/state/backend/internal/cliconfig"
 )
 
 const (
@@ -34,18 +33,18 @@ type hcpAPI struct {
 // discoverAPI finds the API as Terraform does: in a `host` block of the CLI configuration, or else by asking the host.
 // If the token is "", it finds one too.
 func discoverAPI(ctx context.Context, host *url.URL, token string, programs *child.Runner) (*hcpAPI, error) {
-	config := cliconfig.Load(host.Host)
+	config := loadCLIHost(host.Host)
 	var err error
 	if token == "" {
-		token, err = config.Token(ctx, programs)
+		token, err = config.findToken(ctx, programs)
 		if err != nil {
 			return nil, err
 		}
 	}
 	api := &hcpAPI{toHost: &web.Client{Origin: host, Header: web.Bearer(token), Retries: apiRetries}}
 	wellKnown := &url.URL{Scheme: host.Scheme, Host: host.Host, Path: "/.well-known/terraform.json"}
-	if config.Services != nil {
-		api.base = serviceURL(config.Services, wellKnown)
+	if config.services != nil {
+		api.base = serviceURL(config.services, wellKnown)
 	} else {
 		api.base, err = askForAPI(ctx, api.toHost, wellKnown)
 		if err != nil {

@@ -1,4 +1,4 @@
-package cliconfig
+package store
 
 import (
 	"os"
@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func FuzzReadFile(f *testing.F) {
+func FuzzReadCLIConfig(f *testing.F) {
 	f.Add(`credentials "example.test" { token = "t" } credentials_helper "h" { args = ["a"] }`)
 	f.Add(`{"host": {"example.test": {"services": {"tfe.v2": "/api"}}}}`)
 	path := filepath.Join(f.TempDir(), "rc")
@@ -16,9 +16,9 @@ func FuzzReadFile(f *testing.F) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		content, err := readFile(path)
+		content, err := readCLIConfig(path)
 		if err == nil {
-			(&Host{name: "example.test"}).add(content)
+			(&cliHost{name: "example.test"}).add(content)
 		} else if !quotesNothing.MatchString(err.Error()) {
 			t.Errorf("got %v", err)
 		}

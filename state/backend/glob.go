@@ -1,8 +1,4 @@
-// Package glob expands patterns with *, ?, [...] and **, over files and over the keys of a bucket.
-//
-// It is not a library's matcher because sources are named after what each wildcard stood for, and because a name that
-// exists is never taken for a pattern.
-package glob
+package backend
 
 import (
 	"path"
@@ -10,22 +6,25 @@ import (
 	"strings"
 )
 
-// Wildcards are the characters that make a text a pattern.
-const Wildcards = "*?["
+// This file expands patterns with *, ?, [...] and **, over files and over the keys of a bucket. A library's matcher
+// would not do: sources are named after what each wildcard stood for, and a name that exists is never a pattern.
+
+// wildcards are the characters that make a text a pattern.
+const wildcards = "*?["
 
 // stackDir is where Terragrunt generates the units of a stack. It is the one hidden directory that ** enters, and it
 // is left out of what ** stood for.
 const stackDir = ".terragrunt-stack"
 
-// Match is a path that fits a pattern.
-type Match struct {
+// globMatch is a path that fits a pattern.
+type globMatch struct {
 	Path string
 	// Wildcards holds the path elements that wildcards stood for.
 	Wildcards []string
 }
 
-// tree is what a pattern is matched against.
-type tree interface {
+// globTree is what a pattern is matched against.
+type globTree interface {
 	join(dir, name string) string
 	// exists and isMissing are both false for a path that may not be looked at.
 	exists(path string) bool
@@ -34,34 +33,34 @@ type tree interface {
 	children(dir, element string) ([]string, error)
 }
 
-// expand returns the paths below start that fit the pattern, sorted.
-func expand(t tree, start, pattern string) ([]Match, error) {
-	matches, err := descend(t, Match{Path: start}, strings.Split(pattern, "/"))
-	slices.SortStableFunc(matches, func(a, b Match) int { return strings.Compare(a.Path, b.Path) })
+// expandGlob returns the paths below start that fit the pattern, sorted.
+func expandGlob(t globTree, start, pattern string) ([]globMatch, error) {
+	matches, err := matchBelow(t, globMatch{Path: start}, strings.Split(pattern, "/"))
+	slices.SortStableFunc(matches, func(a, b globMatch) int { return strings.Compare(a.Path, b.Path) })
 	return matches, err
 }
 
-// descend matches the rest of a pattern's elements below a path that fits the earlier ones.
-func descend(t tree, at Match, elements []string) ([]Match, error) {
+// matchBelow matches the rest of a pattern's elements below a path that fits the earlier ones.
+func matchBelow(t globTree, at globMatch, elements []string) ([]globMatch, error) {
 	if len(elements) == 0 {
 		if t.isMissing(at.Path) {
 			return nil, nil
 		}
-		return []Match{at}, nil
+		return []globMatch{at}, nil
 	}
 	element, rest := elements[0], elements[1:]
 	literal := t.join(at.Path, element)
-	if !strings.ContainsAny(element, Wildcards) || t.exists(literal) {
-		return descend(t, Match{literal, at.Wildcards}, rest)
+	if !strings.ContainsAny(element, wildcards) || t.exists(literal) {
+		return matchBelow(t, globMatch{literal, at.Wildcards}, rest)
 	}
 	names, err := t.children(at.Path, element)
 	if err != nil {
 		return nil, err
 	}
-	var matches []Match
+	var matches []globMatch
 	if element == "**" {
 		// It stands for no directory at all, or for one directory and then for itself again.
-		matches, err = descend(t, at, rest)
+		matches, err = matchBelow(t, at, rest)
 		if err != nil {
 			return nil, err
 		}
@@ -75,11 +74,11 @@ func descend(t tree, at Match, elements []string) ([]Match, error) {
 		if !fits {
 			continue
 		}
-		next := Match{t.join(at.Path, name), at.Wildcards}
+		next := globMatch{t.join(at.Path, name), at.Wildcards}
 		if name != stackDir || element != "**" {
 			next.Wildcards = append(slices.Clip(at.Wildcards), name)
 		}
-		below, err := descend(t, next, rest)
+		below, err := matchBelow(t, next, rest)
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package glob
+package backend
 
 import (
 	"errors"
@@ -11,22 +11,19 @@ import (
 	"syscall"
 )
 
-// Files returns the files and directories below dir that fit the pattern. Unlike [filepath.Glob] it fails on a
+// globFiles returns the files and directories below dir that fit the pattern. Unlike [filepath.Glob] it fails on a
 // directory that it cannot read, whose states would otherwise go missing unnoticed.
-func Files(dir, pattern string) ([]Match, error) {
-	return expand(disk{}, dir, filepath.ToSlash(pattern))
+func globFiles(dir, pattern string) ([]globMatch, error) {
+	return expandGlob(diskTree{}, dir, pattern)
 }
 
-type disk struct{}
+type diskTree struct{}
 
-func (disk) join(dir, name string) string { return filepath.Join(dir, name) }
+func (diskTree) join(dir, name string) string { return filepath.Join(dir, name) }
 
-func (disk) exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
+func (diskTree) exists(path string) bool { return exists(path) }
 
-func (disk) isMissing(path string) bool {
+func (diskTree) isMissing(path string) bool {
 	_, err := os.Lstat(path)
 	return meansMissing(err)
 }
@@ -35,7 +32,7 @@ func meansMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-func (disk) children(dir, element string) ([]string, error) {
+func (diskTree) children(dir, element string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	if meansMissing(err) {
 		return nil, nil
@@ -55,32 +52,32 @@ func (disk) children(dir, element string) ([]string, error) {
 	return names, err
 }
 
-// Keys returns the keys that fit the pattern, each once. Slashes divide a key as they do a path.
-func Keys(keys []string, pattern string) ([]Match, error) {
+// globKeys returns the keys that fit the pattern, each once. Slashes divide a key as they do a path.
+func globKeys(keys []string, pattern string) ([]globMatch, error) {
 	if path.Base(pattern) == "**" {
 		pattern += "/*"
 	}
-	b := bucket{}
+	b := keyTree{}
 	isKey := map[string]bool{}
 	for _, key := range keys {
 		b.add(key)
 		isKey[key] = true
 	}
-	found, err := expand(b, "", pattern)
-	var matches []Match
+	found, err := expandGlob(b, "", pattern)
+	var matches []globMatch
 	for _, match := range found {
 		match.Path = strings.TrimPrefix(match.Path, "/")
 		if isKey[match.Path] {
 			matches = append(matches, match)
 		}
 	}
-	return slices.CompactFunc(matches, func(a, b Match) bool { return a.Path == b.Path }), err
+	return slices.CompactFunc(matches, func(a, b globMatch) bool { return a.Path == b.Path }), err
 }
 
-// bucket maps each path to the names below it. Every path starts with a slash, except the root, which is "".
-type bucket map[string][]string
+// keyTree maps each path to the names below it. Every path starts with a slash, except the root, which is "".
+type keyTree map[string][]string
 
-func (b bucket) add(key string) {
+func (b keyTree) add(key string) {
 	dir := ""
 	for name := range strings.SplitSeq(key, "/") {
 		path := b.join(dir, name)
@@ -92,13 +89,13 @@ func (b bucket) add(key string) {
 	}
 }
 
-func (bucket) join(dir, name string) string { return dir + "/" + name }
+func (keyTree) join(dir, name string) string { return dir + "/" + name }
 
-func (b bucket) exists(path string) bool {
+func (b keyTree) exists(path string) bool {
 	_, found := b[path]
 	return found
 }
 
-func (b bucket) isMissing(path string) bool { return !b.exists(path) }
+func (b keyTree) isMissing(path string) bool { return !b.exists(path) }
 
-func (b bucket) children(dir, _ string) ([]string, error) { return b[dir], nil }
+func (b keyTree) children(dir, _ string) ([]string, error) { return b[dir], nil }

@@ -1,11 +1,11 @@
-package glob
+package backend
 
 import (
 	"fmt"
 	"testing"
 )
 
-func TestKeys(t *testing.T) {
+func TestGlobKeys(t *testing.T) {
 	keys := []string{"a", "a/x/s", "a/x/x/s", "a/.y/s", "a//s", "b/s", "b/s"}
 	for pattern, want := range map[string]string{
 		"*":          "[{a [a]}]",
@@ -16,7 +16,7 @@ func TestKeys(t *testing.T) {
 		"**/b/[r-t]": "[{b/s [s]}]",
 		"c/**":       "[]",
 	} {
-		matches, err := Keys(keys, pattern)
+		matches, err := globKeys(keys, pattern)
 		if got := fmt.Sprint(matches); got != want || err != nil {
 			t.Errorf("%s: got %s and %v, want %s", pattern, got, err, want)
 		}

@@ -1,5 +1,4 @@
-// Package cliconfig reads the CLI configuration of Terraform and OpenTofu: .terraformrc and its likes.
-package cliconfig
+package store
 
 import (
 	"cmp"
@@ -16,20 +15,20 @@ import (
 	"tf-inventory/internal/userfile"
 )
 
-// Host is what the configuration says about one host.
-type Host struct {
+// cliHost is what the CLI configuration of Terraform and OpenTofu, such as .terraformrc, says about one host.
+type cliHost struct {
 	name string
-	// Services maps a service's id to its URL. It is nil unless a `host` block stands in for service discovery.
-	Services map[string]string
+	// services maps a service's id to its URL. It is nil unless a `host` block stands in for service discovery.
+	services map[string]string
 
 	token  string
-	helper *helper
+	helper *credentialsHelper
 	// unreadable describes a file that could not be read, and so may have held the token.
 	unreadable error
 }
 
-// file is the part of a configuration file that matters here.
-type file struct {
+// cliConfig is the part of a CLI configuration file that matters here.
+type cliConfig struct {
 	Credentials map[string]map[string]any `hcl:"credentials"`
 	Helpers     map[string]*helperBlock   `hcl:"credentials_helper"`
 	Hosts       map[string]*hostBlock     `hcl:"host"`
@@ -43,11 +42,11 @@ type hostBlock struct {
 	Services map[string]any `hcl:"services"`
 }
 
-// Load reads the files that Terraform or OpenTofu would. The name is in lower case, and has no port if that is 443.
-func Load(name string) *Host {
-	h := &Host{name: name}
-	for _, path := range configFiles() {
-		content, err := readFile(path)
+// loadCLIHost reads the files that Terraform or OpenTofu would. The name is in lower case, without the port 443.
+func loadCLIHost(name string) *cliHost {
+	h := &cliHost{name: name}
+	for _, path := range cliConfigFiles() {
+		content, err := readCLIConfig(path)
 		if err != nil {
 			h.unreadable = err
 			continue
@@ -57,33 +56,33 @@ func Load(name string) *Host {
 	return h
 }
 
-func (h *Host) add(content *file) {
+func (h *cliHost) add(content *cliConfig) {
 	for label, credentials := range content.Credentials {
 		if token, _ := credentials["token"].(string); token != "" && h.is(label) {
 			h.token = token
 		}
 	}
 	for name, block := range content.Helpers {
-		h.helper = &helper{name, block.Args}
+		h.helper = &credentialsHelper{name, block.Args}
 	}
 	for label, block := range content.Hosts {
 		if !h.is(label) {
 			continue
 		}
-		h.Services = map[string]string{}
+		h.services = map[string]string{}
 		for id, address := range block.Services {
-			h.Services[id], _ = address.(string)
+			h.services[id], _ = address.(string)
 		}
 	}
 }
 
-func (h *Host) is(label string) bool {
+func (h *cliHost) is(label string) bool {
 	return strings.EqualFold(strings.TrimSuffix(label, ":443"), h.name)
 }
 
-// readFile parses the first version of HCL, which these files never left. Unlike the second, it allows the quoted
-// names of a dev_overrides block. The parser's own words are left out of an error, since they may quote a token.
-func readFile(path string) (content *file, err error) {
+// readCLIConfig parses HCL 1, which these files still use. Unlike HCL 2, it allows the quoted names of a
+// dev_overrides block. An error leaves out the parser's own words, since they may quote a token.
+func readCLIConfig(path string) (content *cliConfig, err error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -95,7 +94,7 @@ func readFile(path string) (content *file, err error) {
 			content, err = nil, malformed
 		}
 	}()
-	content = &file{}
+	content = &cliConfig{}
 	err = hcl1.Unmarshal(userfile.UTF8(text), content)
 	if at, ok := errors.AsType[*parser.PosError](err); ok {
 		return nil, fmt.Errorf("%s:%d: invalid syntax", path, at.Pos.Line)
@@ -110,15 +109,15 @@ func tofuDir() string {
 	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), userfile.ExpandHome("~/.config")), "opentofu")
 }
 
-func configDirs() []string { return []string{tofuDir(), userfile.ExpandHome("~/.terraform.d")} }
+func cliConfigDirs() []string { return []string{tofuDir(), userfile.ExpandHome("~/.terraform.d")} }
 
-// configFiles lists the files that exist, with the one that outranks the others last.
-func configFiles() []string {
+// cliConfigFiles lists the files that exist, with the one that outranks the others last.
+func cliConfigFiles() []string {
 	files := []string{
 		filepath.Join(tofuDir(), "tofurc"), userfile.ExpandHome("~/.terraformrc"), userfile.ExpandHome("~/.tofurc"),
 	}
 	var logins []string
-	for _, dir := range configDirs() {
+	for _, dir := range cliConfigDirs() {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())

@@ -1,4 +1,4 @@
-package cliconfig
+package store
 
 import (
 	"cmp"
@@ -18,9 +18,8 @@ import (
 
 const maxHelperOutput = 1 << 20
 
-// Token finds the host's API token where Terraform would: in TF_TOKEN_<host>, a credentials block, or a credentials
-// helper.
-func (h *Host) Token(ctx context.Context, programs *child.Runner) (string, error) {
+// findToken looks where Terraform would: in TF_TOKEN_<host>, a credentials block, or a credentials helper.
+func (h *cliHost) findToken(ctx context.Context, programs *child.Runner) (string, error) {
 	token := cmp.Or(h.tokenFromEnvironment(), h.token)
 	if token == "" && h.helper != nil {
 		var err error
@@ -40,7 +39,7 @@ func (h *Host) Token(ctx context.Context, programs *child.Runner) (string, error
 	return "", fmt.Errorf("no API token for %s%s\nrun `terraform login %[1]s`, or set %[3]s", h.name, reason, variable)
 }
 
-func (h *Host) tokenFromEnvironment() string {
+func (h *cliHost) tokenFromEnvironment() string {
 	decode := strings.NewReplacer("__", "-", "_", ".")
 	for _, entry := range os.Environ() {
 		name, token, _ := strings.Cut(entry, "=")
@@ -52,14 +51,14 @@ func (h *Host) tokenFromEnvironment() string {
 	return ""
 }
 
-// helper is a credentials_helper block.
-type helper struct {
+// credentialsHelper is a credentials_helper block.
+type credentialsHelper struct {
 	name string
 	args []string
 }
 
 // ask does not show what the helper prints, since that may be the token.
-func (h *helper) ask(ctx context.Context, programs *child.Runner, host string) (string, error) {
+func (h *credentialsHelper) ask(ctx context.Context, programs *child.Runner, host string) (string, error) {
 	name := "terraform-credentials-" + h.name
 	program := findPlugin(name)
 	if program == "" {
@@ -81,7 +80,7 @@ func (h *helper) ask(ctx context.Context, programs *child.Runner, host string) (
 // findPlugin returns "" if the plugin is not installed. Its file's name may end in a version.
 func findPlugin(name string) string {
 	var program string
-	for _, dir := range configDirs() {
+	for _, dir := range cliConfigDirs() {
 		for _, platform := range []string{runtime.GOOS + "_" + runtime.GOARCH, ""} {
 			plugins := filepath.Join(dir, "plugins", platform)
 			entries, _ := os.ReadDir(plugins)

@@ -1,16 +1,16 @@
-// Package provider holds the habits of Terraform providers that apply to every resource, not just to machines.
-// Package state needs them to read attributes safely. What a provider does with its machines is in the machine table,
-// inventory/internal/machine/table.
-package provider
+package state
 
 import (
 	"slices"
 	"strings"
 )
 
-// OriginalOf names the attribute of which providers keep a copy under the given name, or returns "".
+// This file holds the habits of providers that apply to every resource. What a provider does with its machines is in
+// the table of machine types, under inventory/internal/machine.
+
+// originalOf names the attribute of which providers keep a copy under the given name, or returns "".
 // Such a copy lacks the original's sensitive marks.
-func OriginalOf(attribute string) string {
+func originalOf(attribute string) string {
 	switch attribute {
 	case "output": // terraform_data
 		return "input"
@@ -29,8 +29,8 @@ var textWords = []string{
 	"image",
 }
 
-// HoldsText reports whether providers use an attribute of this name for strings, even when they look like numbers.
-func HoldsText(attribute string) bool {
+// holdsText reports whether providers use an attribute of this name for strings, even when they look like numbers.
+func holdsText(attribute string) bool {
 	lastWord := attribute[strings.LastIndexByte(attribute, '_')+1:]
 	return slices.Contains(textWords, lastWord)
 }
