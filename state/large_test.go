@@ -32,8 +32,7 @@ func misleading(count int) string {
 
 func TestLargeStatesAreReadWhole(t *testing.T) {
 	for name, text := range map[string]string{
-		"indented": string(fleet.State(1500, fleet.Plain)), "shown": string(fleet.Shown(1500)),
-		"misleading": misleading(3000),
+		"indented": string(fleet.State(1500, fleet.Plain)), "misleading": misleading(3000),
 	} {
 		got := describe(mustParse(t, []byte(text)))
 		want := describe(mustParse(t, withoutReadingAhead(text)))

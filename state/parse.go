@@ -120,8 +120,6 @@ type document struct {
 	members map[string]string
 	// v4 has read the `resources` list in the same pass, since it is nearly all of a large state.
 	v4 *v4Reader
-	// shown has done the same with the `values` of `show -json`.
-	shown *valuesReader
 }
 
 func scan(data []byte) (*document, error) {
@@ -135,12 +133,9 @@ func scan(data []byte) (*document, error) {
 	doc := &document{text: data, members: map[string]string{}}
 	scanner := rawjson.NewScanner(unsafe.String(&data[0], len(data)))
 	scanner.Object(func(key string) {
-		switch {
-		case key == "resources" && scanner.Peek() == '[':
+		if key == "resources" && scanner.Peek() == '[' {
 			doc.v4 = readV4Resources(scanner)
-		case key == "values":
-			doc.members[key] = scanner.Span(func() { doc.shown = readValues(scanner) })
-		default:
+		} else {
 			doc.members[key] = scanner.Raw()
 		}
 	})

@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -12,7 +11,7 @@ import (
 	"tf-inventory/internal/rawjson"
 )
 
-// These are terraform-json's types for a plan, with the values shadowed so that they stay JSON text.
+// These are terraform-json's types for a plan. As in shown.go, values stay JSON text.
 type (
 	shownPlan struct {
 		ResourceChanges []shownResourceChange  `json:"resource_changes"`
@@ -21,14 +20,15 @@ type (
 	}
 	shownResourceChange struct {
 		tfjson.ResourceChange
-		Index  json.RawMessage `json:"index"`
-		Change shownChange     `json:"change"`
+		Index  jsonText    `json:"index"`
+		Change shownChange `json:"change"`
 	}
 	shownChange struct {
-		Actions        tfjson.Actions  `json:"actions"`
-		After          json.RawMessage `json:"after"`
-		AfterUnknown   json.RawMessage `json:"after_unknown"`
-		AfterSensitive json.RawMessage `json:"after_sensitive"`
+		tfjson.Change
+		Before         jsonText `json:"before"`
+		After          jsonText `json:"after"`
+		AfterUnknown   jsonText `json:"after_unknown"`
+		AfterSensitive jsonText `json:"after_sensitive"`
 	}
 )
 
@@ -37,21 +37,34 @@ func (c *shownChange) after() string {
 	return string(appendWithUnknowns(nil, string(c.After), string(c.AfterUnknown)))
 }
 
-// read lays the changes over the prior state. planned_values would not do: it leaves out what a targeted or
+// readPlan lays the changes over the prior state. planned_values would not do: it leaves out what a targeted or
 // refresh-only plan does not touch, and does not tell an unknown value from an absent one.
-func (p *shownPlan) read(prior *State, plannedOutputs string) (*State, error) {
-	if p.Errored {
+func (d *document) readPlan(version string) (*State, error) {
+	if (&tfjson.Plan{FormatVersion: version}).Validate() != nil {
+		return nil, errShownVersion
+	}
+	var plan shownPlan
+	if err := decodeShown(d.text, &plan); err != nil {
+		return nil, err
+	}
+	if plan.Errored {
 		return nil, errors.New("the plan is incomplete, because planning failed\n" +
 			"mend the error that `terraform plan` shows, and plan again")
 	}
-	resources, err := p.resourcesAfter(prior.Resources)
+	prior, err := readValues(rawjson.Get(d.members["prior_state"], "values"))
 	if err != nil {
 		return nil, err
 	}
-	prior.Planned = &State{Resources: resources, Outputs: p.outputsAfter(prior.Outputs, readOutputs(plannedOutputs))}
+	resources, err := plan.resourcesAfter(prior.Resources)
+	if err != nil {
+		return nil, err
+	}
+	plannedOutputs := readOutputs(rawjson.Get(d.members["planned_values"], "outputs"))
+	prior.Planned = &State{Resources: resources, Outputs: plan.outputsAfter(prior.Outputs, plannedOutputs)}
 	return prior, prior.Planned.normalize()
 }
 
+// resourcesAfter takes prior resources of one instance each, since a targeted plan may change only some of them.
 func (p *shownPlan) resourcesAfter(prior []Resource) ([]Resource, error) {
 	var resources []Resource
 	changed := map[string]bool{}
@@ -60,7 +73,7 @@ func (p *shownPlan) resourcesAfter(prior []Resource) ([]Resource, error) {
 			continue
 		}
 		instance := Instance{Attributes: c.Change.after(), sensitive: maskFromMirror(string(c.Change.AfterSensitive))}
-		r, err := singleResource(c.ModuleAddress, c.Mode, c.Type, c.Name, string(c.Index), instance)
+		r, err := singleResource(c.ModuleAddress, c.Mode, c.Type, c.Name, c.Index, instance)
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,9 @@
 package state
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -30,4 +32,31 @@ func TestPlannedOutputs(t *testing.T) {
 	if !slices.Equal(s.Planned.Outputs, want) || len(s.Outputs) != 6 {
 		t.Errorf("got %v, and %d prior outputs", s.Planned.Outputs, len(s.Outputs))
 	}
+}
+
+func TestATargetedPlanKeepsTheOtherInstances(t *testing.T) {
+	const resource = `"mode":"managed","type":"a","name":"b"`
+	for target := range 2 {
+		s := mustParse(t, fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},
+			"prior_state":{"values":{"root_module":{"resources":[
+				{%[1]s,"index":0,"values":{"id":"old"}},{%[1]s,"index":1,"values":{"id":"old"}}]}}},
+			"resource_changes":[{%[1]s,"index":%[2]d,"change":{"actions":["update"],"after":{"id":"new"}}}]}`,
+			resource, target))
+		want := []string{
+			`a.b[0] tainted=false deposed=false {"id":"old"}`, `a.b[1] tainted=false deposed=false {"id":"old"}`,
+		}
+		want[target] = strings.Replace(want[target], "old", "new", 1)
+		assertLines(t, describe(s.Planned), want)
+	}
+}
+
+func TestLargeNumbersStayExact(t *testing.T) {
+	const value = `{"id":9007199254740993,"huge":1e999}`
+	s := mustParse(t, fmt.Appendf(nil, `{"format_version":"1.2","planned_values":{},
+		"prior_state":{"values":{"outputs":{"o":{"value":%[2]s}},"root_module":{"resources":[{%[1]s,"values":%[2]s}]}}},
+		"resource_changes":[{%[1]s,"change":{"actions":["no-op"],"before":%[2]s,"after":%[2]s}}]}`,
+		`"mode":"managed","type":"a","name":"b"`, value))
+	want := []string{"a.b tainted=false deposed=false " + value, "output.o sensitive=false " + value}
+	assertLines(t, describe(s), want)
+	assertLines(t, describe(s.Planned), want)
 }

@@ -48,29 +48,16 @@ type Instance struct {
 
 	sensitive *mask
 	// index is what [Parse] noted of the attributes while it validated them, or nil.
-	index *AttributeIndex
+	index *rawjson.Index
 }
 
-// AttributeIndex finds an instance's attributes by name, without reading the others.
-// Its method Lookup returns the JSON of one attribute, and Raw that of all.
-type AttributeIndex = rawjson.Index
-
-// AttributeIndex returns an index of the Attributes.
-func (i *Instance) AttributeIndex() AttributeIndex {
+// AttributeIndex returns an index that finds one of the Attributes by name, without reading the others.
+func (i *Instance) AttributeIndex() rawjson.Index {
 	// A caller may have changed the Attributes since they were parsed.
 	if i.index != nil && i.index.Raw() == i.Attributes {
 		return *i.index
 	}
 	return rawjson.NewIndex(i.Attributes)
-}
-
-// takeAttributes keeps the index only of long attributes, such as a machine's. Short ones are quickly indexed again.
-func (i *Instance) takeAttributes(index AttributeIndex) {
-	const long = 1 << 10
-	i.Attributes = index.Raw()
-	if len(i.Attributes) >= long {
-		i.index = new(index)
-	}
 }
 
 // Output is a root output.

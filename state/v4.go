@@ -37,7 +37,7 @@ type v4Reader struct {
 	fault     string     // the first thing that is valid JSON but not a valid state
 }
 
-// earlyKey is a key that every instance has before its attributes, here and in `show -json`.
+// earlyKey is a key that every instance has before its attributes.
 const earlyKey = "schema_version"
 
 func readV4Resources(scanner *rawjson.Scanner) *v4Reader {
@@ -151,7 +151,12 @@ func (i *Instance) readAttributes(scanner *rawjson.Scanner) {
 	index := scanner.Index(func(raw string) { hasDynamic = hasDynamic || mayHoldWrapper(raw) })
 	if hasDynamic {
 		i.Attributes = unwrapDynamic(index.Raw())
-	} else {
-		i.takeAttributes(index)
+		return
+	}
+	i.Attributes = index.Raw()
+	// Only long attributes, such as a machine's, keep their index. Short ones are quickly indexed again.
+	const long = 1 << 10
+	if len(i.Attributes) >= long {
+		i.index = new(index)
 	}
 }

@@ -90,16 +90,6 @@ func (s *Scanner) Raw() string {
 	return s.src[start:end]
 }
 
-// Span returns the text that read consumes.
-func (s *Scanner) Span(read func()) string {
-	start := s.pos
-	read()
-	if s.err != nil {
-		return ""
-	}
-	return s.src[start:s.pos]
-}
-
 // Object consumes the next value. If it is an object, member is called for each key and must consume the key's value.
 func (s *Scanner) Object(member func(key string)) (isObject bool) {
 	if s.Peek() != '{' {

@@ -45,7 +45,7 @@ command -p rm -rf -- "$1" || { command -p sleep 1; command -p rm -rf -- "$1"; }`
 
 // startCleaner returns nil where there is no shell. A nil cleaner does nothing.
 func startCleaner(scratch string) *cleaner {
-	shell := exec.Command("/bin/sh", "-c", cleanerScript, "tf-inventory-janitor", scratch)
+	shell := exec.Command("/bin/sh", "-c", cleanerScript, "tf-inventory-cleaner", scratch)
 	shell.Env = []string{}
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a signal to this process's group must not reach it
 	input, err := shell.StdinPipe()
