@@ -125,7 +125,8 @@ func TestOutputIsThatOfTheRelease(t *testing.T) {
 func checkExportOpens(t *testing.T, current program, command string, export result) {
 	t.Helper()
 	config, format, _ := strings.Cut(command, " --export ")
-	if export.Exit != 0 || format != "ini" && format != "yaml" || config == "empty.yml" || strings.Contains(config, " ") {
+	isWholeInventory := (format == "ini" || format == "yaml") && !strings.Contains(config, "--limit")
+	if export.Exit != 0 || !isWholeInventory || config == "empty.yml" {
 		return
 	}
 	dir := t.TempDir()
