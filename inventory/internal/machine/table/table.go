@@ -2,7 +2,7 @@
 // does the finding.
 //
 // A new cloud is a Row in one of these files, a case in ../testdata and a line in docs/machines.md.
-// If its provider copies an attribute without its sensitive marks, name the copy in internal/provider too.
+// If its provider copies an attribute without its sensitive marks, name the copy in state/providers.go too.
 package table
 
 import "slices"
