@@ -15,13 +15,14 @@ require (
 	github.com/aws/aws-sdk-go-v2/service/sts v1.57.2
 	github.com/aws/smithy-go v1.31.2
 	github.com/dlclark/regexp2 v1.12.0
-	github.com/google/renameio/v2 v2.0.2
 	github.com/golang-jwt/jwt/v5 v5.3.1
+	github.com/google/renameio/v2 v2.0.2
 	github.com/hashicorp/hcl v1.0.0
 	github.com/hashicorp/hcl/v2 v2.25.0
 	github.com/hashicorp/terraform-json v0.29.0
 	github.com/lib/pq v1.12.3
 	github.com/rogpeppe/go-internal v1.16.0
+	github.com/samber/lo v1.53.0
 	github.com/spf13/pflag v1.1.0
 	github.com/tidwall/gjson v1.21.3
 	github.com/yandex-cloud/go-genproto v0.151.0

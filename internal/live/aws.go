@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/partition"
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 )
@@ -68,7 +69,7 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 		return o.resource.Type == spotRequestType && machineID(o) == ""
 	})
 	var listings []*listing
-	for _, set := range partition.By(objects, func(o *object) request {
+	for _, set := range lo.PartitionBy(objects, func(o *object) request {
 		return request{regionOf(o), o.resource.Type == scalingGroupType}
 	}) {
 		listings = append(listings, &listing{objects: set})

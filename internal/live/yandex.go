@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/partition"
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
@@ -44,7 +45,7 @@ func (y *yandexCloud) refresh(ctx context.Context, objects []*object) error {
 		// group is nil for the listing of a folder.
 		group *object
 	}
-	sets := partition.By(objects, func(o *object) request {
+	sets := lo.PartitionBy(objects, func(o *object) request {
 		if o.resource.Type != instanceType {
 			return request{group: o}
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/partition"
+	"github.com/samber/lo"
 )
 
 // Conditions finds the simplest condition that holds for some of a fleet's machines and for no others.
@@ -124,7 +124,7 @@ func (c *Conditions) ForWholeBlocks(members []*Machine) (Condition, bool) {
 // areWholeResources reports whether the members include every machine whose resource has the name of one of theirs.
 func (c *Conditions) areWholeResources(members []*Machine) bool {
 	covered := 0
-	for _, sharing := range partition.By(members, func(m *Machine) string { return m.Resource }) {
+	for _, sharing := range lo.PartitionBy(members, func(m *Machine) string { return m.Resource }) {
 		covered += c.resourceCounts[sharing[0].Resource]
 	}
 	return covered == len(members)

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/ansible"
-	"tf-inventory/internal/partition"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -70,7 +71,7 @@ func (s *Solver) Solve(q Question) Answer {
 	var answer Answer
 	branches, unsolved := p.solveEach([][]*Machine{q.Machines})
 	if len(unsolved) > 0 {
-		branches, unsolved = p.solveEach(partition.By(unsolved, (*Machine).block))
+		branches, unsolved = p.solveEach(lo.PartitionBy(unsolved, (*Machine).block))
 		var byValue []Branch
 		byValue, answer.Listed = p.solveEachValue(unsolved)
 		branches = merge(append(branches, byValue...))
@@ -148,7 +149,7 @@ func isSame(a, b string) bool {
 
 // solveEachValue is for machines whose values follow no pattern, so a value is text or else a fact of its machine.
 func (p *problem) solveEachValue(machines []*Machine) (branches []Branch, unsolved []*Machine) {
-	for _, sharing := range partition.By(machines, func(m *Machine) string { return p.Values[m] }) {
+	for _, sharing := range lo.PartitionBy(machines, func(m *Machine) string { return p.Values[m] }) {
 		p.isAlone = false
 		found := p.sharedFormula(sharing[0])
 		if len(sharing) == 1 && !p.IsShared {
@@ -185,7 +186,7 @@ func (p *problem) lookup(branches []Branch) (lookups []Branch, rest []*Machine) 
 		entries, length = nil, 0
 	}
 	for _, branch := range branches {
-		for _, sharing := range partition.By(branch.machines, keyOf) {
+		for _, sharing := range lo.PartitionBy(branch.machines, keyOf) {
 			if length > maxLookup && !p.IsName {
 				rest = append(rest, sharing...)
 				continue

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // Inventory is what a pattern selects from. Select changes no slice that it gets.
@@ -49,7 +51,7 @@ func (p *Pattern) Select(inventory Inventory) (Result, error) {
 		}
 		result.Hosts = t.operation.apply(result.Hosts, hosts)
 	}
-	result.Hosts = withoutRepeats(result.Hosts)
+	result.Hosts = lo.Uniq(result.Hosts)
 	return result, nil
 }
 
@@ -119,16 +121,4 @@ func (o operation) apply(selected, hosts []string) []string {
 		return slices.DeleteFunc(selected, func(host string) bool { return inTerm[host] })
 	}
 	return slices.DeleteFunc(selected, func(host string) bool { return !inTerm[host] })
-}
-
-func withoutRepeats(hosts []string) []string {
-	var unique []string
-	seen := make(map[string]bool, len(hosts))
-	for _, host := range hosts {
-		if !seen[host] {
-			seen[host] = true
-			unique = append(unique, host)
-		}
-	}
-	return unique
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/pattern"
 )
@@ -145,9 +147,9 @@ func (b *builder) finish() (*Inventory, error) {
 
 // tidy drops the repeats from a group's lists, and reads its priority.
 func (g *Group) tidy() error {
-	g.Hosts = withoutRepeats(g.Hosts)
-	g.Children = withoutRepeats(g.Children)
-	g.parents = withoutRepeats(g.parents)
+	g.Hosts = lo.Uniq(g.Hosts)
+	g.Children = lo.Uniq(g.Children)
+	g.parents = lo.Uniq(g.parents)
 	g.Vars = ansible.Merge(g.Vars)
 	for _, variable := range g.Vars {
 		if variable.Name != priorityVariable {
@@ -217,6 +219,6 @@ func (b *builder) setGroupsOfHosts() error {
 // setUngrouped leaves in `ungrouped` exactly the hosts that have no other group, with those that it listed first.
 func (b *builder) setUngrouped() {
 	ungrouped := b.Group("ungrouped")
-	candidates := withoutRepeats(append(ungrouped.Hosts, b.HostNames()...))
+	candidates := lo.Uniq(append(ungrouped.Hosts, b.HostNames()...))
 	ungrouped.Hosts = slices.DeleteFunc(candidates, func(name string) bool { return len(b.Host(name).Groups) > 0 })
 }

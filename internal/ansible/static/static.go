@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/userfile"
 )
@@ -173,7 +175,7 @@ func (inv *Inventory) GroupHosts(name string) ([]string, bool) {
 	for _, group := range inv.reach([]string{name}, func(g *Group) []string { return g.Children }) {
 		hosts = append(hosts, group.Hosts...)
 	}
-	return withoutRepeats(hosts), true
+	return lo.Uniq(hosts), true
 }
 
 // reach returns the named groups and all that can be reached from them by next, nearest first.
@@ -193,16 +195,4 @@ func (inv *Inventory) reach(names []string, next func(*Group) []string) []*Group
 		visit(next(reached[i]))
 	}
 	return reached
-}
-
-func withoutRepeats(names []string) []string {
-	var unique []string
-	seen := make(map[string]bool, len(names))
-	for _, name := range names {
-		if !seen[name] {
-			seen[name] = true
-			unique = append(unique, name)
-		}
-	}
-	return unique
 }

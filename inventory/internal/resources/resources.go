@@ -5,8 +5,9 @@ package resources
 import (
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/expr"
-	"tf-inventory/internal/partition"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/state"
@@ -91,7 +92,7 @@ func hasCurrentObject(resource *state.Resource) bool {
 
 func (b builder) types(resources []*state.Resource) []expr.Member {
 	var members []expr.Member
-	for _, sameType := range partition.By(resources, func(r *state.Resource) string { return r.Type }) {
+	for _, sameType := range lo.PartitionBy(resources, func(r *state.Resource) string { return r.Type }) {
 		names := expr.LazyMap(labelType, func() []expr.Member { return b.names(sameType) })
 		members = append(members, expr.Member{Name: sameType[0].Type, Value: names})
 	}
@@ -123,9 +124,9 @@ func (b builder) moduleCalls(resources []*state.Resource, depth int) []expr.Memb
 	nameOf := func(r *state.Resource) string { return r.Module[depth].Name }
 	indexOf := func(r *state.Resource) state.Index { return r.Module[depth].Index }
 	var members []expr.Member
-	for _, call := range partition.By(resources, nameOf) {
+	for _, call := range lo.PartitionBy(resources, nameOf) {
 		var instances []indexed
-		for _, inside := range partition.By(call, indexOf) {
+		for _, inside := range lo.PartitionBy(call, indexOf) {
 			module := expr.LazyMap(labelModule, func() []expr.Member { return b.moduleMembers(inside, depth+1) })
 			instances = append(instances, indexed{indexOf(inside[0]), module})
 		}
