@@ -68,7 +68,8 @@ func TestAnotherAWSAccountIsAnError(t *testing.T) {
 }
 
 func TestTheTagsOfAGroupsMembers(t *testing.T) {
-	p := newAWSProject(t, "i-1 group=web role=web env=old join=Hunter2-of-last-year", "i-2 group=web join="+plantedSecret)
+	p := newAWSProject(t, "i-1 group=web role=web env=old join=Hunter2-of-last-year",
+		"i-2 group=web join="+plantedSecret)
 	template := resource(
 		"aws_launch_template",
 		"t",

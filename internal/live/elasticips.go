@@ -7,8 +7,8 @@ import (
 	"tf-inventory/inventory"
 )
 
-// moveElasticIPs corrects which machine each Elastic IP of the states is attached to. Such a resource outranks its
-// machine's own address, so a stale one would undo the refresh.
+// moveElasticIPs corrects which machine each Elastic IP of the states is attached to. An Elastic IP outranks the
+// machine's own address, so a stale attachment would undo the refresh.
 func moveElasticIPs(objects []*object, present []ec2Instance) {
 	holders := map[string]string{}
 	for _, instance := range present {

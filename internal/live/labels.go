@@ -16,7 +16,7 @@ var templateTypes = []string{"aws_launch_template", groupType, nodeGroupType}
 // The zero labelFilter hides nothing.
 type labelFilter struct {
 	secrets secret.Known
-	// markedKeys are the labels that a template marks sensitive. An older machine still has their earlier values.
+	// markedKeys are the labels that a template marks sensitive. An older machine may have an earlier secret there.
 	markedKeys map[string]bool
 }
 

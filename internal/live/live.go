@@ -85,7 +85,7 @@ func (c *Clouds) cloudOf(resourceType string) cloud {
 	return nil
 }
 
-// givesHosts reports whether the config makes hosts of a resource. No cloud is asked about one that gives none.
+// givesHosts reports whether the config makes hosts of a resource. The clouds are asked only about those.
 func (c *Clouds) givesHosts(r *state.Resource) bool {
 	name := r.Type
 	if r.Data {

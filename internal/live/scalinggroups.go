@@ -15,7 +15,7 @@ const groupTag = "aws:autoscaling:groupName"
 
 func groupName(o *object) string { return cmp.Or(o.text("name"), o.text("id")) }
 
-// refreshScalingGroups gives each group its members. One that is a resource of its own stays only that resource's host.
+// refreshScalingGroups gives each group its members. A member that is also an aws_instance is left out.
 func (a *awsCloud) refreshScalingGroups(groups []*object, instances []ec2Instance, isResource map[string]bool) {
 	slices.SortFunc(instances, func(a, b ec2Instance) int { return cmp.Compare(a.ID, b.ID) })
 	membersOf := map[string][]ec2Instance{}

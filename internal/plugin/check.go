@@ -19,13 +19,13 @@ func Check(cfg *config.Config, settings ansible.Config) []inventory.Finding {
 	}
 	findings = append(findings, checkPlaybookDir(cfg, settings)...)
 	file := readConfigFile(cfg)
-	if installed, isReached := reachPlugin(file, settings); isReached {
+	if installed, isInUse := pluginInUse(file, settings); isInUse {
 		return append(findings, checkPlugin(file, installed)...)
 	}
 	return slices.Concat(findings, checkWithoutPlugin(file, settings), checkUnparsed(settings))
 }
 
-// checkWithoutPlugin judges a config by the way that it is meant to be run.
+// checkWithoutPlugin is for a config that Ansible will not hand to the plugin.
 func checkWithoutPlugin(file configFile, settings ansible.Config) []inventory.Finding {
 	switch {
 	case file.firstLine.Shebang != "":
@@ -33,7 +33,7 @@ func checkWithoutPlugin(file configFile, settings ansible.Config) []inventory.Fi
 		return withPluginAsAlternative(findings, file, settings)
 	case file.namesOurPlugin() && !file.hasLinkToProgram():
 		// The config may also be meant for a wrapper or for exports, so this is not surely a fault.
-		finding := whyPluginIsNotReached(file, settings)
+		finding := whyPluginIsUnused(file, settings)
 		finding.Advice = finding.Code == "plugin_missing" || finding.Code == "not_utf8"
 		return []inventory.Finding{finding}
 	}

@@ -10,9 +10,9 @@ import (
 	"tf-inventory/inventory"
 )
 
-// reachPlugin returns the plugin that Ansible hands the config to. Ansible gets there through `auto`, which loads the
-// plugin that the config names, or because enable_plugins has the plugin itself.
-func reachPlugin(file configFile, settings ansible.Config) (Copy, bool) {
+// pluginInUse returns the plugin that Ansible hands the config to. Either `auto` loads the plugin that the config
+// names, or enable_plugins has the plugin itself.
+func pluginInUse(file configFile, settings ansible.Config) (Copy, bool) {
 	if !file.namesOurPlugin() || !file.isUTF8 {
 		return Copy{}, false
 	}
@@ -32,7 +32,7 @@ func findPlugin(name string, file configFile, settings ansible.Config) (Copy, bo
 	return Find(name, settings, cmp.Or(file.playbookDir, settings.Get(ansible.PlaybookDir).Text))
 }
 
-// checkPlugin is for a config that reaches the plugin, which needs no run bit and stops Ansible by itself.
+// checkPlugin is for a config that the plugin runs. Such a config needs no run bit, and a failure stops Ansible.
 func checkPlugin(file configFile, installed Copy) []inventory.Finding {
 	var findings []inventory.Finding
 	switch {
@@ -51,8 +51,8 @@ func checkPlugin(file configFile, installed Copy) []inventory.Finding {
 	return findings
 }
 
-// whyPluginIsNotReached is for a config that names the plugin, which reachPlugin did not find a way to.
-func whyPluginIsNotReached(file configFile, settings ansible.Config) inventory.Finding {
+// whyPluginIsUnused explains why Ansible will not load the plugin that a config names.
+func whyPluginIsUnused(file configFile, settings ansible.Config) inventory.Finding {
 	if !file.isUTF8 {
 		return problem("not_utf8", file.path, file.path+" is not UTF-8, so Ansible cannot read it", "save it as UTF-8")
 	}
@@ -82,7 +82,7 @@ func howToInstall(name string, settings ansible.Config) string {
 	return "run: tf-inventory --install-plugin"
 }
 
-// withPluginAsAlternative adds the way to the plugin to the first of a script's faults that the plugin does not have.
+// withPluginAsAlternative suggests the plugin in the first finding that using the plugin would mend.
 func withPluginAsAlternative(found []inventory.Finding, file configFile, settings ansible.Config) []inventory.Finding {
 	if !file.namesOurPlugin() || !file.isUTF8 {
 		return found

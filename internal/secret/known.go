@@ -10,7 +10,8 @@ import (
 
 // Known has the states' secrets: the strings that they have only in sensitive places, or under a secret's name.
 type Known struct {
-	texts map[string]bool
+	// isSecret has an entry for every string of the states.
+	isSecret map[string]bool
 	// byStart has the longer texts by their first bytes, to find one inside another text.
 	byStart map[string][]string
 }
@@ -19,16 +20,16 @@ type Known struct {
 // could stand by chance.
 const startLength = 6
 
-// Find collects the secrets of some states. Whole files that Terraform wrote are not among them.
+// Find collects the secrets of some states.
 func Find(states ...*state.State) Known {
 	isSecret := map[string]bool{}
 	for _, s := range states {
 		collectSecrets(s, isSecret)
 	}
-	secrets := Known{texts: map[string]bool{}, byStart: map[string][]string{}}
+	secrets := Known{isSecret: isSecret, byStart: map[string][]string{}}
 	for text, is := range isSecret {
-		secrets.texts[text] = is
 		if is && len(text) >= startLength {
+			// User data often holds a secret in base64.
 			for _, form := range []string{text, base64.RawStdEncoding.EncodeToString([]byte(text))} {
 				secrets.byStart[form[:startLength]] = append(secrets.byStart[form[:startLength]], form)
 			}
@@ -40,15 +41,15 @@ func Find(states ...*state.State) Known {
 // collectSecrets records for each string of a state whether it is a secret. A string that the state also has in an
 // unmarked place is none. For example, a sensitive output may repeat a machine's zone.
 func collectSecrets(s *state.State, isSecret map[string]bool) {
-	add := func(name, all, open string) {
-		if all != open {
+	add := func(name, all, unmarked string) {
+		if all != unmarked {
 			rawjson.Leaves(all, func(_ []rawjson.Step, json string) {
 				if _, isKnown := isSecret[rawjson.Unquote(json)]; !isKnown {
 					isSecret[rawjson.Unquote(json)] = true
 				}
 			})
 		}
-		rawjson.Leaves(open, func(path []rawjson.Step, json string) {
+		rawjson.Leaves(unmarked, func(path []rawjson.Step, json string) {
 			text := rawjson.Unquote(json)
 			if wasSecret, isKnown := isSecret[text]; text != "" && (wasSecret || !isKnown) {
 				isSecret[text] = isSecretName(name + rawjson.LastKey(path))
@@ -79,7 +80,7 @@ func (k Known) MayShow(name, json string) bool {
 
 // IsShownOpenly reports whether a state has the text in a place that is not sensitive.
 func (k Known) IsShownOpenly(text string) bool {
-	isSecret, isKnown := k.texts[text]
+	isSecret, isKnown := k.isSecret[text]
 	return isKnown && !isSecret
 }
 
@@ -91,5 +92,5 @@ func (k Known) isInText(text string) bool {
 			}
 		}
 	}
-	return k.texts[text]
+	return k.isSecret[text]
 }

@@ -10,7 +10,7 @@ import (
 	"tf-inventory/internal/shellwords"
 )
 
-// Hop is the jump host that a ProxyJump or a ProxyCommand leads through. What the option does not say is empty.
+// Hop is the jump host of a ProxyJump or a ProxyCommand. A field that the option does not set is empty.
 type Hop struct {
 	Host, User, Port, KeyFile string
 	// Options are the other options of the ssh that a ProxyCommand runs.

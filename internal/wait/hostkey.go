@@ -86,7 +86,7 @@ func (k *keyChecker) knownKeys(ctx context.Context, t *Target) ([]ssh.PublicKey,
 	if t.hostKey.Alias != "" {
 		name = t.hostKey.Alias + ":22"
 	}
-	// Asked about a key that it cannot have, the database lists those that it has.
+	// The library cannot list a host's keys, but its error about a wrong key has them.
 	if listed, ok := errors.AsType[*knownhosts.KeyError](database(name, &net.TCPAddr{}, noKey{})); ok {
 		for _, entry := range listed.Want {
 			known = append(known, entry.Key)

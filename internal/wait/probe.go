@@ -24,7 +24,7 @@ var (
 	errNoBanner = errors.New("the port is open, but no SSH server answers")
 )
 
-// The numbers of attempts at a time keep within the usual limits on open files and on processes.
+// These limit the concurrent attempts, to stay within the usual limits on open files and on processes.
 const (
 	maxDirect   = 900
 	maxPrograms = 8

@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// unattended go before the user's options. ssh must not prompt or share a connection of the user's, and at a quieter
-// LogLevel, which users often set, it does not say why it failed.
+// unattended are options that go before the user's, so that ssh neither prompts nor shares a connection of the user's.
+// They set LogLevel too: users often lower it, and ssh then does not say why it failed.
 var unattended = []string{"-o", "BatchMode=yes", "-o", "ControlPersist=no", "-o", "LogLevel=INFO"}
 
 // withoutQuiet drops -q, which outranks LogLevel wherever it stands.
@@ -19,7 +19,7 @@ func withoutQuiet(args []string) []string {
 	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-q" })
 }
 
-// probeWithSSH has ssh find the way. It offers no key, so a server that turns it away has answered.
+// probeWithSSH runs ssh itself, with no key to log in with. A refused login shows that the server is up.
 func probeWithSSH(ctx context.Context, t *Target) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*longestAttempt)
 	defer cancel()

@@ -23,9 +23,9 @@ type Target struct {
 	// program and options are those with which Ansible runs ssh for the host.
 	program string
 	options []string
-	// hop has the arguments of the ssh that logs in to the host's bastion, or is nil.
+	// hop has the arguments of the ssh command that logs in to the host's bastion, or is nil.
 	hop []string
-	// needsProgram is set if only ssh itself knows the way, as with a proxy of the user's own.
+	// needsProgram is set if only ssh itself can connect, as with the user's own ProxyCommand.
 	needsProgram bool
 	hostKey      *inventory.HostKey
 }

@@ -90,7 +90,7 @@ func startSession(ctx context.Context, args []string) (*session, error) {
 	if err != nil {
 		return nil, hopelessError{err}
 	}
-	// Once it is connected to, the socket needs no name.
+	// An open connection to the socket keeps working after the socket's file is removed.
 	defer os.RemoveAll(dir)
 	socket := filepath.Join(dir, "s")
 	master := []string{"-N", "-o", "ControlMaster=yes", "-o", "ControlPath=" + socket, "-o", "ClearAllForwardings=yes"}

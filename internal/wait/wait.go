@@ -102,7 +102,7 @@ func (p *prober) keepTrying(ctx context.Context, alike []*Target, attempts chan<
 	for isFirst := true; ; isFirst = false {
 		err := p.probe(ctx, alike[0], patience)
 		_, isHopeless := errors.AsType[hopelessError](err)
-		// An attempt that the end cut short knows less than the one before it.
+		// If the deadline cut this attempt short, the earlier attempt's error says more.
 		isCutShort := err != nil && !isHopeless && isOver(ctx)
 		if !isCutShort || isFirst && errors.Is(ctx.Err(), context.DeadlineExceeded) && !errors.Is(err, ctx.Err()) {
 			attempts <- attempt{alike, err}
@@ -110,7 +110,7 @@ func (p *prober) keepTrying(ctx context.Context, alike []*Target, attempts chan<
 		if err == nil || isHopeless {
 			return
 		}
-		// The pauses differ, so that hosts behind one sshd do not all knock at once again.
+		// The pauses differ, so that hosts behind one sshd do not all retry at the same moment.
 		select {
 		case <-time.After(pause/2 + rand.N(pause/2)):
 		case <-ctx.Done():

@@ -26,15 +26,15 @@ func (r *OutputReader) sensitiveMachine(resource *state.Resource, entry outputEn
 	address, _ := anyAddress.usable(rawjson.Text(entry.value))
 	isHostName := address != "" && address != rawjson.Unknown && !isIP(address)
 	isCalledAddress := namesAddress(resource.Name) || namesAddress(entry.key)
-	isDoubtful := isHostName && (!isCalledAddress || !looksLikeDNSName(address))
+	mayBePassword := isHostName && (!isCalledAddress || !looksLikeDNSName(address))
 
 	shown := entry
-	if !rawjson.IsObject(entry.value) && (address == "" || isDoubtful) {
+	if !rawjson.IsObject(entry.value) && (address == "" || mayBePassword) {
 		shown.value = "null"
 	}
 	m := r.machine(resource, shown, false)
 	m.reveal = func() Machine { return r.machine(resource, entry, true) }
-	if isDoubtful {
+	if mayBePassword {
 		m.HiddenAddress, m.Advice = true, hiddenAddressAdvice
 	}
 	return m
