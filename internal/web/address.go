@@ -39,8 +39,8 @@ func Proxy(config *httpproxy.Config) func(*http.Request) (*url.URL, error) {
 			return nil, nil
 		}
 		// The library passes over a proxy whose address is malformed, and the request would then go out directly.
-		lenient := httpproxy.Config{NoProxy: config.NoProxy, HTTPProxy: standIn(config.HTTPProxy)}
-		lenient.HTTPSProxy = standIn(config.HTTPSProxy)
+		lenient := httpproxy.Config{NoProxy: config.NoProxy, HTTPProxy: wellFormed(config.HTTPProxy)}
+		lenient.HTTPSProxy = wellFormed(config.HTTPSProxy)
 		wanted, _ := lenient.ProxyFunc()(request.URL)
 		proxy, err := proxyFor(request.URL)
 		if err == nil && proxy == nil && wanted != nil {
@@ -50,8 +50,8 @@ func Proxy(config *httpproxy.Config) func(*http.Request) (*url.URL, error) {
 	}
 }
 
-// standIn replaces a proxy's address with one that is sure to be well formed.
-func standIn(proxy string) string {
+// wellFormed replaces a proxy's address with one that is sure to parse.
+func wellFormed(proxy string) string {
 	if proxy == "" {
 		return ""
 	}

@@ -1,7 +1,8 @@
-// Package web is the one HTTP client of the program. It retries faults that may pass, limits the size of an answer,
-// sends credentials to one origin only, and words its errors so that they show no credential.
+// Package web is the HTTP client for services that the program asks without an SDK. It retries faults that may pass,
+// limits the size of an answer, sends credentials to one origin only, and shows no credential in its errors.
 //
 // Start with [Client.Do]. Code that must go through an SDK uses [Retry], [NetworkError] and [Proxy] instead.
+// [RedactURL] and [RedactText] make addresses and other programs' messages safe to show.
 package web
 
 import (
@@ -124,7 +125,7 @@ func (c *Client) exchange(ctx context.Context, request Request) (*Response, *url
 	if read == nil {
 		read = readSmallBody
 	}
-	body, err := read(WithNetworkErrors(answer.Body), answer.ContentLength)
+	body, err := read(networkReader{answer.Body}, answer.ContentLength)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -78,9 +78,7 @@ func NetworkError(err error) error {
 	return Transient(worded)
 }
 
-// WithNetworkErrors wraps the body of a response, so that a failure to read it is a [NetworkError].
-func WithNetworkErrors(body io.Reader) io.Reader { return networkReader{body} }
-
+// networkReader wraps the body of a response, so that a failure to read it is a [NetworkError].
 type networkReader struct{ body io.Reader }
 
 func (r networkReader) Read(p []byte) (int, error) {

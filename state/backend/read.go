@@ -12,9 +12,9 @@ import (
 
 const (
 	// Terraform empties a local state before each write, for up to half a second at a time.
-	rewritePatience = 2 * time.Second
-	rewritePoll     = 5 * time.Millisecond
-	lockPoll        = 250 * time.Millisecond
+	rewriteTimeout = 2 * time.Second
+	rewritePoll    = 5 * time.Millisecond
+	lockPoll       = 250 * time.Millisecond
 )
 
 // read returns the state of a target, obeying the lock policy and outlasting a rewrite.
@@ -65,7 +65,7 @@ func (r *reader) applying(ctx context.Context, t *target) string {
 
 // readWhole retries a file that is being rewritten. It stops at an apply unless the policy is to warn.
 func (r *reader) readWhole(ctx context.Context, t *target) (*state.State, string, error) {
-	giveUp := time.Now().Add(rewritePatience)
+	giveUp := time.Now().Add(rewriteTimeout)
 	for {
 		// The lock comes first: an apply that ends between the two looks leaves a finished state.
 		applying := r.applying(ctx, t)

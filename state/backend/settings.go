@@ -32,9 +32,6 @@ func (s resolvedSource) userSettings() ([]settings.Values, error) {
 	}
 	inline := settings.Values{}
 	for name, raw := range s.BackendConfig {
-		if !json.Valid(raw) {
-			return nil, fmt.Errorf("backend_config: the value of %q is not JSON\nencode it with json.Marshal", name)
-		}
 		inline[name] = settings.FromJSON(gjson.ParseBytes(raw))
 	}
 	return append(layers, inline), nil

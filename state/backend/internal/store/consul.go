@@ -66,7 +66,7 @@ func isConsulsOwn(err error) bool {
 func readAtMost(r io.Reader, limit int64) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, max(limit, limit+1))) // max guards against an overflow.
 	if int64(len(data)) > limit {
-		return nil, TooLarge(limit)
+		return nil, tooLarge(limit)
 	}
 	return data, err
 }
@@ -124,7 +124,7 @@ func (c *consulStore) fetch(ctx context.Context, key string, limit int64) ([]byt
 		}
 		whole = append(whole, chunk...)
 		if int64(len(whole)) > limit {
-			return nil, TooLarge(limit)
+			return nil, tooLarge(limit)
 		}
 	}
 	if unpacker, err := gzip.NewReader(bytes.NewReader(whole)); err == nil {

@@ -108,7 +108,7 @@ func (b *pgBackend) fetch(ctx context.Context, workspace string, limit int64) ([
 	case errors.Is(err, sql.ErrNoRows):
 		return nil, NoWorkspace(workspace, nil)
 	case size > limit:
-		return nil, TooLarge(limit)
+		return nil, tooLarge(limit)
 	}
 	return data, err
 }

@@ -24,7 +24,7 @@ const (
 // Indented JSON loses its indentation on the way. That is two fifths of a state that Terraform wrote.
 func ReadStream(r io.Reader, length, limit int64) ([]byte, error) {
 	if length > limit {
-		return nil, TooLarge(limit)
+		return nil, tooLarge(limit)
 	}
 	var fullBlocks [][]byte
 	// The spare byte lets the last read of a small file report the end.
@@ -43,7 +43,7 @@ func ReadStream(r io.Reader, length, limit int64) ([]byte, error) {
 		}
 		total += int64(n)
 		if total > limit {
-			return nil, TooLarge(limit)
+			return nil, tooLarge(limit)
 		}
 		if isIndented {
 			chunk = rawjson.Dedent(chunk, atLineStart)

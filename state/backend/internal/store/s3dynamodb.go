@@ -14,8 +14,8 @@ import (
 	"tf-inventory/internal/web"
 )
 
-// dynamoPatience keeps a DynamoDB that cannot be reached, as from a closed network, from using up the state's time.
-const dynamoPatience = 3 * time.Second
+// dynamoTimeout keeps a DynamoDB that cannot be reached, as from a closed network, from using up the state's time.
+const dynamoTimeout = 3 * time.Second
 
 // applyingByDynamoDB asks the lock table with one request. Any failure, a denial included, means that no lock is seen.
 func (b *s3Bucket) applyingByDynamoDB(ctx context.Context, key string) string {
@@ -28,7 +28,7 @@ func (b *s3Bucket) applyingByDynamoDB(ctx context.Context, key string) string {
 	if _, err := options.Credentials.Retrieve(ctx); err != nil {
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(ctx, dynamoPatience)
+	ctx, cancel := context.WithTimeout(ctx, dynamoTimeout)
 	defer cancel()
 	body := fmt.Appendf(nil, `{"TableName":%s,"ConsistentRead":true,"Key":{"LockID":{"S":%s}}}`,
 		rawjson.Quote(b.lockTable), rawjson.Quote(b.name+"/"+key))

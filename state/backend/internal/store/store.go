@@ -96,8 +96,8 @@ type Object struct {
 	Applying func(ctx context.Context) string
 }
 
-// TooLarge is the error for a state that is over the limit.
-func TooLarge(limit int64) error {
+// tooLarge is the error for a state that is over the limit.
+func tooLarge(limit int64) error {
 	return fmt.Errorf("%w: the limit is %d bytes\nraise it with --max-state-size", state.ErrTooLarge, limit)
 }
 
