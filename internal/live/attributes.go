@@ -3,6 +3,9 @@ package live
 import (
 	"maps"
 	"slices"
+	"strings"
+
+	"github.com/samber/lo"
 
 	"tf-inventory/internal/rawjson"
 )
@@ -34,19 +37,9 @@ func (a attributes) over(object string) string {
 func (a attributes) json() string { return a.over("{}") }
 
 func textMap(texts map[string]string) string {
-	quoted := attributes{}
-	for key, text := range texts {
-		quoted[key] = quote(text)
-	}
-	return quoted.json()
+	return attributes(lo.MapValues(texts, func(text, _ string) string { return quote(text) })).json()
 }
 
 func textList(texts []string) string { return string(rawjson.AppendStrings(nil, texts)) }
 
-func list(values ...string) string {
-	out := []byte{'['}
-	for _, value := range values {
-		out = append(rawjson.AppendComma(out), value...)
-	}
-	return string(append(out, ']'))
-}
+func list(values ...string) string { return "[" + strings.Join(values, ",") + "]" }

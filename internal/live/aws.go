@@ -132,10 +132,7 @@ func (a *awsCloud) list(ctx context.Context, objects []*object) ([]ec2Instance, 
 	if objects[0].resource.Type == scalingGroupType {
 		filter, valueOf = "tag:"+groupTag, groupName
 	}
-	values := make([]string, len(objects))
-	for i, o := range objects {
-		values[i] = valueOf(o)
-	}
+	values := lo.Map(objects, func(o *object, _ int) string { return valueOf(o) })
 	region := regionOf(objects[0])
 	instances, err := a.client.Instances(ctx, region, filter, values)
 	if err != nil {
@@ -148,10 +145,7 @@ func (a *awsCloud) list(ctx context.Context, objects []*object) ([]ec2Instance, 
 }
 
 func refreshMachines(machines []*object, instances []ec2Instance) {
-	byID := map[string]ec2Instance{}
-	for _, instance := range instances {
-		byID[instance.ID] = instance
-	}
+	byID := lo.KeyBy(instances, func(i ec2Instance) string { return i.ID })
 	for _, o := range machines {
 		o.outcome = gone
 		if instance, isListed := byID[machineID(o)]; isListed {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yandex"
@@ -37,7 +39,12 @@ func (c *Clouds) addFolders(
 		return nil, nil, err
 	}
 	warnings := warnOfMissing(c.yandex, objects)
-	isKnown := machineIDs(objects)
+	isKnown := map[string]bool{}
+	for _, o := range objects {
+		for _, id := range o.machineIDs() {
+			isKnown[id] = true
+		}
+	}
 	removeGone(objects)
 
 	filter := newLabelFilter(asRead, c.config.IncludeSensitive)
@@ -55,10 +62,7 @@ func (c *Clouds) addFolders(
 }
 
 func (y *yandexCloud) listFolders(ctx context.Context, folders []config.Folder) ([]*listing, error) {
-	listings := make([]*listing, len(folders))
-	for i, folder := range folders {
-		listings[i] = &listing{Folder: folder}
-	}
+	listings := lo.Map(folders, func(f config.Folder, _ int) *listing { return &listing{Folder: f} })
 	return listings, each(ctx, listings, func(ctx context.Context, l *listing) (err error) {
 		if l.instances, err = y.api.ForZone("").Instances(ctx, l.ID); err != nil {
 			return fmt.Errorf("listing the machines of folder %s: %w", l.ID, err)
@@ -103,16 +107,6 @@ func (o *object) machineIDs() []string {
 	var ids []string
 	for member := range rawjson.Elements(rawjson.Get(o.Attributes, "instances")) {
 		ids = append(ids, rawjson.Text(rawjson.Get(member, "instance_id")))
-	}
-	return ids
-}
-
-func machineIDs(objects []*object) map[string]bool {
-	ids := map[string]bool{}
-	for _, o := range objects {
-		for _, id := range o.machineIDs() {
-			ids[id] = true
-		}
 	}
 	return ids
 }

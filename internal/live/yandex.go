@@ -67,9 +67,7 @@ func (y *yandexCloud) refreshFolder(ctx context.Context, machines []*object) err
 		if err != nil {
 			return fmt.Errorf("listing the machines of folder %s: %w", folder, err)
 		}
-		for _, instance := range listing {
-			byID[instance.ID] = instance
-		}
+		byID = lo.KeyBy(listing, func(i yandex.Instance) string { return i.ID })
 	}
 	return y.refreshMachines(ctx, machines, byID)
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/suggest"
 )
 
@@ -35,7 +37,7 @@ func MayShowKey(name string) bool {
 	joined = strings.ReplaceAll(strings.ReplaceAll(joined, "descript", ""), "subscript", "")
 	// LXD keeps each environment variable under a key that starts with "environment.".
 	return !hasPart(joined, secretParts) && !hasPart(joined, attributeParts) &&
-		!hasWord(words, secretWords) && !hasWord(words, attributeWords) && !strings.HasPrefix(name, "environment.")
+		!lo.Some(words, secretWords) && !lo.Some(words, attributeWords) && !strings.HasPrefix(name, "environment.")
 }
 
 var passwordWords = strings.Fields("passwd passphrase pass pw pwd psk pin secret token key apikey hash salt")

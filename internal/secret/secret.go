@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/suggest"
 )
@@ -47,15 +49,11 @@ func isSecretName(name string) bool {
 		return false
 	}
 	joined := strings.Join(own, "")
-	return hasPart(joined, secretParts) || hasPart(joined, variableParts) || hasWord(own, secretWords)
+	return hasPart(joined, secretParts) || hasPart(joined, variableParts) || lo.Some(own, secretWords)
 }
 
 func hasPart(name string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
-}
-
-func hasWord(words, wanted []string) bool {
-	return slices.ContainsFunc(wanted, func(word string) bool { return slices.Contains(words, word) })
 }
 
 // MayShow reports whether a named JSON value seems to hold no secret. A secret shows by its name, by a key inside it,

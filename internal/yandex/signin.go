@@ -84,10 +84,8 @@ func askProgram(ctx context.Context, profile string) (string, error) {
 	cmd.WaitDelay = time.Second
 	output, err := cmd.Output()
 	if err != nil {
-		return "", cmp.Or(
-			ctx.Err(),
-			fmt.Errorf("yc iam create-token --profile %s: %w\nrun it by hand to see why", profile, err),
-		)
+		return "", cmp.Or(ctx.Err(),
+			fmt.Errorf("yc iam create-token --profile %s: %w\nrun it by hand to see why", profile, err))
 	}
 	return strings.TrimSpace(string(output)), nil
 }
@@ -98,9 +96,8 @@ func askMetadata(ctx context.Context) (string, error) {
 	const connectTimeout = 200 * time.Millisecond
 	address := "http://" + cmp.Or(os.Getenv("YC_METADATA_ADDR"), "169.254.169.254") +
 		"/computeMetadata/v1/instance/service-accounts/default/token"
-	none := errors.New(
-		"no credentials for Yandex Cloud, and no service account from a metadata service\n" + howToSignIn,
-	)
+	none := errors.New("no credentials for Yandex Cloud, and no service account from a metadata service\n" +
+		howToSignIn)
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return "", none
