@@ -100,7 +100,7 @@ func (c *Clouds) givesHosts(r *state.Resource) bool {
 	return isOn
 }
 
-// Refresh returns copies of the sources in which the machines are as they are now, each with its Moves. It warns of
+// Refresh returns copies of the sources in which the machines are as they are now, with their Moves. It warns of
 // each machine that is gone. Any failed request is an error.
 //
 // The folders add the machines that no state has. Unless isLive is set, only the machines in those folders are
@@ -124,8 +124,11 @@ func (c *Clouds) Refresh(
 		}
 		warnings = append(warnings, aboutFolders...)
 	}
-	for i := range asRead {
-		sources[i].Moves = c.builder.MovesBetween(asRead[i].State, sources[i].State)
+	// Only a declared host follows its machine, so other inventories need not pay for the comparison.
+	if len(c.config.OutputHosts) > 0 || slices.ContainsFunc(asRead, usesAnsibleProvider) {
+		for i := range asRead {
+			sources[i].Moves = c.builder.MovesBetween(asRead[i].State, sources[i].State)
+		}
 	}
 	return sources, warnings, nil
 }
@@ -207,4 +210,9 @@ func (c *Clouds) objectsOf(asRead, copies []inventory.Source) map[cloud][]*objec
 		}
 	}
 	return objects
+}
+
+func usesAnsibleProvider(source inventory.Source) bool {
+	isDeclaration := func(r state.Resource) bool { return strings.HasPrefix(r.Type, "ansible_") }
+	return slices.ContainsFunc(source.State.Resources, isDeclaration)
 }
