@@ -1,13 +1,20 @@
 package inventory_test
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/dev/testenv"
+	"tf-inventory/internal/finding"
+	"tf-inventory/internal/load"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/report"
 	"tf-inventory/state"
 )
 
@@ -40,38 +47,64 @@ func (r resources) state(t testing.TB) *state.State {
 	return s
 }
 
-func build(t *testing.T, yaml string, states ...*state.State) (*inventory.Inventory, error) {
+// built is an inventory with its routes and findings.
+type built struct {
+	*load.Result
+	// Warnings are the findings that every mode prints.
+	Warnings finding.List
+}
+
+// Check returns what --check finds in the inventory.
+func (b built) Check() finding.List {
+	return slices.Concat(b.Findings, report.Check(b.Inventory, b.Connections, b.Findings))
+}
+
+// Lookup returns the value that a host has for a variable in a play.
+func (b built) Lookup(host, name string) ansible.Variable {
+	v, _ := b.Inventory.Layers(b.Inventory.Host(host)).Lookup(name)
+	return v
+}
+
+func TestMain(m *testing.M) {
+	testenv.Isolate()
+	os.Exit(m.Run())
+}
+
+func build(t *testing.T, yaml string, states ...*state.State) (built, error) {
 	t.Helper()
 	cfg, err := config.Parse("c.yml", []byte(yaml))
 	if err != nil {
 		t.Fatal(err)
 	}
-	builder, err := inventory.Compile(cfg.Inventory)
-	if err != nil {
-		return nil, err
-	}
 	var sources []inventory.Source
 	for i, s := range states {
 		sources = append(sources, inventory.Source{Name: string(rune('a' + i)), Location: "the state", State: s})
 	}
-	return builder.Build(sources...)
+	result, err := load.Build(cfg, sources, false)
+	if err != nil {
+		return built{}, err
+	}
+	for _, f := range result.Findings.OfLevel(finding.Error) {
+		err = errors.Join(err, errors.New(f.Message))
+	}
+	return built{result, result.Findings.OfLevel(finding.Warning)}, err
 }
 
 // summary has `name address groups... >bastion` for each host, then each warning's code.
-func summary(inv *inventory.Inventory) string {
+func summary(inv built) string {
 	var lines []string
-	for _, h := range inv.Hosts {
+	for _, h := range inv.Inventory.Hosts {
 		words := []string{h.Name, h.Address()}
 		for _, g := range h.AllGroups() {
 			words = append(words, g.Name)
 		}
-		if h.Jump != nil {
-			words = append(words, ">"+h.Jump.Destination())
+		if jump := inv.Connections.JumpOf(h); jump != nil {
+			words = append(words, ">"+jump.Destination())
 		}
 		lines = append(lines, strings.Join(strings.Fields(strings.Join(words, " ")), " "))
 	}
 	for _, w := range inv.Warnings {
-		lines = append(lines, "!"+w.Code)
+		lines = append(lines, "!"+w.Code.Name)
 	}
 	return strings.Join(lines, "; ")
 }
@@ -186,7 +219,7 @@ func TestNames(t *testing.T) {
 		},
 	})
 	inv, err := build(t, "", resources{`vm.a["0"]`: named(""), "vm.a[0]": named("")}.state(t))
-	if err != nil || len(inv.Hosts) != 2 || inv.Hosts[0].Name == inv.Hosts[1].Name {
+	if err != nil || len(inv.Inventory.Hosts) != 2 || inv.Inventory.Hosts[0].Name == inv.Inventory.Hosts[1].Name {
 		t.Errorf("keys that differ only in type: %v, %v", summary(inv), err)
 	}
 }
@@ -456,7 +489,7 @@ func TestAnsibleProviders(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{"a": "single", "b": "host", "c": "group", "d": "config", "e": "all"} {
-		if v, _ := inv.Lookup(inv.Host("h"), name); v.Text() != want || v.Trusted != (name == "d") {
+		if v := inv.Lookup("h", name); v.Text() != want || v.Trusted != (name == "d") {
 			t.Errorf("%s = %+v, want %s", name, v, want)
 		}
 	}
@@ -594,7 +627,7 @@ func TestAStateWithNoMachinesBesideOthers(t *testing.T) {
 	inv, _ := build(t, "", resources{"vm.a": vm("a", "", "10.0.0.1"), "acme_server.a": `{"id":"x"}`}.state(t))
 	if !slices.ContainsFunc(
 		inv.Check(),
-		func(f inventory.Finding) bool { return f.Code == "unknown_type" && f.Advice },
+		func(f finding.Finding) bool { return f.Code == finding.UnknownType },
 	) {
 		t.Errorf("the check does not mention the unknown type: %v", inv.Check())
 	}

@@ -1,6 +1,9 @@
 package inventory
 
-import "tf-inventory/groups"
+import (
+	"tf-inventory/groups"
+	"tf-inventory/internal/ansible"
+)
 
 // Config says how machines become hosts. The zero Config gives every machine a name, an address and default groups.
 type Config struct {
@@ -23,21 +26,13 @@ type Config struct {
 	Include, Exclude []Expression
 	// Connect chooses ansible_host: "public", "private" or "ipv6". "auto" or "" takes the first of those three.
 	Connect string
-	Bastion *Bastion
-	// HostKeys ties a host's key to its machine: "pin" learns a key at first contact, and "strict" never does.
-	// "" leaves host keys to the user's ssh.
-	HostKeys string
-	// Ansible is what Ansible reads besides this inventory. Only a bastion, host keys and [Inventory.Connection]
-	// look into it.
-	Ansible AnsibleFiles
-	// AllowUnreachableBastion reports a bastion that is ambiguous or has no address in [Inventory.Unmet], where it
-	// would otherwise fail the build. The hosts behind it have no route, so the inventory is then only fit to be shown.
-	AllowUnreachableBastion bool
+	// RulesForExcluded gives each excluded machine a Host too, outside the inventory, so that it can be a bastion.
+	RulesForExcluded bool
 	// DefaultGroups picks among "labels", "tags", "resource", "module", "zone", "status" and "source".
 	// nil means all of them.
 	DefaultGroups []string
 	// Vars are variables for `all`.
-	Vars []Var
+	Vars []ansible.Variable
 	// Attributes are copied to tf.attributes. AllAttributes adds every other one that is not known to carry secrets.
 	Attributes    []string
 	AllAttributes bool
@@ -64,14 +59,14 @@ type GroupDefinition struct {
 	// For `all` they only set the order.
 	Hosts    []string
 	Children []string
-	Vars     []Var
+	Vars     []ansible.Variable
 }
 
 // HostDefinition gives variables to the host of a name. Where no machine has that name, it makes a host
 // if it has ansible_host or ansible_connection.
 type HostDefinition struct {
 	Name, Origin string
-	Vars         []Var
+	Vars         []ansible.Variable
 }
 
 // Hostname is one way to name a host. Name and Prefix are expressions, or `tag:KEY` for a label.
@@ -96,17 +91,6 @@ type OutputHosts struct {
 	Groups               []string
 	// Facts are as in ResourceType, for an output that holds objects.
 	Facts []groups.Rule
-}
-
-// Bastion names the host or group through which the other hosts are reached.
-// The other fields default to the bastion's own Ansible variables.
-type Bastion struct {
-	Host, User, KeyFile, Origin string
-	Port                        int
-	// SSHArgs are further arguments for the ssh that connects to the bastion.
-	SSHArgs string
-	// For is a host pattern. Unless it is empty, exactly the hosts that it selects go through the bastion.
-	For string
 }
 
 // Expectation says how many hosts a group must have.

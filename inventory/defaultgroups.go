@@ -6,57 +6,35 @@ import (
 	"sync"
 
 	"tf-inventory/groups"
-	"tf-inventory/state"
+	"tf-inventory/internal/rawjson"
 )
 
-// givenGroup is a group that a host has without any rule.
-type givenGroup struct {
-	// name is empty if it depends on a value that a plan does not know.
-	name string
-	// kind is an entry of default_groups, or "declared".
-	kind string
-	// detail is the key of the label, or the origin of the declaration.
-	detail string
+// GivenGroup is a group that a host has without any rule.
+type GivenGroup struct {
+	// Name is "" if it depends on a value that a plan does not know.
+	Name string
+	// Kind is an entry of default_groups, or "declared".
+	Kind string
+	// Detail is the start of a default group's name, such as a label's key, or the origin of the declaration.
+	Detail string
 }
 
-// defaultGroups remembers the default groups of one build, since most machines of a fleet have the same few.
+// defaultGroups makes each default group once, since most machines of a fleet have the same few.
 type defaultGroups struct {
+	inv   *Inventory
 	mutex sync.RWMutex
-	known map[groupParts]*givenGroup
+	known map[groupParts]*GivenGroup
 }
 
 type groupParts struct{ kind, prefix, value string }
 
-func (b *Builder) defaultGroup(groups *defaultGroups, parts groupParts) *givenGroup {
-	groups.mutex.RLock()
-	group := groups.known[parts]
-	groups.mutex.RUnlock()
-	if group != nil {
-		return group
-	}
-	group = b.newGivenGroup(parts.prefix+"_"+parts.value, parts.kind, parts.prefix)
-	groups.mutex.Lock()
-	defer groups.mutex.Unlock()
-	if groups.known == nil {
-		groups.known = map[groupParts]*givenGroup{}
-	}
-	groups.known[parts] = group
-	return group
-}
-
-func (b *Builder) newGivenGroup(name, kind, detail string) *givenGroup {
-	if strings.Contains(name, state.Unknown) {
-		name = ""
-	}
-	return &givenGroup{b.groupName(name), kind, detail}
-}
-
-// givenGroups returns a machine's default groups, and then the declared ones.
-func (b *Builder) givenGroups(m *namedMachine) []*givenGroup {
-	given := make([]*givenGroup, 0, len(m.Labels)+len(m.Tags)+3)
+// of returns a machine's default groups, and then the declared ones.
+func (d *defaultGroups) of(m *Machine) []*GivenGroup {
+	config := d.inv.Config
+	given := make([]*GivenGroup, 0, len(m.Labels)+len(m.Tags)+3)
 	addDefault := func(kind, prefix, value string) {
-		if b.config.DefaultGroups == nil || slices.Contains(b.config.DefaultGroups, kind) {
-			given = append(given, b.defaultGroup(&m.source.input.defaultGroups, groupParts{kind, prefix, value}))
+		if config.DefaultGroups == nil || slices.Contains(config.DefaultGroups, kind) {
+			given = append(given, d.group(groupParts{kind, prefix, value}))
 		}
 	}
 	for _, label := range m.Labels {
@@ -77,34 +55,40 @@ func (b *Builder) givenGroups(m *namedMachine) []*givenGroup {
 	if m.Status != "" {
 		addDefault("status", "status", m.Status)
 	}
-	if m.source.input.bySource {
-		addDefault("source", "source", m.source.Name)
+	if d.inv.bySource {
+		addDefault("source", "source", m.Source.Name)
 	}
-	for _, d := range m.declarations {
-		for _, name := range d.Groups {
-			given = append(given, b.newGivenGroup(name, "declared", d.Origin))
+	for _, declaration := range m.Declarations {
+		for _, name := range declaration.Groups {
+			given = append(given, newGivenGroup(config, name, "declared", declaration.Origin))
 		}
 	}
 	return given
 }
 
-// cause says why the host has the group.
-func (g givenGroup) cause() string {
-	switch {
-	case g.kind == "declared":
-		return g.detail
-	case g.kind == "labels" && g.detail == state.Unknown:
-		return anyLabelCause
-	case g.kind == "labels":
-		return anyLabelCause + g.detail + ")"
+func (d *defaultGroups) group(parts groupParts) *GivenGroup {
+	d.mutex.RLock()
+	group := d.known[parts]
+	d.mutex.RUnlock()
+	if group != nil {
+		return group
 	}
-	return "default group (" + g.kind + ")"
+	group = newGivenGroup(d.inv.Config, parts.prefix+"_"+parts.value, parts.kind, parts.prefix)
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.known == nil {
+		d.known = map[groupParts]*GivenGroup{}
+	}
+	d.known[parts] = group
+	return group
 }
 
-// anyLabelCause starts the cause of every group that a label gives.
-const anyLabelCause = "default group (label "
-
-// groupName spells a name as the inventory's groups are spelled.
-func (b *Builder) groupName(name string) string {
-	return groups.CleanName(name, b.config.Rules.KeepDashes)
+func newGivenGroup(config *Config, name, kind, detail string) *GivenGroup {
+	if strings.Contains(name, rawjson.Unknown) {
+		name = ""
+	}
+	return &GivenGroup{config.GroupName(name), kind, detail}
 }
+
+// GroupName spells a name as the inventory's groups are spelled.
+func (c *Config) GroupName(name string) string { return groups.CleanName(name, c.Rules.KeepDashes) }

@@ -5,45 +5,43 @@ import (
 	"fmt"
 	"slices"
 
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/suggest"
-	"tf-inventory/inventory/internal/naming"
 )
 
-func (b *Builder) compileHostDefinitions() error {
-	b.hostDefinitions = map[string]*HostDefinition{}
-	b.hostVars = map[string]bool{}
-	for i := range b.config.Hosts {
-		d := &b.config.Hosts[i]
+// checkHostDefinitions returns the entries of `hosts` by name.
+func checkHostDefinitions(entries []HostDefinition) (map[string]*HostDefinition, error) {
+	byName := map[string]*HostDefinition{}
+	for i := range entries {
+		d := &entries[i]
 		if err := d.check(); err != nil {
-			return located(d.Origin, fmt.Errorf("hosts.%s: %w", d.Name, err))
+			return nil, finding.ErrorAt(d.Origin, fmt.Errorf("hosts.%s: %w", d.Name, err))
 		}
-		b.hostDefinitions[d.Name] = d
-		for _, v := range d.Vars {
-			b.hostVars[v.Name] = true
-		}
+		byName[d.Name] = d
 	}
-	return nil
+	return byName, nil
 }
 
 func (d *HostDefinition) check() error {
-	if d.Name == "" || naming.Clean(d.Name) != d.Name {
+	if d.Name == "" || ansible.CleanHostName(d.Name) != d.Name {
 		return errors.New("a host's name has only letters, digits and -_./\n" +
 			"name each host by itself; for a pattern, give a group `hosts` and `vars`")
 	}
 	for _, v := range d.Vars {
-		if v.Name == tfVar {
+		if v.Name == FactsVar {
 			return errors.New("`tf` holds the machine's facts; give the variable another name")
 		}
-		if err := checkAddressVar(v.Name, v.JSON); err != nil && !v.isTemplate() {
+		if err := CheckAddressVar(v.Name, v.JSON); err != nil && !v.IsTemplate() {
 			return fmt.Errorf("%s: %w", v.Name, err)
 		}
 	}
 	return nil
 }
 
-// varsForHost returns what the config's `hosts` has for a name.
-func (b *Builder) varsForHost(name string) []Var {
-	if d := b.hostDefinitions[name]; d != nil {
+// VarsForHost returns what the config's `hosts` has for a name.
+func (c *Compiled) VarsForHost(name string) []ansible.Variable {
+	if d := c.hostDefinitions[name]; d != nil {
 		return d.Vars
 	}
 	return nil
@@ -51,44 +49,43 @@ func (b *Builder) varsForHost(name string) []Var {
 
 // saysHowToConnect reports whether the definition is enough to make a host.
 func (d *HostDefinition) saysHowToConnect() bool {
-	return slices.ContainsFunc(d.Vars, func(v Var) bool {
-		return v.Name == hostVar || v.Name == "ansible_ssh_host" || v.Name == "ansible_connection"
+	return slices.ContainsFunc(d.Vars, func(v ansible.Variable) bool {
+		return v.Name == HostVar || v.Name == "ansible_ssh_host" || v.Name == "ansible_connection"
 	})
 }
 
-// hostsWithoutMachine makes hosts of the entries of `hosts` that mean no machine. It warns of those that do nothing.
-func (b *Builder) hostsWithoutMachine(in *input, r *roster) (hosts []*Host, warnings []Finding) {
-	if len(b.config.Hosts) == 0 {
-		return nil, nil
+// addHostsWithoutMachine makes hosts of the entries of `hosts` that mean no machine. It warns of those that do nothing.
+func addHostsWithoutMachine(inv *Inventory) {
+	if len(inv.Config.Hosts) == 0 {
+		return
 	}
 	var names []string
 	isTaken := map[string]bool{}
-	wasWanted := map[string]*namedMachine{}
-	for _, m := range r.all {
-		if m.whyNot == "" {
-			names = append(names, m.name.Name)
-			isTaken[m.name.Name] = true
+	wasWanted := map[string]*Machine{}
+	for _, m := range inv.Machines {
+		if m.IsHost() {
+			names = append(names, m.HostName)
+			isTaken[m.HostName] = true
 		}
-		if m.wish.Name != localhost && (m.whyNot == "" || wasWanted[m.wish.Name] == nil) {
-			wasWanted[m.wish.Name] = m
+		if m.WantedName != Localhost && (m.IsHost() || wasWanted[m.WantedName] == nil) {
+			wasWanted[m.WantedName] = m
 		}
 	}
-	for _, d := range b.config.Hosts {
+	for _, d := range inv.Config.Hosts {
 		warn := func(lines ...string) {
-			warnings = append(warnings, problem("unknown_name", d.Name, lines...).at(d.Origin))
+			inv.Findings.Add(finding.New(finding.UnknownName, d.Name, lines...).At(d.Origin))
 		}
 		switch m := wasWanted[d.Name]; {
 		case isTaken[d.Name]:
-		case m != nil && m.isExcluded: // An excluded machine does not come back this way.
+		case m != nil && m.IsExcluded: // An excluded machine does not come back this way.
 		case m != nil:
 			warn(fmt.Sprintf("hosts.%s applies to no host, because several machines wanted that name", d.Name),
-				"give the machines distinct names, or name one as the table shows it, such as "+m.name.Name)
+				"give the machines distinct names, or name one as the table shows it, such as "+m.HostName)
 		case d.saysHowToConnect():
-			hosts = append(hosts, &Host{Name: d.Name, Vars: slices.Clone(d.Vars)})
-		case !in.isEmpty():
+			inv.Hosts = append(inv.Hosts, &Host{Name: d.Name, Vars: slices.Clone(d.Vars)})
+		case !inv.hasOnlyEmptyStates():
 			warn(fmt.Sprintf("hosts.%s: there is no such machine%s", d.Name, suggest.Hint(d.Name, names)),
 				"for a host that is no machine, set ansible_host or ansible_connection")
 		}
 	}
-	return hosts, warnings
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/state"
 )
 
@@ -85,7 +86,7 @@ func TestVariablesOfAHost(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", config, err)
 		}
-		if got, _ := inv.Lookup(inv.Host("a"), "v"); got.JSON != want {
+		if got := inv.Lookup("a", "v"); got.JSON != want {
 			t.Errorf("%s: got %s, want %s", config, got.JSON, want)
 		}
 	}
@@ -115,14 +116,15 @@ func TestStateVarsThatCannotBeGiven(t *testing.T) {
 func TestExpectAndFacts(t *testing.T) {
 	inv, err := build(t, "expect: {resource_pg: {max: 1}, resource_lb: {min: 1, max: 1}}\nfacts: [private_ip]",
 		cluster[0].state(t))
-	if err != nil || len(inv.Unmet) != 1 || inv.Unmet[0].Subject != "resource_pg" {
-		t.Fatalf("got %v, %v", inv.Unmet, err)
+	unmet := inv.Findings.OfLevel(finding.Error)
+	if len(unmet) != 1 || unmet[0].Subject != "resource_pg" {
+		t.Fatalf("got %v, %v", unmet, err)
 	}
-	if tf, _ := inv.Lookup(inv.Host("a"), "tf"); tf.JSON != `{"private_ip":"10.0.0.1"}` {
+	if tf := inv.Lookup("a", "tf"); tf.JSON != `{"private_ip":"10.0.0.1"}` {
 		t.Errorf("tf is %s", tf.JSON)
 	}
 	inv, _ = build(t, "facts: []\ncompose: {n: tf.name}", cluster[0].state(t))
-	if vars := inv.Host("a").Vars; len(vars) != 2 || vars[1].JSON != `"a"` {
+	if vars := inv.Inventory.Host("a").Vars; len(vars) != 2 || vars[1].JSON != `"a"` {
 		t.Errorf("with no facts: %v", vars)
 	}
 }

@@ -25,74 +25,65 @@ type Facts struct {
 	Tainted                   bool
 	Source, Workspace         string
 
-	// DNSNames and Attributes are not in `tf`. Attributes is the JSON object that rules see.
-	DNSNames   []string
+	// Addresses and Attributes are not in `tf`. Addresses has the IP addresses and DNS names, folded for comparing.
+	Addresses []string
+	// Attributes is the JSON object that rules see.
 	Attributes string
 }
 
 // Facts returns the facts of the host's machine. They are zero for a host that no state has.
 func (h *Host) Facts() Facts {
-	if h.machine == nil {
+	if h.Machine == nil {
 		return Facts{}
 	}
-	m := h.machine.foundMachine
+	m := h.Machine
 	labels := make(map[string]string, len(m.Labels))
 	for _, label := range m.Labels {
 		labels[label.Key] = label.Value
 	}
 	return Facts{
-		Address: m.terraformAddress(), Type: m.Resource.Type, Module: m.Resource.Module.String(),
-		Resource: m.Resource.Name, Index: m.Instance.Index, HCLName: m.hclName(),
+		Address: m.TerraformAddress(), Type: m.Resource.Type, Module: m.Resource.Module.String(),
+		Resource: m.Resource.Name, Index: m.Instance.Index, HCLName: m.HCLName(),
 		ID: m.ID, Name: m.Name, Zone: m.Zone,
 		PublicIP: m.PublicIP, PrivateIP: m.PrivateIP, IPv6: m.IPv6, FQDN: m.FQDN, OS: m.OS,
 		Labels: labels, Tags: m.Tags, Status: m.Status, User: m.User, Tainted: m.Instance.Tainted,
-		Source: m.source.Name, Workspace: m.source.Workspace,
-		DNSNames: m.DNSNames(), Attributes: m.Attributes.Raw(),
+		Source: m.Source.Name, Workspace: m.Source.Workspace,
+		Addresses: m.Addresses(), Attributes: m.Attributes.Raw(),
 	}
-}
-
-// Fact returns a plain member of the host's `tf` variable as text, or "" if it is null.
-// [Host.Facts] has them all, with their types.
-func (h *Host) Fact(name string) string {
-	tf, _ := findVar(h.Vars, tfVar)
-	if h.machine != nil {
-		tf.JSON = h.machine.tf // Config.Facts may leave members out of the variable.
-	}
-	return rawjson.Text(rawjson.Get(tf.JSON, name))
 }
 
 // factMember is a member of `tf`. Either text or json gives its value.
 type factMember struct {
 	name string
 	// text returns "" for null.
-	text func(m *foundMachine) string
-	json func(out []byte, m *foundMachine) []byte
+	text func(m *Machine) string
+	json func(out []byte, m *Machine) []byte
 }
 
 var factMembers = []factMember{
-	{name: "address", text: (*foundMachine).terraformAddress},
-	{name: "type", text: func(m *foundMachine) string { return m.Resource.Type }},
-	{name: "module", text: func(m *foundMachine) string { return m.Resource.Module.String() }},
-	{name: "resource", text: func(m *foundMachine) string { return m.Resource.Name }},
-	{name: "index", json: func(out []byte, m *foundMachine) []byte { return append(out, m.Instance.Index.JSON()...) }},
-	{name: "hcl_name", text: (*foundMachine).hclName},
-	{name: "id", text: func(m *foundMachine) string { return m.ID }},
-	{name: "name", text: func(m *foundMachine) string { return m.Name }},
-	{name: "zone", text: func(m *foundMachine) string { return m.Zone }},
-	{name: "public_ip", text: func(m *foundMachine) string { return m.PublicIP }},
-	{name: "private_ip", text: func(m *foundMachine) string { return m.PrivateIP }},
-	{name: "ipv6", text: func(m *foundMachine) string { return m.IPv6 }},
-	{name: "fqdn", text: func(m *foundMachine) string { return m.FQDN }},
-	{name: "os", text: func(m *foundMachine) string { return m.OS }},
+	{name: "address", text: (*Machine).TerraformAddress},
+	{name: "type", text: func(m *Machine) string { return m.Resource.Type }},
+	{name: "module", text: func(m *Machine) string { return m.Resource.Module.String() }},
+	{name: "resource", text: func(m *Machine) string { return m.Resource.Name }},
+	{name: "index", json: func(out []byte, m *Machine) []byte { return append(out, m.Instance.Index.JSON()...) }},
+	{name: "hcl_name", text: (*Machine).HCLName},
+	{name: "id", text: func(m *Machine) string { return m.ID }},
+	{name: "name", text: func(m *Machine) string { return m.Name }},
+	{name: "zone", text: func(m *Machine) string { return m.Zone }},
+	{name: "public_ip", text: func(m *Machine) string { return m.PublicIP }},
+	{name: "private_ip", text: func(m *Machine) string { return m.PrivateIP }},
+	{name: "ipv6", text: func(m *Machine) string { return m.IPv6 }},
+	{name: "fqdn", text: func(m *Machine) string { return m.FQDN }},
+	{name: "os", text: func(m *Machine) string { return m.OS }},
 	{name: "labels", json: appendLabels},
-	{name: "tags", json: func(out []byte, m *foundMachine) []byte { return rawjson.AppendStrings(out, m.Tags) }},
-	{name: "status", text: func(m *foundMachine) string { return m.Status }},
-	{name: "tainted", json: func(out []byte, m *foundMachine) []byte {
+	{name: "tags", json: func(out []byte, m *Machine) []byte { return rawjson.AppendStrings(out, m.Tags) }},
+	{name: "status", text: func(m *Machine) string { return m.Status }},
+	{name: "tainted", json: func(out []byte, m *Machine) []byte {
 		return strconv.AppendBool(out, m.Instance.Tainted)
 	}},
-	{name: "user", text: func(m *foundMachine) string { return m.User }},
-	{name: "source", text: func(m *foundMachine) string { return m.source.Name }},
-	{name: "workspace", text: func(m *foundMachine) string { return m.source.Workspace }},
+	{name: "user", text: func(m *Machine) string { return m.User }},
+	{name: "source", text: func(m *Machine) string { return m.Source.Name }},
+	{name: "workspace", text: func(m *Machine) string { return m.Source.Workspace }},
 }
 
 // attributesMember is in `tf` only if the config asks for attributes.
@@ -111,7 +102,7 @@ func FactNames() []string {
 var factBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // factsJSON writes the `tf` variable with some of its members, or with all if the list is nil.
-func (b *Builder) factsJSON(m *foundMachine, only []string) string {
+func factsJSON(m *Machine, config *Config, only []string) string {
 	isWanted := func(name string) bool { return only == nil || slices.Contains(only, name) }
 	buffer := factBuffers.Get().(*[]byte)
 	defer factBuffers.Put(buffer)
@@ -122,15 +113,15 @@ func (b *Builder) factsJSON(m *foundMachine, only []string) string {
 			out = member.appendValue(out, m)
 		}
 	}
-	if isWanted(attributesMember) && (b.config.AllAttributes || len(b.config.Attributes) > 0) {
+	if isWanted(attributesMember) && (config.AllAttributes || len(config.Attributes) > 0) {
 		out = rawjson.AppendKey(out, attributesMember)
-		out = m.AppendAttributes(out, b.config.Attributes, b.config.AllAttributes)
+		out = m.AppendAttributes(out, config.Attributes, config.AllAttributes)
 	}
 	*buffer = append(out, '}')
 	return string(*buffer)
 }
 
-func (f factMember) appendValue(out []byte, m *foundMachine) []byte {
+func (f factMember) appendValue(out []byte, m *Machine) []byte {
 	if f.json != nil {
 		return f.json(out, m)
 	}
@@ -140,9 +131,9 @@ func (f factMember) appendValue(out []byte, m *foundMachine) []byte {
 	return append(out, "null"...)
 }
 
-func appendLabels(out []byte, m *foundMachine) []byte {
-	if len(m.Labels) == 1 && m.Labels[0].Key == state.Unknown {
-		return rawjson.AppendString(out, state.Unknown)
+func appendLabels(out []byte, m *Machine) []byte {
+	if len(m.Labels) == 1 && m.Labels[0].Key == rawjson.Unknown {
+		return rawjson.AppendString(out, rawjson.Unknown)
 	}
 	out = append(out, '{')
 	for _, label := range m.Labels {

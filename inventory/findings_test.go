@@ -4,14 +4,16 @@ import (
 	"strings"
 	"testing"
 
-	"tf-inventory/inventory"
+	"tf-inventory/internal/finding"
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory/report"
 	"tf-inventory/state"
 )
 
-func messages(findings []inventory.Finding) string {
+func messages(findings finding.List) string {
 	var text strings.Builder
 	for _, f := range findings {
-		text.WriteString(f.Code + ": " + f.Message + "\n")
+		text.WriteString(f.Code.Name + ": " + f.Message + "\n")
 	}
 	return text.String()
 }
@@ -26,12 +28,12 @@ func TestSensitiveLabelsAreReported(t *testing.T) {
 			t.Fatal(err)
 		}
 		warnings, all := messages(inv.Warnings), messages(inv.Check())
-		if strings.Contains(warnings, "sensitive_labels") != want.warns ||
-			strings.Contains(all, "sensitive_labels") != want.advises ||
+		if strings.Contains(warnings, "no_visible_labels") != want.warns ||
+			strings.Contains(all, "_labels") != want.advises ||
 			strings.Contains(all, "hunter2") {
 			t.Errorf("%s: the warnings are %q, the check %q", path, warnings, all)
 		}
-		if reason := inv.Verdicts()[0].Reason; strings.Contains(reason, "sensitive") != want.advises {
+		if reason := report.Verdicts(inv.Inventory)[0].Reason; strings.Contains(reason, "sensitive") != want.advises {
 			t.Errorf("%s: the verdict is %q", path, reason)
 		}
 	}
@@ -51,10 +53,7 @@ func TestNestedCopyOfASensitiveValueIsHidden(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if tf, _ := inv.Lookup(
-		inv.Hosts[0],
-		"tf",
-	); strings.Contains(tf.JSON, "hunter2") ||
+	if tf := inv.Lookup("a", "tf"); strings.Contains(tf.JSON, "hunter2") ||
 		!strings.Contains(tf.JSON, "shown") {
 		t.Errorf("got %s", tf.JSON)
 	}
@@ -97,7 +96,7 @@ func TestAdviceOnTheConfig(t *testing.T) {
 }
 
 func TestWhatAPlanDoesNotKnowDecidesNothing(t *testing.T) {
-	const unknown = `"` + state.Unknown + `"`
+	const unknown = `"` + rawjson.Unknown + `"`
 	replaced := []resources{{"vm.a": vm("a", "", "10.0.0.1", `"status":`+unknown, `"labels":{"env":"dev"}`)}}
 	runCases(t, []buildCase{
 		{"include", "include: [tf.status == 'running']", replaced, "a 10.0.0.1"},
@@ -111,7 +110,7 @@ func TestWhatAPlanDoesNotKnowDecidesNothing(t *testing.T) {
 			"a known_after_apply",
 		},
 	})
-	if inv, err := build(t, "hostnames: [tf.status]", replaced[0].state(t)); err != nil || !inv.Hosts[0].Provisional {
+	if inv, err := build(t, "hostnames: [tf.status]", replaced[0].state(t)); err != nil || !inv.Inventory.Hosts[0].Machine.HasProvisionalName {
 		t.Errorf("the name is not provisional: %v", err)
 	}
 }

@@ -4,61 +4,52 @@ import (
 	"fmt"
 	"slices"
 
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/declared"
-	"tf-inventory/state"
 )
 
-// grouping is what the config's definitions of groups and hosts did.
-type grouping struct {
-	// selected has the hosts that the pattern of each group selected.
-	selected         map[*groupDefinition][]*Host
-	warnings, advice []Finding
-}
-
-// assemble puts the hosts into their groups, and refuses a result that Ansible would misread.
-func (b *Builder) assemble(in *input, machines []*Host, r *roster) (*Inventory, *grouping, error) {
-	result := &grouping{selected: map[*groupDefinition][]*Host{}}
-	others, warnings := b.hostsWithoutMachine(in, r)
-	result.warnings = warnings
-
+// makeGroups puts the hosts into their groups, and refuses a result that Ansible would misread.
+func makeGroups(inv *Inventory, definitions []groupDefinition) error {
 	t := newTree()
-	t.all.Vars = []Var{{Name: outputsVar, JSON: in.outputs}}
-	t.addHosts(machines)
-	if err := b.addDeclaredGroups(t, r.declaredGroups); err != nil {
-		return nil, nil, err
+	t.all.Vars = []ansible.Variable{{Name: OutputsVar, JSON: outputsJSON(inv)}}
+	t.addHosts(inv.Hosts)
+	if err := addDeclaredGroups(t, inv); err != nil {
+		return err
 	}
-	t.all.Vars = lastOfEach(slices.Concat(t.all.Vars, in.stateVars, b.config.Vars))
-	unknownChildren := b.addDefinedGroups(t)
-	groups, err := t.finish()
-	if err != nil {
-		return nil, nil, err
+	t.all.Vars = ansible.Merge(t.all.Vars, inv.StateVars, inv.Config.Vars)
+	unknownChildren := addDefinedGroups(t, inv.Config, definitions)
+	var err error
+	if inv.Groups, err = t.finish(); err != nil {
+		return err
 	}
+	inv.Vars = t.all.Vars
 
-	inv := &Inventory{Hosts: slices.Concat(machines, others), Groups: groups, Vars: t.all.Vars, files: b.config.Ansible}
-	unknownTerms, err := b.selectByPatterns(inv, result.selected)
+	addHostsWithoutMachine(inv)
+	unknownTerms, err := selectByPatterns(inv, definitions)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	if !in.isEmpty() {
-		b.reportUnknownNames(inv, slices.Concat(unknownChildren, unknownTerms), result)
+	if !inv.hasOnlyEmptyStates() {
+		reportUnknownNames(inv, slices.Concat(unknownChildren, unknownTerms))
 	}
-	return inv, result, checkNameClashes(inv)
+	return checkNameClashes(inv)
 }
 
 // addDeclaredGroups adds the children and variables that ansible_group resources and their like give.
-func (b *Builder) addDeclaredGroups(t *tree, declaredGroups []*declaredGroup) error {
+func addDeclaredGroups(t *tree, inv *Inventory) error {
 	vars := map[*Group][]declared.Var{}
-	for _, d := range declaredGroups {
-		if d.Name == state.Unknown {
+	for _, d := range inv.DeclaredGroups {
+		if d.Name == rawjson.Unknown {
 			continue
 		}
-		g := t.group(b.groupName(d.Name))
+		g := t.group(inv.Config.GroupName(d.Name))
 		for _, child := range d.Children {
 			if child == "all" {
 				return t.cycleError([]string{"all", d.Name, "all"})
 			}
-			if child != state.Unknown {
-				t.link(g, t.group(b.groupName(child)), unlisted)
+			if child != rawjson.Unknown {
+				t.link(g, t.group(inv.Config.GroupName(child)), unlisted)
 			}
 		}
 		if d.Name == "all" {
@@ -71,11 +62,12 @@ func (b *Builder) addDeclaredGroups(t *tree, declaredGroups []*declaredGroup) er
 	for g, list := range vars {
 		declared.SortByPriority(list)
 		for _, v := range list {
-			if checkAddressVar(v.Name, v.JSON) == nil {
-				g.Vars = append(g.Vars, Var{Name: v.Name, JSON: v.JSON, Origin: "the declared group " + g.Name})
+			if CheckAddressVar(v.Name, v.JSON) == nil {
+				origin := "the declared group " + g.Name
+				g.Vars = append(g.Vars, ansible.Variable{Name: v.Name, JSON: v.JSON, Origin: origin})
 			}
 		}
-		g.Vars = lastOfEach(g.Vars)
+		g.Vars = ansible.Merge(g.Vars)
 	}
 	return nil
 }
@@ -96,16 +88,8 @@ func checkNameClashes(inv *Inventory) error {
 		if len(members) != 1 || members[0] != h {
 			return fmt.Errorf("host %s (%s) and group %s (%s) have one name, and Ansible would mix up their "+
 				"variables\ngive the group another name or a prefix, or name the host differently with `hostnames`",
-				h.Name, h.title(), g.Name, listHosts(members))
+				h.Name, h.Title(), g.Name, ListHosts(members))
 		}
 	}
 	return nil
-}
-
-// title says in a message where the host comes from.
-func (h *Host) title() string {
-	if h.machine == nil {
-		return "the config's `hosts`"
-	}
-	return h.machine.title()
 }

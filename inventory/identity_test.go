@@ -2,13 +2,10 @@ package inventory_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"tf-inventory/inventory"
 )
 
 func TestAddingAMachineGivesNoNameToAnother(t *testing.T) {
@@ -33,7 +30,7 @@ func TestAddingAMachineGivesNoNameToAnother(t *testing.T) {
 			}
 			before := owners
 			owners = map[string]string{}
-			for _, h := range inv.Hosts {
+			for _, h := range inv.Inventory.Hosts {
 				owner := h.Facts().ID
 				if before[h.Name] != "" && before[h.Name] != owner && owner != id {
 					rt.Fatalf("%s passed from %s to %s", h.Name, before[h.Name], owner)
@@ -103,27 +100,5 @@ func TestWhichBastion(t *testing.T) {
 	inv, err := build(t, byLabel, twoNetworks.state(t))
 	if err != nil || !strings.Contains(messages(inv.Check()), "the root module has no bastion") {
 		t.Errorf("the check does not say which bastion was chosen: %v", err)
-	}
-}
-
-func TestExplainSurvivesACaller(t *testing.T) {
-	inv, err := build(t, "compose: {x: name}", pair[0].state(t))
-	if err != nil {
-		t.Fatal(err)
-	}
-	slices.Reverse(inv.Hosts)
-	if got := inv.Explain(
-		inv.Hosts[0],
-	); got.Facts[0].Value != "yandex_compute_instance.web" ||
-		got.Rules[0].Value != `"web"` {
-		t.Errorf("got %+v", got)
-	}
-
-	stranger := &inventory.Host{Name: "x"}
-	for _, own := range []*inventory.Inventory{{}, {Hosts: []*inventory.Host{stranger}}} {
-		findings := own.Check()
-		if len(findings) != 1-len(own.Hosts) || own.Verdicts() != nil || own.Explain(stranger).Facts != nil {
-			t.Errorf("an inventory that was not built gives %v", findings)
-		}
 	}
 }

@@ -3,12 +3,17 @@
 // [Compile] checks a [Config] and compiles its rules; [Builder.Build] then makes an [Inventory] of one or more states.
 // Every machine becomes exactly one host, or the build fails. The package does no I/O.
 //
-// To read the code, begin with Build in build.go, which lists the stages in order.
+// To read the code, begin with Build in build.go, which lists the stages in order. The package connect then works out
+// how each host is reached, and the package report says what is wrong.
 package inventory
 
 import (
 	"cmp"
 	"slices"
+
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/finding"
+	"tf-inventory/inventory/internal/declared"
 )
 
 // Inventory is the result of a build.
@@ -18,37 +23,39 @@ type Inventory struct {
 	// Groups are ordered by name. `all` and `ungrouped` are not among them.
 	Groups []*Group
 	// Vars are the variables of `all`.
-	Vars []Var
-	// Warnings are what the user must act on even though the inventory is whole.
-	Warnings []Finding
-	// Unmet lists why no playbook should run on the inventory, such as an entry of Config.Expect that does not hold.
-	Unmet []Finding
+	Vars []ansible.Variable
 
-	// files is Config.Ansible.
-	files AnsibleFiles
-	// record is nil unless the inventory was built.
-	record *record
+	// The other fields are the record of the build.
+	*Compiled
+	Sources []*Source
+	// Machines has every machine, host or not, and then the declared hosts that are no machine.
+	Machines       []*Machine
+	Declarations   []*Declaration
+	DeclaredGroups []*declared.Group
+	// StateVars are the values of state_vars.
+	StateVars []ansible.Variable
+	// Findings are those that a stage came upon. The package report looks for more.
+	Findings finding.List
+
+	// bySource is set when outputs are kept apart by source, and each source has a group.
+	bySource bool
+	// shared is what the rules see. sharedWithSecrets only serves to tell whether a sensitive value would matter.
+	shared, sharedWithSecrets sharedVars
 }
 
-// Host is one machine.
+// Host is one host of Ansible.
 type Host struct {
 	Name string
-	// Provisional is set when Name stands in for one that a plan does not know yet.
-	Provisional bool
 	// Vars has ansible_host if the machine has an address, whatever the rules added, and `tf`.
-	Vars []Var
+	Vars []ansible.Variable
+	// ConnectionVars make Ansible use the bastion and check the host key. The package connect writes them.
+	ConnectionVars []ansible.Variable
 	// Groups are those that list the host itself, in the order that they were found.
 	Groups []*Group
-	// Jump is the bastion that the host is reached through, or nil.
-	Jump *Jump
-	// ReportedKeys are public host keys that a caller has found elsewhere. [Host.KnownKeys] includes them.
-	ReportedKeys []string
-
-	// machine is nil for a host that no state has.
-	machine *ruledMachine
-	hostKey *HostKey
-	// ownVars are the Vars without the ssh arguments that this package writes. They are nil if it wrote none.
-	ownVars []Var
+	// SelectedBy has the config's groups whose `hosts` pattern selects the host.
+	SelectedBy []*GroupDefinition
+	// Machine is nil for a host that only the config has.
+	Machine *Machine
 }
 
 // Group is a set of hosts and other groups.
@@ -56,19 +63,29 @@ type Group struct {
 	Name              string
 	Hosts             []*Host
 	Children, Parents []*Group
-	Vars              []Var
+	Vars              []ansible.Variable
 
 	// depth counts the groups on the longest path from one with no parent.
 	depth int
+	// priority is its ansible_group_priority.
+	priority int
 	// joined counts the hosts so far, and lastJoined is the last of them. They mean nothing outside tree.addHosts.
 	joined     int
 	lastJoined *Host
 }
 
-// Address returns the host's ansible_host, or "".
-func (h *Host) Address() string {
-	v, _ := findVar(h.Vars, hostVar)
-	return v.Text()
+// Title says in a message where the host comes from.
+func (h *Host) Title() string {
+	if h.Machine == nil {
+		return "the config's `hosts`"
+	}
+	return h.Machine.Title()
+}
+
+// GoesByName reports whether the host's name is meant as its address if it has no other. That is so for a host that
+// the config or an ansible_host resource declares. A machine's name may be a stranger's in DNS.
+func (h *Host) GoesByName() bool {
+	return h.Machine == nil || h.Machine.IsDeclared() && !h.Machine.IsFromOutput()
 }
 
 // AllGroups returns the host's groups and their ancestors, ordered by name.
@@ -148,4 +165,27 @@ func compareName(g *Group, name string) int { return cmp.Compare(g.Name, name) }
 
 func ungrouped(hosts []*Host) []*Host {
 	return slices.DeleteFunc(slices.Clone(hosts), func(h *Host) bool { return len(h.Groups) > 0 })
+}
+
+// HostNames returns the name of each host.
+func HostNames(hosts []*Host) []string {
+	names := make([]string, len(hosts))
+	for i, h := range hosts {
+		names[i] = h.Name
+	}
+	return names
+}
+
+// GroupNames returns the name of each group.
+func GroupNames(groups []*Group) []string {
+	names := make([]string, len(groups))
+	for i, g := range groups {
+		names[i] = g.Name
+	}
+	return names
+}
+
+// ListHosts names the first few hosts in a message.
+func ListHosts(hosts []*Host) string {
+	return cmp.Or(finding.FirstFew(HostNames(hosts), 5), "no hosts")
 }

@@ -1,146 +1,144 @@
 package inventory
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/finding"
+	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/declared"
-	"tf-inventory/inventory/internal/machine"
-	"tf-inventory/inventory/internal/naming"
 )
 
-// matchDeclaredHosts finds the machine that each declared host means. One that means none joins the roster itself.
-func (b *Builder) matchDeclaredHosts(r *roster) error {
-	index := machineIndex{}
-	for _, m := range r.all {
-		// The excluded machines count too, so that a declaration does not bring one of them back.
-		if m.whyNot == "" || m.isExcluded {
-			index.add(m, []*source{m.source, anySource}, "")
-		}
+// matchDeclaredHosts finds the machine that each declared host means. One that means none joins the machines itself.
+func matchDeclaredHosts(inv *Inventory) error {
+	if len(inv.Declarations) == 0 {
+		return nil
 	}
-	for _, d := range r.declaredHosts {
+	index, err := indexMachines(inv.Machines)
+	if err != nil {
+		return err
+	}
+	for _, d := range inv.Declarations {
 		matches := index.byName(d)
-		if b.config.DeclaredHostsNameMachines && d.Machine.Resource.Type != machine.OutputType {
-			matches = takeOver(index, d, matches)
+		if inv.Config.DeclaredHostsNameMachines && !d.own.IsFromOutput() {
+			matches = giveNameToMachine(index, d, matches)
 		}
 		if len(matches) == 0 {
-			matches = b.excludedAtItsAddress(index, d)
-			r.warnings = append(r.warnings, warnOfOtherPort(d, matches)...)
+			matches = excludedAtItsAddress(index, d)
+			inv.Findings.Add(warnOfOtherPort(d, matches)...)
 		}
 		if len(matches) > 1 {
-			r.warnings = append(r.warnings, ambiguousName(d, matches))
+			inv.Findings.Add(finding.New(finding.AmbiguousName, d.Origin,
+				fmt.Sprintf("%s is named like %d machines, so it is a host of its own", d.Origin, len(matches)),
+				"give it the name of one host, such as "+index.nameOf(matches[0])))
 		}
 		if len(matches) != 1 {
-			own, err := b.hostOfItsOwn(d)
-			if err != nil {
-				return err
-			}
-			r.all = append(r.all, own)
+			inv.Machines = append(inv.Machines, d.own)
 			// Other sources do not find it: two networks can each have a host of one name at one address.
-			index.add(own, []*source{d.source}, d.address)
-			matches = []*namedMachine{own}
+			index.add(d.own, []*Source{d.Source}, d.address)
+			matches = []*Machine{d.own}
 		}
-		matches[0].declarations = append(matches[0].declarations, d)
-		r.machineOf[d] = matches[0]
+		d.Means = matches[0]
+		d.Means.Declarations = append(d.Means.Declarations, d)
 	}
 	return nil
 }
 
-// takeOver gives a declared host's name to the machine that it points at, by name or else by address.
+// giveNameToMachine gives a declared host's name to the machine that it points at, by name or else by address.
 // A machine has one name, so a second declaration that points at it stays a host of its own.
-func takeOver(index machineIndex, d *declaredHost, byName []*namedMachine) []*namedMachine {
+func giveNameToMachine(index machineIndex, d *Declaration, byName []*Machine) []*Machine {
 	matches := byName
 	if len(matches) == 0 {
 		matches = index.byAddress(d)
 	}
-	if len(matches) != 1 || matches[0].isExcluded || matches[0].isDeclared() {
+	if len(matches) != 1 || matches[0].IsExcluded || matches[0].IsDeclared() {
 		return byName
 	}
 	m := matches[0]
-	name := naming.Clean(d.Machine.Name)
-	if name == "" || m.wish.isDeclared && m.wish.Name != name {
+	name := ansible.CleanHostName(d.own.Name)
+	if name == "" || m.IsNamedByDeclaration && m.WantedName != name {
 		return nil
 	}
 	if len(byName) == 0 && d.address == "" {
 		// The name is the address that its author chose, and `connect` might choose another.
-		d.Vars = append(d.Vars, declared.Var{Name: hostVar, JSON: rawjson.Quote(d.Machine.Name)})
+		d.Vars = append(d.Vars, declared.Var{Name: HostVar, JSON: rawjson.Quote(d.own.Name)})
 	}
-	renamed := *m.chosenMachine
-	renamed.wish = nameWish{Choice: naming.Choice{Name: name, Rank: plainName}, isDeclared: true}
-	m.chosenMachine = &renamed
+	m.WantedName, m.wantedRank, m.IsNamedByDeclaration = name, int(Plain), true
+	m.nameEntries, m.Hostnames, m.HasProvisionalName = nil, nil, false
 	return matches
 }
 
-// hostOfItsOwn takes a declared host through the earlier stages. It has its name, so `hostnames` does not apply.
-func (b *Builder) hostOfItsOwn(d *declaredHost) (*namedMachine, error) {
-	found := b.describe(&d.Machine, d.source)
-	chosen, err := b.choose(found, nil)
-	return &namedMachine{chosenMachine: &chosen, name: chosen.wish.Choice}, err
-}
-
 // excludedAtItsAddress returns the excluded machine that a declared host of another name points at, if there is one.
-// Conditions that leave out a machine only for its type choose between machines and declared hosts; they do not count.
-func (b *Builder) excludedAtItsAddress(index machineIndex, d *declaredHost) []*namedMachine {
+func excludedAtItsAddress(index machineIndex, d *Declaration) []*Machine {
 	matches := index.byAddress(d)
-	if len(matches) == 0 || slices.ContainsFunc(matches, func(m *namedMachine) bool { return !m.isExcluded }) {
-		return nil
-	}
-	asDeclared := *matches[0].Machine
-	resource := *asDeclared.Resource
-	resource.Type = d.Machine.Resource.Type
-	asDeclared.Resource = &resource
-	trials, err := b.tryConditions(b.describe(&asDeclared, matches[0].source), nil)
-	if err == nil && b.whyExcluded(trials) == "" {
+	isKept := func(m *Machine) bool { return !m.IsExcluded }
+	if len(matches) == 0 || slices.ContainsFunc(matches, isKept) ||
+		slices.Contains(matches[0].keptAsTypes, d.own.Resource.Type) {
 		return nil
 	}
 	return matches[:1]
 }
 
 // warnOfOtherPort speaks up where the address may be that of a gateway, with the declared host behind it.
-func warnOfOtherPort(d *declaredHost, excluded []*namedMachine) []Finding {
+func warnOfOtherPort(d *Declaration, excluded []*Machine) finding.List {
 	port := d.Text("ansible_port")
 	if len(excluded) == 0 || port == "" || port == "22" {
 		return nil
 	}
-	return []Finding{advice("excluded_by_address", d.Origin,
+	return finding.List{finding.New(finding.ExcludedByAddress, d.Origin,
 		fmt.Sprintf("%s is no host, because it has the address of %s, which is excluded",
-			d.Origin, excluded[0].title()),
+			d.Origin, excluded[0].Title()),
 		"if it is another machine behind a port of that one, do not exclude that one")}
 }
 
-func ambiguousName(d *declaredHost, matches []*namedMachine) Finding {
-	return problem("ambiguous_name", d.Origin,
-		fmt.Sprintf("%s is named like %d machines, so it is a host of its own", d.Origin, len(matches)),
-		"give it the name of one host, such as "+matches[0].name.Name)
+// machineIndex finds machines by a name, an address or both.
+type machineIndex struct {
+	machines map[machineKey][]*Machine
+	// namesAfterClashes has the name that each machine has if no declared host takes it. Users copy it from the table.
+	namesAfterClashes map[*Machine]string
 }
 
-// machineIndex finds machines by a name, an address or both.
-type machineIndex map[machineKey][]*namedMachine
-
-// machineKey has "" for any name or any address.
+// machineKey has "" for any name or any address, and nil for any source.
 type machineKey struct {
 	name, address string
-	source        *source
+	source        *Source
 }
 
-// anySource stands in a machineKey for every source.
-var anySource *source
-
-func (index machineIndex) add(m *namedMachine, sources []*source, declaredAddress string) {
-	put := func(key machineKey) {
-		list := index[key]
-		if len(list) == 0 || list[len(list)-1] != m {
-			index[key] = append(list, m)
+func indexMachines(machines []*Machine) (machineIndex, error) {
+	index := machineIndex{map[machineKey][]*Machine{}, map[*Machine]string{}}
+	kept := slices.DeleteFunc(slices.Clone(machines), func(m *Machine) bool { return !m.IsHost() })
+	names, err := distinctNames(kept)
+	for i, choice := range names {
+		index.namesAfterClashes[kept[i]] = choice.name
+	}
+	for _, m := range machines {
+		// The excluded machines count too, so that a declaration does not bring one of them back.
+		if m.IsHost() || m.IsExcluded {
+			index.add(m, []*Source{m.Source, nil}, "")
 		}
 	}
-	addresses := append([]string{declaredAddress, m.PublicIP, m.PrivateIP, m.IPv6}, m.DNSNames()...)
-	addresses = slices.DeleteFunc(addresses, func(address string) bool { return address == "" })
-	for _, address := range addresses {
-		put(machineKey{address: strings.ToLower(address), source: m.source})
+	return index, err
+}
+
+func (index machineIndex) nameOf(m *Machine) string {
+	return cmp.Or(index.namesAfterClashes[m], m.WantedName)
+}
+
+func (index machineIndex) add(m *Machine, sources []*Source, declaredAddress string) {
+	put := func(key machineKey) {
+		list := index.machines[key]
+		if len(list) == 0 || list[len(list)-1] != m {
+			index.machines[key] = append(list, m)
+		}
 	}
-	for _, name := range []string{m.name.Name, m.wish.Name, naming.Clean(m.Name)} {
+	addresses := hostaddr.FoldAll(append(m.Addresses(), declaredAddress)...)
+	for _, address := range addresses {
+		put(machineKey{address: address, source: m.Source})
+	}
+	for _, name := range []string{index.nameOf(m), m.WantedName, ansible.CleanHostName(m.Name)} {
 		if name == "" {
 			continue
 		}
@@ -154,19 +152,19 @@ func (index machineIndex) add(m *namedMachine, sources []*source, declaredAddres
 }
 
 // byName returns the machines that are named like a declared host, from the surest way to match that finds any.
-func (index machineIndex) byName(d *declaredHost) []*namedMachine {
-	name := naming.Clean(d.Machine.Name)
+func (index machineIndex) byName(d *Declaration) []*Machine {
+	name, address := ansible.CleanHostName(d.own.Name), hostaddr.Fold(d.address)
 	if name == "" {
 		return nil
 	}
-	keys := []machineKey{{name, d.address, d.source}}
+	keys := []machineKey{{name, address, d.Source}}
 	// Another address means another machine, unless it is an ansible_host beside the machine in one state.
-	if d.Machine.Resource.Type != machine.OutputType {
-		keys = append(keys, machineKey{name, "", d.source})
+	if !d.own.IsFromOutput() {
+		keys = append(keys, machineKey{name, "", d.Source})
 	}
-	keys = append(keys, machineKey{name, d.address, anySource})
+	keys = append(keys, machineKey{name, address, nil})
 	for _, key := range keys {
-		if matches := index[key]; len(matches) > 0 {
+		if matches := index.machines[key]; len(matches) > 0 {
 			return matches
 		}
 	}
@@ -174,10 +172,7 @@ func (index machineIndex) byName(d *declaredHost) []*namedMachine {
 }
 
 // byAddress returns the machines of the declared host's own source that Ansible would reach in its place.
-func (index machineIndex) byAddress(d *declaredHost) []*namedMachine {
-	address := d.address
-	if address == "" {
-		address = d.Machine.Name // With no ansible_host, Ansible connects to the name.
-	}
-	return index[machineKey{address: strings.ToLower(address), source: d.source}]
+func (index machineIndex) byAddress(d *Declaration) []*Machine {
+	// With no ansible_host, Ansible connects to the name.
+	return index.machines[machineKey{address: hostaddr.Fold(cmp.Or(d.address, d.own.Name)), source: d.Source}]
 }

@@ -29,14 +29,14 @@ func (b *Builder) MovesBetween(asRead, refreshed *state.State) []Move {
 	}
 	addresses := func(m *machine.Machine) Addresses { return Addresses{m.PublicIP, m.PrivateIP, m.IPv6, m.DNSNames()} }
 
-	before := b.catalog.Find(asRead, true)
+	before := b.Catalog.Find(asRead, true)
 	moves := make([]Move, len(before))
 	positions := make(map[identity]int, len(before))
 	for i := range before {
 		moves[i] = Move{Name: before[i].Name, Before: addresses(&before[i]), IsGone: true}
 		positions[identify(&before[i])] = i
 	}
-	after := b.catalog.Find(refreshed, true)
+	after := b.Catalog.Find(refreshed, true)
 	for i := range after {
 		m := &after[i]
 		if position, isInState := positions[identify(m)]; isInState {

@@ -1,129 +1,134 @@
 package inventory
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
-	"tf-inventory/internal/expr"
-	"tf-inventory/inventory/internal/declared"
-	"tf-inventory/inventory/internal/machine"
-	"tf-inventory/inventory/internal/naming"
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/state"
 )
 
-// A machine prefers the names from `hostnames`, in order, and after those the following ones.
+// Fallback is a kind of name that needs no config. A machine tries them in order, after the entries of `hostnames`.
+type Fallback int
+
+// Each is the name in the Terraform code, with more added to tell machines apart.
 const (
-	plainName = iota
-	withSource
-	withType
-	withSourceAndType
-	withDigest
+	Plain Fallback = iota
+	WithSource
+	WithType
+	WithSourceAndType
+	WithDigest
 )
 
-// nameWish is the name that a machine wants most.
-type nameWish struct {
-	naming.Choice
-	// hostnames are the entries that apply to the machine, and trials has what each gave, up to the first name.
-	hostnames []hostname
-	trials    []trial
-	// isProvisional is set when an entry would have given a name that a plan does not know yet.
-	isProvisional bool
-	// isDeclared is set when an ansible_host resource gave the name to a real machine.
-	isDeclared bool
-}
+// Localhost is the name by which plays mean the control node. A machine that took it would capture those plays.
+const Localhost = "localhost"
 
-// wishName finds the first preference that gives a name. secrets is the machine with its sensitive values, or nil.
-func wishName(m, secrets *foundMachine, hostnames []hostname) (nameWish, error) {
-	wish := nameWish{hostnames: hostnames}
-	for rank := range hostnames {
-		entry := &hostnames[rank]
-		name, tried := entry.of(m)
-		if expr.IsLimit(tried.err) {
-			return wish, located(entry.Origin, fmt.Errorf("%s fails for %s: %w", entry, m.title(), tried.err))
+// nameHosts gives each machine that becomes a host a name of its own. It returns those machines in Terraform's order.
+func nameHosts(inv *Inventory) ([]*Machine, error) {
+	kept := make([]*Machine, 0, len(inv.Machines))
+	for _, m := range inv.Machines {
+		// It is known only now which declared hosts are hosts of their own, so only now do their failures count.
+		if err := cmp.Or(conditionError(inv, m), hostnameError(m)); err != nil {
+			return nil, err
 		}
-		if secrets != nil {
-			secretName, _ := entry.of(secrets)
-			tried.needsSecret = secretName != name
-		}
-		// The warnings sum the trials up by the entries of the config, which does not have this one.
-		if !entry.isImplied {
-			wish.trials = append(wish.trials, tried)
-		}
-		if strings.Contains(name, state.Unknown) {
-			wish.isProvisional = true
-			continue
-		}
-		wish.Choice = naming.Choice{Name: naming.Clean(name), Rank: rank}
-		if wish.Name != "" {
-			return wish, nil
+		m.HostName = m.WantedName
+		if m.IsHost() {
+			kept = append(kept, m)
 		}
 	}
-	var err error
-	wish.Choice, err = nextName(m, hostnames, len(hostnames)-1)
-	return wish, err
+	names, err := distinctNames(kept)
+	if err != nil {
+		return nil, err
+	}
+	for i, m := range kept {
+		m.HostName = names[i].name
+		if rank := names[i].rank; rank < len(m.nameEntries) {
+			m.NameEntry = m.nameEntries[rank].Name
+		} else {
+			m.NameFallback = Fallback(rank - len(m.nameEntries))
+		}
+	}
+	if len(inv.Declarations) > 0 {
+		sortAsTerraformDoes(inv.Sources, kept)
+	}
+	return kept, nil
 }
 
-// nextName returns the first preference after the given rank that gives a name.
-func nextName(m *foundMachine, hostnames []hostname, afterRank int) (naming.Choice, error) {
-	for rank := afterRank + 1; rank <= len(hostnames)+withDigest; rank++ {
+// distinctNames returns a name for each machine. No two are the same.
+func distinctNames(machines []*Machine) ([]nameChoice, error) {
+	wanted := make([]nameChoice, len(machines))
+	reserved := []string{Localhost}
+	for i, m := range machines {
+		wanted[i] = nameChoice{m.WantedName, m.wantedRank}
+		if m.WantedName == Localhost && m.IsDeclared() {
+			reserved = nil // Whoever declares a host of that name means it.
+		}
+	}
+	return settleClashes(wanted, reserved, func(i, afterRank int) (nameChoice, error) {
+		return nextName(machines[i], afterRank)
+	})
+}
+
+// nextName returns a machine's first choice after the given rank that gives a name.
+func nextName(m *Machine, afterRank int) (nameChoice, error) {
+	entries := len(m.nameEntries)
+	for rank := afterRank + 1; rank <= entries+int(WithDigest); rank++ {
 		name := ""
-		if rank >= len(hostnames) {
-			name = fallbackName(m, rank-len(hostnames))
-		} else if given, _ := hostnames[rank].of(m); !strings.Contains(given, state.Unknown) {
+		if rank >= entries {
+			name = fallbackName(m, Fallback(rank-entries))
+		} else if given, _ := m.nameEntries[rank].of(m); !strings.Contains(given, rawjson.Unknown) {
 			name = given
 		}
-		if clean := naming.Clean(name); clean != "" {
-			return naming.Choice{Name: clean, Rank: rank}, nil
+		if clean := ansible.CleanHostName(name); clean != "" {
+			return nameChoice{clean, rank}, nil
 		}
 	}
-	return naming.Choice{}, fmt.Errorf("%s is in the inventory twice, with nothing to tell the two apart\n"+
-		"name each source and each output only once", m.title())
+	return nameChoice{}, fmt.Errorf("%s is in the inventory twice, with nothing to tell the two apart\n"+
+		"name each source and each output only once", m.Title())
 }
 
-// fallbackName returns a name that needs no config, or "" if that kind of name would tell nothing apart.
-func fallbackName(m *foundMachine, kind int) string {
-	base := m.hclName()
-	if m.isDeclared() && naming.Clean(m.Name) != "" {
+// fallbackName returns "" if that kind of name would tell nothing apart.
+func fallbackName(m *Machine, kind Fallback) string {
+	base := m.HCLName()
+	if m.IsDeclared() && ansible.CleanHostName(m.Name) != "" {
 		base = m.Name
 	}
-	hasOtherSources := len(m.source.input.sources) > 1
 	switch {
-	case kind == plainName:
+	case kind == Plain:
 		return base
-	case kind == withSource && hasOtherSources:
-		return m.source.Name + "-" + base
-	case kind == withType:
+	case kind == WithSource && m.Source.hasSiblings:
+		return m.Source.Name + "-" + base
+	case kind == WithType:
 		return base + "-" + m.Resource.Type
-	case kind == withSourceAndType && hasOtherSources:
-		return m.source.Name + "-" + base + "-" + m.Resource.Type
-	case kind == withDigest:
-		identity := fmt.Appendf(nil, "%q %q %q %q", m.source.Name, m.title(), m.ID, m.PrivateIP+m.PublicIP)
+	case kind == WithSourceAndType && m.Source.hasSiblings:
+		return m.Source.Name + "-" + base + "-" + m.Resource.Type
+	case kind == WithDigest:
+		identity := fmt.Appendf(nil, "%q %q %q %q", m.Source.Name, m.Title(), m.ID, m.PrivateIP+m.PublicIP)
 		digest := sha256.Sum256(identity)
 		return fmt.Sprintf("%s-%x", base, digest[:6])
 	}
 	return ""
 }
 
-// isDeclared reports whether the machine only stands for a host that an output or an ansible_host resource names.
-func (m *foundMachine) isDeclared() bool {
-	return m.Resource.Type == machine.OutputType || declared.Is(machine.TypeOf(m.Resource))
-}
-
-// localhost is the name by which plays mean the control node. A machine that took it would capture those plays.
-const localhost = "localhost"
-
-// settleNames returns a name for each machine. No two are the same.
-func settleNames(machines []*chosenMachine) ([]naming.Choice, error) {
-	wanted := make([]naming.Choice, len(machines))
-	reserved := []string{localhost}
-	for i, m := range machines {
-		wanted[i] = m.wish.Choice
-		if m.wish.Name == localhost && m.isDeclared() {
-			reserved = nil // Whoever declares a host of that name means it.
+// sortAsTerraformDoes orders machines by source and resource, with the hosts from outputs last in their source.
+func sortAsTerraformDoes(sources []*Source, machines []*Machine) {
+	sourcePlaces := map[*Source]int{}
+	// These places are negative, so that an output, which has none, sorts after every resource.
+	places := map[*state.Resource]int{}
+	for place, s := range sources {
+		sourcePlaces[s] = place
+		for i := range s.State.Resources {
+			places[&s.State.Resources[i]] = i - len(s.State.Resources)
 		}
 	}
-	return naming.Settle(wanted, reserved, func(i, afterRank int) (naming.Choice, error) {
-		return nextName(machines[i].foundMachine, machines[i].wish.hostnames, afterRank)
+	slices.SortStableFunc(machines, func(x, y *Machine) int {
+		return cmp.Or(
+			cmp.Compare(sourcePlaces[x.Source], sourcePlaces[y.Source]),
+			cmp.Compare(places[x.Resource], places[y.Resource]),
+		)
 	})
 }

@@ -19,35 +19,34 @@ type selector struct {
 	group  func(name string) *Group
 }
 
-func newSelector(hosts []*Host, groups []string, group func(name string) *Group) *selector {
-	s := &selector{hosts: hosts, byName: make(map[string]*Host, len(hosts)), group: group}
-	s.groups = slices.Concat([]string{"all", "ungrouped"}, groups)
-	for _, h := range hosts {
+func newSelector(inv *Inventory) *selector {
+	s := &selector{hosts: inv.Hosts, byName: make(map[string]*Host, len(inv.Hosts)), group: inv.Group}
+	s.groups = slices.Concat([]string{"all", "ungrouped"}, GroupNames(inv.Groups))
+	for _, h := range inv.Hosts {
 		s.byName[h.Name] = h
 	}
 	return s
 }
 
-func (s *selector) HostNames() []string      { return hostNames(s.hosts) }
+func (s *selector) HostNames() []string      { return HostNames(s.hosts) }
 func (s *selector) GroupNames() []string     { return s.groups }
 func (s *selector) HasHost(name string) bool { return s.byName[name] != nil }
 
 func (s *selector) GroupHosts(name string) ([]string, bool) {
 	switch name {
 	case "all":
-		return hostNames(s.hosts), true
+		return HostNames(s.hosts), true
 	case "ungrouped":
-		return hostNames(ungrouped(s.hosts)), true
+		return HostNames(ungrouped(s.hosts)), true
 	}
 	g := s.group(name)
 	if g == nil {
 		return nil, false
 	}
-	return hostNames(g.AllHosts()), true
+	return HostNames(g.AllHosts()), true
 }
 
-// choose returns the hosts that a pattern selects, in its order, and its terms that name nothing.
-func (s *selector) choose(p *pattern.Pattern) (hosts []*Host, unmatched []string, err error) {
+func (s *selector) hostsOf(p *pattern.Pattern) (hosts []*Host, unmatched []string, err error) {
 	result, err := p.Select(s)
 	for _, name := range result.Hosts {
 		hosts = append(hosts, s.byName[name])
@@ -55,14 +54,16 @@ func (s *selector) choose(p *pattern.Pattern) (hosts []*Host, unmatched []string
 	return hosts, result.Unmatched, err
 }
 
-// nothingNamed words a term of a pattern that names no host and no group.
-func (s *selector) nothingNamed(term string) string {
+// Select returns the hosts that a pattern selects, in its order, and its terms that name nothing.
+func (inv *Inventory) Select(p *pattern.Pattern) (hosts []*Host, unmatched []string, err error) {
+	return newSelector(inv).hostsOf(p)
+}
+
+// NothingNamed words a term of a pattern that names no host and no group.
+func (inv *Inventory) NothingNamed(term string) string {
 	name := strings.TrimLeft(term, "!&")
-	return fmt.Sprintf(
-		"there is no host or group %q%s",
-		name,
-		suggest.Hint(name, slices.Concat(s.groups, s.HostNames())),
-	)
+	known := slices.Concat([]string{"all", "ungrouped"}, GroupNames(inv.Groups), HostNames(inv.Hosts))
+	return fmt.Sprintf("there is no host or group %q%s", name, suggest.Hint(name, known))
 }
 
 // Limit returns a copy of the inventory with only the hosts that Ansible's patterns select, in the inventory's order.
@@ -72,15 +73,14 @@ func (inv *Inventory) Limit(patterns ...string) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := newSelector(inv.Hosts, groupNames(inv.Groups), inv.Group)
-	hosts, unmatched, err := s.choose(p)
+	hosts, unmatched, err := inv.Select(p)
 	if err != nil {
 		return nil, err
 	}
 	for _, term := range unmatched {
 		// A group such as status_stopped exists only while it has hosts, and leaving it out must work either way.
 		if !strings.HasPrefix(term, "!") {
-			return nil, errors.New(s.nothingNamed(term) + "\n--graph shows the names")
+			return nil, errors.New(inv.NothingNamed(term) + "\n--graph shows the names")
 		}
 	}
 	if len(hosts) == 0 {

@@ -7,141 +7,165 @@ import (
 	"sync"
 
 	"tf-inventory/groups"
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/parallel"
 	"tf-inventory/internal/rawjson"
 )
 
-// ruledMachine is a machine with what compose, groups and keyed_groups gave for it.
-type ruledMachine struct {
-	*namedMachine
-	// givenGroups are those that the host has before the rules: its default groups and the declared ones.
-	givenGroups []*givenGroup
-	// outcomes has an entry for each rule.
-	outcomes []groups.Outcome
-	// missing has the variables that the rules asked for in vain.
-	missing []string
-	// needSecrets has the places of the rules for which a sensitive value would have made a difference.
-	needSecrets []int
-	// hasBadAddress is set when a rule or a declaration gave an ansible_host that cannot be used.
-	hasBadAddress bool
+// Rule describes an entry of compose, groups or keyed_groups.
+type Rule struct {
+	groups.Info
+	// Title is the rule's name in messages. It is kept, because each composed variable has it as its origin.
+	Title string
+	// isRepeat is set for a compose rule whose variable an earlier one sets too.
+	isRepeat bool
+}
+
+func compileRules(config groups.Config) (*groups.Rules, []Rule, error) {
+	for _, rule := range config.Compose {
+		if rule.Name == FactsVar {
+			problem := errors.New("compose.tf: `tf` holds the machine's facts; give the variable another name")
+			return nil, nil, finding.ErrorAt(rule.Origin, problem)
+		}
+	}
+	config.Accept = CheckAddressVar
+	rules, err := groups.Compile(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	var list []Rule
+	isComposed := map[string]bool{}
+	for _, info := range rules.List() {
+		list = append(list, Rule{Info: info, Title: info.String(), isRepeat: isComposed[info.Name]})
+		isComposed[info.Name] = isComposed[info.Name] || info.Kind == groups.Compose
+	}
+	return rules, list, nil
 }
 
 // applyRules makes a host of each machine, with its variables. The next stage puts it into its groups.
-func (b *Builder) applyRules(machines []*namedMachine) ([]*Host, error) {
-	hosts := make([]*Host, len(machines))
-	err := parallel.Each(len(machines), func(i int) (err error) {
-		hosts[i], err = b.newHost(machines[i])
+func applyRules(inv *Inventory, rules *groups.Rules, kept []*Machine) error {
+	defaults := &defaultGroups{inv: inv}
+	apply := func(m *Machine) error {
+		m.GivenGroups = defaults.of(m)
+		return makeHost(inv, rules, m)
+	}
+	inv.Hosts = make([]*Host, len(kept))
+	err := parallel.Each(len(kept), func(i int) error {
+		err := apply(kept[i])
+		inv.Hosts[i] = kept[i].Host
 		return err
 	})
-	return hosts, err
+	for _, m := range inv.Machines {
+		if m.IsExcluded && inv.Config.RulesForExcluded {
+			_ = apply(m) // No playbook runs on the machine, so its rules may fail. It then has no Host.
+		}
+	}
+	return err
 }
 
-func (b *Builder) newHost(m *namedMachine) (*Host, error) {
-	ruled, vars, err := b.evaluate(m, m.foundMachine)
-	if err != nil {
-		return nil, err
-	}
-	if len(b.ruleList) > 0 {
-		ruled.needSecrets = b.rulesThatNeedSecrets(ruled)
-	}
-
-	// Looking only among the variables from before the rules keeps thousands of rules linear.
-	before := len(vars)
-	for i, outcome := range ruled.outcomes {
-		rule := &b.ruleList[i]
-		if errors.Is(outcome.Err, errBadAddress) {
-			ruled.hasBadAddress = true
+func makeHost(inv *Inventory, rules *groups.Rules, m *Machine) error {
+	vars := varsBeforeRules(inv, m, m.ChosenAddress)
+	if len(inv.Rules) > 0 {
+		var err error
+		if m.Outcomes, m.MissingVars, err = runRules(rules, m, m, vars); err != nil {
+			return err
 		}
-		if rule.Kind != groups.Compose || outcome.Err != nil || outcome.Value == "" {
-			continue
-		}
-		composed := Var{Name: rule.Name, JSON: outcome.Value, Origin: rule.title}
-		if _, exists := findVar(vars[:before], rule.Name); exists || rule.isRepeat {
-			vars = setVar(vars, composed)
-		} else {
-			vars = append(vars, composed)
-		}
+		m.RulesNeedingSecrets = rulesNeedingSecrets(inv, rules, m)
+		vars = addComposedVars(inv.Rules, m, vars)
 	}
-	for _, v := range b.varsForHost(m.name.Name) {
-		vars = setVar(vars, v) // What the config says of one host outranks a rule for all.
+	for _, v := range inv.VarsForHost(m.HostName) {
+		vars = ansible.Set(vars, v) // What the config says of one host outranks a rule for all.
 	}
-	if b.config.Facts == nil {
-		vars = append(vars, Var{Name: tfVar, JSON: m.tf})
-	} else if len(b.config.Facts) > 0 {
-		vars = append(vars, Var{Name: tfVar, JSON: b.factsJSON(m.foundMachine, b.config.Facts)})
+	if inv.Config.Facts == nil {
+		vars = append(vars, ansible.Variable{Name: FactsVar, JSON: m.TF})
+	} else if len(inv.Config.Facts) > 0 {
+		vars = append(vars, ansible.Variable{Name: FactsVar, JSON: factsJSON(m, inv.Config, inv.Config.Facts)})
 	}
-	return &Host{Name: m.name.Name, Provisional: m.wish.isProvisional, Vars: vars, machine: ruled}, nil
+	m.Host = &Host{Name: m.HostName, Vars: vars, Machine: m}
+	return nil
 }
 
-// evaluationRoom is what the rules need only while they run, so that the next host can use it again.
-type evaluationRoom struct {
+// varsBeforeRules returns ansible_host, the declared variables, and those of the config's `hosts`.
+func varsBeforeRules(inv *Inventory, m *Machine, address string) []ansible.Variable {
+	vars := make([]ansible.Variable, 0, inv.usualVarCount)
+	if address != "" {
+		vars = append(vars, ansible.Variable{Name: HostVar, JSON: rawjson.Quote(address), Origin: ConnectOrigin})
+	}
+	for _, d := range m.Declarations {
+		for _, v := range d.Vars {
+			switch {
+			case CheckAddressVar(v.Name, v.JSON) != nil:
+				m.HasBadAddress = m.HasBadAddress || !rawjson.IsEmpty(v.JSON)
+			case v.Name != FactsVar:
+				vars = ansible.Set(vars, ansible.Variable{Name: v.Name, JSON: v.JSON, Origin: d.Origin})
+			}
+		}
+	}
+	for _, v := range inv.VarsForHost(m.HostName) {
+		vars = ansible.Set(vars, v)
+	}
+	return vars
+}
+
+// ruleBuffers are what the rules need only while they run. A pool lets the next host use them again.
+type ruleBuffers struct {
 	scope      scope
 	groupNames []string
 }
 
-var evaluationRooms = sync.Pool{New: func() any { return new(evaluationRoom) }}
+var ruleBufferPool = sync.Pool{New: func() any { return new(ruleBuffers) }}
 
-// evaluate runs the rules on a view of a machine. It also returns the variables that the host has before the rules.
-func (b *Builder) evaluate(m *namedMachine, view *foundMachine) (*ruledMachine, []Var, error) {
-	ruled := &ruledMachine{namedMachine: m, givenGroups: b.givenGroups(m)}
-	room := evaluationRooms.Get().(*evaluationRoom)
-	defer evaluationRooms.Put(room)
-	room.scope = scope{machine: view, vars: make([]Var, 0, b.usualVarCount())}
-	scope := &room.scope
-	if view.address != "" {
-		scope.vars = append(scope.vars, Var{Name: hostVar, JSON: rawjson.Quote(view.address), Origin: connectOrigin})
+// runRules also returns the variables that the rules asked for in vain. seen is m, or m with its sensitive values.
+func runRules(rules *groups.Rules, m, seen *Machine, vars []ansible.Variable) ([]groups.Outcome, []string, error) {
+	buffers := ruleBufferPool.Get().(*ruleBuffers)
+	defer ruleBufferPool.Put(buffers)
+	buffers.scope = scope{machine: seen, vars: vars}
+	buffers.groupNames = buffers.groupNames[:0]
+	for _, g := range m.GivenGroups {
+		buffers.groupNames = append(buffers.groupNames, g.Name)
 	}
-	for _, d := range m.declarations {
-		for _, v := range d.Vars {
-			switch {
-			case checkAddressVar(v.Name, v.JSON) != nil:
-				ruled.hasBadAddress = ruled.hasBadAddress || !rawjson.IsEmpty(v.JSON)
-			case v.Name != tfVar:
-				scope.vars = setVar(scope.vars, Var{Name: v.Name, JSON: v.JSON, Origin: d.Origin})
-			}
+	outcomes, err := rules.Apply(groups.Host{Name: m.HostName, Groups: buffers.groupNames, Vars: &buffers.scope})
+	return outcomes, buffers.scope.missing, err
+}
+
+func addComposedVars(rules []Rule, m *Machine, vars []ansible.Variable) []ansible.Variable {
+	// Looking only among the variables from before the rules keeps thousands of rules linear.
+	before := len(vars)
+	for i, outcome := range m.Outcomes {
+		rule := &rules[i]
+		if errors.Is(outcome.Err, ErrBadAddress) {
+			m.HasBadAddress = true
+		}
+		if rule.Kind != groups.Compose || outcome.Err != nil || outcome.Value == "" {
+			continue
+		}
+		composed := ansible.Variable{Name: rule.Name, JSON: outcome.Value, Origin: rule.Title}
+		if _, exists := ansible.Find(vars[:before], rule.Name); exists || rule.isRepeat {
+			vars = ansible.Set(vars, composed)
+		} else {
+			vars = append(vars, composed)
 		}
 	}
-	for _, v := range b.varsForHost(m.name.Name) {
-		scope.vars = setVar(scope.vars, v)
-	}
-	if len(b.ruleList) == 0 {
-		return ruled, scope.vars, nil
-	}
-	room.groupNames = room.groupNames[:0]
-	for _, g := range ruled.givenGroups {
-		room.groupNames = append(room.groupNames, g.name)
-	}
-	var err error
-	ruled.outcomes, err = b.rules.Apply(groups.Host{Name: m.name.Name, Groups: room.groupNames, Vars: scope})
-	ruled.missing = scope.missing
-	return ruled, scope.vars, err
+	return vars
 }
 
-// usualVarCount counts the variables that most hosts get: ansible_host, the composed ones and tf.
-func (b *Builder) usualVarCount() int {
-	if b.composed[hostVar] {
-		return len(b.composed) + 1
-	}
-	return len(b.composed) + 2
-}
-
-// rulesThatNeedSecrets finds the rules that would give a machine other groups, or another way to connect,
+// rulesNeedingSecrets finds the rules that would give a machine other groups, or another way to connect,
 // if they saw its sensitive values.
-func (b *Builder) rulesThatNeedSecrets(m *ruledMachine) []int {
-	secrets := b.withSecrets(m.foundMachine)
-	if secrets == nil {
+func rulesNeedingSecrets(inv *Inventory, rules *groups.Rules, m *Machine) []int {
+	if m.withSecrets == nil {
 		return nil
 	}
-	revealed, _, err := b.evaluate(m.namedMachine, secrets)
+	revealed, _, err := runRules(rules, m, m.withSecrets, varsBeforeRules(inv, m, m.withSecrets.ChosenAddress))
 	if err != nil {
 		return nil
 	}
 	var places []int
-	for i, would := range revealed.outcomes {
-		if b.ruleList[i].Kind == groups.Compose && !saysWhereAHostIs(b.ruleList[i].Name) {
+	for i, would := range revealed {
+		if inv.Rules[i].Kind == groups.Compose && !saysWhereAHostIs(inv.Rules[i].Name) {
 			continue
 		}
-		did := m.outcomes[i]
+		did := m.Outcomes[i]
 		differs := did.Err != nil || did.Value != would.Value || !slices.Equal(did.Groups, would.Groups)
 		if would.Err == nil && differs {
 			places = append(places, i)
@@ -157,20 +181,4 @@ func saysWhereAHostIs(variable string) bool {
 	}
 	setting = strings.TrimPrefix(setting, "ssh_")
 	return slices.Contains([]string{"host", "port", "connection", "args", "common_args", "extra_args"}, setting)
-}
-
-// isInGroup reports whether the machine's default groups, declarations or rules name a group.
-func (m *ruledMachine) isInGroup(name string) bool {
-	if slices.ContainsFunc(m.givenGroups, func(g *givenGroup) bool { return g.name == name }) {
-		return true
-	}
-	for _, outcome := range m.outcomes {
-		if slices.ContainsFunc(
-			outcome.Groups,
-			func(g groups.Group) bool { return g.Name == name || g.Parent == name },
-		) {
-			return true
-		}
-	}
-	return false
 }

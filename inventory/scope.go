@@ -3,6 +3,7 @@ package inventory
 import (
 	"slices"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
 )
@@ -10,28 +11,25 @@ import (
 // scope is what an expression sees of one machine: `tf`, the variables so far, the attributes,
 // and last the variables that all machines share.
 type scope struct {
-	machine *foundMachine
-	vars    []Var
+	machine *Machine
+	vars    []ansible.Variable
 	// missing has the names that expressions asked for in vain.
 	missing []string
 }
 
 // newScope returns the scope of a machine whose only variable is the address that `connect` chose.
-func newScope(m *foundMachine) *scope { return &scope{machine: m} }
-
-// connectOrigin is the origin of an ansible_host that no rule or declaration gave.
-const connectOrigin = "connect"
+func newScope(m *Machine) *scope { return &scope{machine: m} }
 
 // Lookup returns the JSON of a variable.
 func (s *scope) Lookup(name string) (string, bool) {
-	if name == tfVar {
-		return s.machine.tf, true
+	if name == FactsVar {
+		return s.machine.TF, true
 	}
-	if v, found := findVar(s.vars, name); found {
+	if v, found := ansible.Find(s.vars, name); found {
 		return v.JSON, true
 	}
-	if name == hostVar && s.machine.address != "" {
-		return rawjson.Quote(s.machine.address), true
+	if name == HostVar && s.machine.ChosenAddress != "" {
+		return rawjson.Quote(s.machine.ChosenAddress), true
 	}
 	if value, found := s.machine.Attributes.Lookup(name); found {
 		return value, true
@@ -43,11 +41,10 @@ func (s *scope) Lookup(name string) (string, bool) {
 }
 
 // LookupDocument returns a shared variable, or nil. An expression asks for it when Lookup has no such name.
-func (s *scope) LookupDocument(name string) *expr.Document { return s.machine.sharedVars()[name] }
+func (s *scope) LookupDocument(name string) *expr.Document { return s.machine.shared[name] }
 
-// takeMissing returns the names that were asked for in vain since the last call.
-func (s *scope) takeMissing() []string {
-	missing := s.missing
-	s.missing = nil
-	return missing
+// HasVar reports whether the machine's rules see a variable or an attribute of that name.
+func (m *Machine) HasVar(name string) bool {
+	_, found := newScope(m).Lookup(name)
+	return found
 }

@@ -14,27 +14,22 @@ const resourcesVar = "tf_resources"
 type sharedVars map[string]*expr.Document
 
 // newSharedVars returns tf_resources and tf_outputs, with or without the sensitive values.
-func (in *input) newSharedVars(includeSensitive bool) sharedVars {
+func newSharedVars(inv *Inventory, includeSensitive bool) sharedVars {
 	var names []string
 	var trees, outputs []*expr.Document
-	for _, s := range in.sources {
+	for _, s := range inv.Sources {
 		names = append(names, s.Name)
 		trees = append(trees, resources.Tree(s.State, includeSensitive))
 		outputs = append(outputs, resources.Outputs(s.State, includeSensitive))
 	}
-	if len(in.sources) == 1 && !in.bySource {
-		return sharedVars{resourcesVar: trees[0], outputsVar: outputs[0]}
+	if len(inv.Sources) == 1 && !inv.bySource {
+		return sharedVars{resourcesVar: trees[0], OutputsVar: outputs[0]}
 	}
-	return sharedVars{resourcesVar: resources.BySource(names, trees), outputsVar: resources.BySource(names, outputs)}
+	return sharedVars{resourcesVar: resources.BySource(names, trees), OutputsVar: resources.BySource(names, outputs)}
 }
 
-// sharedVars returns those that the rules see on this view of a machine.
-func (m *foundMachine) sharedVars() sharedVars {
-	if m.seesSecrets {
-		return m.source.input.sharedWithSecrets
-	}
-	return m.source.input.shared
-}
+// Resources returns tf_resources as the rules see it.
+func (inv *Inventory) Resources() *expr.Document { return inv.shared[resourcesVar] }
 
 // mentionsSharedVars reports whether an expression that runs for each machine may read tf_resources or tf_outputs.
 func (c *Config) mentionsSharedVars() bool {
@@ -58,5 +53,5 @@ func (c *Config) mentionsSharedVars() bool {
 		sources = append(sources, condition.Expr)
 	}
 	all := strings.Join(sources, " ")
-	return strings.Contains(all, resourcesVar) || strings.Contains(all, outputsVar)
+	return strings.Contains(all, resourcesVar) || strings.Contains(all, OutputsVar)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/state"
 )
 
@@ -81,10 +82,10 @@ func TestWhatCannotBeWorkedOutWarns(t *testing.T) {
 		{"the groups", "exclude: [group_names is defined]", pair, both + "; !rule_fails"},
 		{"in hostnames", "compose: {n: name}\nhostnames: [n, name]", pair, both + "; !rule_fails"},
 		{"vars in a group rule", "vars: {env: prod}\ngroups: {g: env == 'prod'}", pair, both + "; !rule_fails"},
-		{"hostnames that name nothing", "hostnames: ['tag:Name']", pair, both + "; !rule_unused"},
-		{"a misspelt entry", "hostnames: [lables.role, name]", pair, both + "; !rule_unused"},
+		{"hostnames that name nothing", "hostnames: ['tag:Name']", pair, both + "; !hostname_unused"},
+		{"a misspelt entry", "hostnames: [lables.role, name]", pair, both + "; !hostname_unused"},
 		{"an entry for other machines", "hostnames: [labels.dns, name]", pair, both},
-		{"hostnames that do not apply", "hostnames: [name]", onlyDeclared, "h; !hostnames_ignored"},
+		{"hostnames that do not apply", "hostnames: [name]", onlyDeclared, "h; !hostname_unused"},
 	})
 }
 
@@ -99,7 +100,7 @@ func TestAnOutputNamedLikeASecretDrawsAdvice(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := inv.Check(); len(got) != 1 || got[0].Subject != "db_password" || !got[0].Advice {
+	if got := inv.Check(); len(got) != 1 || got[0].Subject != "db_password" || got[0].Code != finding.UnmarkedSecret {
 		t.Errorf("got %v", got)
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/inventory/internal/naming"
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/finding"
 )
 
 // tree collects groups and the links between them.
@@ -36,7 +37,7 @@ func newTree() *tree {
 // group returns the group of that name, and makes it if need be.
 // Ansible makes `all` and `ungrouped` itself, so they give nil, as does an empty name.
 func (t *tree) group(name string) *Group {
-	name = naming.WithoutMarker(name)
+	name = ansible.WithoutMarker(name)
 	g := t.groups[name]
 	if g == nil && name != "all" && name != "ungrouped" && name != "" {
 		g = &Group{Name: name}
@@ -62,7 +63,7 @@ func (t *tree) addHosts(hosts []*Host) {
 
 // findGroupsOf gives a host its default groups, its declared ones, and those that the rules gave.
 func (t *tree) findGroupsOf(h *Host) {
-	h.Groups = make([]*Group, 0, len(h.machine.givenGroups))
+	h.Groups = make([]*Group, 0, len(h.Machine.GivenGroups))
 	join := func(g *Group) {
 		// No other host joins in between, so a host that is in the group already is its last.
 		if g != nil && g.lastJoined != h {
@@ -71,10 +72,10 @@ func (t *tree) findGroupsOf(h *Host) {
 			h.Groups = append(h.Groups, g)
 		}
 	}
-	for _, given := range h.machine.givenGroups {
-		join(t.group(given.name))
+	for _, given := range h.Machine.GivenGroups {
+		join(t.group(given.Name))
 	}
-	for _, outcome := range h.machine.outcomes {
+	for _, outcome := range h.Machine.Outcomes {
 		for _, membership := range outcome.Groups {
 			g := t.group(membership.Name)
 			join(g)
@@ -102,6 +103,7 @@ func (t *tree) link(parent, child *Group, place int) {
 func (t *tree) finish() ([]*Group, error) {
 	groups := slices.SortedFunc(maps.Values(t.groups), byName)
 	for _, g := range groups {
+		g.priority, _ = ansible.PriorityIn(g.Vars)
 		slices.SortFunc(g.Parents, byName)
 		slices.SortFunc(g.Children, func(x, y *Group) int {
 			return cmp.Or(cmp.Compare(t.links[link{g, x}], t.links[link{g, y}]), byName(x, y))
@@ -146,6 +148,6 @@ func (t *tree) cycleError(names []string) error {
 	for _, name := range names {
 		origin = cmp.Or(origin, t.origins[name])
 	}
-	return located(origin, fmt.Errorf("groups form a cycle: %s\n"+
+	return finding.ErrorAt(origin, fmt.Errorf("groups form a cycle: %s\n"+
 		"remove one of these links from `children` or `parent_group`", strings.Join(names, " contains ")))
 }

@@ -32,7 +32,7 @@ type (
 	}
 )
 
-// after returns the planned value, with Unknown for the parts that only the apply will tell.
+// after returns the planned value, with rawjson.Unknown for the parts that only the apply will tell.
 func (c *shownChange) after() string {
 	return string(appendWithUnknowns(nil, string(c.After), string(c.AfterUnknown)))
 }
@@ -99,7 +99,7 @@ func (p *shownPlan) outputsAfter(prior, planned []Output) []Output {
 		outputs[output.Name] = output
 	}
 	for _, output := range planned {
-		output.Value = cmp.Or(output.Value, rawjson.Quote(Unknown))
+		output.Value = cmp.Or(output.Value, rawjson.Quote(rawjson.Unknown))
 		outputs[output.Name] = output
 	}
 	// planned_values has no value for an output that is known only in part, but its change has.
@@ -117,11 +117,11 @@ func (p *shownPlan) outputsAfter(prior, planned []Output) []Output {
 	return slices.Collect(maps.Values(outputs))
 }
 
-// appendWithUnknowns appends value with Unknown wherever its mirror image, unknown, holds true.
+// appendWithUnknowns appends value with rawjson.Unknown wherever its mirror image, unknown, holds true.
 func appendWithUnknowns(out []byte, value, unknown string) []byte {
 	switch {
 	case unknown == "true":
-		return rawjson.AppendString(out, Unknown)
+		return rawjson.AppendString(out, rawjson.Unknown)
 	case rawjson.IsObject(value) && rawjson.IsObject(unknown):
 		out = append(out, '{')
 		marks := map[string]string{}
@@ -134,7 +134,7 @@ func appendWithUnknowns(out []byte, value, unknown string) []byte {
 		}
 		for key := range rawjson.Members(unknown) {
 			if marks[key] == "true" {
-				out = rawjson.AppendString(rawjson.AppendKey(out, key), Unknown)
+				out = rawjson.AppendString(rawjson.AppendKey(out, key), rawjson.Unknown)
 			}
 		}
 		return append(out, '}')

@@ -25,9 +25,6 @@ type State struct {
 	Planned *State
 }
 
-// Unknown is the string that stands in a planned state for a value that only the apply will tell.
-const Unknown = rawjson.Unknown
-
 // Resource is one resource or data block in one module instance.
 type Resource struct {
 	Module     Module

@@ -25,7 +25,7 @@ func (a *adoption) chooseAddresses(vars *variables, behind map[*infer.Machine]bo
 		h := a.fleet.hostOf[m]
 		vars.ofHost[h] = without(vars.ofHost[h], addressVar)
 		own, isSet := find(a.old.EffectiveVars(h), addressVar)
-		if text, _ := own.Text(); !isSet || withoutUser(text) != text && !ansible.IsTemplate(text) {
+		if text := own.Text(); !isSet || withoutUser(text) != text && !ansible.IsTemplate(text) {
 			own.JSON = rawjson.Quote(addressOf(h))
 		}
 		// An inventory often has no address for a machine that is stopped, and a name alone says nothing then.

@@ -3,10 +3,9 @@
 package adopt
 
 import (
-	"strings"
-
 	"tf-inventory/groups"
 	"tf-inventory/internal/adopt/infer"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/secret"
 	"tf-inventory/inventory"
 )
@@ -31,8 +30,8 @@ type Result struct {
 	Text string
 	// Inferred has a subject and a sentence for each thing that was worked out.
 	Inferred [][2]string
-	// Doubts are choices that may be wrong. Lost is what the config does not carry over.
-	Doubts, Lost []string
+	// Findings are the choices that may be wrong, and what the config does not carry over.
+	Findings finding.List
 	// Secrets are those of the states, for a comparison that must not show them.
 	Secrets secret.Known
 }
@@ -97,10 +96,10 @@ func (a *adoption) inferred(subject, sentence string) {
 	a.result.Inferred = append(a.result.Inferred, [2]string{subject, sentence})
 }
 
-func (a *adoption) doubt(lines ...string) {
-	a.result.Doubts = append(a.result.Doubts, strings.Join(lines, "\n"))
+func (a *adoption) warnOfGuess(lines ...string) {
+	a.result.Findings.Add(finding.New(finding.RuleGuessed, a.old.Name, lines...))
 }
 
-func (a *adoption) lose(lines ...string) {
-	a.result.Lost = append(a.result.Lost, strings.Join(lines, "\n"))
+func (a *adoption) warnOfLoss(lines ...string) {
+	a.result.Findings.Add(finding.New(finding.NotCarriedOver, a.old.Name, lines...))
 }

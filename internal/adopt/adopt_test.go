@@ -200,8 +200,8 @@ func TestConfigIsExactAndStaysSoWhenTheFleetIsRecreatedAndGrows(t *testing.T) {
 			result, err := adopt.From(p, old)
 			must(t, err)
 			again, _ := adopt.From(p, old)
-			if len(result.Lost)+len(result.Doubts) > 0 || again.Text != result.Text {
-				t.Errorf("lost %q, doubts %q, stable %v", result.Lost, result.Doubts, again.Text == result.Text)
+			if len(result.Findings) > 0 || again.Text != result.Text {
+				t.Errorf("found %v, stable %v", result.Findings, again.Text == result.Text)
 			}
 			contains(t, result.Text, append(s.want, "not 10.0.0.", "not 198.18.", "not fhm0")...)
 			for generation, size := range []int{2, 4} {
@@ -246,7 +246,7 @@ func TestWhatIsNotCarriedOverIsSaid(t *testing.T) {
 			p, old := s.project.at(t, 0, 2)
 			result, err := adopt.From(p, old)
 			must(t, err)
-			said := slices.Concat(result.Lost, result.Doubts, []string{result.Text, differences(t, result, p, old)})
+			said := []string{fmt.Sprint(result.Findings), result.Text, differences(t, result, p, old)}
 			contains(t, strings.Join(said, "\n")+fmt.Sprint(result.Inferred), s.want...)
 		})
 	}

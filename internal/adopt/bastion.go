@@ -10,10 +10,13 @@ import (
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/finding"
+	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/sshargs"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // route is a hop through one of the machines. Equal routes have equal fields.
@@ -66,12 +69,12 @@ func (a *adoption) routeIn(v ansible.Variable) (r route, rest string, isRoute bo
 	if v.Name != "ansible_ssh_common_args" && v.Name != "ansible_ssh_extra_args" {
 		return route{}, "", false
 	}
-	args, _ := v.Text()
+	args := v.Text()
 	hop, others := sshargs.CutHop(args)
 	if hop == nil || ansible.IsTemplate(args) || !a.result.Secrets.MayShow(v.Name, v.JSON) {
 		return route{}, "", false
 	}
-	machines := a.fleet.byAddress[canonical(hop.Host)]
+	machines := a.fleet.byAddress[hostaddr.Fold(hop.Host)]
 	if len(machines) != 1 || !a.canBeBastion(machines[0], hop.Host) {
 		return route{}, "", false
 	}
@@ -87,11 +90,19 @@ func (a *adoption) canBeBastion(m *infer.Machine, address string) bool {
 	}
 	works, isKnown := a.worksAsBastion[m]
 	if !isKnown {
-		_, err := a.build(inventory.Config{Bastion: &inventory.Bastion{Host: a.fleet.built[m].Name}})
-		works = err == nil
+		works = a.bastionWorks(a.fleet.built[m].Name)
 		a.worksAsBastion[m] = works
 	}
 	return works
+}
+
+func (a *adoption) bastionWorks(name string) bool {
+	inv, err := a.build(inventory.Config{})
+	if err != nil {
+		return false
+	}
+	connections, err := connect.Plan(inv, connect.Config{Bastion: &connect.Bastion{Host: name}, Dir: a.Dir})
+	return err == nil && len(connections.Findings.OfLevel(finding.Error)) == 0
 }
 
 func (a *adoption) withoutRoute(vars []ansible.Variable, unwanted route) []ansible.Variable {
@@ -124,13 +135,13 @@ func (a *adoption) describeBastion(r route, behind []string, known *patterns) {
 		}
 	}
 	if signatureOf(behind) != signatureOf(byDefault) {
-		b.For = strings.Join(a.patternFor(behind, known), ",")
+		a.draft.behindBastion = strings.Join(a.patternFor(behind, known), ",")
 	}
 }
 
 func (a *adoption) usesSSH(h *static.Host) bool {
 	v, _ := ansible.Connection.VariableIn(a.old.EffectiveVars(h))
-	plugin, _ := v.Text()
+	plugin := v.Text()
 	return ansible.IsSSH(plugin)
 }
 

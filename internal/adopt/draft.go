@@ -9,6 +9,7 @@ import (
 	"tf-inventory/internal/terminal"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // draft is a config on its way to being text.
@@ -23,7 +24,9 @@ type draft struct {
 	outputHosts   []inventory.OutputHosts
 
 	exclude, hostnames []string
-	bastion            inventory.Bastion
+	bastion            connect.Bastion
+	// behindBastion is the pattern under `for`, or "".
+	behindBastion      string
 	stateVars, compose []rule
 	vars               []ansible.Variable
 	groups             []*groupEntry
@@ -257,7 +260,7 @@ func (d *draft) bastionLines() []string {
 	b := d.bastion
 	var lines []string
 	for _, setting := range []rule{
-		{"host", b.Host}, {"user", b.User}, {"key_file", b.KeyFile}, {"ssh_args", b.SSHArgs}, {"for", b.For},
+		{"host", b.Host}, {"user", b.User}, {"key_file", b.KeyFile}, {"ssh_args", b.SSHArgs}, {"for", d.behindBastion},
 	} {
 		if setting.expr != "" {
 			lines = append(lines, setting.name+": "+plainText(setting.expr))

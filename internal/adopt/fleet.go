@@ -10,6 +10,8 @@ import (
 	"tf-inventory/groups"
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/finding"
+	"tf-inventory/internal/hostaddr"
 	"tf-inventory/inventory"
 )
 
@@ -73,7 +75,7 @@ func (a *adoption) addOtherTypes(f *fleet, config *inventory.Config) (isAdded bo
 	for _, h := range f.others {
 		address := addressOf(h)
 		place, isFound := f.values.Best("ansible_host", address)
-		if !isFound || len(f.byAddress[canonical(address)]) > 0 {
+		if !isFound || len(f.byAddress[hostaddr.Fold(address)]) > 0 {
 			continue
 		}
 		fact := "public_ip"
@@ -108,13 +110,13 @@ func (f *fleet) noMatch(old *Old) error {
 	}
 	var inState []string
 	for _, m := range f.all {
-		addresses := cmp.Or(strings.Join(distinct(m.PublicIP, m.PrivateIP, m.IPv6), " "), "no address")
+		addresses := cmp.Or(strings.Join(hostaddr.FoldAll(m.PublicIP, m.PrivateIP, m.IPv6), " "), "no address")
 		inState = append(inState, f.built[m].Name+" ("+addresses+")")
 	}
 	return fmt.Errorf("no host of %s is a machine of the state, so one of the two is probably stale\n"+
 		"the inventory has: %s\nthe state has: %s\n"+
 		"check the project and its workspace, or run terraform apply to write the inventory again",
-		old.Name, listSome(describeHosts(f.others)), cmp.Or(listSome(inState), "no machines"))
+		old.Name, finding.FirstFew(describeHosts(f.others), 6), cmp.Or(finding.FirstFew(inState, 6), "no machines"))
 }
 
 func describeHosts(hosts []*static.Host) []string {
@@ -135,9 +137,9 @@ func (a *adoption) checkPair(h *static.Host, m *infer.Machine) {
 	if namesakes := f.byName[strings.ToLower(h.Name)]; len(namesakes) == 1 && namesakes[0] != m &&
 		namesakes[0].Name == h.Name {
 		// Within one resource, names that count from 1 for machines that count from 0 look the same.
-		say := a.doubt
+		say := a.warnOfGuess
 		if namesakes[0].Resource != m.Resource {
-			say = a.lose
+			say = a.warnOfLoss
 		}
 		say(fmt.Sprintf("%s has the address of %s, but the machine called %s is %s", h.Name, m.Address, h.Name,
 			namesakes[0].Address), "it is paired by its address; if "+a.old.Name+" is stale, write it again first")
@@ -147,12 +149,12 @@ func (a *adoption) checkPair(h *static.Host, m *infer.Machine) {
 	if ip.IsPrivate() {
 		present = cmp.Or(m.PrivateIP, present)
 	}
-	isKnown := slices.Contains(f.addressesOf(m), canonical(address)) || f.values.ChangesIn(address)
+	isKnown := slices.Contains(f.addressesOf(m), hostaddr.Fold(address)) || f.values.ChangesIn(address)
 	// With a port of its own, the address may be that of a router that forwards to the machine.
 	_, hasPort := portOf(h)
 	if err == nil && !isKnown && !hasPort && !ip.IsLoopback() && present != "" {
 		f.moved[address] = present
-		a.doubt(fmt.Sprintf("%s is at %s in %s, but its machine is at %s", h.Name, address, a.old.Name, present),
+		a.warnOfGuess(fmt.Sprintf("%s is at %s in %s, but its machine is at %s", h.Name, address, a.old.Name, present),
 			"the config follows the state")
 	}
 }
@@ -162,14 +164,14 @@ func (a *adoption) reportOthers() {
 	if len(f.others) == 0 {
 		return
 	}
-	a.inferred("hosts", "no machine of the state, and kept: "+listSome(describeHosts(f.others)))
+	a.inferred("hosts", "no machine of the state, and kept: "+finding.FirstFew(describeHosts(f.others), 6))
 	strangers := slices.DeleteFunc(slices.Clone(f.others), func(h *static.Host) bool {
 		ip, err := netip.ParseAddr(addressOf(h))
 		return err != nil || ip.IsLoopback() || f.values.ChangesIn(addressOf(h))
 	})
 	if len(strangers) > 0 && len(f.kept) < len(f.all) {
-		a.doubt(
-			"the state has machines that "+a.old.Name+" lacks, and no machine for "+listSome(describeHosts(strangers)),
+		a.warnOfGuess(
+			"the state has machines that "+a.old.Name+" lacks, and no machine for "+finding.FirstFew(describeHosts(strangers), 6),
 			"if these are old addresses of those machines, playbooks would reach strangers: write the file again",
 		)
 	}

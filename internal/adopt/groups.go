@@ -7,6 +7,7 @@ import (
 
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/finding"
 	"tf-inventory/inventory"
 )
 
@@ -128,7 +129,7 @@ func (a *adoption) describeByCondition(g *static.Group, known *patterns, atMost 
 		var isWhole bool
 		entry.hosts, isWhole = known.cover(g.Hosts, g.Name)
 		if isWhole {
-			entry.when, how = "", "from "+listSome(entry.hosts)
+			entry.when, how = "", "from "+finding.FirstFew(entry.hosts, 6)
 		}
 	}
 	a.inferred("group "+g.Name, how)

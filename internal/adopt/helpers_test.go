@@ -10,6 +10,7 @@ import (
 	"tf-inventory/internal/ansible/static"
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/diff"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
 	"tf-inventory/inventory"
 	"tf-inventory/state"
@@ -104,10 +105,10 @@ func differences(t testing.TB, result *adopt.Result, p adopt.Project, old *adopt
 	inv, err := load.Build(cfg, p.Sources, false)
 	must(t, err)
 	found := ""
-	for _, change := range diff.PairWithFile(inv, old.Inventory).ExactChanges(result.Secrets) {
+	for _, change := range diff.PairWithFile(inv.Inventory, inv.Connections, old.Inventory).ExactChanges(result.Secrets) {
 		found += fmt.Sprintf("%+v\n", change)
 	}
-	for _, warning := range inv.Warnings {
+	for _, warning := range inv.Findings.OfLevel(finding.Warning, finding.Error) {
 		found += warning.Message + "\n"
 	}
 	return found

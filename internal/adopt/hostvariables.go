@@ -7,6 +7,7 @@ import (
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -27,7 +28,7 @@ func (a *adoption) placeHostVariable(name string, values map[*infer.Machine]stri
 	for _, m := range answer.Listed {
 		host := a.nameOf(m)
 		if !a.hasLastingName(m) {
-			a.lose(name+" is listed under the name "+host+", which changes when the machine is recreated",
+			a.warnOfLoss(name+" is listed under the name "+host+", which changes when the machine is recreated",
 				"move it to the `vars` of a group that has the host")
 		}
 		a.draft.addHostVar(host, a.literal(host, ansible.Variable{Name: name, JSON: values[m]}))
@@ -70,7 +71,7 @@ func (a *adoption) keepOtherHost(h *static.Host, vars []ansible.Variable) {
 	}
 	for _, v := range vars {
 		if template, isFound := a.addressOfMachine(v); isFound {
-			a.lose(v.Name+" of "+h.Name+" is a template now, which follows the machine whose address it had",
+			a.warnOfLoss(v.Name+" of "+h.Name+" is a template now, which follows the machine whose address it had",
 				"each machine is one host, so a second name for it is no machine")
 			v.JSON = rawjson.Quote(template)
 		}
@@ -80,8 +81,8 @@ func (a *adoption) keepOtherHost(h *static.Host, vars []ansible.Variable) {
 
 // addressOfMachine returns a template for a variable that is the address of one of the machines.
 func (a *adoption) addressOfMachine(v ansible.Variable) (string, bool) {
-	address, _ := v.Text()
-	for _, m := range a.fleet.byAddress[canonical(address)] {
+	address := v.Text()
+	for _, m := range a.fleet.byAddress[hostaddr.Fold(address)] {
 		facts := map[string]string{m.FQDN: "fqdn", m.IPv6: "ipv6", m.PrivateIP: "private_ip", m.PublicIP: "public_ip"}
 		fact := facts[address]
 		if a.fleet.hostOf[m] != nil && a.hasLastingName(m) && fact != "" && isPlainName(a.nameOf(m)) {

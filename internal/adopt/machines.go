@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/adopt/infer"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -26,7 +27,7 @@ func (a *adoption) excludeOthers() {
 	for i, m := range leftOut {
 		names[i] = f.built[m].Name
 	}
-	a.inferred("exclude", "not in "+a.old.Name+": "+listSome(names))
+	a.inferred("exclude", "not in "+a.old.Name+": "+finding.FirstFew(names, 6))
 }
 
 func (a *adoption) excludeInParts(conditions *infer.Conditions, leftOut []*infer.Machine) []string {
@@ -88,7 +89,7 @@ func (a *adoption) checkNumbering(answer infer.Answer) {
 		stem, _, isNumbered := strings.Cut(branch.String(), "tf.index")
 		stem = strings.TrimRight(stem, "( ~")
 		if isNumbered && stem != "" && isSeen[stem] {
-			a.doubt("several resources share the series of names "+stem+", so a larger count makes two machines "+
+			a.warnOfGuess("several resources share the series of names "+stem+", so a larger count makes two machines "+
 				"want one name, and both lose it", "before you add a machine, give each resource its own series")
 			return
 		}

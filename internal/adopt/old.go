@@ -12,6 +12,7 @@ import (
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 )
@@ -44,7 +45,7 @@ func ReadOld(name string, sources []inventory.Source) (*Old, error) {
 	}
 	hint := "name an INI or YAML inventory, or the address of a local_file that holds one"
 	if len(known) > 0 {
-		hint += "; the state has " + listSome(known)
+		hint += "; the state has " + finding.FirstFew(known, 6)
 	}
 	return nil, fmt.Errorf("%s is neither a file nor a local_file in the state\n%s", name, hint)
 }
@@ -170,13 +171,4 @@ func shortPath(path string) string {
 		return relative
 	}
 	return path
-}
-
-// listSome joins the first few of a list.
-func listSome(items []string) string {
-	const most = 6
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
 }

@@ -9,6 +9,7 @@ import (
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 )
@@ -39,7 +40,7 @@ func pairHosts(inv *inventory.Inventory, old *Old) *pairing {
 	for _, h := range old.Hosts() {
 		hostsAt[addressOf(h)]++
 	}
-	atAddress := func(h *static.Host) []*infer.Machine { return p.byAddress[canonical(addressOf(h))] }
+	atAddress := func(h *static.Host) []*infer.Machine { return p.byAddress[hostaddr.Fold(addressOf(h))] }
 	withName := func(h *static.Host) []*infer.Machine {
 		if connection, _ := ansible.Connection.VariableIn(h.Vars); connection.JSON == `"local"` {
 			return nil
@@ -52,7 +53,7 @@ func pairHosts(inv *inventory.Inventory, old *Old) *pairing {
 	}
 	withBoth := func(h *static.Host) []*infer.Machine {
 		return slices.DeleteFunc(slices.Clone(withName(h)), func(m *infer.Machine) bool {
-			return !slices.Contains(p.addressesOf(m), canonical(addressOf(h)))
+			return !slices.Contains(p.addressesOf(m), hostaddr.Fold(addressOf(h)))
 		})
 	}
 	// Hosts that share an address may be different machines behind one router.
@@ -91,7 +92,7 @@ func indexMachines(inv *inventory.Inventory) *pairing {
 			p.byAddress[address] = append(p.byAddress[address], m)
 		}
 		hostname := rawjson.Text(rawjson.Get(m.Attributes, "hostname"))
-		for _, name := range distinct(h.Name, m.Name, m.HCLName, m.FQDN, m.ID, hostname) {
+		for _, name := range hostaddr.FoldAll(h.Name, m.Name, m.HCLName, m.FQDN, m.ID, hostname) {
 			p.byName[name] = append(p.byName[name], m)
 		}
 	}
@@ -99,25 +100,7 @@ func indexMachines(inv *inventory.Inventory) *pairing {
 }
 
 func (p *pairing) addressesOf(m *infer.Machine) []string {
-	return distinct(append([]string{p.built[m].Address(), m.PublicIP, m.PrivateIP, m.IPv6, m.FQDN}, m.DNSNames...)...)
-}
-
-// distinct returns the canonical form of each text that is not empty, once.
-func distinct(texts ...string) []string {
-	var kept []string
-	for _, text := range texts {
-		if text = canonical(text); text != "" && !slices.Contains(kept, text) {
-			kept = append(kept, text)
-		}
-	}
-	return kept
-}
-
-func canonical(address string) string {
-	if ip, err := netip.ParseAddr(address); err == nil {
-		return ip.String()
-	}
-	return strings.ToLower(strings.TrimSuffix(address, "."))
+	return hostaddr.FoldAll(append([]string{p.built[m].Address()}, m.Addresses...)...)
 }
 
 func isIP(address string) bool {

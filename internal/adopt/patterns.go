@@ -162,7 +162,7 @@ func (p *patterns) single(host, forGroup string) string {
 			return fmt.Sprintf("%s[%d]", g.name, g.places[host])
 		}
 	}
-	p.lose("group "+forGroup+" names "+host+", which changes when the machine is recreated",
+	p.warnOfLoss("group "+forGroup+" names "+host+", which changes when the machine is recreated",
 		"give the machine a label in Terraform, and the group a condition on it")
 	return host
 }

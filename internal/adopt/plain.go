@@ -7,11 +7,17 @@ import (
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // Plain writes a first config from the state alone.
-func Plain(p Project, files inventory.AnsibleFiles) (string, error) {
-	inv, err := p.build(inventory.Config{Ansible: files})
+func Plain(p Project) (string, error) {
+	inv, err := p.build(inventory.Config{})
+	if err != nil {
+		return "", err
+	}
+	// The playbooks are taken to be in the working directory.
+	connections, err := connect.Plan(inv, connect.Config{Dir: p.Dir, PlaybookDir: "."})
 	if err != nil {
 		return "", err
 	}
@@ -19,7 +25,7 @@ func Plain(p Project, files inventory.AnsibleFiles) (string, error) {
 		header(p, "To see what it gives: tf-inventory --explain", p.Connect),
 		outputsWithAddresses(p, inv),
 		groupsExample(inv),
-		login(inv, p.SetsUser),
+		login(inv, connections, p.SetsUser),
 		hostKeysComment+"host_keys: pin\n",
 		likelyBastion(inv),
 	), nil
@@ -36,10 +42,10 @@ func groupsExample(inv *inventory.Inventory) string {
 		"# groups:\n#   webservers: tf.resource == '" + resource + "'\n"
 }
 
-func login(inv *inventory.Inventory, isSetForAGroup bool) string {
+func login(inv *inventory.Inventory, connections *connect.Connections, isSetForAGroup bool) string {
 	known, isSet := 0, isSetForAGroup
 	for _, h := range inv.Hosts {
-		c := inv.Connection(h)
+		c := connections.Of(h)
 		isSet = isSet || c.User.Origin != ""
 		if h.Facts().User != "" {
 			known++

@@ -8,6 +8,7 @@ import (
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -32,7 +33,7 @@ func (a *adoption) readVariables() *variables {
 			switch {
 			case v.Name == "tf" || v.Name == "tf_outputs": // An export has them, and the state gives them anew.
 			case v.Name == "":
-				a.lose(owner+" has a variable with no name, which was not copied", "look for a stray = in the old file")
+				a.warnOfLoss(owner+" has a variable with no name, which was not copied", "look for a stray = in the old file")
 			case !a.result.Secrets.MayShow(v.Name, v.JSON):
 				if ownersOf[v.Name] == nil {
 					secrets = append(secrets, v.Name)
@@ -57,7 +58,7 @@ func (a *adoption) readVariables() *variables {
 		vars.ofGroup[g] = keep("group "+g.Name, g.Vars)
 	}
 	for _, name := range secrets {
-		a.lose(name+" of "+listSome(ownersOf[name])+" seems to be a secret, so it was not copied",
+		a.warnOfLoss(name+" of "+finding.FirstFew(ownersOf[name], 6)+" seems to be a secret, so it was not copied",
 			"put it into group_vars/ or host_vars/, encrypted with ansible-vault")
 	}
 	a.moveWhatNoGroupCanHold(vars)
@@ -177,7 +178,7 @@ func (a *adoption) addStateVar(name, expr string) {
 // literal returns a variable that is written as it is, and reports one that will go stale.
 func (a *adoption) literal(owner string, v ansible.Variable) ansible.Variable {
 	if a.fleet.values.ChangesInValue(v.JSON) {
-		a.lose(v.Name+" of "+owner+" holds an address or an id from the state, and is copied as it is today",
+		a.warnOfLoss(v.Name+" of "+owner+" holds an address or an id from the state, and is copied as it is today",
 			"make it read tf_outputs, or a variable under state_vars")
 	}
 	return v

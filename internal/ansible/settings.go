@@ -187,19 +187,8 @@ func IsSSH(connection string) bool {
 	return slices.Contains([]string{"", "ssh", "smart", "paramiko", "paramiko_ssh"}, shortName)
 }
 
-// VariableIn returns the variable that decides the setting, if one does. The variables go weakest first, and may
-// repeat a name.
+// VariableIn returns the variable that decides the setting, if one of the variables does.
 func (s Setting) VariableIn(variables []Variable) (Variable, bool) {
-	for _, name := range s.Variables {
-		for _, variable := range slices.Backward(variables) {
-			if variable.Name != name {
-				continue
-			}
-			if variable.JSON != "null" {
-				return variable, true
-			}
-			break
-		}
-	}
-	return Variable{}, false
+	v, place := Layers{{Vars: Vars{Variables: variables}}}.Lookup(s.Variables...)
+	return v, place >= 0
 }

@@ -143,8 +143,8 @@ func TestVariablesAreInAnsiblesOrder(t *testing.T) {
 		for host, variables := range hosts {
 			for _, setting := range ConnectionSettings {
 				want := contests[setting.Name]
-				variable, _ := setting.VariableIn(variables)
-				got, _ := variable.Text()
+				variable, _ := setting.VariableIn(Merge(variables))
+				got := variable.Text()
 				if got != want.winner || !strings.Contains(commands[host], want.argument) {
 					t.Errorf("%s of %s: got %+v, and Ansible ran %s", setting.Name, host, variable, commands[host])
 				}

@@ -33,25 +33,57 @@ func (o Origin) String() string {
 // Variable is a variable of a host or a group.
 type Variable struct {
 	Name string
-	// JSON is the value as compact JSON, with its templates unfilled. A string tagged !vault is
+	// JSON is the value as compact JSON, with its templates unfilled. In a trusted value, a string tagged !vault is
 	// {"__ansible_vault":"..."}, and one tagged !unsafe is {"__ansible_unsafe":"..."}.
-	JSON   string
-	Origin Origin
+	JSON string
+	// Trusted marks a value that the user wrote, in which Ansible may evaluate templates.
+	// Any other value comes from a state, and whoever hands it to Ansible must keep it text.
+	Trusted bool
+	// Origin says what set the variable, such as "compose.ansible_user" or "inventory.yml:7". It may be empty.
+	Origin string
 }
 
-// Text returns a string, a number or a boolean as text. It returns false for null, a list, a map or a vault value.
-func (v Variable) Text() (string, bool) {
-	value := v.JSON
-	if rawjson.IsObject(value) {
-		value = rawjson.Get(value, "__ansible_unsafe")
+// Text returns a string's text, or a number or boolean as written. Any other value gives "".
+func (v Variable) Text() string {
+	if text := rawjson.Get(v.JSON, "__ansible_unsafe"); v.Trusted && text != "" {
+		return rawjson.Text(text)
 	}
-	switch {
-	case rawjson.IsString(value):
-		return rawjson.Unquote(value), true
-	case value == "" || value == "null" || rawjson.IsArray(value) || rawjson.IsObject(value):
-		return "", false
+	return rawjson.Text(v.JSON)
+}
+
+// IsVault reports whether the value is a string that is tagged !vault.
+func (v Variable) IsVault() bool { return v.Trusted && rawjson.Get(v.JSON, "__ansible_vault") != "" }
+
+// IsTemplate reports whether only Ansible can tell the value, because it is encrypted or holds a template.
+func (v Variable) IsTemplate() bool {
+	isUnsafe := rawjson.Get(v.JSON, "__ansible_unsafe") != ""
+	return v.Trusted && !isUnsafe && (v.IsVault() || HoldsTemplate(v.JSON))
+}
+
+// HoldsTemplate reports whether a JSON value has a string or a key that is a template.
+func HoldsTemplate(json string) bool {
+	return IsTemplate(json) || IsTemplate(rawjson.Unquote(json))
+}
+
+// Find returns the variable of a name.
+func Find(variables []Variable, name string) (Variable, bool) {
+	for _, v := range variables {
+		if v.Name == name {
+			return v, true
+		}
 	}
-	return value, true
+	return Variable{}, false
+}
+
+// Set replaces the variable of that name, or appends it.
+func Set(variables []Variable, v Variable) []Variable {
+	for i := range variables {
+		if variables[i].Name == v.Name {
+			variables[i] = v
+			return variables
+		}
+	}
+	return append(variables, v)
 }
 
 // IsTemplate reports whether Ansible evaluates a string as it stands.
@@ -94,7 +126,8 @@ func VariablesIn(file string, node *yaml.Node) ([]Variable, error) {
 		if err != nil {
 			return nil, err
 		}
-		variables[i] = Variable{Name: entry.Key.Value, JSON: value, Origin: Origin{File: file, Line: entry.Key.Line}}
+		origin := Origin{File: file, Line: entry.Key.Line}
+		variables[i] = Variable{Name: entry.Key.Value, JSON: value, Trusted: true, Origin: origin.String()}
 	}
 	return variables, nil
 }

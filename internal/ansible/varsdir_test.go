@@ -121,7 +121,8 @@ func TestUnreadFilesAreReported(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := OpenVarsDir(".").Group("all")
-	want := `[{user "ops" group_vars/all/a.yml:2} {password {"__ansible_vault":"6162\n"} group_vars/all/a.yml:3}]`
+	want := `[{user "ops" true group_vars/all/a.yml:2} ` +
+		`{password {"__ansible_vault":"6162\n"} true group_vars/all/a.yml:3}]`
 	if fmt.Sprint(got.Variables) != want {
 		t.Errorf("got %v", got.Variables)
 	}
@@ -169,7 +170,7 @@ func FuzzVarsFile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		variables, _ := parseVars("f", []byte(text))
 		for _, variable := range variables {
-			if !json.Valid([]byte(variable.JSON)) || variable.Origin.Line < 1 {
+			if !json.Valid([]byte(variable.JSON)) || variable.Origin == "" {
 				t.Fatalf("%+v", variable)
 			}
 		}

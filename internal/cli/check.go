@@ -8,26 +8,26 @@ import (
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
 	"tf-inventory/internal/plugin"
+	"tf-inventory/inventory/report"
 )
 
 func (c *command) check(ctx context.Context) error {
 	request := c.request()
 	request.ReportLocks = true // The check fails on a lock anyway, and says more than the error would.
-	request.ForConnecting = true
 	loaded, err := load.Inventory(ctx, request)
 	if err != nil {
 		return err
 	}
 	aboutAnsible := plugin.Check(loaded.Config, ansible.LoadConfig())
-	findings := slices.Concat(loaded.AboutSources, loaded.Config.Advice, loaded.Check(), loaded.AboutLive(),
-		aboutAnsible)
-	report := output.NewReport(len(loaded.Hosts), findings)
+	aboutHosts := report.Check(loaded.Inventory, loaded.Connections, loaded.Findings)
+	findings := slices.Concat(loaded.Findings, aboutHosts, loaded.AboutLive(), aboutAnsible)
+	result := output.NewReport(len(loaded.Inventory.Hosts), findings)
 	if c.asJSON {
-		err = output.JSON(c.out, report)
+		err = output.JSON(c.out, result)
 	} else {
-		report.Write(c.out, c.style)
+		result.Write(c.out, c.style)
 	}
-	if err == nil && !report.OK {
+	if err == nil && !result.OK {
 		return errNotMet
 	}
 	return err

@@ -99,10 +99,8 @@ func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparis
 	if err != nil {
 		return err
 	}
-	for _, warning := range file.Warnings {
-		c.warn(c.operand + ": " + warning)
-	}
-	paired := diff.PairWithFile(loaded.Inventory, file)
+	c.warnOfFile(file)
+	paired := diff.PairWithFile(loaded.Inventory, loaded.Connections, file)
 	result.IgnoredGroups = paired.IgnoredGroups()
 	result.CouldBeExact = !c.exact
 	if c.exact {
@@ -114,12 +112,18 @@ func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparis
 	return nil
 }
 
+func (c *command) warnOfFile(file *static.Inventory) {
+	for _, f := range file.Findings {
+		c.warn(f.At(f.Subject).Message)
+	}
+}
+
 // warnOfCleanedGroup speaks of the first group that differs only in the characters that a name may have here.
 func (c *command) warnOfCleanedGroup(loaded *load.Result, changes []diff.Change) {
 	for _, change := range changes {
 		for _, name := range change.Joined {
 			clean := groups.CleanName(name, false)
-			if loaded.Group(name) == nil && loaded.Group(clean) != nil {
+			if loaded.Inventory.Group(name) == nil && loaded.Inventory.Group(clean) != nil {
 				c.warn("the file's group " + name + " is " + clean + " here\n" +
 					"to keep such names, set sanitize_groups: false")
 				return
@@ -133,9 +137,7 @@ func (c *command) compareWithState(ctx context.Context, loaded *load.Result, res
 	if err != nil {
 		return err
 	}
-	if other.Applying != "" {
-		c.warn(other.Applying)
-	}
+	c.warnOf(other.Findings)
 	result.After = other.Location
 	result.Changes = diff.Compare(loaded.Inventory, other.Inventory)
 	return nil

@@ -7,10 +7,12 @@ import (
 	"slices"
 
 	"tf-inventory/internal/diff"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/live"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/report"
 )
 
 // drift compares the inventory of the states with the one that `live` gives.
@@ -26,14 +28,15 @@ func (c *command) drift(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(stated.Hosts) > 0 && !loaded.Clouds.CoversAny(loaded.Sources) {
+	if len(stated.Inventory.Hosts) > 0 && !loaded.Clouds.CoversAny(loaded.Sources) {
 		return errors.New("--drift knows only the machines of Yandex Cloud and AWS EC2, and the state has none\n" +
 			"give --diff the `show -json` of a `terraform plan -refresh-only`")
 	}
 	// A machine that is gone is among the changes, and needs no warning too.
-	isGone := func(f inventory.Finding) bool { return f.Code == live.Gone }
-	c.warnOf(slices.DeleteFunc(slices.Concat(loaded.AboutSources, loaded.Warnings), isGone))
-	c.warnOf(loaded.Unmet, loaded.AboutLive())
+	c.warnOf(loaded.Findings.Without(finding.Gone))
+	for _, uncovered := range loaded.AboutLive() {
+		c.warn(uncovered.Message) // It is only advice, but the comparison is silent on those machines.
+	}
 
 	// The state of an autoscaling group never has members, so having some is no drift.
 	present := *loaded.Inventory
@@ -41,11 +44,11 @@ func (c *command) drift(ctx context.Context) error {
 	result := output.Comparison{
 		Before:  describeSources(loaded),
 		After:   "the cloud",
-		Changes: diff.Drift(stated, &present),
+		Changes: diff.Drift(stated.Inventory, &present),
 	}
 	// Such a group has no stated host that could show as removed.
-	for _, f := range loaded.AboutSources {
-		if isGone(f) && live.IsAboutUnlistedMembers(f) {
+	for _, f := range loaded.Findings.WithCode(finding.Gone) {
+		if live.IsAboutUnlistedMembers(f) {
 			result.Changes = append(result.Changes, diff.Change{Group: f.Subject, Kind: diff.Removed})
 		}
 	}
@@ -53,32 +56,32 @@ func (c *command) drift(ctx context.Context) error {
 }
 
 // inTheState returns those facts of a host that the state has otherwise than the cloud.
-func inTheState(loaded *load.Result, h *inventory.Host) []inventory.Cause {
+func inTheState(loaded *load.Result, h *inventory.Host) []report.Cause {
 	now := h.Facts()
 	if !loaded.AsksClouds() || !loaded.Clouds.Covers(h) {
 		return nil
 	}
 	var hosts []*inventory.Host
 	if stated, err := loaded.AsStated(); err == nil {
-		hosts = stated.Hosts
+		hosts = stated.Inventory.Hosts
 	}
 	place := slices.IndexFunc(hosts, func(other *inventory.Host) bool {
 		then := other.Facts()
 		return then.Source == now.Source && then.Address == now.Address && then.ID == now.ID
 	})
 	if place < 0 {
-		return []inventory.Cause{{Subject: "only the cloud has this machine"}}
+		return []report.Cause{{Subject: "only the cloud has this machine"}}
 	}
-	var causes []inventory.Cause
+	var causes []report.Cause
 	for _, field := range diff.MovedFacts(hosts[place], h) {
-		causes = append(causes, inventory.Cause{
+		causes = append(causes, report.Cause{
 			Subject: field.Name,
 			Value:   cmp.Or(field.After, "none"),
 			Because: "the state has " + cmp.Or(field.Before, "none"),
 		})
 	}
 	if len(causes) == 0 {
-		return []inventory.Cause{{Subject: "as in the state"}}
+		return []report.Cause{{Subject: "as in the state"}}
 	}
 	return causes
 }

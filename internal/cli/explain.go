@@ -10,19 +10,18 @@ import (
 	"tf-inventory/internal/output"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/report"
 )
 
 func (c *command) explain(ctx context.Context) error {
-	request := c.request()
-	request.ForConnecting = c.operand != everyHost
-	loaded, err := c.loadToShow(ctx, request)
+	loaded, err := c.loadToShow(ctx, c.request())
 	if err != nil {
 		return err
 	}
 	if c.operand != everyHost {
 		return c.explainOne(loaded, c.operand)
 	}
-	verdicts := loaded.Verdicts()
+	verdicts := report.Verdicts(loaded.Inventory)
 	if len(verdicts) == 0 {
 		fmt.Fprintln(c.out, "the state has no resources")
 	}
@@ -31,13 +30,13 @@ func (c *command) explain(ctx context.Context) error {
 }
 
 func (c *command) explainOne(loaded *load.Result, name string) error {
-	host := loaded.Host(name)
+	host := loaded.Inventory.Host(name)
 	if host == nil {
 		// A machine that is no host, or that lost its name, can be asked for by its cloud name or its address.
-		verdicts := slices.DeleteFunc(loaded.Verdicts(), func(v inventory.Verdict) bool { return !isAbout(v, name) })
+		verdicts := slices.DeleteFunc(report.Verdicts(loaded.Inventory), func(v report.Verdict) bool { return !isAbout(v, name) })
 		if len(verdicts) == 0 {
 			return fmt.Errorf("there is no host or resource %q%s\n--explain with no name lists them all",
-				name, suggest.Hint(name, hostNames(loaded.Inventory)))
+				name, suggest.Hint(name, inventory.HostNames(loaded.Inventory.Hosts)))
 		}
 		if len(verdicts) > 1 || verdicts[0].Host == nil {
 			output.Verdicts(c.out, c.style, verdicts, len(loaded.Sources) > 1)
@@ -45,19 +44,12 @@ func (c *command) explainOne(loaded *load.Result, name string) error {
 		}
 		host = verdicts[0].Host
 	}
-	output.Explanation(c.out, c.style, host.Name, loaded.Explain(host), inTheState(loaded, host))
+	explanation := report.Explain(loaded.Inventory, loaded.Connections, host)
+	output.Explanation(c.out, c.style, host.Name, explanation, inTheState(loaded, host))
 	return nil
 }
 
-func isAbout(v inventory.Verdict, name string) bool {
+func isAbout(v report.Verdict, name string) bool {
 	isPartOf := strings.HasPrefix(v.Address, name+"[") || strings.HasPrefix(v.Address, name+" (")
 	return v.Name == name || v.Address == name || isPartOf
-}
-
-func hostNames(inv *inventory.Inventory) []string {
-	names := make([]string, len(inv.Hosts))
-	for i, h := range inv.Hosts {
-		names[i] = h.Name
-	}
-	return names
 }

@@ -7,8 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
 	"tf-inventory/internal/secret"
@@ -17,26 +18,24 @@ import (
 
 func (c *command) export(ctx context.Context) error {
 	format := output.FormatNamed(c.operand)
-	request := c.request()
-	request.ForConnecting = format.IsForConnecting
-	loaded, err := c.loadToUse(ctx, request)
+	loaded, err := c.loadToUse(ctx, c.request())
 	if err != nil {
 		return err
 	}
 	if format.IsForConnecting {
-		c.warnOfDoubts(doubtsOf(loaded.Inventory))
+		c.warnOfUnknowns(loaded, loaded.Inventory.Hosts...)
 	}
 	if format.NeedsHostKeys && loaded.AsksClouds() {
-		if err := loaded.Clouds.ReadHostKeys(ctx, loaded.Hosts); err != nil {
+		if err := loaded.Clouds.ReadHostKeys(ctx, loaded.Inventory.Hosts); err != nil {
 			return err
 		}
 	}
-	var leftOut []string
+	var leftOut finding.List
 	if c.outputPath == "" || c.outputPath == "-" {
 		if holdsSecrets(loaded) {
 			c.keepOutputPrivate()
 		}
-		leftOut = format.Write(c.out, loaded.Inventory)
+		leftOut = format.Write(c.out, loaded.Inventory, loaded.Connections)
 	} else {
 		leftOut, err = exportToFile(c.outputPath, format, loaded)
 	}
@@ -47,31 +46,19 @@ func (c *command) export(ctx context.Context) error {
 		return fmt.Errorf("--output %s: %w\nnothing was changed; name a file in a directory that you can write to",
 			c.outputPath, err)
 	}
-	c.warnOfLeftOut(format, leftOut)
+	c.warnOf(leftOut)
 	return nil
-}
-
-func (c *command) warnOfLeftOut(format output.Format, leftOut []string) {
-	const most = 20
-	leftOut = slices.Compact(leftOut)
-	if len(leftOut) == 0 {
-		return
-	}
-	if len(leftOut) > most {
-		leftOut = append(leftOut[:most], fmt.Sprintf("and %d more", len(leftOut)-most))
-	}
-	c.warn(fmt.Sprintf(format.LeftOut, strings.Join(leftOut, ", ")))
 }
 
 // holdsSecrets reports whether an export may hold sensitive values, or variables that are named like secrets.
 func holdsSecrets(loaded *load.Result) bool {
-	hasSecret := func(vars []inventory.Var) bool {
-		return slices.ContainsFunc(vars, func(v inventory.Var) bool { return !secret.MayShow(v.Name, v.JSON) })
+	hasSecret := func(vars []ansible.Variable) bool {
+		return slices.ContainsFunc(vars, func(v ansible.Variable) bool { return !secret.MayShow(v.Name, v.JSON) })
 	}
 	return loaded.Config.Inventory.IncludeSensitive ||
-		hasSecret(loaded.Vars) ||
-		slices.ContainsFunc(loaded.Groups, func(g *inventory.Group) bool { return hasSecret(g.Vars) }) ||
-		slices.ContainsFunc(loaded.Hosts, func(h *inventory.Host) bool { return hasSecret(h.Vars) })
+		hasSecret(loaded.Inventory.Vars) ||
+		slices.ContainsFunc(loaded.Inventory.Groups, func(g *inventory.Group) bool { return hasSecret(g.Vars) }) ||
+		slices.ContainsFunc(loaded.Inventory.Hosts, func(h *inventory.Host) bool { return hasSecret(h.Vars) })
 }
 
 // keepOutputPrivate closes the file that the shell has redirected standard output to, if any, to other users.

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
 	"tf-inventory/internal/userfile"
@@ -19,7 +20,7 @@ import (
 const ownerOnly fs.FileMode = 0o700
 
 // exportToFile leaves either the file's old content or all of the new. A link keeps its target.
-func exportToFile(path string, format output.Format, loaded *load.Result) (leftOut []string, err error) {
+func exportToFile(path string, format output.Format, loaded *load.Result) (leftOut finding.List, err error) {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
@@ -34,7 +35,7 @@ func exportToFile(path string, format output.Format, loaded *load.Result) (leftO
 	}
 	var content bytes.Buffer
 	w := bufio.NewWriter(&content)
-	leftOut = format.Write(w, loaded.Inventory)
+	leftOut = format.Write(w, loaded.Inventory, loaded.Connections)
 	_ = w.Flush() // A buffer in memory takes every write.
 	return leftOut, userfile.Replace(path, content.Bytes(), allowed)
 }

@@ -17,7 +17,6 @@ import (
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/terminal"
-	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
 )
 
@@ -38,7 +37,7 @@ func (c *command) initConfig(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.warnOf(states.Warnings)
+	c.warnOf(states.Findings)
 	project.Sources = states.Sources
 	project.Connect = c.connect
 	if c.from != "" {
@@ -49,9 +48,7 @@ func (c *command) initConfig(ctx context.Context) error {
 
 func (c *command) initPlain(path string, project adopt.Project) error {
 	settings := ansible.LoadConfig()
-	// The playbooks are taken to be in the working directory.
-	files := load.AnsibleFiles(&config.Config{Source: backend.Source{Dir: project.Dir}, PlaybookDir: "."})
-	text, err := adopt.Plain(project, files)
+	text, err := adopt.Plain(project)
 	if err != nil {
 		return err
 	}
@@ -68,22 +65,22 @@ func (c *command) initPlain(path string, project adopt.Project) error {
 }
 
 // tryAndWrite writes a config only if it loads and builds.
-func (c *command) tryAndWrite(path, text string, project adopt.Project) (*inventory.Inventory, error) {
+func (c *command) tryAndWrite(path, text string, project adopt.Project) (*load.Result, error) {
 	cfg, err := config.Parse(path, []byte(text))
 	if err != nil {
 		return nil, err
 	}
-	inv, err := load.Build(cfg, project.Sources, project.BySource)
+	built, err := load.Build(cfg, project.Sources, project.BySource)
 	if err != nil {
 		return nil, err
 	}
 	if err := createExecutable(path, text); err != nil {
 		return nil, fmt.Errorf("%w\nrun --init in a directory that you can write to", err)
 	}
-	c.warnOf(inv.Warnings, inv.Unmet)
+	c.warnOf(built.Findings)
 	fmt.Fprintf(c.out, "Wrote %s, which gives %s.\n", terminal.Safe(shellwords.Quote(path)),
-		terminal.Count(len(inv.Hosts), "host"))
-	return inv, nil
+		terminal.Count(len(built.Inventory.Hosts), "host"))
+	return built, nil
 }
 
 // describeSource spells the source as a config in dir must.

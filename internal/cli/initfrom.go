@@ -7,6 +7,7 @@ import (
 
 	"tf-inventory/internal/adopt"
 	"tf-inventory/internal/diff"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/output"
 	"tf-inventory/internal/terminal"
 )
@@ -21,27 +22,21 @@ func (c *command) initFrom(path string, project adopt.Project) error {
 	if err != nil {
 		return fmt.Errorf("--from: %w", err)
 	}
-	inv, err := c.tryAndWrite(path, result.Text, project)
+	built, err := c.tryAndWrite(path, result.Text, project)
 	if err != nil {
 		return fmt.Errorf("--from: no config can give what %s has: %w", c.from, err)
 	}
-	for _, warning := range old.Warnings {
-		c.warn(c.from + ": " + warning)
-	}
-	for _, doubt := range result.Doubts {
-		c.warn(doubt)
-	}
+	c.warnOfFile(old.Inventory)
+	c.warnOf(result.Findings.WithCode(finding.RuleGuessed))
 	if dir := dirWithVars(c.from); dir != "" && !isSameDir(dir, project.Dir) && !isSameDir(dir, ".") {
-		result.Lost = append(
-			result.Lost,
-			"the group_vars/ and host_vars/ in "+dir+" count only for an inventory there\n"+
-				"move the config beside them, or move them beside the config",
-		)
+		result.Findings.Add(finding.New(finding.NotCarriedOver, dir,
+			"the group_vars/ and host_vars/ in "+dir+" count only for an inventory there",
+			"move the config beside them, or move them beside the config"))
 	}
-	changes := diff.PairWithFile(inv, old.Inventory).ExactChanges(result.Secrets)
+	changes := diff.PairWithFile(built.Inventory, built.Connections, old.Inventory).ExactChanges(result.Secrets)
 	c.printAdoption(result, output.Comparison{Before: path, After: c.from, Changes: changes})
 	c.printNextSteps(path)
-	if len(changes)+len(result.Lost) > 0 {
+	if len(changes)+len(result.Findings.WithCode(finding.NotCarriedOver)) > 0 {
 		return errNotMet
 	}
 	return nil
@@ -54,11 +49,12 @@ func (c *command) printAdoption(result *adopt.Result, check output.Comparison) {
 		rows[i] = []terminal.Cell{{Text: row[0]}, {Text: row[1]}}
 	}
 	c.style.Rows(c.out, "  ", rows)
-	if len(result.Lost) > 0 {
+	losses := result.Findings.WithCode(finding.NotCarriedOver)
+	if len(losses) > 0 {
 		fmt.Fprintln(c.out, "\n"+c.style.Paint(terminal.Yellow, "Not carried over:"))
 	}
-	for _, lost := range result.Lost {
-		fmt.Fprintln(c.out, c.style.Message(terminal.Cell{Text: "-"}, lost))
+	for _, loss := range losses {
+		fmt.Fprintln(c.out, c.style.Message(terminal.Cell{Text: "-"}, loss.Message))
 	}
 	if len(check.Changes) == 0 {
 		verdict := "Checked: the hosts, groups, variables and order are those of " + check.After + "."

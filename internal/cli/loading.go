@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/terminal"
-	"tf-inventory/inventory"
 )
 
 // request says which inventory the command line asks for.
@@ -36,7 +35,7 @@ func (c *command) loadToShow(ctx context.Context, request load.Request) (*load.R
 	if err != nil {
 		return nil, err
 	}
-	c.warnOf(loaded.AboutSources, loaded.Warnings, loaded.Unmet)
+	c.warnOf(loaded.Findings)
 	return loaded, ctx.Err()
 }
 
@@ -46,22 +45,23 @@ func (c *command) loadToUse(ctx context.Context, request load.Request) (*load.Re
 	if err != nil {
 		return nil, err
 	}
-	return loaded, c.vouchFor(ctx, loaded)
+	return loaded, c.judge(ctx, loaded)
 }
 
-// vouchFor prints the warnings, and fails if no playbook should run on the inventory.
-func (c *command) vouchFor(ctx context.Context, loaded *load.Result) error {
-	c.warnOf(loaded.AboutSources, loaded.Warnings)
+// judge prints the warnings, and fails if no playbook should run on the inventory.
+func (c *command) judge(ctx context.Context, loaded *load.Result) error {
+	c.warnOf(loaded.Findings.OfLevel(finding.Warning))
 	var err error
-	for _, unmet := range loaded.Unmet {
-		err = errors.Join(err, errors.New(unmet.Message))
+	for _, f := range loaded.Findings.OfLevel(finding.Error) {
+		err = errors.Join(err, errors.New(f.Message))
 	}
 	return errors.Join(err, ctx.Err())
 }
 
-func (c *command) warnOf(lists ...[]inventory.Finding) {
-	for _, finding := range slices.Concat(lists...) {
-		c.warn(finding.Message)
+// warnOf prints all findings but the advice.
+func (c *command) warnOf(findings finding.List) {
+	for _, f := range findings.OfLevel(finding.Warning, finding.Error) {
+		c.warn(f.Message)
 	}
 }
 

@@ -24,7 +24,7 @@ func (c *command) host(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.printJSON(func(w *bufio.Writer) { output.Host(w, loaded.Host(c.operand)) })
+	return c.printJSON(func(w *bufio.Writer) { output.Host(w, loaded.Inventory.Host(c.operand)) })
 }
 
 // printJSON indents the JSON on a terminal.
@@ -49,7 +49,7 @@ func (c *command) table(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	output.Table(c.out, c.style, loaded.Inventory)
+	output.Table(c.out, c.style, loaded.Inventory, loaded.Connections)
 	return nil
 }
 

@@ -9,30 +9,31 @@ import (
 	"slices"
 	"syscall"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/hostaddr"
+	"tf-inventory/internal/load"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // ssh runs ssh with the options that Ansible would give it.
 func (c *command) ssh(ctx context.Context) error {
-	request := c.request()
-	request.ForConnecting = true
-	loaded, err := c.loadToShow(ctx, request)
+	loaded, err := c.loadToShow(ctx, c.request())
 	if err != nil {
 		return err
 	}
-	host := loaded.Host(c.operand)
+	host := loaded.Inventory.Host(c.operand)
 	if host == nil {
 		return fmt.Errorf("there is no host %q%s\ntf-inventory with no flag lists them",
-			c.operand, suggest.Hint(c.operand, hostNames(loaded.Inventory)))
+			c.operand, suggest.Hint(c.operand, inventory.HostNames(loaded.Inventory.Hosts)))
 	}
-	connection := loaded.Connection(host)
-	address, err := addressForSSH(loaded.Inventory, host, connection)
+	connection := loaded.Connections.Of(host)
+	address, err := addressForSSH(loaded.Findings, host, connection)
 	if err != nil {
 		return err
 	}
-	c.warnOfDoubts(connection.AllDoubts())
+	c.warnOfUnknowns(loaded, host)
 
 	args := slices.Concat(connection.Options(), []string{"--", address}, c.remoteCommand)
 	cmd := exec.CommandContext(ctx, cmp.Or(connection.Executable.Text, "ssh"), args...)
@@ -48,10 +49,10 @@ func (c *command) ssh(ctx context.Context) error {
 	return err
 }
 
-func addressForSSH(inv *inventory.Inventory, h *inventory.Host, c inventory.Connection) (string, error) {
+func addressForSSH(findings finding.List, h *inventory.Host, c connect.Connection) (string, error) {
 	const seeExplain = "\n--explain=%[1]s shows why"
 	// Without its route, a private address would lead to some machine of the local network.
-	lacksRoute := func(f inventory.Finding) bool { return f.Code != "expect" }
+	lacksRoute := len(findings.WithCode(finding.BastionUnreachable, finding.BastionAmbiguous)) > 0
 	address := c.Address.Text
 	if h.GoesByName() {
 		address = cmp.Or(address, h.Name)
@@ -63,28 +64,21 @@ func addressForSSH(inv *inventory.Inventory, h *inventory.Host, c inventory.Conn
 		return "", fmt.Errorf("only Ansible can tell the address of %s"+seeExplain, h.Name)
 	case !hostaddr.Valid(address):
 		return "", fmt.Errorf("%s has no address"+seeExplain, h.Name)
-	case c.Jump == nil && slices.ContainsFunc(inv.Unmet, lacksRoute):
+	case c.Jump == nil && lacksRoute:
 		return "", fmt.Errorf("the bastion cannot be used, so the way to %s is not known\nmend it first", h.Name)
 	}
 	return address, nil
 }
 
-// warnOfDoubts names what only Ansible can read, in a mode that connects without Ansible.
-func (c *command) warnOfDoubts(doubts []string) {
-	const most = 5
-	doubts = slices.Compact(slices.Sorted(slices.Values(doubts)))
-	for _, doubt := range doubts[:min(len(doubts), most)] {
-		c.warn(doubt)
+// warnOfUnknowns names what only Ansible can read, in a mode that connects without Ansible.
+func (c *command) warnOfUnknowns(loaded *load.Result, hosts ...*inventory.Host) {
+	var unknowns []string
+	for _, h := range hosts {
+		for _, f := range loaded.Connections.Of(h).Unknowns {
+			unknowns = append(unknowns, f.Subject)
+		}
 	}
-	if len(doubts) > most {
-		c.warn(fmt.Sprintf("--check lists %d more of these", len(doubts)-most))
+	if len(unknowns) > 0 {
+		c.warn(finding.FirstFew(slices.Compact(slices.Sorted(slices.Values(unknowns))), 5))
 	}
-}
-
-func doubtsOf(inv *inventory.Inventory) []string {
-	var doubts []string
-	for _, h := range inv.Hosts {
-		doubts = append(doubts, inv.Connection(h).AllDoubts()...)
-	}
-	return doubts
 }

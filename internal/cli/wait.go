@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/terminal"
 	"tf-inventory/internal/wait"
@@ -21,9 +22,7 @@ func (c *command) wait(ctx context.Context) error {
 	if err != nil {
 		return usageError(err)
 	}
-	request := c.request()
-	request.ForConnecting = true
-	loaded, err := load.Inventory(ctx, request)
+	loaded, err := load.Inventory(ctx, c.request())
 	if err != nil {
 		return err
 	}
@@ -31,11 +30,11 @@ func (c *command) wait(ctx context.Context) error {
 	if err := c.awaitAddresses(ctx, loaded, started.Add(patience)); err != nil {
 		return err
 	}
-	if err := c.vouchFor(ctx, loaded); err != nil {
+	if err := c.judge(ctx, loaded); err != nil {
 		return err
 	}
-	c.warnOfDoubts(doubtsOf(loaded.Inventory))
-	targets, skipped := wait.Targets(loaded.Inventory)
+	c.warnOfUnknowns(loaded, loaded.Inventory.Hosts...)
+	targets, skipped := wait.Targets(loaded.Inventory, loaded.Connections)
 	for _, s := range skipped {
 		fmt.Fprintln(c.out, c.style.Paint(terminal.Dim, "skipped "+s.Name+": "+s.Reason))
 	}
@@ -64,7 +63,7 @@ func (c *command) wait(ctx context.Context) error {
 }
 
 func (c *command) suggestLive(loaded *load.Result, silent []*wait.Target) {
-	mayHaveMoved := func(t *wait.Target) bool { return loaded.Clouds.Covers(loaded.Host(t.Name)) }
+	mayHaveMoved := func(t *wait.Target) bool { return loaded.Clouds.Covers(loaded.Inventory.Host(t.Name)) }
 	if !loaded.AsksClouds() && slices.ContainsFunc(silent, mayHaveMoved) {
 		fmt.Fprintln(c.out, "The addresses are the state's. If a machine has moved since the apply, try --live.")
 	}
@@ -131,11 +130,7 @@ func byReason(silent []*wait.Target) string {
 	}
 	var parts []string
 	for _, reason := range reasons[:min(len(reasons), most)] {
-		hosts := names[reason]
-		if len(hosts) > most {
-			hosts = append(hosts[:most], "...")
-		}
-		parts = append(parts, strings.Join(hosts, " ")+" ("+reason+")")
+		parts = append(parts, finding.FirstFew(names[reason], most)+" ("+reason+")")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -3,10 +3,9 @@ package cli
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"tf-inventory/internal/live"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/terminal"
 )
@@ -23,23 +22,21 @@ func (c *command) awaitAddresses(ctx context.Context, loaded *load.Result, deadl
 	said := ""
 	for loaded.AsksClouds() && time.Until(deadline) > askAgainAfter {
 		var names []string
-		for _, h := range loaded.Hosts {
+		for _, h := range loaded.Inventory.Hosts {
 			status := h.Facts().Status
 			isPending := h.Address() == "" && status != "stopped" || slices.Contains(startingStatuses, status)
 			if isPending && loaded.Clouds.Covers(h) {
 				names = append(names, h.Name)
 			}
 		}
-		for _, f := range loaded.AboutSources {
-			if f.Code == live.MembersToCome {
-				names = append(names, f.Subject)
-			}
+		for _, f := range loaded.Findings.WithCode(finding.MembersToCome) {
+			names = append(names, f.Subject)
 		}
 		if len(names) == 0 {
 			return nil
 		}
 		// This goes to standard error, since an error may still follow.
-		if line := strings.Join(names[:min(len(names), 10)], " "); line != said {
+		if line := finding.FirstFew(names, 10); line != said {
 			said = line
 			c.say(terminal.Dim, "waiting", "the cloud has no final address yet for "+line)
 		}

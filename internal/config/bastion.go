@@ -7,16 +7,17 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"tf-inventory/internal/ansible/pattern"
 	"tf-inventory/internal/yamldoc"
-	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 func (r *reader) bastion(v value) {
 	if kind, text := yamldoc.Scalar(v.Node); kind == yamldoc.Bool && text == "false" {
 		return
 	}
-	b := &inventory.Bastion{Origin: r.origin(v)}
-	r.config.Inventory.Bastion = b
+	b := &connect.Bastion{Origin: r.origin(v)}
+	r.config.Connection.Bastion = b
 	if v.Kind != yaml.MappingNode {
 		b.Host = r.name(v)
 		return
@@ -25,15 +26,28 @@ func (r *reader) bastion(v value) {
 	r.require(v, b.Host, "host")
 }
 
-func (r *reader) bastionFields(b *inventory.Bastion) []field {
+func (r *reader) bastionFields(b *connect.Bastion) []field {
 	return []field{
 		{"host", r.setName(&b.Host)},
 		{"user", r.setName(&b.User)},
 		{"port", func(v value) { b.Port = r.number(v, 1, math.MaxUint16) }},
 		{"key_file", func(v value) { b.KeyFile = r.absolutePath(r.name(v)) }},
 		{"ssh_args", r.setName(&b.SSHArgs)},
-		{"for", func(v value) { b.For = strings.Join(r.names(v), ",") }},
+		{"for", func(v value) { b.For = r.pattern(v) }},
 	}
+}
+
+// pattern reads one host pattern or a list of them. It returns nil for an empty list.
+func (r *reader) pattern(v value) *pattern.Pattern {
+	text := strings.Join(r.names(v), ",")
+	if text == "" {
+		return nil
+	}
+	parsed, err := pattern.Parse(text)
+	if err != nil {
+		r.fail(v, err.Error())
+	}
+	return parsed
 }
 
 func (r *reader) playbookDir(v value) string {

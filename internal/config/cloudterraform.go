@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
@@ -54,13 +55,12 @@ func (r *reader) mappingFields() []field {
 // ignoreKey notes a key that the collection's plugins pass over too. One that looks like a slip is a warning,
 // since a misspelt `exclude` would let machines in.
 func (r *reader) ignoreKey(at value, key string, known []string) {
-	finding := inventory.Finding{Code: "ignored_key", Subject: key, Advice: true}
-	finding.Message = r.origin(at) + ": the key " + key + " has no effect" + suggest.Hint(key, known) + "\nremove it"
+	code := finding.IgnoredKey
 	if suggest.IsSlip(key, suggest.Nearest(key, known)) {
-		r.config.Warnings = append(r.config.Warnings, finding)
-	} else {
-		r.config.Advice = append(r.config.Advice, finding)
+		code = finding.MisspeltKey
 	}
+	fault := "the key " + key + " has no effect" + suggest.Hint(key, known)
+	r.config.Findings.Add(finding.New(code, key, fault, "remove it").At(r.origin(at)))
 }
 
 // adaptToCloudTerraform looks for paths from the working directory too, which is where the collection starts them.

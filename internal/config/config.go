@@ -12,9 +12,11 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 	"tf-inventory/state/backend"
 )
 
@@ -38,11 +40,11 @@ type Config struct {
 	Folders   []Folder
 	Yandex    Yandex
 	Inventory inventory.Config
-	FirstLine FirstLine
-	// PlaybookDir is "", or the directory as a path from the working directory.
-	PlaybookDir string
-	// Warnings and Advice are about keys that have no effect. The advice is only for a check.
-	Warnings, Advice []inventory.Finding
+	// Connection has its directories as paths from the working directory.
+	Connection connect.Config
+	FirstLine  FirstLine
+	// Findings are about keys that have no effect.
+	Findings finding.List
 }
 
 // FirstLine describes the `#!` line, by which the system runs a config.
@@ -124,6 +126,8 @@ func Parse(path string, data []byte) (*Config, error) {
 		return nil, errors.Join(r.faults...)
 	}
 	c.Plugin = r.plugin
+	c.Connection.Dir = c.Source.Dir
+	c.Inventory.RulesForExcluded = c.Connection.Bastion != nil
 	return c, nil
 }
 

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 	"tf-inventory/state/backend"
 )
 
@@ -63,9 +65,9 @@ func TestEveryKey(t *testing.T) {
 		{*inv.Rules.KeyedGroups[0].Separator + *inv.Rules.KeyedGroups[0].DefaultValue, "none"},
 		{[]bool{inv.Rules.Strict, inv.Rules.NoLeadingSeparator, inv.Rules.KeepDashes,
 			inv.IncludeSensitive, inv.RootModuleOnly, inv.AllAttributes}, []bool{true, true, true, true, true, true}},
-		{*inv.Bastion, inventory.Bastion{Host: "gate", User: "ops", Port: 2200,
+		{*c.Connection.Bastion, connect.Bastion{Host: "gate", User: "ops", Port: 2200,
 			KeyFile: keyFile, Origin: "testdata/every-key.yml:30"}},
-		{inv.Vars, []inventory.Var{
+		{inv.Vars, []ansible.Variable{
 			{Name: "mode", JSON: "420", Trusted: true, Origin: "testdata/every-key.yml:33"},
 			{Name: "enabled", JSON: "true", Trusted: true, Origin: "testdata/every-key.yml:34"},
 			{Name: "raw", JSON: `{"__ansible_unsafe":"{{ x }}"}`, Trusted: true, Origin: "testdata/every-key.yml:35"},
@@ -91,10 +93,11 @@ func TestEveryKeyOfTheSecondRelease(t *testing.T) {
 	}
 	inv := c.Inventory
 	got := fmt.Sprintln(inv.Groups[0].Hosts, inv.Groups[1].Children, inv.Hosts[0].Name, inv.StateVars[0].Name,
-		*inv.Expect[0].AtMost, inv.Facts, inv.Bastion.For, inv.Bastion.SSHArgs, c.PlaybookDir, inv.HostKeys,
+		*inv.Expect[0].AtMost, inv.Facts, c.Connection.Bastion.For != nil, c.Connection.Bastion.SSHArgs,
+		c.Connection.PlaybookDir, c.Connection.HostKeys,
 		c.Live, c.Folders, c.Yandex)
 	want := "[resource_pg[0]] [master] localhost db_host 1 [private_ip labels] " +
-		"cluster -o BatchMode=yes playbooks pin true [{b1gexample }] {api.yandexcloud.kz key.json work}\n"
+		"true -o BatchMode=yes playbooks pin true [{b1gexample }] {api.yandexcloud.kz key.json work}\n"
 	if got != want {
 		t.Errorf("got %s", got)
 	}

@@ -6,6 +6,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"tf-inventory/groups"
+	"tf-inventory/internal/ansible"
 	"tf-inventory/inventory"
 )
 
@@ -40,10 +41,10 @@ func (r *reader) host(key, v value) {
 }
 
 // vars reads variables that are the user's own text.
-func (r *reader) vars(v value) []inventory.Var {
-	var vars []inventory.Var
+func (r *reader) vars(v value) []ansible.Variable {
+	var vars []ansible.Variable
 	r.entries(v, func(key, item value) {
-		vars = append(vars, inventory.Var{Name: key.Value, JSON: r.json(item), Trusted: true, Origin: r.origin(key)})
+		vars = append(vars, ansible.Variable{Name: key.Value, JSON: r.json(item), Trusted: true, Origin: r.origin(key)})
 	})
 	return vars
 }

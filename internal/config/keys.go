@@ -74,7 +74,7 @@ func (r *reader) connectionKeys() []field {
 	return []field{
 		{"connect", r.setChoice(&inv.Connect, "auto", "public", "private", "ipv6")},
 		{"bastion", r.bastion},
-		{"playbook_dir", func(v value) { r.config.PlaybookDir = r.playbookDir(v) }},
-		{"host_keys", r.setChoice(&inv.HostKeys, "pin", "strict")},
+		{"playbook_dir", func(v value) { r.config.Connection.PlaybookDir = r.playbookDir(v) }},
+		{"host_keys", r.setChoice(&r.config.Connection.HostKeys, "pin", "strict")},
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"tf-inventory/groups"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 type schema struct {
@@ -29,7 +30,7 @@ func keySets() map[string][]field {
 		"expectation":     r.expectationFields(&inventory.Expectation{}),
 		"keyedGroup":      r.keyedFields(&groups.KeyedRule{}),
 		"hostname":        r.hostnameFields(&inventory.Hostname{}),
-		"bastion":         r.bastionFields(&inventory.Bastion{}),
+		"bastion":         r.bastionFields(&connect.Bastion{}),
 		"resourceType":    r.typeFields(&inventory.ResourceType{}),
 		"outputHosts":     r.outputFields(&inventory.OutputHosts{}),
 		"providerMapping": r.mappingFields(),

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
-	"tf-inventory/state"
 )
 
 // Kind is what happened to a host.
@@ -47,7 +47,7 @@ func Compare(before, after *inventory.Inventory) []Change {
 	partners := pair(old, next)
 	for _, h := range old {
 		if partner := partners[h]; partner != nil {
-			h.undecidedGroups = groupNames(before.UndecidedGroups(h.built, partner.built))
+			h.undecidedGroups = inventory.GroupNames(undecidedGroups(before, h.built, partner.built))
 		}
 	}
 	return changesBetween(old, next, partners)
@@ -71,7 +71,7 @@ func changesBetween(before, after []*host, partners map[*host]*host) []Change {
 			}
 		case hasStandIn[old.resource]:
 			isReported[old.resource] = true
-			fields := addressField(old.address, state.Unknown)
+			fields := addressField(old.address, rawjson.Unknown)
 			changes = append(changes, Change{Host: old.name, Kind: Changed, Fields: fields})
 		default:
 			fields := addressField(old.address, "")
@@ -100,7 +100,7 @@ func compareHosts(old, next *host) Change {
 	if old.name != next.name {
 		name := next.name
 		if next.hasUnknownName {
-			name = state.Unknown
+			name = rawjson.Unknown
 		}
 		change.Fields = append(change.Fields, newField("name", old.name, name))
 	}
@@ -147,7 +147,7 @@ func newField(name, before, after string) Field {
 }
 
 // isUnknown reports whether only the apply will tell a text, or a part of it.
-func isUnknown(text string) bool { return strings.Contains(text, state.Unknown) }
+func isUnknown(text string) bool { return strings.Contains(text, rawjson.Unknown) }
 
 // without returns the names that are not among the others.
 func without(names, others []string) []string {

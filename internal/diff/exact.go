@@ -8,6 +8,7 @@ import (
 
 	"tf-inventory/internal/ansible/static"
 	"tf-inventory/internal/secret"
+	"tf-inventory/inventory"
 )
 
 // ExactChanges adds to Changes all else that a playbook could tell apart: variables, child groups, empty groups and
@@ -60,7 +61,7 @@ func (c *WithFile) compareGroups() []Change {
 }
 
 func (c *WithFile) compareChildren(theirs *static.Group) []Field {
-	before := slices.Sorted(slices.Values(groupNames(c.inv.Group(theirs.Name).Children)))
+	before := slices.Sorted(slices.Values(inventory.GroupNames(c.inv.Group(theirs.Name).Children)))
 	after := slices.Sorted(slices.Values(theirs.Children))
 	if theirs.Name == "all" || slices.Equal(before, after) {
 		return nil

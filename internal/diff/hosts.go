@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/hostaddr"
 	"tf-inventory/inventory"
 )
 
@@ -29,7 +30,7 @@ func describeHosts(inv *inventory.Inventory) []*host {
 	hosts := make([]*host, len(inv.Hosts))
 	for i, built := range inv.Hosts {
 		facts := built.Facts()
-		h := &host{name: built.Name, address: built.Address(), groups: groupNames(built.AllGroups())}
+		h := &host{name: built.Name, address: built.Address(), groups: inventory.GroupNames(built.AllGroups())}
 		h.built = built
 		h.facts = facts
 		if facts.Address != "" {
@@ -37,18 +38,10 @@ func describeHosts(inv *inventory.Inventory) []*host {
 			h.instance = h.resource + " " + facts.HCLName
 		}
 		h.isStandIn = isUnknown(facts.HCLName) || facts.Type == "output" && isUnknown(h.address)
-		h.hasUnknownName = built.Provisional || isUnknown(h.name)
+		h.hasUnknownName = built.Machine != nil && built.Machine.HasProvisionalName || isUnknown(h.name)
 		hosts[i] = h
 	}
 	return hosts
-}
-
-func groupNames(groups []*inventory.Group) []string {
-	var names []string
-	for _, g := range groups {
-		names = append(names, g.Name)
-	}
-	return names
 }
 
 // keysOf returns what identifies a host in one way.
@@ -60,21 +53,15 @@ func pair(before, after []*host) map[*host]*host {
 	name := func(h *host) []string { return []string{h.name} }
 	instance := func(h *host) []string { return []string{h.instance} }
 	id := func(h *host) []string { return []string{h.facts.ID} }
-	address := func(h *host) []string { return []string{strings.ToLower(h.address)} }
-	otherAddresses := func(h *host) []string {
-		all := append([]string{h.facts.PublicIP, h.facts.PrivateIP, h.facts.IPv6, h.facts.FQDN}, h.facts.DNSNames...)
-		for i := range all {
-			all[i] = strings.ToLower(all[i])
-		}
-		return all
-	}
+	address := func(h *host) []string { return []string{hostaddr.Fold(h.address)} }
+	otherAddresses := func(h *host) []string { return h.facts.Addresses }
 	staticAddress := func(h *host) []string {
 		if h.built != nil {
 			return nil
 		}
 		// A file may write a host as ssh takes it, with its user in front.
-		address := strings.ToLower(cmp.Or(h.address, h.name))
-		return []string{address[strings.LastIndexByte(address, '@')+1:]}
+		address := cmp.Or(h.address, h.name)
+		return []string{hostaddr.Fold(address[strings.LastIndexByte(address, '@')+1:])}
 	}
 	partners := map[*host]*host{}
 	pairBy(partners, before, after, name, name)

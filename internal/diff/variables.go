@@ -18,7 +18,7 @@ const hidden = "(secret)"
 
 // compareVars compares the variables that a host has in a play, wherever each side sets them.
 func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host, secrets secret.Known) []Field {
-	ours := c.inv.VarsOf(h)
+	ours := c.inv.Layers(h).Merged()
 	theirs := c.file.EffectiveVars(partner)
 	isSettled := map[string]bool{"ansible_host": true} // Changes compares the address.
 	if c.connectsAlike(h, ours, theirs) {
@@ -26,7 +26,7 @@ func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host, secrets 
 			isSettled[name] = true
 		}
 	}
-	ourValues := make(map[string]inventory.Var, len(ours))
+	ourValues := make(map[string]ansible.Variable, len(ours))
 	for _, v := range ours {
 		ourValues[v.Name] = v
 	}
@@ -63,8 +63,8 @@ func hide(value string) string {
 }
 
 // isSameValue tells 1 from "1" and from 1.0, and a template from the same characters as text.
-func isSameValue(ours inventory.Var, theirs ansible.Variable) bool {
-	if ours.JSON == theirs.JSON && (ours.Trusted || !ansible.IsTemplate(ours.JSON)) {
+func isSameValue(ours ansible.Variable, theirs ansible.Variable) bool {
+	if ours.JSON == theirs.JSON && (ours.Trusted || !ansible.HoldsTemplate(ours.JSON)) {
 		return true
 	}
 	if ours.JSON == "" {

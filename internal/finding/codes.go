@@ -138,7 +138,6 @@ var (
 var (
 	LeftOut        = code("left_out", Warning)
 	OddLine        = code("odd_line", Warning)
-	GroupRenamed   = code("group_renamed", Warning)
 	RuleGuessed    = code("rule_guessed", Warning)
 	NotCarriedOver = code("not_carried_over", Warning)
 )

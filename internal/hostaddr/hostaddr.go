@@ -3,6 +3,7 @@ package hostaddr
 
 import (
 	"net/netip"
+	"slices"
 	"strings"
 
 	"tf-inventory/internal/rawjson"
@@ -48,4 +49,23 @@ func HoldsIP(raw string) bool {
 	}
 	_, err := netip.ParseAddr(rawjson.Unquote(raw))
 	return err == nil
+}
+
+// Fold spells an address or a DNS name in the one form in which equal ones are equal text.
+func Fold(address string) string {
+	if ip, err := netip.ParseAddr(address); err == nil {
+		return ip.String()
+	}
+	return strings.ToLower(strings.TrimSuffix(address, "."))
+}
+
+// FoldAll returns the folded form of each address that is not empty, once.
+func FoldAll(addresses ...string) []string {
+	var folded []string
+	for _, address := range addresses {
+		if address = Fold(address); address != "" && !slices.Contains(folded, address) {
+			folded = append(folded, address)
+		}
+	}
+	return folded
 }

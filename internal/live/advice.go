@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 )
@@ -24,7 +25,7 @@ func IsOnlyInTheCloud(h *inventory.Host) bool {
 }
 
 // Uncovered names the machines that stay as the state has them, although the clouds were asked.
-func (c *Clouds) Uncovered(inv *inventory.Inventory) []inventory.Finding {
+func (c *Clouds) Uncovered(inv *inventory.Inventory) finding.List {
 	// A declared host at the address of a machine follows that machine.
 	isRefreshed := map[string]bool{}
 	for _, h := range inv.Hosts {
@@ -41,12 +42,12 @@ func (c *Clouds) Uncovered(inv *inventory.Inventory) []inventory.Finding {
 			names = append(names, h.Name)
 		}
 	}
-	return adviceAbout(names, "not_live", "these stay as the state has them, since `live` knows only the machines of "+
+	return adviceAbout(names, finding.NotLive, "these stay as the state has them, since `live` knows only the machines of "+
 		"Yandex Cloud and AWS EC2", "terraform apply -refresh-only renews them")
 }
 
 // Advise is for an inventory without `live`. It names what will not stay as the states have it.
-func (c *Clouds) Advise(inv *inventory.Inventory, sources []inventory.Source) []inventory.Finding {
+func (c *Clouds) Advise(inv *inventory.Inventory, sources []inventory.Source) finding.List {
 	isReserved := map[string]bool{}
 	var groups, fleeting []string
 	for _, source := range sources {
@@ -73,9 +74,9 @@ func (c *Clouds) Advise(inv *inventory.Inventory, sources []inventory.Source) []
 	}
 	const remedy = "set `live: true` to ask the cloud"
 	return slices.Concat(
-		adviceAbout(fleeting, "address_will_change", "the cloud may stop these at any time, and then gives their "+
+		adviceAbout(fleeting, finding.AddressWillChange, "the cloud may stop these at any time, and then gives their "+
 			"public address to someone else", remedy),
-		adviceAbout(groups, "members_will_change", "these groups change their members with no apply", remedy))
+		adviceAbout(groups, finding.MembersWillChange, "these groups change their members with no apply", remedy))
 }
 
 func isInterruptible(machine inventory.Facts) bool {
@@ -86,15 +87,9 @@ func isInterruptible(machine inventory.Facts) bool {
 	return isPreemptible || isSpot
 }
 
-func adviceAbout(names []string, code, fault, remedy string) []inventory.Finding {
-	const most = 5
+func adviceAbout(names []string, code finding.Code, fault, remedy string) finding.List {
 	if len(names) == 0 {
 		return nil
 	}
-	subject := names[0]
-	if len(names) > most {
-		names = append(names[:most], "...")
-	}
-	message := fault + ": " + strings.Join(names, ", ") + "\n" + remedy
-	return []inventory.Finding{{Code: code, Subject: subject, Message: message, Advice: true}}
+	return finding.List{finding.New(code, names[0], fault+": "+finding.FirstFew(names, 5), remedy)}
 }

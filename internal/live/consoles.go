@@ -17,14 +17,14 @@ func (c *Clouds) ReadHostKeys(ctx context.Context, hosts []*inventory.Host) erro
 		return each(ctx, hosts, func(ctx context.Context, h *inventory.Host) error {
 			facts := h.Facts()
 			owner := c.cloudOf(facts.Type)
-			if owner == nil || facts.ID == "" || facts.Status == "stopped" || len(h.KnownKeys()) > 0 {
+			if owner == nil || facts.ID == "" || facts.Status == "stopped" || len(h.Machine.HostKeys()) > 0 {
 				return nil
 			}
 			console, err := owner.console(ctx, facts)
 			if err != nil {
 				return fmt.Errorf("reading the serial console of %s: %w", h.Name, err)
 			}
-			h.ReportedKeys = hostKeysIn(console)
+			h.Machine.ConsoleKeys = hostKeysIn(console)
 			return nil
 		})
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/samber/lo"
 
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
@@ -25,7 +26,7 @@ type listing struct {
 // The states' machines in those folders are refreshed too, unless areFresh says that they have just been.
 func (c *Clouds) addFolders(
 	ctx context.Context, asRead, sources []inventory.Source, folders []config.Folder, areFresh bool,
-) ([]inventory.Source, []inventory.Finding, error) {
+) ([]inventory.Source, finding.List, error) {
 	objects := c.objectsOf(asRead, sources)[c.yandex]
 	var listings []*listing
 	err := c.within(ctx, func(ctx context.Context) (err error) {
@@ -50,7 +51,7 @@ func (c *Clouds) addFolders(
 	filter := newLabelFilter(asRead, c.config.IncludeSensitive)
 	for _, l := range listings {
 		if len(l.instances) == 0 {
-			warnings = append(warnings, inventory.Finding{Code: "no_machines", Subject: l.ID,
+			warnings = append(warnings, finding.Finding{Code: finding.NoMachines, Subject: l.ID,
 				Message: "folder " + l.ID + " has no machines\ncheck `yandex_folder`"})
 		}
 		sources, err = withFolder(sources, l.Folder, takeUnknown(l.instances, isKnown, filter))

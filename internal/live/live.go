@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
@@ -107,7 +108,7 @@ func (c *Clouds) givesHosts(r *state.Resource) bool {
 // refreshed, and with no folder the sources come back as they are.
 func (c *Clouds) Refresh(
 	ctx context.Context, asRead []inventory.Source, isLive bool, folders []config.Folder,
-) (sources []inventory.Source, warnings []inventory.Finding, err error) {
+) (sources []inventory.Source, warnings finding.List, err error) {
 	if !isLive && len(folders) == 0 {
 		return asRead, nil, nil
 	}
@@ -118,7 +119,7 @@ func (c *Clouds) Refresh(
 		}
 	}
 	if len(folders) > 0 {
-		var aboutFolders []inventory.Finding
+		var aboutFolders finding.List
 		if sources, aboutFolders, err = c.addFolders(ctx, asRead, sources, folders, isLive); err != nil {
 			return nil, nil, err
 		}
@@ -134,7 +135,7 @@ func (c *Clouds) Refresh(
 }
 
 // refreshAll asks every cloud about its machines, and changes the copies of the sources in place.
-func (c *Clouds) refreshAll(ctx context.Context, asRead, copies []inventory.Source) ([]inventory.Finding, error) {
+func (c *Clouds) refreshAll(ctx context.Context, asRead, copies []inventory.Source) (finding.List, error) {
 	objects := c.objectsOf(asRead, copies)
 	err := c.within(ctx, func(ctx context.Context) error {
 		return each(ctx, c.all, func(ctx context.Context, one cloud) error { return one.refresh(ctx, objects[one]) })
@@ -142,7 +143,7 @@ func (c *Clouds) refreshAll(ctx context.Context, asRead, copies []inventory.Sour
 	if err != nil {
 		return nil, err
 	}
-	var warnings []inventory.Finding
+	var warnings finding.List
 	for _, one := range c.all {
 		if err := checkHasAny(one, objects[one]); err != nil {
 			return nil, err

@@ -6,15 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 	"tf-inventory/state"
-)
-
-// The codes of the findings about machines that are no hosts.
-const (
-	Gone          = "gone"
-	MembersToCome = "members_to_come"
 )
 
 // checkHasAny fails for a source of which the cloud has nothing, since that is what a wrong account looks like.
@@ -34,16 +29,16 @@ func checkHasAny(owner cloud, objects []*object) error {
 }
 
 // warnOfMissing names the objects that are gone, and the groups whose members are not all there yet.
-func warnOfMissing(owner cloud, objects []*object) []inventory.Finding {
-	var warnings []inventory.Finding
+func warnOfMissing(owner cloud, objects []*object) finding.List {
+	var warnings finding.List
 	for _, o := range objects {
 		switch {
 		case o.outcome == gone:
-			warnings = append(warnings, inventory.Finding{Code: Gone, Subject: o.address(), Message: fmt.Sprintf(
+			warnings = append(warnings, finding.Finding{Code: finding.Gone, Subject: o.address(), Message: fmt.Sprintf(
 				"%s is left out, because %s no longer has it\nrun terraform apply", o.title(), owner.name())})
 		case o.isGrowing:
-			warnings = append(warnings, inventory.Finding{
-				Code: MembersToCome, Subject: o.address(), Advice: true,
+			warnings = append(warnings, finding.Finding{
+				Code: finding.MembersToCome, Subject: o.address(),
 				Message: o.title() + " has members that are still being created, and are no hosts yet\n" +
 					"--wait waits for them",
 			})
@@ -62,7 +57,7 @@ func (o *object) title() string {
 }
 
 // IsAboutUnlistedMembers reports whether a finding is about a group whose state never lists members.
-func IsAboutUnlistedMembers(f inventory.Finding) bool {
+func IsAboutUnlistedMembers(f finding.Finding) bool {
 	address := "." + f.Subject
 	return strings.Contains(address, "."+scalingGroupType+".") || strings.Contains(address, "."+nodeGroupType+".")
 }

@@ -1,5 +1,5 @@
 // Package load makes the inventory that a command asks for: it locates the config and the states, reads them, lays
-// a provisioner's resources over them, asks the clouds, and builds.
+// a provisioner's resources over them, asks the clouds, builds, connects, and gathers the findings.
 // It knows no mode and prints nothing. Begin with [Inventory].
 package load
 
@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/live"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // Request is what the command line says about the inventory. Empty fields leave the choice to the environment
@@ -37,9 +39,6 @@ type Request struct {
 	ReportLocks bool
 	// AllowAbsent takes a state that does not exist for an empty one, and keeps the error in [Result.Absence].
 	AllowAbsent bool
-	// ForConnecting is set by a caller that asks how Ansible connects, so that Ansible's own files are read
-	// even if no key of the config needs them.
-	ForConnecting bool
 	// OnRead, unless it is nil, is called before states are read. The function that it returns is called afterwards.
 	OnRead func() (done func())
 
@@ -49,11 +48,13 @@ type Request struct {
 
 // Result is an inventory with all that it was made from.
 type Result struct {
-	*inventory.Inventory
+	Inventory   *inventory.Inventory
+	Connections *connect.Connections
+	// Findings are all that every run must know, from the config's keys to the routes. --check looks for more.
+	Findings finding.List
+
 	Config  *config.Config
 	Sources []inventory.Source
-	// AboutSources has the warnings that locating and reading the states gave.
-	AboutSources []inventory.Finding
 	// Absence is the error of a state that was taken for an empty one, or nil.
 	Absence error
 
@@ -66,7 +67,7 @@ type Result struct {
 	// stated are the sources as they were read.
 	stated      []inventory.Source
 	folders     []config.Folder
-	aboutStates []inventory.Finding
+	aboutStates finding.List
 }
 
 // Inventory makes the inventory. The rules are compiled first, so that a fault in them shows before any state is read.
@@ -96,12 +97,12 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 		request:     request,
 		builder:     builder,
 		stated:      states.Sources,
-		aboutStates: slices.Concat(cfg.Warnings, located.warnings, states.Warnings),
+		aboutStates: slices.Concat(cfg.Findings, located.findings, states.Findings),
 	}
 	if !request.StatesOnly {
 		result.folders = namedFolders(located.folders, located.hasSourceList)
 	}
-	// live.go: what the clouds say, and then the hosts and groups.
+	// build.go: what the clouds say, the hosts and groups, and the way to each host.
 	if err := result.build(ctx); err != nil {
 		return nil, err
 	}
@@ -109,23 +110,18 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 }
 
 // Build makes the inventory of a config from states that were already read.
-func Build(cfg *config.Config, sources []inventory.Source, hasSourceList bool) (*inventory.Inventory, error) {
+func Build(cfg *config.Config, sources []inventory.Source, hasSourceList bool) (*Result, error) {
 	builder, err := inventory.Compile(inventoryConfig(Request{}, cfg, hasSourceList))
 	if err != nil {
 		return nil, err
 	}
-	return builder.Build(sources...)
+	return (&Result{Config: cfg, builder: builder}).withSources(sources)
 }
 
-// inventoryConfig completes the config's settings with those of the command line and of Ansible.
+// inventoryConfig completes the config's settings with those of the command line.
 func inventoryConfig(request Request, cfg *config.Config, hasSourceList bool) inventory.Config {
 	settings := cfg.Inventory
 	settings.Connect = cmp.Or(request.Connect, settings.Connect)
 	settings.BySource = hasSourceList
-	// The caller decides whether it can do without a route, by looking at Inventory.Unmet.
-	settings.AllowUnreachableBastion = true
-	if request.ForConnecting || settings.Bastion != nil || settings.HostKeys != "" {
-		settings.Ansible = AnsibleFiles(cfg)
-	}
 	return settings
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/config"
-	"tf-inventory/inventory"
+	"tf-inventory/internal/finding"
 	"tf-inventory/state/backend"
 )
 
@@ -38,7 +38,7 @@ type locations struct {
 	folders []config.Folder
 	// hasSourceList is set for `sources` and for a pattern, even if they give one state.
 	hasSourceList bool
-	warnings      []inventory.Finding
+	findings      finding.List
 }
 
 func locateStates(request Request, cfg *config.Config) (locations, error) {
@@ -48,7 +48,7 @@ func locateStates(request Request, cfg *config.Config) (locations, error) {
 		named = os.Getenv("TF_STATE")
 	}
 	if named == "" && cfg.Path == "" {
-		named, located.warnings = projectBesideLink(request.Program)
+		named, located.findings = projectBesideLink(request.Program)
 	}
 	if named == "" {
 		located.folders = cfg.Folders
@@ -68,7 +68,7 @@ func locateStates(request Request, cfg *config.Config) (locations, error) {
 	}
 	source.Workspace = cmp.Or(request.Workspace, source.Workspace)
 	if named != "" && request.State == "" && source.Workspace == "" {
-		located.warnings = append(located.warnings, warnOfLostWorkspace(cfg)...)
+		located.findings = append(located.findings, warnOfLostWorkspace(cfg)...)
 	}
 	located.sources = []backend.Source{source}
 	located.hasSourceList = source.IsPattern()
@@ -77,7 +77,7 @@ func locateStates(request Request, cfg *config.Config) (locations, error) {
 
 // warnOfLostWorkspace is for a state from the environment. Left over in a shell, such a variable would give
 // one environment's hosts to the config of another.
-func warnOfLostWorkspace(cfg *config.Config) []inventory.Finding {
+func warnOfLostWorkspace(cfg *config.Config) finding.List {
 	pinned := cfg.Source.Workspace
 	for _, s := range cfg.Sources {
 		pinned = cmp.Or(pinned, s.Workspace)
@@ -89,7 +89,7 @@ func warnOfLostWorkspace(cfg *config.Config) []inventory.Finding {
 	if os.Getenv(variable) == "" {
 		variable = "TF_STATE"
 	}
-	return []inventory.Finding{{Code: "workspace_overridden", Subject: variable, Message: fmt.Sprintf(
+	return finding.List{{Code: finding.WorkspaceOverridden, Subject: variable, Message: fmt.Sprintf(
 		"%s names the state, so the workspace %s that %s pins does not count\n"+
 			"unset the variable, or name the project's directory in it", variable, pinned, cfg.Path)}}
 }
@@ -131,7 +131,7 @@ func listedWorkspaces(sources []backend.Source, s backend.Source) []string {
 }
 
 // projectBesideLink serves `ansible-playbook -i infra/tf-inventory` from a directory that is no project itself.
-func projectBesideLink(program string) (project string, warnings []inventory.Finding) {
+func projectBesideLink(program string) (project string, findings finding.List) {
 	dir := filepath.Dir(program)
 	info, err := os.Lstat(program)
 	if err != nil || info.Mode()&os.ModeSymlink == 0 || !backend.IsProject(dir) {
@@ -145,7 +145,7 @@ func projectBesideLink(program string) (project string, warnings []inventory.Fin
 	if os.SameFile(here, there) {
 		return "", nil
 	}
-	return "", []inventory.Finding{{Code: "other_project", Subject: dir, Advice: true, Message: fmt.Sprintf(
+	return "", finding.List{{Code: finding.OtherProject, Subject: dir, Message: fmt.Sprintf(
 		"reading the project in the working directory, not the one that the link is in, %s\n"+
 			"to read that one, run from there or put an %s beside the link", dir, config.DefaultName)}}
 }

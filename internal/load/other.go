@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 	"tf-inventory/state"
@@ -16,10 +17,10 @@ import (
 
 // Other is the inventory as another state or a plan would make it.
 type Other struct {
-	*inventory.Inventory
-	Location string
-	// Applying is "", or a warning that an apply is changing the other state.
-	Applying string
+	Inventory *inventory.Inventory
+	Location  string
+	// Findings say if an apply is changing the other state.
+	Findings finding.List
 }
 
 // WithState builds the inventory again, with the same rules and another state or a plan in the place of its source.
@@ -48,11 +49,12 @@ func (r *Result) WithState(ctx context.Context, location string) (*Other, error)
 	if other.State.Planned != nil {
 		sources[i].State = other.State.Planned
 	}
-	inv, err := r.builder.Build(sources...)
+	built, err := r.withSources(sources)
 	if err != nil {
 		return nil, fmt.Errorf("with %s: %w", other.Location, err)
 	}
-	return &Other{Inventory: inv, Location: other.Location, Applying: other.Applying}, nil
+	applying := warningsAbout(other, true).WithCode(finding.Applying)
+	return &Other{Inventory: built.Inventory, Location: other.Location, Findings: applying}, nil
 }
 
 func isFirstPlan(s *state.State) bool {

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
@@ -19,7 +20,7 @@ const resourcesVariable = "TF_INVENTORY_RESOURCES"
 // States are states as an inventory is built from them.
 type States struct {
 	Sources  []inventory.Source
-	Warnings []inventory.Finding
+	Findings finding.List
 	absence  error
 }
 
@@ -94,25 +95,25 @@ func fromSnapshots(snapshots []backend.Snapshot, hasSourceList bool) States {
 			source.Name = "default" // The output must not depend on where the checkout is.
 		}
 		states.Sources = append(states.Sources, source)
-		states.Warnings = append(states.Warnings, warningsAbout(s, hasSourceList)...)
+		states.Findings = append(states.Findings, warningsAbout(s, hasSourceList)...)
 	}
 	return states
 }
 
-func warningsAbout(s backend.Snapshot, hasSourceList bool) []inventory.Finding {
-	var warnings []inventory.Finding
-	warn := func(code, message string) {
-		warnings = append(warnings, inventory.Finding{Code: code, Subject: s.Location, Message: message})
+func warningsAbout(s backend.Snapshot, hasSourceList bool) finding.List {
+	var warnings finding.List
+	warn := func(code finding.Code, message string) {
+		warnings.Add(finding.New(code, s.Location, message))
 	}
 	if s.Applying != "" {
-		warn("applying", s.Applying)
+		warn(finding.Applying, s.Applying)
 	}
 	if s.NeverApplied && !hasSourceList && s.Workspace != "" && s.Workspace != "default" {
-		warn("no_machines", "nothing was ever applied in workspace "+s.Workspace+"\n"+
+		warn(finding.NoMachines, "nothing was ever applied in workspace "+s.Workspace+"\n"+
 			"run `terraform apply`, or choose another workspace")
 	}
 	if s.State.Planned != nil && len(s.State.Resources) == 0 {
-		warn("no_machines", s.Location+" is the plan of a first apply, so no machine exists yet\n"+
+		warn(finding.NoMachines, s.Location+" is the plan of a first apply, so no machine exists yet\n"+
 			"--diff with the plan shows what it will add")
 	}
 	return warnings

@@ -7,13 +7,14 @@ import (
 
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // EtcHosts writes each host's address with its names, and returns the hosts that have no IP address.
-func EtcHosts(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
+func EtcHosts(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) (leftOut []string) {
 	fmt.Fprint(w, exportHeader)
 	for _, h := range inv.Hosts {
-		c := inv.Connection(h)
+		c := connections.Of(h)
 		address, err := netip.ParseAddr(c.Address.Text)
 		if err != nil {
 			if c.UsesPort() {

@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"tf-inventory/internal/terminal"
-	"tf-inventory/inventory"
+	"tf-inventory/inventory/report"
 )
 
 // Verdicts writes what became of each object.
-func Verdicts(w *bufio.Writer, style terminal.Style, verdicts []inventory.Verdict, withSource bool) {
+func Verdicts(w *bufio.Writer, style terminal.Style, verdicts []report.Verdict, withSource bool) {
 	var rows [][]terminal.Cell
 	for _, v := range verdicts {
 		row := []terminal.Cell{{Text: v.Address}, cell(terminal.Dim, "no host"), cell(terminal.Dim, v.Reason)}
@@ -29,8 +29,8 @@ func Verdicts(w *bufio.Writer, style terminal.Style, verdicts []inventory.Verdic
 }
 
 // Explanation writes where everything about one host came from.
-func Explanation(w *bufio.Writer, style terminal.Style, name string, e inventory.Explanation, live []inventory.Cause) {
-	section := func(title string, causes []inventory.Cause, hasValues bool) {
+func Explanation(w *bufio.Writer, style terminal.Style, name string, e report.Explanation, live []report.Cause) {
+	section := func(title string, causes []report.Cause, hasValues bool) {
 		if len(causes) == 0 {
 			return
 		}

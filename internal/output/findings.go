@@ -6,30 +6,22 @@ import (
 	"fmt"
 	"strings"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/terminal"
-	"tf-inventory/inventory"
 )
 
 // Report is the result of --check.
 type Report struct {
-	OK       bool                `json:"ok"`
-	Hosts    int                 `json:"hosts"`
-	Problems []inventory.Finding `json:"problems"`
-	Advice   []inventory.Finding `json:"advice"`
+	OK       bool         `json:"ok"`
+	Hosts    int          `json:"hosts"`
+	Problems finding.List `json:"problems"`
+	Advice   finding.List `json:"advice"`
 }
 
 // NewReport separates what fails the check from what is only advice.
-func NewReport(hosts int, findings []inventory.Finding) Report {
-	r := Report{Hosts: hosts, Problems: []inventory.Finding{}, Advice: []inventory.Finding{}}
-	for _, f := range findings {
-		if f.Advice {
-			r.Advice = append(r.Advice, f)
-		} else {
-			r.Problems = append(r.Problems, f)
-		}
-	}
-	r.OK = len(r.Problems) == 0
-	return r
+func NewReport(hosts int, findings finding.List) Report {
+	problems := findings.OfLevel(finding.Warning, finding.Error)
+	return Report{OK: len(problems) == 0, Hosts: hosts, Problems: problems, Advice: findings.OfLevel(finding.Advice)}
 }
 
 // Write writes the report for people.

@@ -2,17 +2,21 @@ package output
 
 import (
 	"bufio"
+	"fmt"
+	"slices"
 
+	"tf-inventory/internal/finding"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // Format is one of the formats of --export.
 type Format struct {
 	Name string
-	// Write writes an inventory, and returns what it had to leave out.
-	Write func(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string)
-	// LeftOut is the warning about that, with %s in the place of the list.
-	LeftOut string
+	// write writes an inventory, and returns what it had to leave out.
+	write func(*bufio.Writer, *inventory.Inventory, *connect.Connections) (leftOut []string)
+	// leftOut is the warning about that, with %s in the place of the list.
+	leftOut string
 	// IsForConnecting is set for a format that depends on what Ansible reads besides the inventory.
 	IsForConnecting bool
 	// NeedsHostKeys is set for a format that is worth asking the clouds for host keys.
@@ -22,33 +26,42 @@ type Format struct {
 var formats = []Format{
 	{
 		Name:    "ini",
-		Write:   INI,
-		LeftOut: "left out, because the ini format cannot hold it safely: %s\n--export yaml holds everything",
+		write:   INI,
+		leftOut: "left out, because the ini format cannot hold it safely: %s\n--export yaml holds everything",
 	},
 	{
 		Name:  "yaml",
-		Write: YAML,
+		write: YAML,
 	},
 	{
 		Name:            "ssh-config",
-		Write:           SSHConfig,
-		LeftOut:         "left out, because an ssh config cannot hold it safely: %s\n--ssh connects with all of it",
+		write:           SSHConfig,
+		leftOut:         "left out, because an ssh config cannot hold it safely: %s\n--ssh connects with all of it",
 		IsForConnecting: true,
 	},
 	{
 		Name:  "known-hosts",
-		Write: KnownHosts,
-		LeftOut: "no host key is known for: %s\n" +
+		write: KnownHosts,
+		leftOut: "no host key is known for: %s\n" +
 			"give cloud-init the key in the user data, or with `live` let it print the key at the first boot",
 		NeedsHostKeys:   true,
 		IsForConnecting: true,
 	},
 	{
 		Name:            "etc-hosts",
-		Write:           EtcHosts,
-		LeftOut:         "left out, for lack of an IP address or a name: %s\n--connect chooses the address",
+		write:           EtcHosts,
+		leftOut:         "left out, for lack of an IP address or a name: %s\n--connect chooses the address",
 		IsForConnecting: true,
 	},
+}
+
+// Write writes an inventory, and warns of what the format cannot hold.
+func (f Format) Write(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) finding.List {
+	leftOut := slices.Compact(f.write(w, inv, connections))
+	if len(leftOut) == 0 {
+		return nil
+	}
+	return finding.List{finding.New(finding.LeftOut, leftOut[0], fmt.Sprintf(f.leftOut, finding.FirstFew(leftOut, 20)))}
 }
 
 // FormatNames lists the formats.

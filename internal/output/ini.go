@@ -11,21 +11,22 @@ import (
 	"tf-inventory/internal/terminal"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // INI writes a static inventory and returns the values that it had to leave out: INI cannot mark a string as text.
-func INI(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
+func INI(w *bufio.Writer, inv *inventory.Inventory, _ *connect.Connections) (leftOut []string) {
 	fmt.Fprint(w, exportHeader, "\n[all]\n")
 	for _, h := range inv.Hosts {
 		line := h.Name
-		for _, v := range h.Vars {
+		for _, v := range h.VarsForAnsible() {
 			if name, literal := iniVar(h.Name, v, &leftOut); literal != "" {
 				line += " " + name + "=" + shellwords.Quote(literal)
 			}
 		}
 		fmt.Fprintln(w, line)
 	}
-	writeVars := func(group string, vars []inventory.Var) {
+	writeVars := func(group string, vars []ansible.Variable) {
 		if len(vars) > 0 {
 			fmt.Fprintf(w, "\n[%s:vars]\n", group)
 		}
@@ -44,7 +45,7 @@ func INI(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
 			fmt.Fprintln(w, h.Name)
 		}
 		if len(g.Children) > 0 {
-			fmt.Fprintf(w, "\n[%s:children]\n%s\n", g.Name, strings.Join(groupNames(g.Children), "\n"))
+			fmt.Fprintf(w, "\n[%s:children]\n%s\n", g.Name, strings.Join(inventory.GroupNames(g.Children), "\n"))
 		}
 		writeVars(g.Name, g.Vars)
 	}
@@ -55,7 +56,7 @@ func INI(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
 }
 
 // iniVar returns a variable as the Python literal that Ansible reads in an INI file, or "".
-func iniVar(owner string, v inventory.Var, leftOut *[]string) (name, literal string) {
+func iniVar(owner string, v ansible.Variable, leftOut *[]string) (name, literal string) {
 	name = keyOf(v.Name, v.Trusted)
 	p := pythonWriter{trusted: v.Trusted, leftOut: leftOut}
 	path := owner + ": " + name

@@ -10,23 +10,24 @@ import (
 
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // KnownHosts writes the known host keys for ssh, and returns the hosts that have none.
 // Each key stands under the machine's alias, where host_keys looks, and under its address, where plain ssh does.
-func KnownHosts(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
+func KnownHosts(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) (leftOut []string) {
 	fmt.Fprint(w, exportHeader)
 	for _, h := range inv.Hosts {
-		c := inv.Connection(h)
+		c := connections.Of(h)
 		var names []string
-		if alias := h.KeyAlias(); alias != "" {
+		if alias := connect.KeyAlias(h); alias != "" {
 			names = append(names, alias)
 		}
 		port := cmp.Or(c.Port.Text, "22")
 		if hostaddr.Valid(c.Address.Text) && strings.Trim(port, "0123456789") == "" {
 			names = append(names, knownhosts.Normalize("["+c.Address.Text+"]:"+port))
 		}
-		keys := h.KnownKeys()
+		keys := connect.KnownKeys(h)
 		if len(keys) == 0 || len(names) == 0 {
 			if c.UsesSSH() {
 				leftOut = append(leftOut, h.Name)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"strings"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 )
@@ -19,7 +20,7 @@ func List(w *bufio.Writer, inv *inventory.Inventory) {
 		line = append(line, "\n    "...)
 		line = rawjson.AppendString(line, h.Name)
 		line = append(line, ": "...)
-		_, _ = w.Write(appendVars(line, h.Vars))
+		_, _ = w.Write(appendVars(line, h.VarsForAnsible()))
 	}
 	_, _ = w.WriteString("\n  }}")
 
@@ -45,7 +46,7 @@ func writeGroup(w *bufio.Writer, g *inventory.Group) {
 	}
 	rest := append(w.AvailableBuffer(), ']')
 	if len(g.Children) > 0 {
-		rest = rawjson.AppendStrings(rawjson.AppendKey(rest, "children"), groupNames(g.Children))
+		rest = rawjson.AppendStrings(rawjson.AppendKey(rest, "children"), inventory.GroupNames(g.Children))
 	}
 	if len(g.Vars) > 0 {
 		rest = appendVars(rawjson.AppendKey(rest, "vars"), g.Vars)
@@ -55,14 +56,14 @@ func writeGroup(w *bufio.Writer, g *inventory.Group) {
 
 // Host writes the answer to Ansible's --host. A host that is nil has no variables.
 func Host(w *bufio.Writer, h *inventory.Host) {
-	var vars []inventory.Var
+	var vars []ansible.Variable
 	if h != nil {
-		vars = h.Vars
+		vars = h.VarsForAnsible()
 	}
 	_, _ = w.Write(append(appendVars(nil, vars), '\n'))
 }
 
-func appendVars(out []byte, vars []inventory.Var) []byte {
+func appendVars(out []byte, vars []ansible.Variable) []byte {
 	out = append(out, '{')
 	for _, v := range vars {
 		out = rawjson.AppendKey(out, keyOf(v.Name, v.Trusted))

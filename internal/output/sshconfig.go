@@ -13,10 +13,11 @@ import (
 	"tf-inventory/internal/terminal"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // SSHConfig writes a file for `ssh -F` and returns the settings that it had to leave out.
-func SSHConfig(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
+func SSHConfig(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) (leftOut []string) {
 	fmt.Fprint(w, exportHeader)
 	write := func(e sshEntry) {
 		fmt.Fprintf(w, "\nHost %s\n", e.name)
@@ -25,23 +26,24 @@ func SSHConfig(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
 		}
 		leftOut = append(leftOut, e.leftOut...)
 	}
-	aliases := map[*inventory.Jump]string{}
+	aliases := map[*connect.Jump]string{}
 	for _, h := range inv.Hosts {
-		if !inv.SSH(h).Used {
+		c := connections.Of(h)
+		if !c.UsesSSH() {
 			continue
 		}
-		entry := hostEntry(inv, h)
-		if h.Jump != nil {
-			if aliases[h.Jump] == "" {
-				jump, isNew := jumpEntry(inv, h.Jump, len(aliases))
-				aliases[h.Jump] = jump.name
+		entry := hostEntry(h.Name, c)
+		if c.Jump != nil {
+			if aliases[c.Jump] == "" {
+				jump, isNew := jumpEntry(inv, connections, c.Jump, len(aliases))
+				aliases[c.Jump] = jump.name
 				if isNew {
 					write(jump)
 				}
 			}
 			// The bastion outranks a route in the user's arguments.
 			entry.lines = slices.DeleteFunc(entry.lines, isRoute)
-			entry.lines = append(entry.lines, "ProxyJump "+aliases[h.Jump])
+			entry.lines = append(entry.lines, "ProxyJump "+aliases[c.Jump])
 		}
 		write(entry)
 	}
@@ -58,21 +60,22 @@ type sshEntry struct {
 	lines, leftOut []string
 }
 
-func hostEntry(inv *inventory.Inventory, h *inventory.Host) sshEntry {
-	ssh := inv.SSH(h)
-	e := newEntry(h.Name, inv.Connection(h).Address.Text, ssh)
-	for _, name := range ssh.Templates {
-		e.leftOut = append(e.leftOut, h.Name+": "+name)
+func hostEntry(name string, c connect.Connection) sshEntry {
+	e := newEntry(name, c.Address.Text, login{c.User.Text, c.Port.Text, c.KeyFile.Text, c.Args()})
+	for _, setting := range c.UnknownSettings() {
+		e.leftOut = append(e.leftOut, name+": "+setting.Written.Name)
 	}
 	return e
 }
 
 // jumpEntry returns the bastion's own entry if that connects as the jump must, and a new one otherwise.
-func jumpEntry(inv *inventory.Inventory, j *inventory.Jump, number int) (e sshEntry, isNew bool) {
-	e = newEntry(j.Host, j.Address, inventory.SSH{User: j.User, Port: j.Port, KeyFile: j.KeyFile, Args: j.Args})
+func jumpEntry(
+	inv *inventory.Inventory, connections *connect.Connections, j *connect.Jump, number int,
+) (e sshEntry, isNew bool) {
+	e = newEntry(j.Host, j.Address, login{j.User, j.Port, j.KeyFile, j.Args})
 	own := inv.Host(j.Host)
-	hasEntry := own != nil && hostaddr.IsName(j.Host) && inv.SSH(own).Used
-	if hasEntry && slices.Equal(e.lines, hostEntry(inv, own).lines) {
+	hasEntry := own != nil && hostaddr.IsName(j.Host) && connections.Of(own).UsesSSH()
+	if hasEntry && slices.Equal(e.lines, hostEntry(own.Name, connections.Of(own)).lines) {
 		return e, false
 	}
 	e.name = fmt.Sprintf("tf-inventory-jump-%d", number+1)
@@ -82,7 +85,13 @@ func jumpEntry(inv *inventory.Inventory, j *inventory.Jump, number int) (e sshEn
 	return e, true
 }
 
-func newEntry(name, address string, ssh inventory.SSH) sshEntry {
+// login is how ssh logs in. A setting that is unset, or that only Ansible can tell, is empty.
+type login struct {
+	user, port, keyFile string
+	args                []string
+}
+
+func newEntry(name, address string, ssh login) sshEntry {
 	e := sshEntry{name: name}
 	add := func(keyword, line string, isSafe bool) {
 		if isSafe && terminal.Safe(line) == line {
@@ -94,17 +103,17 @@ func newEntry(name, address string, ssh inventory.SSH) sshEntry {
 	if address != "" {
 		add("HostName", "HostName "+address, hostaddr.Valid(address))
 	}
-	if user := ssh.User; user != "" {
+	if user := ssh.user; user != "" {
 		// ssh can put the user into a shell command, and newer versions expand tokens in it.
 		add("User", "User "+sshWord(user), user[0] != '-' && !strings.ContainsAny(user, "%$`'\";&<>|(){}"))
 	}
-	if ssh.Port != "" {
-		add("Port", "Port "+ssh.Port, strings.Trim(ssh.Port, "0123456789") == "")
+	if ssh.port != "" {
+		add("Port", "Port "+ssh.port, strings.Trim(ssh.port, "0123456789") == "")
 	}
-	if key := ssh.KeyFile; key != "" {
+	if key := ssh.keyFile; key != "" {
 		add("IdentityFile", "IdentityFile "+sshWord(strings.ReplaceAll(key, "%", "%%")), !strings.Contains(key, "${"))
 	}
-	options, _ := sshargs.Parse(ssh.Args)
+	options, _ := sshargs.Parse(ssh.args)
 	for _, option := range options {
 		keyword, value := option.Setting()
 		startsBlock := option.Sets("Host") || option.Sets("Match") || option.Sets("Include")

@@ -9,10 +9,11 @@ import (
 
 	"tf-inventory/internal/terminal"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // Table writes each host with its address and groups. A terminal also gets what only people need.
-func Table(w *bufio.Writer, style terminal.Style, inv *inventory.Inventory) {
+func Table(w *bufio.Writer, style terminal.Style, inv *inventory.Inventory, connections *connect.Connections) {
 	var shared []string
 	if style.IsTerminal {
 		shared = groupsOfEveryHost(inv)
@@ -23,10 +24,10 @@ func Table(w *bufio.Writer, style terminal.Style, inv *inventory.Inventory) {
 	for _, h := range inv.Hosts {
 		address := terminal.Cell{Text: cmp.Or(h.Address(), "-")}
 		if style.IsTerminal {
-			address = addressWithRoute(h)
+			address = addressWithRoute(h, connections.JumpOf(h))
 		}
 		groups := slices.DeleteFunc(
-			groupNames(h.AllGroups()),
+			inventory.GroupNames(h.AllGroups()),
 			func(name string) bool { return slices.Contains(shared, name) },
 		)
 		rows = append(rows, []terminal.Cell{{Text: h.Name}, address, cell(terminal.Dim, strings.Join(groups, " "))})
@@ -48,12 +49,12 @@ func groupsOfEveryHost(inv *inventory.Inventory) []string {
 	return shared
 }
 
-func addressWithRoute(h *inventory.Host) terminal.Cell {
+func addressWithRoute(h *inventory.Host, jump *connect.Jump) terminal.Cell {
 	address := terminal.Cell{Text: cmp.Or(h.Address(), "-")}
-	if h.Jump != nil {
-		address.Text += " via " + cmp.Or(h.Jump.Host, h.Jump.Address)
+	if jump != nil {
+		address.Text += " via " + cmp.Or(jump.Host, jump.Address)
 	}
-	if h.Fact("status") == "stopped" {
+	if h.Machine != nil && h.Machine.Status == "stopped" {
 		address = cell(terminal.Yellow, address.Text+" (stopped)")
 	}
 	return address

@@ -44,12 +44,4 @@ func topGroups(inv *inventory.Inventory) []*inventory.Group {
 	return top
 }
 
-func groupNames(groups []*inventory.Group) []string {
-	names := make([]string, len(groups))
-	for i, g := range groups {
-		names[i] = g.Name
-	}
-	return names
-}
-
 const exportHeader = "# Written by tf-inventory --export. Changes here are lost at the next export.\n"

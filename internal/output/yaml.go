@@ -4,13 +4,15 @@ import (
 	"bufio"
 	"fmt"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // YAML writes a static inventory that holds everything.
-func YAML(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
+func YAML(w *bufio.Writer, inv *inventory.Inventory, _ *connect.Connections) (leftOut []string) {
 	y := yamlWriter{w, map[*inventory.Group]bool{}}
 	fmt.Fprint(w, exportHeader, "all:\n")
 	y.vars("  ", "vars", inv.Vars)
@@ -18,7 +20,7 @@ func YAML(w *bufio.Writer, inv *inventory.Inventory) (leftOut []string) {
 		fmt.Fprintln(w, "  hosts:")
 	}
 	for _, h := range inv.Hosts {
-		y.vars("    ", h.Name, h.Vars)
+		y.vars("    ", h.Name, h.VarsForAnsible())
 	}
 	y.children("  ", topGroups(inv))
 	return nil
@@ -52,7 +54,7 @@ func (y yamlWriter) children(indent string, groups []*inventory.Group) {
 	}
 }
 
-func (y yamlWriter) vars(indent, key string, vars []inventory.Var) {
+func (y yamlWriter) vars(indent, key string, vars []ansible.Variable) {
 	if len(vars) > 0 {
 		fmt.Fprintln(y, yamlKey(indent, key))
 	}

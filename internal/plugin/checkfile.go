@@ -34,7 +34,7 @@ func readConfigFile(cfg *config.Config) configFile {
 		hasRunBit:   info.Mode()&0o111 != 0,
 		isUTF8:      utf8.Valid(data),
 		pluginName:  pluginNameIn(userfile.UTF8(data)),
-		playbookDir: cfg.PlaybookDir,
+		playbookDir: cfg.Connection.PlaybookDir,
 	}
 	return file
 }

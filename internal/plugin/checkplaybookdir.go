@@ -6,15 +6,15 @@ import (
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/config"
-	"tf-inventory/inventory"
+	"tf-inventory/internal/finding"
 )
 
 // checkPlaybookDir looks for group_vars/ that Ansible will read beside a playbook, but that the config does not name.
-func checkPlaybookDir(cfg *config.Config, settings ansible.Config) []inventory.Finding {
-	if cfg.PlaybookDir != "" {
-		if _, err := os.Stat(cfg.PlaybookDir); err != nil {
-			return []inventory.Finding{problem("playbook_dir", cfg.PlaybookDir,
-				"playbook_dir leads to "+cfg.PlaybookDir+", which does not exist", "the path starts at the config")}
+func checkPlaybookDir(cfg *config.Config, settings ansible.Config) finding.List {
+	if cfg.Connection.PlaybookDir != "" {
+		if _, err := os.Stat(cfg.Connection.PlaybookDir); err != nil {
+			return finding.List{finding.New(finding.PlaybookDirMissing, cfg.Connection.PlaybookDir,
+				"playbook_dir leads to "+cfg.Connection.PlaybookDir+", which does not exist", "the path starts at the config")}
 		}
 		return nil
 	}
@@ -26,7 +26,7 @@ func checkPlaybookDir(cfg *config.Config, settings ansible.Config) []inventory.F
 			found, err := os.Stat(filepath.Join(dir, name))
 			own, _ := os.Stat(filepath.Join(cfg.Source.Dir, name))
 			if err == nil && !os.SameFile(found, own) {
-				return []inventory.Finding{advice("playbook_dir", dir,
+				return finding.List{finding.New(finding.PlaybookDir, dir,
 					filepath.Join(dir, name)+" is not beside the config, so its connection settings are not seen here",
 					"set playbook_dir to the path from the config to the playbooks")}
 			}

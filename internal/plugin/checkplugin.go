@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/shellwords"
-	"tf-inventory/inventory"
 )
 
 // pluginInUse returns the plugin that Ansible hands the config to. Either `auto` loads the plugin that the config
@@ -33,8 +33,8 @@ func findPlugin(name string, file configFile, settings ansible.Config) (Copy, bo
 }
 
 // checkPlugin is for a config that the plugin runs. Such a config needs no run bit, and a failure stops Ansible.
-func checkPlugin(file configFile, installed Copy) []inventory.Finding {
-	var findings []inventory.Finding
+func checkPlugin(file configFile, installed Copy) finding.List {
+	var findings finding.List
 	switch {
 	case installed.Name == NameInCollection:
 		findings = checkCommand(file, "tf-inventory")
@@ -44,7 +44,7 @@ func checkPlugin(file configFile, installed Copy) []inventory.Finding {
 		findings = checkOnPath(file, "tf-inventory")
 	}
 	if installed.IsOfAnotherRelease {
-		findings = append(findings, advice("plugin_differs", installed.Path,
+		findings = append(findings, finding.New(finding.PluginDiffers, installed.Path,
 			installed.Path+" is not the plugin of this release",
 			"run: tf-inventory --install-plugin="+shellwords.Quote(filepath.Dir(installed.Path))))
 	}
@@ -52,22 +52,23 @@ func checkPlugin(file configFile, installed Copy) []inventory.Finding {
 }
 
 // whyPluginIsUnused explains why Ansible will not load the plugin that a config names.
-func whyPluginIsUnused(file configFile, settings ansible.Config) inventory.Finding {
+func whyPluginIsUnused(file configFile, settings ansible.Config) finding.Finding {
 	if !file.isUTF8 {
-		return problem("not_utf8", file.path, file.path+" is not UTF-8, so Ansible cannot read it", "save it as UTF-8")
+		return finding.New(finding.NotUTF8, file.path,
+			file.path+" is not UTF-8, so Ansible cannot read it", "save it as UTF-8")
 	}
 	if _, isFound := findPlugin(file.pluginName, file, settings); !isFound {
-		return problem("plugin_missing", file.path,
+		return finding.New(finding.PluginMissing, file.path,
 			file.path+" has no #! line, and Ansible does not have the plugin "+file.pluginName,
 			howToInstall(file.pluginName, settings))
 	}
 	if !isEnabled("auto", settings) {
 		origin := settings.Get(ansible.EnablePlugins).Origin.String()
-		return problem("plugin_disabled", origin,
+		return finding.New(finding.PluginDisabled, origin,
 			origin+": enable_plugins has neither auto nor "+file.pluginName+", so Ansible will not use the plugin",
 			"add "+file.pluginName+" to enable_plugins")
 	}
-	return problem("not_yaml_name", file.path,
+	return finding.New(finding.NotYAMLName, file.path,
 		file.path+" does not end in .yml or .yaml, so Ansible does not look for its plugin",
 		"rename it, or add "+file.pluginName+" to enable_plugins")
 }
@@ -83,11 +84,13 @@ func howToInstall(name string, settings ansible.Config) string {
 }
 
 // withPluginAsAlternative suggests the plugin in the first finding that using the plugin would mend.
-func withPluginAsAlternative(found []inventory.Finding, file configFile, settings ansible.Config) []inventory.Finding {
+func withPluginAsAlternative(found finding.List, file configFile, settings ansible.Config) finding.List {
 	if !file.namesOurPlugin() || !file.isUTF8 {
 		return found
 	}
-	first := slices.IndexFunc(found, func(f inventory.Finding) bool { return !f.Advice && f.Code != "shebang_flags" })
+	first := slices.IndexFunc(found, func(f finding.Finding) bool {
+		return f.Code.Level != finding.Advice && f.Code != finding.ShebangFlags
+	})
 	if first < 0 {
 		return found
 	}

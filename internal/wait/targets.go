@@ -10,6 +10,7 @@ import (
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/sshargs"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 )
 
 // Target is a host to wait for.
@@ -27,7 +28,7 @@ type Target struct {
 	hop []string
 	// needsProgram is set if only ssh itself can connect, as with the user's own ProxyCommand.
 	needsProgram bool
-	hostKey      *inventory.HostKey
+	hostKey      *connect.HostKey
 }
 
 // Endpoint returns the address with the port, or "" if there is no address.
@@ -46,9 +47,9 @@ type Skipped struct {
 }
 
 // Targets sorts an inventory's hosts into those to wait for and the rest.
-func Targets(inv *inventory.Inventory) (targets []*Target, skipped []Skipped) {
+func Targets(inv *inventory.Inventory, connections *connect.Connections) (targets []*Target, skipped []Skipped) {
 	for _, h := range inv.Hosts {
-		c := inv.Connection(h)
+		c := connections.Of(h)
 		t := newTarget(h, c)
 		_, badPort := strconv.ParseUint(t.Port, 10, 16)
 		switch {
@@ -67,7 +68,7 @@ func Targets(inv *inventory.Inventory) (targets []*Target, skipped []Skipped) {
 	return targets, skipped
 }
 
-func newTarget(h *inventory.Host, c inventory.Connection) *Target {
+func newTarget(h *inventory.Host, c connect.Connection) *Target {
 	t := &Target{Name: h.Name, Address: c.Address.Text, Port: c.Port.Text, isSSH: c.UsesSSH(), hostKey: c.HostKey}
 	if t.Address == "" && h.GoesByName() {
 		t.Address = h.Name

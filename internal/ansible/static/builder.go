@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/pattern"
+	"tf-inventory/internal/finding"
 )
 
 // A builder collects what the readers of both formats find. Its lists may have repeats until finish.
@@ -29,7 +29,7 @@ func newBuilder(file string) *builder {
 }
 
 func (b *builder) warn(line int, message string) {
-	b.Warnings = append(b.Warnings, fmt.Sprintf("line %d: %s", line, message))
+	b.Findings.Add(finding.New(finding.OddLine, b.file, fmt.Sprintf("line %d: %s", line, message)))
 }
 
 func (b *builder) count(entries int) error {
@@ -108,13 +108,14 @@ func (b *builder) addHost(name, port string, line int) *Host {
 }
 
 func (b *builder) variable(name, json string, line int) ansible.Variable {
-	return ansible.Variable{Name: name, JSON: json, Origin: ansible.Origin{File: b.file, Line: line}}
+	origin := ansible.Origin{File: b.file, Line: line}
+	return ansible.Variable{Name: name, JSON: json, Trusted: true, Origin: origin.String()}
 }
 
 // finish works out what only the whole file can tell.
 func (b *builder) finish() (*Inventory, error) {
-	if len(b.hosts) == 0 && len(b.Warnings) > 0 {
-		return nil, errors.New(b.Warnings[0] + "\nthe file has no hosts; is it an INI or YAML inventory?")
+	if len(b.hosts) == 0 && len(b.Findings) > 0 {
+		return nil, errors.New(b.Findings[0].Message + "\nthe file has no hosts; is it an INI or YAML inventory?")
 	}
 	if !slices.ContainsFunc(b.groups, func(g *Group) bool { return g.Line > 0 }) && len(b.hosts) == 0 {
 		return nil, errors.New("the file has no hosts and no groups\n" +
@@ -151,16 +152,9 @@ func (g *Group) tidy() error {
 	g.Children = lo.Uniq(g.Children)
 	g.parents = lo.Uniq(g.parents)
 	g.Vars = ansible.Merge(g.Vars)
-	for _, variable := range g.Vars {
-		if variable.Name != priorityVariable {
-			continue
-		}
-		text, _ := variable.Text()
-		priority, err := strconv.ParseFloat(text, 64)
-		if err != nil {
-			return fmt.Errorf("line %d: %s must be a number", variable.Origin.Line, priorityVariable)
-		}
-		g.priority = int(priority)
+	var isNumber bool
+	if g.priority, isNumber = ansible.PriorityIn(g.Vars); !isNumber {
+		return fmt.Errorf("line %d: the %s of group %s must be a number", g.Line, ansible.PriorityVariable, g.Name)
 	}
 	return nil
 }

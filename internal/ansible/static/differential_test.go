@@ -128,7 +128,7 @@ func entities(inv *Inventory) []entity {
 	}
 	for _, group := range inv.Groups() {
 		e := entity{Name: group.Name, Vars: byName(group.Vars), Hosts: group.Hosts, Children: group.Children}
-		delete(e.Vars, priorityVariable)
+		delete(e.Vars, ansible.PriorityVariable)
 		e.Members, _ = inv.GroupHosts(group.Name)
 		if slices.ContainsFunc(group.Children, func(child string) bool { return len(inv.Group(child).Children) > 0 }) {
 			slices.Sort(e.Members)

@@ -1,38 +1,27 @@
 package static
 
 import (
-	"cmp"
 	"slices"
 
 	"tf-inventory/internal/ansible"
 )
 
-const priorityVariable = "ansible_group_priority"
-
 // EffectiveVars returns the variables that a host of this inventory has in a play, as far as the file sets them.
-// Its own outrank those of its groups. Among groups the deeper one wins, then the one with the higher
-// ansible_group_priority, then the one whose name sorts last.
 func (inv *Inventory) EffectiveVars(host *Host) []ansible.Variable {
-	var inherited []ansible.Variable
-	for _, group := range inv.groupsWeakestFirst(host) {
-		inherited = append(inherited, group.Vars...)
-	}
-	inherited = slices.DeleteFunc(inherited, func(v ansible.Variable) bool { return v.Name == priorityVariable })
-	return ansible.Merge(inherited, host.Vars)
+	return inv.layersOf(host, func(g *Group) []ansible.Variable { return g.Vars }).Merged()
 }
 
-func (inv *Inventory) groupsWeakestFirst(host *Host) []*Group {
-	groups := []*Group{inv.Group("all")}
-	if len(host.Groups) == 0 {
-		return append(groups, inv.Group("ungrouped"))
+func (inv *Inventory) layersOf(host *Host, varsOf func(*Group) []ansible.Variable) ansible.Layers {
+	names := host.Groups
+	if len(names) == 0 {
+		names = []string{"ungrouped"}
 	}
-	for _, name := range host.Groups {
-		groups = append(groups, inv.Group(name))
+	groups := make([]ansible.Group, len(names))
+	for i, name := range names {
+		g := inv.Group(name)
+		groups[i] = ansible.Group{Name: name, Vars: varsOf(g), Depth: g.depth, Priority: g.priority}
 	}
-	slices.SortFunc(groups, func(a, b *Group) int {
-		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.priority, b.priority), cmp.Compare(a.Name, b.Name))
-	})
-	return groups
+	return ansible.LayersOf(host.Name, host.Vars, varsOf(inv.Group("all")), groups, nil)
 }
 
 // setAddresses picks out each group's address variables once, so that a host does not go through all its variables.
@@ -44,11 +33,8 @@ func (inv *Inventory) setAddresses() {
 		})
 	}
 	for _, host := range inv.hosts {
-		var layers []ansible.Variable
-		for _, group := range inv.groupsWeakestFirst(host) {
-			layers = append(layers, ofGroup[group]...)
-		}
-		variable, _ := ansible.Host.VariableIn(append(layers, host.Vars...))
-		host.Address, _ = variable.Text()
+		layers := inv.layersOf(host, func(g *Group) []ansible.Variable { return ofGroup[g] })
+		variable, _ := layers.Lookup(ansible.Host.Variables...)
+		host.Address = variable.Text()
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/samber/lo"
 
 	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/userfile"
 )
 
@@ -61,8 +62,8 @@ type Group struct {
 
 // Inventory is the content of a file. It is a pattern.Inventory. Callers must not change the slices that it returns.
 type Inventory struct {
-	// Warnings name the lines that were passed over or taken on trust, and that Ansible also complains of.
-	Warnings []string
+	// Findings name the lines that were passed over or taken on trust, and that Ansible also complains of.
+	Findings finding.List
 
 	hosts       []*Host
 	groups      []*Group

@@ -125,8 +125,8 @@ func TestWarnings(t *testing.T) {
 		"b:\n  hosts: h\nversion: 1\n": "line 3: expected a group",
 	} {
 		inv := mustParse(t, "f", text)
-		if len(inv.Warnings) != 1 || !strings.HasPrefix(inv.Warnings[0], want) || !inv.HasGroup("b") {
-			t.Errorf("%q: got %q, want %q", text, inv.Warnings, want)
+		if len(inv.Findings) != 1 || !strings.HasPrefix(inv.Findings[0].Message, want) || !inv.HasGroup("b") {
+			t.Errorf("%q: got %v, want %q", text, inv.Findings, want)
 		}
 	}
 }
@@ -144,7 +144,7 @@ func TestBadFiles(t *testing.T) {
 		"[a:children]\nb secret\n":           "line 2: expected one group's name",
 		"[a:children]\nall\n":                "line 1: this group has `all` as a child",
 		"[a:children]\nb\n[b:children]\na\n": "line 1: this group, or a group above it, is its own descendant",
-		"[all:vars]\nansible_group_priority=secret\n": "line 2: ansible_group_priority must be a number",
+		"[all:vars]\nansible_group_priority=secret\n": "line 1: the ansible_group_priority of group all must be",
 		"w[1:x]\n":                   "line 1: a range must be",
 		"w[01:100]\n":                "line 1: a range must be",
 		"w[1:5:0]\n":                 "line 1: a range must be",

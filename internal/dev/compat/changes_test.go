@@ -14,7 +14,10 @@ import (
 //	{commands: `--check --json`, old: `"old_code"`, new: `"new_code"`},
 //	{commands: `^bastion.* --list`, ignore: ` -o ControlPath=\S+`},
 //	{commands: `^live-off.yml --(list|export)`, exit: new(1), ignore: everything},
-var changes = []change{}
+var changes = []change{
+	// What every run warns of fails --check. These two were advice there.
+	{commands: `^((keys-)?clouds|bastion-sources).yml --check`, exit: new(2), ignore: everything},
+}
 
 // everything, as a change's ignore, leaves the whole of standard output uncompared.
 const everything = `(?s).+`

@@ -86,6 +86,12 @@ func compareFindings(want, got string) error {
 	if err != nil {
 		return err
 	}
+	// The order of the findings is no promise.
+	for _, list := range [][]struct{ Code string }{
+		wantReport.Problems, wantReport.Advice, gotReport.Problems, gotReport.Advice,
+	} {
+		slices.SortFunc(list, func(a, b struct{ Code string }) int { return strings.Compare(a.Code, b.Code) })
+	}
 	if !reflect.DeepEqual(gotReport, wantReport) {
 		return fmt.Errorf("got %+v, but the release gave %+v", gotReport, wantReport)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/dev/testenv"
+	"tf-inventory/internal/finding"
 	"tf-inventory/inventory"
 )
 
@@ -106,12 +107,24 @@ func TestManualLinksResolve(t *testing.T) {
 	}
 }
 
-func TestContributingNamesEveryPackage(t *testing.T) {
+func TestContributingNamesOnlyPathsThatExist(t *testing.T) {
 	page := pages(t)[filepath.Join(testenv.Root(), "CONTRIBUTING.md")]
-	packages := strings.Fields(testenv.Run(t, testenv.Root(), nil, "go", "list", "./...").Stdout)
-	for _, path := range packages[1:] {
-		if row := "| `" + strings.TrimPrefix(path, "tf-inventory/") + "` |"; !strings.Contains(page, row) {
-			t.Errorf("CONTRIBUTING.md has no row %s", row)
+	path := regexp.MustCompile("`((?:internal|inventory|state|groups)/[a-z0-9_/.]+)`")
+	for _, match := range path.FindAllStringSubmatch(page, -1) {
+		if _, err := os.Stat(filepath.Join(testenv.Root(), match[1])); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestEachCodeIsUnderItsLevel(t *testing.T) {
+	page := pages(t)[filepath.Join(testenv.Root(), "docs", "findings.md")]
+	headings := map[finding.Level]string{finding.Error: "Errors", finding.Warning: "Warnings", finding.Advice: "Advice"}
+	for _, code := range finding.Codes {
+		_, section, _ := strings.Cut(page, "\n## "+headings[code.Level]+"\n")
+		section, _, _ = strings.Cut(section, "\n## ")
+		if !regexp.MustCompile("(?m)^\\|[^|]*`" + code.Name + "`").MatchString(section) {
+			t.Errorf("docs/findings.md lacks %s under %s", code.Name, headings[code.Level])
 		}
 	}
 }

@@ -18,6 +18,11 @@ func (m *Machine) readFQDN(attributes *rawjson.Index) {
 	}
 }
 
+// Addresses returns the machine's IP addresses and DNS names, folded for comparing.
+func (m *Machine) Addresses() []string {
+	return hostaddr.FoldAll(append([]string{m.PublicIP, m.PrivateIP, m.IPv6}, m.DNSNames()...)...)
+}
+
 // DNSNames returns every DNS name that the state gives for the machine, its FQDN first.
 func (m *Machine) DNSNames() []string {
 	if m.kind == nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/state"
 )
 
@@ -43,11 +44,11 @@ func TestPlannedValues(t *testing.T) {
 		planned("proxmox_virtual_environment_vm.static",
 			`{"ipv4_addresses":?,"initialization":[{"ip_config":[{"ipv4":[{"address":"10.0.0.1/8"}]}]}]}`),
 	),
-		facts{ID: "i-1", PublicIP: state.Unknown},
-		facts{ID: state.Unknown, Name: state.Unknown, PublicIP: state.Unknown,
+		facts{ID: "i-1", PublicIP: rawjson.Unknown},
+		facts{ID: rawjson.Unknown, Name: rawjson.Unknown, PublicIP: rawjson.Unknown,
 			Labels: map[string]string{"role": "web"}},
-		facts{PublicIP: state.Unknown, PrivateIP: state.Unknown, Tags: []string{"a"}},
-		facts{PrivateIP: state.Unknown},
+		facts{PublicIP: rawjson.Unknown, PrivateIP: rawjson.Unknown, Tags: []string{"a"}},
+		facts{PrivateIP: rawjson.Unknown},
 		facts{PrivateIP: "10.0.0.1"},
 	)
 }

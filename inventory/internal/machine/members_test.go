@@ -3,7 +3,7 @@ package machine
 import (
 	"testing"
 
-	"tf-inventory/state"
+	"tf-inventory/internal/rawjson"
 )
 
 const group = "yandex_compute_instance_group.g"
@@ -28,7 +28,7 @@ func TestEveryMemberIsToldApart(t *testing.T) {
 
 func TestPlannedGroupHasAStandIn(t *testing.T) {
 	checkFacts(t, find(t, resource(group, `{"labels":{"env":"prod"},"instances":`+unknownJSON+`}`)), facts{
-		Member: state.Unknown, Name: state.Unknown, PublicIP: state.Unknown, PrivateIP: state.Unknown,
+		Member: rawjson.Unknown, Name: rawjson.Unknown, PublicIP: rawjson.Unknown, PrivateIP: rawjson.Unknown,
 		Labels: map[string]string{"env": "prod"},
 	})
 }

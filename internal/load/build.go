@@ -1,0 +1,89 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"tf-inventory/internal/config"
+	"tf-inventory/internal/finding"
+	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
+	"tf-inventory/inventory/report"
+)
+
+// build makes the inventory of the states as they were read, after asking the clouds where that is wanted.
+func (r *Result) build(ctx context.Context) error {
+	sources, aboutClouds, err := r.Clouds.Refresh(ctx, r.stated, r.IsLive, r.folders)
+	if err != nil {
+		return err
+	}
+	built, err := r.withSources(sources)
+	if err != nil {
+		return err
+	}
+	built.Findings = slices.Concat(r.aboutStates, aboutClouds, built.Findings)
+	if len(r.request.Limit) > 0 {
+		if built.Inventory, err = built.Inventory.Limit(r.request.Limit...); err != nil {
+			return fmt.Errorf("--limit: %w", err)
+		}
+	}
+	*r = *built
+	return nil
+}
+
+// withSources returns a copy of the result whose hosts, routes and findings are those of some states.
+func (r *Result) withSources(sources []inventory.Source) (*Result, error) {
+	inv, err := r.builder.Build(sources...)
+	if err != nil {
+		return nil, err
+	}
+	connections, err := connect.Plan(inv, r.Config.Connection)
+	if err != nil {
+		return nil, err
+	}
+	built := *r
+	built.Sources, built.Inventory, built.Connections = sources, inv, connections
+	built.Findings = report.Findings(inv, connections)
+	return &built, nil
+}
+
+// AsksClouds reports whether the inventory has anything from a cloud.
+func (r *Result) AsksClouds() bool { return r.IsLive || len(r.folders) > 0 }
+
+// AskAgain asks the clouds once more, and keeps the states as they were read.
+func (r *Result) AskAgain(ctx context.Context) error { return r.build(ctx) }
+
+var errNoState = errors.New("the config has only folders, and no state\nname a project or a state in it")
+
+// AsStated returns the inventory of the states alone, with nothing from a cloud.
+func (r *Result) AsStated() (*Result, error) {
+	if len(r.stated) == 0 {
+		return nil, errNoState
+	}
+	return r.withSources(r.stated)
+}
+
+// AboutLive returns the advice on using `live`, or on what it does not cover.
+func (r *Result) AboutLive() finding.List {
+	if r.IsLive {
+		return r.Clouds.Uncovered(r.Inventory)
+	}
+	if len(r.folders) > 0 {
+		return nil
+	}
+	return r.Clouds.Advise(r.Inventory, r.Sources)
+}
+
+// namedFolders gives each folder a source of its own if the states have theirs.
+func namedFolders(folders []config.Folder, hasSourceList bool) []config.Folder {
+	named := slices.Clone(folders)
+	for i, folder := range named {
+		if hasSourceList {
+			named[i].Name = cmp.Or(folder.Name, folder.ID)
+		}
+	}
+	return named
+}

@@ -1,0 +1,38 @@
+package connect
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/rawjson"
+)
+
+// ansibleFiles is what Ansible, started here, reads besides the inventory.
+type ansibleFiles struct {
+	// config has the settings of the environment and of ansible.cfg.
+	config ansible.Config
+	// dirs are the inventory's directory, and then that of the playbooks. A file is read when it is first needed.
+	dirs []*ansible.VarsDir
+	// special are variables that Ansible makes itself, such as inventory_dir.
+	special []ansible.Variable
+	// settings has the connection settings of config by name, since every host asks for them.
+	settings map[string]ansible.Value
+}
+
+func readAnsibleFiles(config Config) *ansibleFiles {
+	files := &ansibleFiles{config: ansible.LoadConfig(), settings: map[string]ansible.Value{}}
+	addDir := func(variable, dir string) {
+		absolute, _ := filepath.Abs(dir)
+		files.dirs = append(files.dirs, ansible.OpenVarsDir(dir))
+		files.special = append(files.special, ansible.Variable{Name: variable, JSON: rawjson.Quote(absolute)})
+	}
+	addDir("inventory_dir", cmp.Or(config.Dir, "."))
+	if dir := cmp.Or(config.PlaybookDir, files.config.Get(ansible.PlaybookDir).Text); dir != "" {
+		addDir("playbook_dir", dir)
+	}
+	for _, setting := range ansible.ConnectionSettings {
+		files.settings[setting.Name] = files.config.Get(setting)
+	}
+	return files
+}

@@ -1,0 +1,37 @@
+package report
+
+import (
+	"fmt"
+
+	"tf-inventory/internal/finding"
+	"tf-inventory/internal/suggest"
+	"tf-inventory/inventory"
+)
+
+// unmetExpectations returns a finding for each entry of `expect` that does not hold.
+func unmetExpectations(inv *inventory.Inventory) finding.List {
+	var findings finding.List
+	for _, e := range inv.Config.Expect {
+		count := 0
+		hint := ""
+		if g := inv.Group(inv.Config.GroupName(e.Group)); g != nil {
+			count = len(g.AllHosts())
+		} else {
+			hint = suggest.Hint(e.Group, inventory.GroupNames(inv.Groups))
+		}
+		limit := ""
+		switch {
+		case count < e.AtLeast:
+			limit = fmt.Sprint("at least ", e.AtLeast)
+		case e.AtMost != nil && count > *e.AtMost:
+			limit = fmt.Sprint("at most ", *e.AtMost)
+		default:
+			continue
+		}
+		findings.Add(finding.New(finding.Expect, e.Group,
+			fmt.Sprintf("expect: group %s should have %s of the hosts, and has %d%s", e.Group, limit, count, hint),
+			"--explain shows why each machine is or is not a host",
+		).At(e.Origin))
+	}
+	return findings
+}

@@ -1,0 +1,132 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/finding"
+	"tf-inventory/internal/hostaddr"
+	"tf-inventory/inventory"
+	"tf-inventory/inventory/internal/declared"
+	"tf-inventory/inventory/internal/machine"
+)
+
+// warnOfEmptySources speaks of the states that hold something but gave no host. Beside other sources with hosts,
+// a state in which nothing looks like a machine draws no warning: that is the usual network or DNS state.
+func warnOfEmptySources(inv *inventory.Inventory) finding.List {
+	hasMachines := map[*inventory.Source]bool{}
+	for _, m := range inv.Machines {
+		hasMachines[m.Source] = true
+	}
+	for _, d := range inv.Declarations {
+		hasMachines[d.Source] = true
+	}
+	var findings finding.List
+	for _, s := range inv.Sources {
+		if hasMachines[s] || s.IsEmpty() {
+			continue
+		}
+		types := unknownTypes(inv, s)
+		if len(inv.Machines) == 0 || slices.ContainsFunc(types, machine.LooksLikeMachines) {
+			findings.Add(finding.New(finding.NoMachines, s.Name, noMachinesMessage(s, types)...))
+		}
+	}
+	if len(inv.Machines) > 0 && len(machineHosts(inv)) == 0 {
+		first := inv.Machines[0]
+		findings.Add(finding.New(finding.NoMachines, "all",
+			fmt.Sprintf("no machine became a host; %s: %s", first.Title(), first.WhyNoHost),
+			"--explain gives the reason for each"))
+	}
+	return findings
+}
+
+func noMachinesMessage(s *inventory.Source, types []string) []string {
+	summary := s.Location + " has no machines"
+	if len(types) > 0 {
+		summary += " of a known type; it holds " + finding.FirstFew(types, 40)
+	}
+	return strings.Split(summary+hintsForNoMachines(s, types), "\n")
+}
+
+// unknownTypes returns the types of a state that are no machine types, no declarations, and not dropped.
+func unknownTypes(inv *inventory.Inventory, s *inventory.Source) []string {
+	var types []string
+	for i := range s.State.Resources {
+		resource := &s.State.Resources[i]
+		isDeclaration := declared.Is(machine.TypeOf(resource)) && inv.ReadsDeclarationsOf(resource)
+		if !inv.Catalog.Knows(resource) && !isDeclaration {
+			types = append(types, machine.TypeOf(resource))
+		}
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
+
+// checkTypes speaks of resources that may be machines. With no hosts at all, a warning has done so already.
+func checkTypes(inv *inventory.Inventory) finding.List {
+	if len(machineHosts(inv)) == 0 {
+		return nil
+	}
+	var findings finding.List
+	for _, s := range inv.Sources {
+		for _, name := range slices.DeleteFunc(unknownTypes(inv, s), isUnlikelyMachine) {
+			reason := "may be machines, but the type is not known or is off"
+			hint := "describe the type under resource_types, or set it to false there"
+			if machine.IsScalingGroup(name) {
+				reason = "stand for machines that are not in the state"
+				hint = "`live` finds those of AWS; or set the type to false under resource_types"
+			} else if entry := typeEntry(s, name); entry != "" {
+				hint = "set the type to false under resource_types, or make hosts of them:\n" +
+					"  resource_types:\n    " + entry
+			}
+			findings.Add(finding.New(finding.UnknownType, name,
+				fmt.Sprintf("the %s resources of %s %s", name, s.Location, reason), hint))
+		}
+	}
+	return findings
+}
+
+// hintsForNoMachines returns lines, each after a line break, that say how a state with no machines could give hosts.
+func hintsForNoMachines(s *inventory.Source, types []string) string {
+	hints := ""
+	if i := slices.IndexFunc(types, machine.IsScalingGroup); i >= 0 {
+		hints += "\nthe members of an autoscaling group (" + types[i] + ") are not in the state: " +
+			"read them with a data source, or with `live` on Yandex Cloud and AWS"
+	}
+	// A type that is named like a machine goes before one that only has an address.
+	likelyFirst := slices.Concat(slices.DeleteFunc(slices.Clone(types), isUnlikelyMachine), types)
+	for _, resourceType := range slices.DeleteFunc(likelyFirst, machine.IsScalingGroup) {
+		if entry := typeEntry(s, resourceType); entry != "" {
+			hints += "\nif " + resourceType + " is a machine, say so in the config:\n  resource_types:\n    " + entry
+			break
+		}
+	}
+	for _, output := range s.State.Outputs {
+		if hostaddr.HoldsIP(output.Value) {
+			hints += "\nif an output holds addresses, make hosts of it:\n  output_hosts:\n    - {output: " +
+				output.Name + "}"
+			break
+		}
+	}
+	return hints
+}
+
+func isUnlikelyMachine(resourceType string) bool { return !machine.LooksLikeMachines(resourceType) }
+
+// typeEntry returns the line under resource_types that makes hosts of a type, or "" if there is none to propose.
+func typeEntry(s *inventory.Source, resourceType string) string {
+	if machine.IsBuiltIn(strings.TrimPrefix(resourceType, "data.")) || resourceType == declared.InventoryType {
+		return resourceType + ": true"
+	}
+	for i := range s.State.Resources {
+		resource := &s.State.Resources[i]
+		if machine.TypeOf(resource) != resourceType {
+			continue
+		}
+		if entry, ok := machine.Propose(resource); ok {
+			return resourceType + ": " + entry
+		}
+	}
+	return ""
+}

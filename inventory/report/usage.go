@@ -1,0 +1,94 @@
+package report
+
+import (
+	"errors"
+
+	"tf-inventory/internal/expr"
+	"tf-inventory/inventory"
+)
+
+// usage sums up what one expression of the config gave for all machines.
+type usage struct {
+	tried, failed, applied int
+	// example is a machine that the expression failed on, one with a wrong type if there is any, and failure says why.
+	example *inventory.Machine
+	failure inventory.Result
+	// metWrongType is set by a failure other than something being undefined.
+	metWrongType bool
+	// tooEarly is a variable that the expression asked for, and that is set only after it runs.
+	tooEarly, tooEarlyHint string
+	// needSecrets are the machines for which a sensitive value would have made a difference.
+	needSecrets []string
+}
+
+func (u *usage) add(m *inventory.Machine, t inventory.Result) {
+	u.tried++
+	if t.Applies {
+		u.applied++
+	}
+	if t.NeedsSecret {
+		u.needSecrets = append(u.needSecrets, m.Title())
+	}
+	if t.Err == nil {
+		return
+	}
+	u.failed++
+	isWrongType := !expr.IsUndefined(t.Err)
+	if u.example == nil || isWrongType && !u.metWrongType {
+		u.example = m
+		u.failure = t
+		u.metWrongType = isWrongType
+	}
+}
+
+func (u *usage) alwaysFailed() bool { return u.tried > 0 && u.failed == u.tried }
+
+func (u *usage) neverApplied() bool { return u.tried > 0 && u.applied == 0 }
+
+// ruleUsage sums up each entry of compose, groups and keyed_groups.
+func ruleUsage(inv *inventory.Inventory) []usage {
+	usages := make([]usage, len(inv.Rules))
+	for _, h := range machineHosts(inv) {
+		m := h.Machine
+		for i, outcome := range m.Outcomes {
+			t := inventory.Result{Applies: len(outcome.Groups) > 0 || outcome.Err == nil && outcome.Value != ""}
+			// An unusable address has a warning of its own, and what a plan does not know is no fault.
+			isRefused := errors.Is(outcome.Err, inventory.ErrBadAddress) || errors.Is(outcome.Err, inventory.ErrNoAddress)
+			if !isRefused && !expr.IsUnknown(outcome.Err) {
+				t.Err = outcome.Err
+			}
+			usages[i].add(m, t)
+		}
+		for _, i := range m.RulesNeedingSecrets {
+			usages[i].needSecrets = append(usages[i].needSecrets, m.Title())
+		}
+	}
+	return usages
+}
+
+// resultUsage sums up each of the count conditions or entries of hostnames, whose results the function returns.
+func resultUsage(inv *inventory.Inventory, count int, resultsOf func(*inventory.Machine) []inventory.Result) []usage {
+	usages := make([]usage, count)
+	for _, m := range inv.Machines {
+		for i, t := range resultsOf(m) {
+			usages[i].add(m, t)
+			if name, hint := inv.LateVar(t); name != "" {
+				usages[i].tooEarly, usages[i].tooEarlyHint = name, hint
+			}
+		}
+	}
+	return usages
+}
+
+func conditionUsage(inv *inventory.Inventory) []usage {
+	return resultUsage(inv, len(inv.Conditions), func(m *inventory.Machine) []inventory.Result { return m.Conditions })
+}
+
+func hostnameUsage(inv *inventory.Inventory) []usage {
+	return resultUsage(inv, len(inv.Config.Hostnames), func(m *inventory.Machine) []inventory.Result {
+		if !m.IsHost() {
+			return nil
+		}
+		return m.Hostnames
+	})
+}

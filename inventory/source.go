@@ -1,0 +1,63 @@
+package inventory
+
+import (
+	"slices"
+
+	"tf-inventory/internal/rawjson"
+	"tf-inventory/state"
+)
+
+// Source is one state and where it was read.
+type Source struct {
+	// Name is tf.source, and must be unique. Workspace is tf.workspace; "" means unknown.
+	Name, Workspace string
+	// Location names the source in messages.
+	Location string
+	State    *state.State
+	// Moves say what became of the machines, if a cloud has brought State up to date.
+	Moves []Move
+
+	// hasSiblings is set if the inventory has other sources too.
+	hasSiblings bool
+}
+
+// IsEmpty reports whether the state was destroyed or never applied.
+func (s *Source) IsEmpty() bool { return len(s.State.Resources)+len(s.State.Outputs) == 0 }
+
+// newInventory returns an inventory that has its sources and the compiled config, and no machine yet.
+func newInventory(b *Builder, sources []Source) *Inventory {
+	inv := &Inventory{Compiled: &b.Compiled, bySource: b.Config.BySource || len(sources) > 1}
+	for _, s := range sources {
+		s.hasSiblings = len(sources) > 1
+		inv.Sources = append(inv.Sources, &s)
+	}
+	inv.shared = newSharedVars(inv, b.Config.IncludeSensitive)
+	inv.sharedWithSecrets = newSharedVars(inv, true)
+	return inv
+}
+
+// hasOnlyEmptyStates reports whether every state was destroyed or never applied. No name can be found in those.
+func (inv *Inventory) hasOnlyEmptyStates() bool {
+	return !slices.ContainsFunc(inv.Sources, func(s *Source) bool { return !s.IsEmpty() })
+}
+
+// outputsJSON returns the value of tf_outputs.
+func outputsJSON(inv *Inventory) string {
+	out := []byte{'{'}
+	for _, s := range inv.Sources {
+		if inv.bySource {
+			out = rawjson.AppendKey(out, s.Name)
+			out = append(out, '{')
+		}
+		for _, output := range s.State.Outputs {
+			if !output.Sensitive || inv.Config.IncludeSensitive {
+				out = rawjson.AppendKey(out, output.Name)
+				out = rawjson.AppendCompact(out, output.Value)
+			}
+		}
+		if inv.bySource {
+			out = append(out, '}')
+		}
+	}
+	return string(append(out, '}'))
+}
