@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,10 +15,16 @@ import (
 	"time"
 )
 
-// Root returns the top of the checkout.
+// startDir is the directory of the package under test. It is kept, because a test may leave it.
+var startDir, _ = os.Getwd()
+
+// Root returns the project's directory.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+	for dir := startDir; ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil || dir == filepath.Dir(dir) {
+			return dir
+		}
+	}
 }
 
 // Isolate keeps this process and its children away from the developer's clouds, credentials and settings.
