@@ -20,8 +20,8 @@ func (c *command) check(ctx context.Context) error {
 	}
 	aboutAnsible := plugin.Check(loaded.Config, ansible.LoadConfig())
 	aboutHosts := report.Check(loaded.Inventory, loaded.Connections, loaded.Findings)
-	findings := slices.Concat(loaded.Findings, aboutHosts, loaded.AboutLive(), aboutAnsible)
-	result := output.NewReport(len(loaded.Inventory.Hosts), findings)
+	more := loaded.Config.Judge(slices.Concat(aboutHosts, loaded.AboutLive(), aboutAnsible))
+	result := output.NewReport(len(loaded.Inventory.Hosts), slices.Concat(loaded.Findings, more))
 	if c.asJSON {
 		err = output.JSON(c.out, result)
 	} else {

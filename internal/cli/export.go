@@ -46,7 +46,7 @@ func (c *command) export(ctx context.Context) error {
 		return fmt.Errorf("--output %s: %w\nnothing was changed; name a file in a directory that you can write to",
 			c.outputPath, err)
 	}
-	c.warnOf(leftOut)
+	c.warnOf(loaded.Config.Judge(leftOut))
 	return nil
 }
 

@@ -4,6 +4,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,6 +46,8 @@ type Config struct {
 	FirstLine  FirstLine
 	// Findings are about keys that have no effect.
 	Findings finding.List
+	// Allow has the codes of the findings that the user accepts.
+	Allow []finding.Code
 }
 
 // FirstLine describes the `#!` line, by which the system runs a config.
@@ -145,6 +148,11 @@ func firstLine(data, text []byte) FirstLine {
 		CRLF:    bytes.HasSuffix(line, []byte("\r")),
 		Encoded: !bytes.HasPrefix(data, []byte("#!")),
 	}
+}
+
+// Judge applies `allow` to some findings. Call it once for each.
+func (c *Config) Judge(findings finding.List) finding.List {
+	return findings.Judged(c.Allow, cmp.Or(c.Path, DefaultName))
 }
 
 // NamesSource reports whether the config says where the state is.

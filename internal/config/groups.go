@@ -7,6 +7,8 @@ import (
 
 	"tf-inventory/groups"
 	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/finding"
+	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
 )
 
@@ -68,4 +70,17 @@ func (r *reader) expectationFields(e *inventory.Expectation) []field {
 		{"min", func(v value) { e.AtLeast = r.number(v, 0, math.MaxInt32) }},
 		{"max", func(v value) { e.AtMost = new(r.number(v, 0, math.MaxInt32)) }},
 	}
+}
+
+// allowedCode reads an entry of `allow`.
+func (r *reader) allowedCode(v value) {
+	var names []string
+	for _, code := range finding.Codes {
+		if code.Name == v.Value {
+			r.config.Allow = append(r.config.Allow, code)
+			return
+		}
+		names = append(names, code.Name)
+	}
+	r.fail(v, "expected a code as --check --json gives it"+suggest.Hint(v.Value, names))
 }

@@ -53,6 +53,7 @@ func (r *reader) ruleKeys() []field {
 		}},
 		{"include_sensitive", r.setBool(&inv.IncludeSensitive)},
 		{"expect", func(v value) { r.entries(v, r.expectation) }},
+		{"allow", func(v value) { r.items(v, r.allowedCode) }},
 	}
 }
 

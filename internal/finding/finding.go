@@ -14,6 +14,9 @@ type Finding struct {
 	Subject string `json:"subject"`
 	// Message says what is wrong, and on further lines what to do.
 	Message string `json:"message"`
+
+	// isAllowed is set if the config's `allow` has the code.
+	isAllowed bool
 }
 
 // New returns a finding. The first line says what is wrong, and the others what to do.
@@ -42,12 +45,25 @@ func (l *List) AddOnce(f Finding) {
 	}
 }
 
-// OfLevel returns the findings that have one of the levels.
-func (l List) OfLevel(levels ...Level) List {
-	return l.where(func(f Finding) bool { return slices.Contains(levels, f.Code.Level) })
+// Judged returns the findings as the user's config has them count. One whose code is allowed has no level any more.
+// Any other error ends with the line that would allow it in that config.
+func (l List) Judged(allowed []Code, configPath string) List {
+	judged := slices.Clone(l)
+	for i, f := range judged {
+		judged[i].isAllowed = slices.Contains(allowed, f.Code)
+		if f.Code.Level == Error {
+			judged[i].Message += "\nto accept this as it is, add to " + configPath + ": allow: [" + f.Code.Name + "]"
+		}
+	}
+	return judged
 }
 
-// WithCode returns the findings that have one of the codes.
+// OfLevel returns the findings that have one of the levels, and are not allowed.
+func (l List) OfLevel(levels ...Level) List {
+	return l.where(func(f Finding) bool { return !f.isAllowed && slices.Contains(levels, f.Code.Level) })
+}
+
+// WithCode returns the findings that have one of the codes, allowed or not.
 func (l List) WithCode(codes ...Code) List {
 	return l.where(func(f Finding) bool { return slices.Contains(codes, f.Code) })
 }

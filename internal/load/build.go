@@ -24,7 +24,7 @@ func (r *Result) build(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	built.Findings = slices.Concat(r.aboutStates, aboutClouds, built.Findings)
+	built.Findings = slices.Concat(r.Config.Judge(r.aboutStates), r.Config.Judge(aboutClouds), built.Findings)
 	if len(r.request.Limit) > 0 {
 		if built.Inventory, err = built.Inventory.Limit(r.request.Limit...); err != nil {
 			return fmt.Errorf("--limit: %w", err)
@@ -46,7 +46,7 @@ func (r *Result) withSources(sources []inventory.Source) (*Result, error) {
 	}
 	built := *r
 	built.Sources, built.Inventory, built.Connections = sources, inv, connections
-	built.Findings = report.Findings(inv, connections)
+	built.Findings = r.Config.Judge(report.Findings(inv, connections))
 	return &built, nil
 }
 

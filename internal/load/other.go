@@ -54,7 +54,7 @@ func (r *Result) WithState(ctx context.Context, location string) (*Other, error)
 		return nil, fmt.Errorf("with %s: %w", other.Location, err)
 	}
 	applying := warningsAbout(other, true).WithCode(finding.Applying)
-	return &Other{Inventory: built.Inventory, Location: other.Location, Findings: applying}, nil
+	return &Other{Inventory: built.Inventory, Location: other.Location, Findings: r.Config.Judge(applying)}, nil
 }
 
 func isFirstPlan(s *state.State) bool {

@@ -15,3 +15,4 @@ host_keys: pin
 live: true
 yandex_folder: b1gexample
 yandex: {endpoint: api.yandexcloud.kz, service_account_key_file: key.json, profile: work}
+allow: [expect]
