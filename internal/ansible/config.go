@@ -106,6 +106,18 @@ func (c Config) Get(setting Setting) Value {
 	return value
 }
 
+// FlagValues returns the settings that -u and --private-key give, by name. They outrank what [Config.Get] returns.
+func FlagValues(user, keyFile string) map[string]Value {
+	values := map[string]Value{}
+	if user != "" {
+		values[User.Name] = Value{Text: user, Origin: Origin{Env: "--user"}}
+	}
+	if keyFile != "" {
+		values[PrivateKeyFile.Name] = Value{Text: resolvePath(keyFile, "."), Origin: Origin{Env: "--private-key"}}
+	}
+	return values
+}
+
 func (c Config) find(setting Setting) (string, Origin) {
 	for _, name := range setting.Env {
 		if text, ok := os.LookupEnv(name); ok {

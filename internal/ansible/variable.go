@@ -15,7 +15,7 @@ import (
 type Origin struct {
 	File string
 	Line int
-	// Env is the name of an environment variable, for a value that is in no file.
+	// Env is the name of an environment variable or a flag, for a value that is in no file.
 	Env string
 }
 

@@ -32,6 +32,8 @@ type options struct {
 	live *bool
 	// from is the inventory that --init replaces.
 	from string
+	// user and keyFile are Ansible's -u and --private-key.
+	user, keyFile string
 	// remoteCommand is what follows `--` with --ssh.
 	remoteCommand []string
 	timeout       time.Duration
@@ -62,6 +64,8 @@ func newFlagSet(o *options) *pflag.FlagSet {
 	flags.String("max-state-size", "", "the largest state to read")
 	flags.StringVar(&o.outputPath, "output", "", "the file that --export replaces")
 	flags.StringArrayVar(&o.limit, "limit", nil, "only the hosts that a pattern selects")
+	flags.StringVarP(&o.user, "user", "u", "", "the user to log in as, unless a variable names one")
+	flags.StringVar(&o.keyFile, "private-key", "", "the key to log in with, unless a variable names one")
 	flags.BoolVar(&o.exact, "exact", false, "also compare variables, child groups and the order of hosts")
 	flags.StringVar(&o.from, "from", "", "the inventory that --init replaces")
 	flags.BoolVar(&o.asJSON, "json", false, "print the result of --check, --diff or --drift as JSON")

@@ -43,7 +43,7 @@ func (c *command) completion(context.Context) error {
 }
 
 func takesFile(flag string) bool {
-	return slices.Contains([]string{"config", "state", "diff", "output", "from"}, flag)
+	return slices.Contains([]string{"config", "state", "diff", "output", "from", "private-key"}, flag)
 }
 
 // hostsFunction prints the hosts' names, for a config or a state among the words that are typed so far.

@@ -22,6 +22,8 @@ func (c *command) request() load.Request {
 		Timeout:      c.timeout,
 		MaxStateSize: c.maxStateSize,
 		Limit:        c.limit,
+		User:         c.user,
+		KeyFile:      c.keyFile,
 		Live:         c.live,
 		Stdin:        c.Stdin,
 		OnRead:       c.showReading,

@@ -67,6 +67,8 @@ type modeFlag struct {
 var modeFlags = []modeFlag{
 	{"output", []string{"export"}},
 	{"limit", []string{"", "export", "wait"}},
+	{"user", []string{"wait", "ssh"}},
+	{"private-key", []string{"wait", "ssh"}},
 	{"exact", []string{"diff"}},
 	{"from", []string{"init"}},
 	{"json", []string{"check", "diff", "drift"}},

@@ -30,6 +30,8 @@ type Request struct {
 	Stdin                             io.Reader
 	// Limit has host patterns. Unless it is empty, the inventory keeps only the hosts that they select.
 	Limit []string
+	// User and KeyFile are Ansible's -u and --private-key.
+	User, KeyFile string
 
 	// Live, unless it is nil, outranks the config's key.
 	Live *bool
@@ -76,6 +78,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	cfg.Connection.User, cfg.Connection.KeyFile = request.User, request.KeyFile
 	located, err := locateStates(request, cfg)
 	if err != nil {
 		return nil, err

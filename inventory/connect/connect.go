@@ -23,6 +23,8 @@ type Config struct {
 	HostKeys string
 	// Dir and PlaybookDir may have group_vars/ and host_vars/. Dir is the inventory's directory.
 	Dir, PlaybookDir string
+	// User and KeyFile are Ansible's -u and --private-key. They outrank ansible.cfg, and a host's variables outrank them.
+	User, KeyFile string
 }
 
 // Bastion names the host or group through which the other hosts are reached.

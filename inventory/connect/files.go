@@ -2,6 +2,7 @@ package connect
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 
 	"tf-inventory/internal/ansible"
@@ -34,5 +35,6 @@ func readAnsibleFiles(config Config) *ansibleFiles {
 	for _, setting := range ansible.ConnectionSettings {
 		files.settings[setting.Name] = files.config.Get(setting)
 	}
+	maps.Copy(files.settings, ansible.FlagValues(config.User, config.KeyFile))
 	return files
 }
