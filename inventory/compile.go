@@ -44,7 +44,7 @@ func Compile(config Config) (*Builder, error) {
 	b := &Builder{Compiled: Compiled{
 		Config:               &config,
 		lateVars:             findLateVars(&config),
-		mayReadSharedSecrets: !config.IncludeSensitive && config.mentionsSharedVars(),
+		mayReadSharedSecrets: !config.IncludeSensitive.All && config.mentionsSharedVars(),
 		usualVarCount:        len(config.Rules.Compose) + 2,
 	}}
 	var errs [8]error

@@ -3,6 +3,7 @@ package inventory
 import (
 	"tf-inventory/groups"
 	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/secret"
 )
 
 // Config says how machines become hosts. The zero Config gives every machine a name, an address and default groups.
@@ -36,8 +37,8 @@ type Config struct {
 	// Attributes are copied to tf.attributes. AllAttributes adds every other one that is not known to carry secrets.
 	Attributes    []string
 	AllAttributes bool
-	// IncludeSensitive lets through what Terraform marks sensitive.
-	IncludeSensitive bool
+	// IncludeSensitive lets secrets through.
+	IncludeSensitive secret.Selection
 	// RootModuleOnly leaves out the machines in child modules.
 	RootModuleOnly bool
 	// BySource keeps outputs apart by source and adds a group for each. More than one source implies it.

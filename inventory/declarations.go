@@ -59,7 +59,8 @@ func readDeclarations(inv *Inventory, outputReaders []*machine.OutputReader) err
 }
 
 // RevealSecretsHint is the remedy where a value that Terraform marks sensitive is needed.
-const RevealSecretsHint = "wrap those that are no secret in nonsensitive() and apply, or set include_sensitive"
+const RevealSecretsHint = "wrap those that are no secret in nonsensitive() and apply, " +
+	"or name their resource or output in include_sensitive"
 
 // addDeclaration leaves out a host whose machine is gone. stated is the host as the state has it, and present as it
 // is now.

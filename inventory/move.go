@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/state"
 )
@@ -29,14 +30,14 @@ func (b *Builder) MovesBetween(asRead, refreshed *state.State) []Move {
 	}
 	addresses := func(m *machine.Machine) Addresses { return Addresses{m.PublicIP, m.PrivateIP, m.IPv6, m.DNSNames()} }
 
-	before := b.Catalog.Find(asRead, true)
+	before := b.Catalog.Find(asRead, secret.Selection{All: true})
 	moves := make([]Move, len(before))
 	positions := make(map[identity]int, len(before))
 	for i := range before {
 		moves[i] = Move{Name: before[i].Name, Before: addresses(&before[i]), IsGone: true}
 		positions[identify(&before[i])] = i
 	}
-	after := b.Catalog.Find(refreshed, true)
+	after := b.Catalog.Find(refreshed, secret.Selection{All: true})
 	for i := range after {
 		m := &after[i]
 		if position, isInState := positions[identify(m)]; isInState {

@@ -44,12 +44,13 @@ func readOutputHosts(inv *Inventory, readers []*machine.OutputReader, moves map[
 }
 
 func addOutputHosts(inv *Inventory, entry OutputHosts, reader *machine.OutputReader, output sourceOutput, moved moves) {
-	stated := reader.Read(output.Output, inv.Config.IncludeSensitive)
+	isLetThrough := inv.Config.IncludeSensitive.HasOutput(output.Name)
+	stated := reader.Read(output.Output, isLetThrough)
 	present := stated
 	if len(moved.addresses) > 0 {
 		// Only addresses change, so the machines keep their positions.
 		output.Value = moved.applyTo(output.Value)
-		present = reader.Read(output.Output, inv.Config.IncludeSensitive)
+		present = reader.Read(output.Output, isLetThrough)
 	}
 	declare := func(m machine.Machine) *Declaration {
 		host := &declared.Host{Machine: m, Groups: entry.Groups, Origin: "output_hosts"}

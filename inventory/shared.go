@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/expr"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/resources"
 )
 
@@ -14,13 +15,17 @@ const resourcesVar = "tf_resources"
 type sharedVars map[string]*expr.Document
 
 // newSharedVars returns tf_resources and tf_outputs, with or without the sensitive values.
-func newSharedVars(inv *Inventory, includeSensitive bool) sharedVars {
+func newSharedVars(inv *Inventory, includeSensitive secret.Selection) sharedVars {
 	var names []string
 	var trees, outputs []*expr.Document
 	for _, s := range inv.Sources {
 		names = append(names, s.Name)
 		trees = append(trees, resources.Tree(s.State, includeSensitive))
-		outputs = append(outputs, resources.Outputs(s.State, includeSensitive))
+		visible := s.VisibleOutputs
+		if includeSensitive.All {
+			visible = s.State.Outputs
+		}
+		outputs = append(outputs, resources.Outputs(s.State, visible))
 	}
 	if len(inv.Sources) == 1 && !inv.bySource {
 		return sharedVars{resourcesVar: trees[0], OutputsVar: outputs[0]}
@@ -33,6 +38,12 @@ func (inv *Inventory) Resources() *expr.Document { return inv.shared[resourcesVa
 
 // mentionsSharedVars reports whether an expression that runs for each machine may read tf_resources or tf_outputs.
 func (c *Config) mentionsSharedVars() bool {
+	all := strings.Join(c.machineExpressions(), " ")
+	return strings.Contains(all, resourcesVar) || strings.Contains(all, OutputsVar)
+}
+
+// machineExpressions returns the expressions that run for each machine.
+func (c *Config) machineExpressions() []string {
 	var sources []string
 	for _, rule := range c.Rules.Compose {
 		sources = append(sources, rule.Expr)
@@ -52,6 +63,5 @@ func (c *Config) mentionsSharedVars() bool {
 	for _, condition := range c.Exclude {
 		sources = append(sources, condition.Expr)
 	}
-	all := strings.Join(sources, " ")
-	return strings.Contains(all, resourcesVar) || strings.Contains(all, OutputsVar)
+	return sources
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/state"
 )
 
@@ -17,6 +18,8 @@ type Source struct {
 	// Moves say what became of the machines, if a cloud has brought State up to date.
 	Moves []Move
 
+	// VisibleOutputs are those in tf_outputs, without what is withheld of them. Build sets them.
+	VisibleOutputs []state.Output
 	// hasSiblings is set if the inventory has other sources too.
 	hasSiblings bool
 }
@@ -29,10 +32,11 @@ func newInventory(b *Builder, sources []Source) *Inventory {
 	inv := &Inventory{Compiled: &b.Compiled, bySource: b.Config.BySource || len(sources) > 1}
 	for _, s := range sources {
 		s.hasSiblings = len(sources) > 1
+		s.VisibleOutputs = visibleOutputs(inv, s.State)
 		inv.Sources = append(inv.Sources, &s)
 	}
 	inv.shared = newSharedVars(inv, b.Config.IncludeSensitive)
-	inv.sharedWithSecrets = newSharedVars(inv, true)
+	inv.sharedWithSecrets = newSharedVars(inv, secret.Selection{All: true})
 	return inv
 }
 
@@ -49,11 +53,9 @@ func outputsJSON(inv *Inventory) string {
 			out = rawjson.AppendKey(out, s.Name)
 			out = append(out, '{')
 		}
-		for _, output := range s.State.Outputs {
-			if !output.Sensitive || inv.Config.IncludeSensitive {
-				out = rawjson.AppendKey(out, output.Name)
-				out = rawjson.AppendCompact(out, output.Value)
-			}
+		for _, output := range s.VisibleOutputs {
+			out = rawjson.AppendKey(out, output.Name)
+			out = rawjson.AppendCompact(out, output.Value)
 		}
 		if inv.bySource {
 			out = append(out, '}')

@@ -94,7 +94,7 @@ func (v *stateVar) checkResult(inv *Inventory, value string, err error) error {
 	isWhole := rawjson.IsObject(value) || rawjson.IsArray(value)
 	switch {
 	case err == nil && !isWhole && revealedErr == nil && revealed != value:
-		return errors.New("it needs a value that Terraform marks sensitive\n" + sensitiveStateVarHint)
+		return errors.New("it needs a value that is sensitive\n" + sensitiveStateVarHint)
 	case err == nil:
 		return CheckAddressVar(v.Name, value)
 	case !expr.IsUndefined(err):
@@ -107,4 +107,4 @@ func (v *stateVar) checkResult(inv *Inventory, value string, err error) error {
 	return errors.New(resources.Explain(inv.shared[resourcesVar], err, revealedErr) + "\n" + hint)
 }
 
-const sensitiveStateVarHint = "keep the secret in Ansible's vault, or set include_sensitive: true"
+const sensitiveStateVarHint = "keep the secret in Ansible's vault, or name its output or resource in include_sensitive"

@@ -102,8 +102,8 @@ func parseModule(address string) (Module, bool) {
 	return module, ok && len(rest) == 0
 }
 
-// parseAddress reads the address of a resource or of one of its instances.
-func parseAddress(address string) (Resource, Index, bool) {
+// ParseAddress reads the address of a resource or of one of its instances.
+func ParseAddress(address string) (Resource, Index, bool) {
 	steps, ok := splitAddress(address)
 	var r Resource
 	r.Module, steps = cutModule(steps)

@@ -97,14 +97,14 @@ func FuzzAddress(f *testing.F) {
 	f.Add(`module.a["x.y"].module.b[0].data.t.n["\"q\""]`, "a ${b} %{c} $${d} \n\u0085\\ é")
 	f.Add(`t.n[`, `"]`)
 	f.Fuzz(func(t *testing.T, address, key string) {
-		if r, index, ok := parseAddress(address); ok {
-			if _, _, ok := parseAddress(r.Address(index)); !ok {
+		if r, index, ok := ParseAddress(address); ok {
+			if _, _, ok := ParseAddress(r.Address(index)); !ok {
 				t.Fatalf("%q is read as %q, which cannot be read", address, r.Address(index))
 			}
 		}
 		key = rawjson.Unquote(rawjson.Quote(key)) // as a state can hold it
 		r := Resource{Module: Module{{"m", byKey(key)}}, Type: "t", Name: "n"}
-		got, index, ok := parseAddress(r.Address(byKey(key)))
+		got, index, ok := ParseAddress(r.Address(byKey(key)))
 		if !ok || index.key != key || got.Module[0].Index.key != key {
 			t.Fatalf("the key %q does not survive %s", key, r.Address(byKey(key)))
 		}

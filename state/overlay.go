@@ -25,7 +25,7 @@ func (s *State) Overlay(resources string) (*State, error) {
 	next := &State{Serial: s.Serial, Lineage: s.Lineage, Outputs: slices.Clone(s.Outputs)}
 	replaced := map[string]bool{}
 	for address, value := range rawjson.Members(resources) {
-		r, index, ok := parseAddress(address)
+		r, index, ok := ParseAddress(address)
 		if !ok {
 			return nil, fmt.Errorf("%q is not a resource address, such as yandex_compute_instance.web", address)
 		}

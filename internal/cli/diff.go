@@ -15,7 +15,6 @@ import (
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
 	"tf-inventory/internal/userfile"
-	"tf-inventory/inventory"
 	"tf-inventory/state/backend"
 )
 
@@ -104,7 +103,7 @@ func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparis
 	result.IgnoredGroups = paired.IgnoredGroups()
 	result.CouldBeExact = !c.exact
 	if c.exact {
-		result.Changes = paired.ExactChanges(inventory.SecretsOf(loaded.Sources))
+		result.Changes = paired.ExactChanges(loaded.Inventory.Secrets().InFile(file.Text))
 	} else {
 		result.Changes = paired.Changes()
 	}

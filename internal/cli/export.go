@@ -55,7 +55,7 @@ func holdsSecrets(loaded *load.Result) bool {
 	hasSecret := func(vars []ansible.Variable) bool {
 		return slices.ContainsFunc(vars, func(v ansible.Variable) bool { return !secret.MayShow(v.Name, v.JSON) })
 	}
-	return loaded.Config.Inventory.IncludeSensitive ||
+	return !loaded.Config.Inventory.IncludeSensitive.IsEmpty() ||
 		hasSecret(loaded.Inventory.Vars) ||
 		slices.ContainsFunc(loaded.Inventory.Groups, func(g *inventory.Group) bool { return hasSecret(g.Vars) }) ||
 		slices.ContainsFunc(loaded.Inventory.Hosts, func(h *inventory.Host) bool { return hasSecret(h.Vars) })

@@ -51,7 +51,7 @@ func (r *reader) ruleKeys() []field {
 			inv.Attributes = r.names(v)
 			inv.AllAttributes = slices.Contains(inv.Attributes, "all")
 		}},
-		{"include_sensitive", r.setBool(&inv.IncludeSensitive)},
+		{"include_sensitive", r.includeSensitive},
 		{"expect", func(v value) { r.entries(v, r.expectation) }},
 		{"allow", func(v value) { r.items(v, r.allowedCode) }},
 	}

@@ -13,9 +13,6 @@ import (
 	"tf-inventory/inventory"
 )
 
-// hidden stands in for a value that holds a secret.
-const hidden = "(secret)"
-
 // compareVars compares the variables that a host has in a play, wherever each side sets them.
 func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host, secrets secret.Known) []Field {
 	ours := c.inv.Layers(h).Merged()
@@ -59,7 +56,7 @@ func hide(value string) string {
 	if value == "" {
 		return ""
 	}
-	return hidden
+	return secret.Placeholder
 }
 
 // isSameValue tells 1 from "1" and from 1.0, and a template from the same characters as text.

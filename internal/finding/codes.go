@@ -79,6 +79,7 @@ var (
 	SensitiveAddress     = code("sensitive_address", Warning)
 	SensitiveLabels      = code("sensitive_labels", Advice)
 	NoVisibleLabels      = code("no_visible_labels", Warning)
+	SensitiveNotFound    = code("sensitive_not_found", Warning)
 	UnmarkedSecret       = code("unmarked_secret", Advice)
 )
 

@@ -10,6 +10,7 @@ import (
 	"github.com/samber/lo"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory"
 )
 
@@ -20,7 +21,7 @@ const (
 
 type awsCloud struct {
 	client           ec2Client
-	includeSensitive bool
+	includeSensitive secret.Selection
 }
 
 func (*awsCloud) name() string    { return "AWS" }

@@ -21,11 +21,12 @@ type labelFilter struct {
 }
 
 // newLabelFilter takes the sources as they were read, since the secrets of a machine that is gone count too.
-func newLabelFilter(sources []inventory.Source, includeSensitive bool) labelFilter {
-	if includeSensitive {
+func newLabelFilter(sources []inventory.Source, includeSensitive secret.Selection) labelFilter {
+	if includeSensitive.All {
 		return labelFilter{}
 	}
-	filter := labelFilter{secrets: inventory.SecretsOf(sources), markedKeys: map[string]bool{}}
+	secrets := secret.FindWithheld(includeSensitive, inventory.StatesOf(sources)...)
+	filter := labelFilter{secrets: secrets, markedKeys: map[string]bool{}}
 	for _, source := range sources {
 		for _, r := range source.State.Resources {
 			if slices.Contains(templateTypes, r.Type) {

@@ -63,7 +63,7 @@ func (a *awsCloud) tagsOf(member ec2Instance, group *object, filter labelFilter)
 		delete(tags, key)
 	}
 	visible := group.Attributes
-	if !a.includeSensitive {
+	if !a.includeSensitive.HasInstance(group.resource, group.Index) {
 		visible = group.Redacted("null")
 	}
 	for key, value := range propagatedTags(visible) {

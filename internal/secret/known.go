@@ -2,87 +2,142 @@ package secret
 
 import (
 	"encoding/base64"
+	"regexp"
+	"slices"
 	"strings"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/suggest"
 	"tf-inventory/state"
 )
 
-// Known has the states' secrets: the strings that they have only in sensitive places, or under a secret's name.
+// Placeholder stands where a secret is not shown.
+const Placeholder = "(secret)"
+
+// Known has the states' secrets: the texts that they have only in sensitive places, or that seem to be secrets.
 type Known struct {
-	// isSecret has an entry for every string of the states.
-	isSecret map[string]bool
-	// byStart has the longer texts by their first bytes, to find one inside another text.
+	// standings has an entry for every text of the states.
+	standings map[string]standing
+	// byStart has the longer secrets by their first bytes, to find one inside another text.
 	byStart map[string][]string
+	// files are the texts of the sensitive files that Terraform wrote.
+	files map[string]bool
+	// readable are the names of the outputs and attributes under which a rule can read a secret.
+	readable map[string]bool
+
+	// derived are the variables that rules compute from a secret.
+	derived map[string]bool
+	// isInSensitiveFile is set if the values in question come from one of files.
+	isInSensitiveFile bool
 }
 
 // startLength is the length of a key of byStart. A shorter secret is not looked for inside other texts, where it
 // could stand by chance.
 const startLength = 6
 
-// Find collects the secrets of some states.
-func Find(states ...*state.State) Known {
-	isSecret := map[string]bool{}
-	for _, s := range states {
-		collectSecrets(s, isSecret)
-	}
-	secrets := Known{isSecret: isSecret, byStart: map[string][]string{}}
-	for text, is := range isSecret {
-		if is && len(text) >= startLength {
-			// User data often holds a secret in base64.
-			for _, form := range []string{text, base64.RawStdEncoding.EncodeToString([]byte(text))} {
-				secrets.byStart[form[:startLength]] = append(secrets.byStart[form[:startLength]], form)
+// Find collects the secrets of some states, with those that the user lets through.
+func Find(letThrough Selection, states ...*state.State) Known {
+	return collector{letThrough: letThrough}.collect(states)
+}
+
+// FindWithheld is [Find] without what the user lets through.
+func FindWithheld(letThrough Selection, states ...*state.State) Known {
+	return collector{letThrough: letThrough, opensLetThrough: true}.collect(states)
+}
+
+func (k Known) indexSecrets() {
+	for text, standing := range k.standings {
+		if standing == open || len(text) < startLength {
+			continue
+		}
+		// User data often holds a secret in base64, and a group's name has underscores for its punctuation.
+		encoded := base64.RawStdEncoding.EncodeToString([]byte(text))
+		for _, form := range []string{text, encoded, punctuation().ReplaceAllString(text, "_")} {
+			if len(form) >= startLength && strings.Trim(form, "_") != "" {
+				k.byStart[form[:startLength]] = append(k.byStart[form[:startLength]], form)
 			}
 		}
 	}
-	return secrets
 }
 
-// collectSecrets records for each string of a state whether it is a secret. A string that the state also has in an
-// unmarked place is none. For example, a sensitive output may repeat a machine's zone.
-func collectSecrets(s *state.State, isSecret map[string]bool) {
-	add := func(name, all, unmarked string) {
-		if all != unmarked {
-			rawjson.Leaves(all, func(_ []rawjson.Step, json string) {
-				if _, isKnown := isSecret[rawjson.Unquote(json)]; !isKnown {
-					isSecret[rawjson.Unquote(json)] = true
-				}
-			})
-		}
-		rawjson.Leaves(unmarked, func(path []rawjson.Step, json string) {
-			text := rawjson.Unquote(json)
-			if wasSecret, isKnown := isSecret[text]; text != "" && (wasSecret || !isKnown) {
-				isSecret[text] = isSecretName(name + rawjson.LastKey(path))
-			}
-		})
-	}
-	for _, resource := range s.Resources {
-		for _, instance := range resource.Instances {
-			add("", instance.Attributes, instance.Redacted("null"))
-		}
-	}
-	for _, output := range s.Outputs {
-		if output.Sensitive {
-			add("", output.Value, "")
-		} else {
-			add(output.Name+" ", output.Value, output.Value)
-		}
-	}
-	delete(isSecret, "")
-}
+var punctuation = pattern(`\W`)
 
-// MayShow is the function [MayShow], and also refuses a value that holds one of the states' secrets.
+// MayShow reports whether a variable may be shown to people or copied into a config. It may not if it seems to hold a
+// secret by name or form, holds one of the states' secrets, or is computed from one.
 func (k Known) MayShow(name, json string) bool {
-	found := !MayShow(name, json)
-	rawjson.Leaves(json, func(_ []rawjson.Step, json string) { found = found || k.isInText(rawjson.Text(json)) })
+	if json == "" {
+		return true
+	}
+	found := k.derived[name] || !MayShow(name, json)
+	rawjson.Leaves(json, func(path []rawjson.Step, leaf string) {
+		text := rawjson.Text(leaf)
+		found = found || k.isInText(text) || k.isInSensitiveFile && !k.isSurelyHarmless(name, leaf) ||
+			slices.ContainsFunc(path, func(step rawjson.Step) bool { return !step.IsPosition && k.isInText(step.Key) })
+	})
 	return !found
 }
 
-// IsShownOpenly reports whether a state has the text in a place that is not sensitive.
-func (k Known) IsShownOpenly(text string) bool {
-	isSecret, isKnown := k.isSecret[text]
-	return isKnown && !isSecret
+// Show returns a variable's JSON, or [Placeholder].
+func (k Known) Show(name, json string) string {
+	if !k.MayShow(name, json) {
+		return Placeholder
+	}
+	return json
 }
+
+// ShowMembers is [Known.Show] for each member of a JSON object. The result is JSON.
+func (k Known) ShowMembers(object string) string {
+	if !rawjson.IsObject(object) {
+		return object
+	}
+	out := []byte{'{'}
+	for key, member := range rawjson.Members(object) {
+		if !k.MayShow(key, member) {
+			member = rawjson.Quote(Placeholder)
+		}
+		out = rawjson.AppendMember(out, k.ShowText(key), member)
+	}
+	return string(out) + "}"
+}
+
+// ShowText is [Known.Show] for a text that is no JSON and has no name.
+func (k Known) ShowText(text string) string {
+	if hasSecretForm(text) || k.isInText(text) {
+		return Placeholder
+	}
+	return text
+}
+
+// AddRule notes that a rule's variable is as secret as what its expression reads. Rules must come in their order.
+// The value alone cannot tell, since a filter may have changed it.
+func (k Known) AddRule(variable, expression string) {
+	for _, names := range []map[string]bool{k.readable, k.derived} {
+		for name := range names {
+			if strings.Contains(expression, name) &&
+				regexp.MustCompile(`\b`+regexp.QuoteMeta(name)+`\b`).MatchString(expression) {
+				k.derived[variable] = true
+				return
+			}
+		}
+	}
+}
+
+// InFile returns the secrets for the values of a file with this text. If Terraform wrote the file as a sensitive one,
+// nothing says which of its values made it so. Then only those that are surely harmless may be shown.
+func (k Known) InFile(text string) Known {
+	k.isInSensitiveFile = k.files[text]
+	return k
+}
+
+func (k Known) isSurelyHarmless(name, json string) bool {
+	text := rawjson.Text(json)
+	isSetting := strings.HasPrefix(name, "ansible_") || suggest.EndsInWord(name, []string{"port"})
+	return isSetting || !isDistinctive(json) || k.IsShownOpenly(text) || hasHarmlessForm(text) ||
+		reference().MatchString(text)
+}
+
+// IsShownOpenly reports whether a state has the text in a place that is not sensitive.
+func (k Known) IsShownOpenly(text string) bool { return k.standings[text] == open }
 
 func (k Known) isInText(text string) bool {
 	for i := 0; i+startLength <= len(text); i++ {
@@ -92,5 +147,5 @@ func (k Known) isInText(text string) bool {
 			}
 		}
 	}
-	return k.isSecret[text]
+	return k.standings[text] == hidden || k.standings[text] == surelySecret
 }

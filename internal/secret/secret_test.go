@@ -3,30 +3,110 @@ package secret
 import (
 	"strings"
 	"testing"
+
+	"tf-inventory/state"
 )
 
-func TestMayShow(t *testing.T) {
-	for _, c := range []struct {
-		name, json string
-		isSecret   bool
-	}{
-		{"database_password", `"x"`, true},
-		{"adminPass", `1234`, true},
-		{"ansible_become_pass", `"x"`, true},
-		{"db", `{"user":"app","api_key":"x"}`, true},
-		{"users", `[{"token":"x"}]`, true},
-		{"pem", `"-----BEGIN OPENSSH PRIVATE KEY-----"`, true},
-		{"dsn", `"postgres://app:x@db/app"`, true},
-		{"site", `"https://example.test:8443/a@b"`, false},
-		{"ansible_ssh_private_key_file", `"~/.ssh/id"`, false},
-		{"secret_id", `"e6q"`, false},
-		{"bypass", `"x"`, false},
-		{"password", `""`, false},
-		{"use_password", `true`, false},
-		{"password", `{"__ansible_vault":"$ANSIBLE_VAULT;1.1"}`, false},
+func TestSecretsAreWithheld(t *testing.T) {
+	for _, c := range [][2]string{
+		{"database_password", `"x"`},
+		{"adminPass", `1234`},
+		{"ansible_become_pass", `{"__ansible_unsafe":"x"}`},
+		{"passwords", `{"alice":"x","web-endpoint":"y"}`},
+		{"kubeconfig_raw", `"apiVersion: v1"`},
+		{"approle_secret_id", `"x"`},
+		{"consul_encrypt_key", `"x"`},
+		{"storage_primary_key", `"Zm9vYmFyYmF6cXV4MTIzNDU2Nzg5MA=="`},
+		{"user_data", `"#!/bin/sh"`},
+		{"pem", `"-----BEGIN OPENSSH PRIVATE KEY-----"`},
+		{"encoded", `"LS0tLS1CRUdJTiBQUklWQVRFIEtFWS0tLS0t"`},
+		{"db_url", `"postgres://app:x@db/app"`},
+		{"cache", `"redis://:123@cache"`},
+		{"broker", `"amqp://app:made-up/x@mq/"`},
+		{"links", `["https://example.test","see https://a.test and ftp://u:p@b.test"]`},
+		{"by_url", `{"postgres://app:x@db/app":1}`},
+		{"dsn", `"app:x@tcp(db:3306)/app"`},
+		{"odbc", `"Server=db;User Id=app;Password=x;"`},
+		{"blob", `"https://a.test/b?sv=1&sig=x"`},
+		{"join", `"kubeadm join 10.0.0.1:6443 --token abc.def"`},
+		{"settings", `"{\"password\": \"x\", \"a\": 1}"`},
+		{"file", `"db:\n  user: app\n  password: x\n"`},
+		{"runner", `"glpat-` + strings.Repeat("x", 20) + `"`},
 	} {
-		if got := MayShow(c.name, c.json); got == c.isSecret {
-			t.Errorf("MayShow(%q, %s) = %v", c.name, c.json, got)
+		if got := Without(c[0], c[1]); got != "" {
+			t.Errorf("%s: %s is kept", c[0], got)
+		}
+	}
+}
+
+func TestOrdinaryValuesStay(t *testing.T) {
+	for _, c := range [][2]string{
+		{"site", `"https://example.test:8443/a@b"`},
+		{"repository", `"ssh://git@example.test:2222/a.git"`},
+		{"image", `"docker://registry.test:5000/app@sha256:00"`},
+		{"ansible_ssh_private_key_file", `"id"`},
+		{"ssh_private_key", `"~/.ssh/id_ed25519"`},
+		{"kubeconfig", `"/home/ci/.kube/config"`},
+		{"secret_id", `"e6q"`},
+		{"secret_ids", `{"db_password":"e6q"}`},
+		{"db_secret", `"arn:aws:secretsmanager:eu-west-1:1:secret:db-AbCdEf"`},
+		{"db_secret", `{"id":"e6q","name":"db"}`},
+		{"secrets_bucket", `"vault"`},
+		{"token_ttl_seconds", `3600`},
+		{"hosts", `{"token-server":"10.0.0.1"}`},
+		{"tokenizer", `"bpe"`},
+		{"bypass", `"x"`},
+		{"state_key", `"envs/production1/network/state"`},
+		{"ssh_key", `"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 ci"`},
+		{"wireguard_public_key", `"Zm9vYmFyYmF6cXV4MTIzNDU2Nzg5MA=="`},
+		{"kms_key", `"1234abcd-12ab-34cd-56ef-1234567890ab"`},
+		{"login", `"ssh -o PasswordAuthentication=no -i key.pem ubuntu@10.0.0.1"`},
+		{"how", `"docker login --password $(cat file); TOKEN=$TOKEN run"`},
+		{"help", `"To get the password: run vault read"`},
+		{"password", `""`},
+		{"use_password", `true`},
+		{"password", `"{{ vault_password }}"`},
+		{"password", `{"__ansible_vault":"$ANSIBLE_VAULT;1.1"}`},
+	} {
+		if !MayShow(c[0], c[1]) {
+			t.Errorf("%s: %s is withheld", c[0], c[1])
+		}
+	}
+}
+
+func TestAMapLosesOnlyItsSecrets(t *testing.T) {
+	for whole, want := range map[string]string{
+		`{"user":"app","api_key":"x"}`:                                     `{"user":"app"}`,
+		`[{"id":"a","metadata":{"role":"web","startup-script":"x"}}]`:      `[{"id":"a","metadata":{"role":"web"}}]`,
+		`[{"name":"DB_PASSWORD","value":"x"},{"name":"PORT","value":"1"}]`: `[{"name":"DB_PASSWORD"},{"name":"PORT","value":"1"}]`,
+	} {
+		if got := Without("app", whole); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAnEntryWithNoIndexStandsForEveryIndex(t *testing.T) {
+	const address = `module.db["eu"].random_password.admin[1]`
+	resource, index, _ := state.ParseAddress(address)
+	for text, want := range map[string]bool{
+		address:                                    true,
+		`module.db['eu'].random_password.admin`:    true,
+		`module.db.random_password.admin`:          true,
+		`module.db["us"].random_password.admin`:    false,
+		`module.db.random_password.admin[0]`:       false,
+		`module.db.data.random_password.admin`:     false,
+		`random_password.admin`:                    false,
+		`module.db.module.a.random_password.admin`: false,
+	} {
+		entry, err := ParseEntry(text, "")
+		if got := (Selection{Entries: []Entry{entry}}).HasInstance(&resource, index); err != nil || got != want {
+			t.Errorf("%s: got %t, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", "db_password", "module.db", "random_password.a.result", "module.a.output.b"} {
+		if _, err := ParseEntry(text, ""); err == nil {
+			t.Errorf("%q is taken for an entry", text)
 		}
 	}
 }

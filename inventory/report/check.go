@@ -10,7 +10,6 @@ import (
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/secret"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
 	"tf-inventory/inventory/internal/declared"
@@ -124,22 +123,6 @@ func checkNamesInConfig(inv *inventory.Inventory) finding.List {
 	}
 	for _, name := range inv.Config.Attributes {
 		check("attributes", name, attributes)
-	}
-	return findings
-}
-
-// checkOutputs speaks of outputs that seem to hold a secret, and that nobody has marked sensitive.
-func checkOutputs(inv *inventory.Inventory) finding.List {
-	var findings finding.List
-	for _, s := range inv.Sources {
-		for _, output := range s.State.Outputs {
-			if !output.Sensitive && !secret.MayShow(output.Name, output.Value) {
-				findings.Add(finding.New(finding.UnmarkedSecret, output.Name,
-					fmt.Sprintf("the output %s of %s seems to hold a secret, and reaches tf_outputs and every export",
-						output.Name, s.Location),
-					"give it sensitive = true and apply"))
-			}
-		}
 	}
 	return findings
 }

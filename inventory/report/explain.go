@@ -37,15 +37,22 @@ type Cause struct {
 
 // Explain traces a host.
 func Explain(inv *inventory.Inventory, connections *connect.Connections, h *inventory.Host) Explanation {
+	secrets := inv.Secrets()
 	e := Explanation{
 		Groups:     explainGroups(inv, h),
-		Vars:       explainVars(inv, h),
+		Vars:       explainVars(inv, h, secrets),
 		Connection: explainConnection(connections.Of(h)),
 	}
+	for i := range e.Groups {
+		e.Groups[i].Subject = secrets.ShowText(e.Groups[i].Subject)
+	}
+	for i := range e.Connection {
+		e.Connection[i].Value = secrets.ShowText(e.Connection[i].Value)
+	}
 	if h.Machine != nil {
-		e.Facts = explainFacts(inv, h)
+		e.Facts = explainFacts(inv, h, secrets)
 		for i, outcome := range h.Machine.Outcomes {
-			e.Rules = append(e.Rules, explainRule(&inv.Rules[i], outcome))
+			e.Rules = append(e.Rules, explainRule(&inv.Rules[i], outcome, secrets))
 		}
 		return e
 	}
@@ -58,7 +65,7 @@ func Explain(inv *inventory.Inventory, connections *connect.Connections, h *inve
 }
 
 // explainVars lists what the config's `hosts`, group variables and state_vars give a host.
-func explainVars(inv *inventory.Inventory, h *inventory.Host) []Cause {
+func explainVars(inv *inventory.Inventory, h *inventory.Host, secrets secret.Known) []Cause {
 	given := slices.Clone(inv.StateVars)
 	for _, g := range h.AllGroups() {
 		given = append(given, g.Vars...)
@@ -71,10 +78,7 @@ func explainVars(inv *inventory.Inventory, h *inventory.Host) []Cause {
 		if place < 0 {
 			v = ansible.Variable{Name: candidate.Name, JSON: "null", Origin: candidate.Origin}
 		}
-		if !secret.MayShow(v.Name, v.JSON) {
-			v.JSON = "(not shown)"
-		}
-		causes = append(causes, Cause{Subject: v.Name, Value: v.JSON, Because: "from " + v.Origin})
+		causes = append(causes, Cause{Subject: v.Name, Value: secrets.Show(v.Name, v.JSON), Because: "from " + v.Origin})
 	}
 	return causes
 }
@@ -113,7 +117,7 @@ func groupCauses(inv *inventory.Inventory, h *inventory.Host) []Cause {
 	return causes
 }
 
-func explainRule(rule *inventory.Rule, outcome groups.Outcome) Cause {
+func explainRule(rule *inventory.Rule, outcome groups.Outcome, secrets secret.Known) Cause {
 	gave := func(value, because string) Cause {
 		return Cause{Subject: rule.Title, Value: value, Because: because}
 	}
@@ -122,13 +126,15 @@ func explainRule(rule *inventory.Rule, outcome groups.Outcome) Cause {
 	}
 	var names []string
 	for _, g := range outcome.Groups {
-		names = append(names, g.Name)
+		names = append(names, secrets.ShowText(g.Name))
 	}
 	switch {
 	case errors.Is(outcome.Err, inventory.ErrNoAddress) || errors.Is(outcome.Err, inventory.ErrBadAddress):
 		return gaveNothing("not used", outcome.Err.Error())
 	case outcome.Err != nil:
 		return gaveNothing("failed", outcome.Err.Error())
+	case rule.Kind == groups.Compose && !secrets.MayShow(rule.Name, outcome.Value):
+		return gave(secret.Placeholder, "") // The expression may spell the secret out.
 	case rule.Kind == groups.Compose:
 		return gave(cmp.Or(outcome.Value, "omitted"), rule.Expr)
 	case rule.Kind == groups.Conditional && len(names) == 0:
@@ -141,7 +147,7 @@ func explainRule(rule *inventory.Rule, outcome groups.Outcome) Cause {
 	return gave(strings.Join(names, " "), "")
 }
 
-func explainFacts(inv *inventory.Inventory, h *inventory.Host) []Cause {
+func explainFacts(inv *inventory.Inventory, h *inventory.Host, secrets secret.Known) []Cause {
 	m := h.Machine
 	facts := []Cause{
 		{Subject: "resource", Value: m.Title(), Because: "in " + m.Source.Location},
@@ -158,12 +164,13 @@ func explainFacts(inv *inventory.Inventory, h *inventory.Host) []Cause {
 	addFact(machine.PublicIP, m.PublicIP)
 	addFact(machine.PrivateIP, m.PrivateIP)
 	addFact(machine.IPv6, m.IPv6)
-	labels := rawjson.Get(m.TF, "labels")
+	labels := secrets.ShowMembers(rawjson.Get(m.TF, "labels"))
 	facts = append(facts, Cause{Subject: "tf.labels", Value: labels, Because: hiddenLabelsRemark(m)})
 	for _, d := range m.Declarations {
 		for _, v := range d.Vars {
 			if inventory.CheckAddressVar(v.Name, v.JSON) == nil {
-				facts = append(facts, Cause{Subject: v.Name, Value: v.JSON, Because: "from " + d.Origin})
+				value := secrets.Show(v.Name, v.JSON)
+				facts = append(facts, Cause{Subject: v.Name, Value: value, Because: "from " + d.Origin})
 			}
 		}
 	}

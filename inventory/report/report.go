@@ -22,6 +22,7 @@ func Findings(inv *inventory.Inventory, connections *connect.Connections) findin
 		warnOfBadAddresses(inv),
 		warnOfHiddenAddresses(inv),
 		warnOfLocalhost(inv),
+		warnOfUnknownSecrets(inv),
 		inv.Findings,
 		connections.Findings,
 		unmetExpectations(inv),

@@ -64,6 +64,8 @@ type Group struct {
 type Inventory struct {
 	// Findings name the lines that were passed over or taken on trust, and that Ansible also complains of.
 	Findings finding.List
+	// Text is the file's own text.
+	Text string
 
 	hosts       []*Host
 	groups      []*Group
@@ -102,6 +104,7 @@ func Parse(name string, data []byte) (*Inventory, error) {
 			"compare with its state, or with its --export yaml")
 	}
 	b := newBuilder(name)
+	b.Text = string(data)
 	read := b.readINI
 	if isYAML(name, data) {
 		read = b.readYAML

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/state"
 )
@@ -65,12 +66,12 @@ func Is(resourceType string) bool {
 
 type reader struct {
 	Declarations
-	includeSensitive bool
+	includeSensitive secret.Selection
 	hostsByName      map[string]*Host
 }
 
 // Read returns the declarations of the resources that isWanted accepts.
-func Read(s *state.State, includeSensitive bool, isWanted func(*state.Resource) bool) Declarations {
+func Read(s *state.State, includeSensitive secret.Selection, isWanted func(*state.Resource) bool) Declarations {
 	r := reader{includeSensitive: includeSensitive, hostsByName: map[string]*Host{}}
 	for i := range s.Resources {
 		resource := &s.Resources[i]
@@ -90,7 +91,7 @@ func Read(s *state.State, includeSensitive bool, isWanted func(*state.Resource) 
 }
 
 func (r *reader) readInstance(resource *state.Resource, instance *state.Instance) {
-	visible := machine.Visible(instance, r.includeSensitive)
+	visible := machine.Visible(instance, r.includeSensitive.HasInstance(resource, instance.Index))
 	origin := resource.Address(instance.Index)
 	if resource.Data {
 		r.readInventory(resource, instance, visible)

@@ -3,6 +3,8 @@ package machine
 import (
 	"strings"
 	"testing"
+
+	"tf-inventory/internal/secret"
 )
 
 func rules(pairs ...string) []FactRule {
@@ -67,7 +69,7 @@ func TestOverrides(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			checkFacts(t, catalog(t, c.override).Find(stateOf(t, c.resources...), false), c.want...)
+			checkFacts(t, catalog(t, c.override).Find(stateOf(t, c.resources...), secret.Selection{}), c.want...)
 		})
 	}
 }
@@ -96,7 +98,7 @@ func TestWhyNot(t *testing.T) {
 		"aws_vpc":                       "not a machine type",
 	} {
 		s := stateOf(t, resource(resourceType+".a", `{"id":"1"}`))
-		checkFacts(t, c.Find(s, false))
+		checkFacts(t, c.Find(s, secret.Selection{}))
 		if got := c.WhyNot(&s.Resources[0], &s.Resources[0].Instances[0]); !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", resourceType, got, want)
 		}

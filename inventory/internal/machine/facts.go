@@ -65,7 +65,7 @@ func (m *Machine) findOS() string {
 // firstVisible returns the first fact that read finds in other resources' values, unless those mark it sensitive.
 func (m *Machine) firstVisible(values []sourcedValue, read func(text string) string) string {
 	for _, value := range values {
-		if value.sensitive && !m.includeSensitive {
+		if value.sensitive && !m.isRevealed {
 			m.hidesJoinedValue = true
 		} else if fact := read(value.text); fact != "" {
 			return fact

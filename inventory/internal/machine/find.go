@@ -3,16 +3,17 @@ package machine
 import (
 	"tf-inventory/internal/parallel"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/state"
 )
 
 // Find returns the machines of a state, in its order.
-func (c *Catalog) Find(s *state.State, includeSensitive bool) []Machine {
+func (c *Catalog) Find(s *state.State, includeSensitive secret.Selection) []Machine {
 	machines := c.list(s, includeSensitive)
 	_ = parallel.Each(len(machines), func(i int) error {
 		m := &machines[i]
 		if m.kind.row.Members == nil {
-			m.setAttributes(m.Instance.Attributes, Visible(m.Instance, includeSensitive))
+			m.setAttributes(m.Instance.Attributes, Visible(m.Instance, m.includeSensitive))
 		}
 		m.readFacts(&c.logins)
 		m.gatherTexts()
@@ -24,7 +25,7 @@ func (c *Catalog) Find(s *state.State, includeSensitive bool) []Machine {
 }
 
 // list returns the machines without their facts.
-func (c *Catalog) list(s *state.State, includeSensitive bool) []Machine {
+func (c *Catalog) list(s *state.State, includeSensitive secret.Selection) []Machine {
 	kinds, count := make([]*kind, len(s.Resources)), 0
 	for i := range s.Resources {
 		kinds[i] = c.kindOf(&s.Resources[i])
@@ -38,11 +39,12 @@ func (c *Catalog) list(s *state.State, includeSensitive bool) []Machine {
 		if k == nil {
 			continue
 		}
-		joins.add(s, k)
+		joins.add(s, k, includeSensitive)
 		r := &s.Resources[i]
 		for j := range r.Instances {
 			m := Machine{
-				Resource: r, Instance: &r.Instances[j], kind: k, joins: joins, includeSensitive: includeSensitive,
+				Resource: r, Instance: &r.Instances[j], kind: k, joins: joins,
+				includeSensitive: includeSensitive.HasInstance(r, r.Instances[j].Index),
 			}
 			switch {
 			case m.Instance.Deposed:

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"tf-inventory/internal/dev/testenv"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
@@ -134,7 +135,7 @@ func catalog(t testing.TB, overrides ...Override) *Catalog {
 
 func find(t *testing.T, resources ...string) []Machine {
 	t.Helper()
-	return catalog(t).Find(stateOf(t, resources...), false)
+	return catalog(t).Find(stateOf(t, resources...), secret.Selection{})
 }
 
 // osOfType returns the system of the types that have just one.
@@ -197,7 +198,7 @@ func readFile(t testing.TB, path string) string {
 
 // findOnce is Find as a build uses it, with no machine twice.
 func findOnce(c *Catalog, s *state.State, includeSensitive bool) []Machine {
-	machines := c.Find(s, includeSensitive)
+	machines := c.Find(s, secret.Selection{All: includeSensitive})
 	pointers := make([]*Machine, len(machines))
 	for i := range machines {
 		pointers[i] = &machines[i]

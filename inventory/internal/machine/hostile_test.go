@@ -8,6 +8,7 @@ import (
 
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
@@ -72,7 +73,7 @@ func TestOddAttributesNeverHideAMachine(t *testing.T) {
 			for _, replacement := range odd {
 				eachMutation(original, replacement, func(changed string) {
 					instance.Attributes = changed
-					machines := whole.Find(c.state, false)
+					machines := whole.Find(c.state, secret.Selection{})
 					for i := range machines {
 						if machines[i].Instance == instance || !IsBuiltIn(r.Type) {
 							checkSafe(t, &machines[i])
@@ -99,7 +100,7 @@ func TestAMachineNeedsNoAttributes(t *testing.T) {
 	for _, r := range table.Rows {
 		for _, name := range r.Types {
 			if r.Members == nil && name != "aws_spot_instance_request" {
-				machines := whole.Find(stateOf(t, resource(name+".bare", "{}")), false)
+				machines := whole.Find(stateOf(t, resource(name+".bare", "{}")), secret.Selection{})
 				checkFacts(t, machines, facts{Address: name + ".bare", OS: osOfType(name)})
 			}
 		}
@@ -119,7 +120,7 @@ func FuzzAttributes(f *testing.F) {
 		}
 		instances := []state.Instance{{Attributes: attributes}}
 		s := &state.State{Resources: []state.Resource{{Type: resourceType, Instances: instances}}}
-		machines := whole.Find(s, false)
+		machines := whole.Find(s, secret.Selection{})
 		if len(machines) != 1 && table.Find(resourceType).Members == nil {
 			t.Fatalf("%d machines", len(machines))
 		}

@@ -7,6 +7,7 @@ import (
 
 	"tf-inventory/internal/parallel"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
@@ -31,18 +32,18 @@ type indexedJoin struct {
 // maxJoined bounds the values kept for one key, so that machines sharing a key cannot make the work quadratic.
 const maxJoined = 64
 
-func (x joinIndex) add(s *state.State, k *kind) {
+func (x joinIndex) add(s *state.State, k *kind, includeSensitive secret.Selection) {
 	for i := range k.joins {
 		if join := &k.joins[i]; x[join] == nil {
-			x[join] = sync.OnceValue(func() *indexedJoin { return indexJoin(s, join, k.row.Types) })
+			x[join] = sync.OnceValue(func() *indexedJoin { return indexJoin(s, join, k.row.Types, includeSensitive) })
 		}
 	}
 }
 
-func indexJoin(s *state.State, join *table.Join, machineTypes []string) *indexedJoin {
+func indexJoin(s *state.State, join *table.Join, machineTypes []string, includeSensitive secret.Selection) *indexedJoin {
 	indexed := &indexedJoin{from: compilePaths(join.From)}
 	for i := range join.Hops {
-		indexed.values = append(indexed.values, indexHop(s, &join.Hops[i]))
+		indexed.values = append(indexed.values, indexHop(s, &join.Hops[i], includeSensitive))
 	}
 	if join.Exclusive && len(indexed.values[0]) > 0 {
 		indexed.dropSharedKeys(s, machineTypes)
@@ -57,18 +58,24 @@ func (j *indexedJoin) dropSharedKeys(s *state.State, machineTypes []string) {
 		for _, instance := range instancesOf(s, name) {
 			attributes := instance.AttributeIndex()
 			for _, key := range allTexts(j.from, &attributes) {
-				if holder := holders[key]; holder != nil && holder != instance {
+				if holder := holders[key]; holder != nil && holder != instance.Instance {
 					delete(j.values[0], key)
 				}
-				holders[key] = instance
+				holders[key] = instance.Instance
 			}
 		}
 	}
 }
 
+// resourceInstance is an instance with its resource.
+type resourceInstance struct {
+	*state.Instance
+	resource *state.Resource
+}
+
 // instancesOf returns the current objects of a type, which may be "data.TYPE".
-func instancesOf(s *state.State, resourceType string) []*state.Instance {
-	var instances []*state.Instance
+func instancesOf(s *state.State, resourceType string) []resourceInstance {
+	var instances []resourceInstance
 	name, isData := strings.CutPrefix(resourceType, "data.")
 	for i := range s.Resources {
 		r := &s.Resources[i]
@@ -77,19 +84,19 @@ func instancesOf(s *state.State, resourceType string) []*state.Instance {
 		}
 		for j := range r.Instances {
 			if !r.Instances[j].Deposed {
-				instances = append(instances, &r.Instances[j])
+				instances = append(instances, resourceInstance{&r.Instances[j], r})
 			}
 		}
 	}
 	return instances
 }
 
-func indexHop(s *state.State, hop *table.Hop) map[string][]sourcedValue {
+func indexHop(s *state.State, hop *table.Hop, includeSensitive secret.Selection) map[string][]sourcedValue {
 	index := map[string][]sourcedValue{}
 	// attachedBy has, for each movable value, the type of the resource that attaches it.
 	attachedBy := map[string]string{}
 	for _, resourceType := range hop.Types {
-		for _, link := range readLinks(s, hop, resourceType) {
+		for _, link := range readLinks(s, hop, resourceType, includeSensitive) {
 			for _, value := range link.values {
 				if first := attachedBy[value.text]; first != "" && first != resourceType {
 					continue
@@ -115,7 +122,7 @@ type link struct {
 	values []sourcedValue
 }
 
-func readLinks(s *state.State, hop *table.Hop, resourceType string) []link {
+func readLinks(s *state.State, hop *table.Hop, resourceType string, includeSensitive secret.Selection) []link {
 	keyProbes, valueProbes := compilePaths(hop.Key), compilePaths(hop.Value)
 	instances := instancesOf(s, resourceType)
 	links := make([]link, len(instances))
@@ -123,7 +130,8 @@ func readLinks(s *state.State, hop *table.Hop, resourceType string) []link {
 		all := instances[i].AttributeIndex()
 		texts := allTexts(valueProbes, &all)
 		visibleTexts := texts
-		if visible := Visible(instances[i], false); visible != all.Raw() {
+		isLetThrough := includeSensitive.HasInstance(instances[i].resource, instances[i].Index)
+		if visible := Visible(instances[i].Instance, isLetThrough); visible != all.Raw() {
 			redacted := rawjson.NewIndex(visible)
 			visibleTexts = allTexts(valueProbes, &redacted)
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/state"
 )
 
@@ -78,7 +79,7 @@ func azureFleet(count int, sharedKeys bool) *state.State {
 func fleetAddress(i int) string { return fmt.Sprintf("198.18.%d.%d", i/256, i%256) }
 
 func TestEachMachineOfAFleetGetsItsOwnAddress(t *testing.T) {
-	machines := catalog(t).Find(azureFleet(2000, false), false)
+	machines := catalog(t).Find(azureFleet(2000, false), secret.Selection{})
 	if len(machines) != 2000 {
 		t.Fatalf("%d machines", len(machines))
 	}
@@ -91,8 +92,8 @@ func TestEachMachineOfAFleetGetsItsOwnAddress(t *testing.T) {
 
 func TestSharedKeysGiveABoundedNumberOfValues(t *testing.T) {
 	s, index := azureFleet(2000, true), joinIndex{}
-	m := catalog(t).Find(s, false)[0]
-	index.add(s, m.kind)
+	m := catalog(t).Find(s, secret.Selection{})[0]
+	index.add(s, m.kind, secret.Selection{})
 	if got := len(index.follow(&m.kind.joins[1], &m.Attributes)); got == 0 || got > 2*maxJoined {
 		t.Errorf("%d values", got)
 	}
@@ -105,7 +106,7 @@ func BenchmarkJoins(b *testing.B) {
 			b.Run(fmt.Sprintf("shared=%t/machines=%d", sharedKeys, count), func(b *testing.B) {
 				s, c := azureFleet(count, sharedKeys), catalog(b)
 				for b.Loop() {
-					c.Find(s, false)
+					c.Find(s, secret.Selection{})
 				}
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*count), "ns/machine")
 			})

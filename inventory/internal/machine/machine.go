@@ -44,7 +44,8 @@ type Machine struct {
 	// attached is set when PublicIP comes from a resource that outranks the machine's own, such as an Elastic IP.
 	attached bool
 
-	includeSensitive bool
+	// includeSensitive is set if include_sensitive names the machine, and isRevealed on the result of Revealed.
+	includeSensitive, isRevealed bool
 	// hidesJoinedValue is set when a fact is left out because another resource marks it sensitive.
 	hidesJoinedValue bool
 	// unredacted is the attributes with their sensitive values, if it has any that Attributes lack.
@@ -101,7 +102,7 @@ func (m *Machine) Revealed() *Machine {
 	}
 	revealed := *m
 	revealed.Attributes = *m.allAttributes()
-	revealed.includeSensitive = true
+	revealed.isRevealed = true
 	revealed.unredacted, revealed.hidesJoinedValue, revealed.HiddenLabels = "", false, 0
 	revealed.readVisibleFacts(&loginCache{})
 	return &revealed

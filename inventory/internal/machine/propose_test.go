@@ -3,6 +3,7 @@ package machine
 import (
 	"testing"
 
+	"tf-inventory/internal/secret"
 	"tf-inventory/internal/yamldoc"
 )
 
@@ -52,7 +53,7 @@ func TestAProposalWorksWhenPasted(t *testing.T) {
 			t.Errorf("nothing is proposed for %s", c.attributes)
 			continue
 		}
-		machines := paste(t, TypeOf(&s.Resources[0]), entry).Find(s, false)
+		machines := paste(t, TypeOf(&s.Resources[0]), entry).Find(s, secret.Selection{})
 		checkFacts(t, machines, c.want)
 		if errs := FailingRules([]*Machine{&machines[0]}); len(errs) > 0 {
 			t.Errorf("%s: %v", entry, errs)

@@ -5,14 +5,12 @@ import (
 	"tf-inventory/state"
 )
 
-// Outputs returns the root outputs of a state by name.
-func Outputs(s *state.State, includeSensitive bool) *expr.Document {
+// Outputs returns some root outputs of a state by name.
+func Outputs(s *state.State, outputs []state.Output) *expr.Document {
 	return expr.LazyMap(rootLabel(s, ""), func() []expr.Member {
 		var members []expr.Member
-		for _, output := range s.Outputs {
-			if !output.Sensitive || includeSensitive {
-				members = append(members, expr.Member{Name: output.Name, Value: expr.NewDocument(output.Value)})
-			}
+		for _, output := range outputs {
+			members = append(members, expr.Member{Name: output.Name, Value: expr.NewDocument(output.Value)})
 		}
 		return members
 	})

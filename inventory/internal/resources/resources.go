@@ -9,6 +9,7 @@ import (
 
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/state"
 )
@@ -28,7 +29,7 @@ const maxPosition = 1_000_000
 
 // Tree returns the resources of a state as TYPE.NAME, data.TYPE.NAME and module.NAME, with a list for count and a map
 // for for_each. It costs nothing until it is read. Document.Member gives a top-level member.
-func Tree(s *state.State, includeSensitive bool) *expr.Document {
+func Tree(s *state.State, includeSensitive secret.Selection) *expr.Document {
 	builder := builder{includeSensitive}
 	return expr.LazyMap(rootLabel(s, labelModule), func() []expr.Member {
 		all := make([]*state.Resource, len(s.Resources))
@@ -52,7 +53,7 @@ func fixedMap(label string, members []expr.Member) *expr.Document {
 	return expr.LazyMap(label, func() []expr.Member { return members })
 }
 
-type builder struct{ includeSensitive bool }
+type builder struct{ includeSensitive secret.Selection }
 
 // moduleMembers lists what one module instance holds. The resources are those in it and below it, and depth is the
 // length of its path.
@@ -114,7 +115,8 @@ func (b builder) instances(resource *state.Resource) []indexed {
 		if instance.Deposed {
 			continue
 		}
-		attributes := expr.LazyObject(func() string { return machine.Visible(instance, b.includeSensitive) })
+		isLetThrough := b.includeSensitive.HasInstance(resource, instance.Index)
+		attributes := expr.LazyObject(func() string { return machine.Visible(instance, isLetThrough) })
 		instances = append(instances, indexed{instance.Index, attributes})
 	}
 	return instances

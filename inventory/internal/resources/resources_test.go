@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"tf-inventory/internal/expr"
+	"tf-inventory/internal/secret"
 	"tf-inventory/state"
 )
 
@@ -64,7 +65,7 @@ func compile(t testing.TB, source string) *expr.Program {
 }
 
 func TestTreeFollowsTerraformsAddresses(t *testing.T) {
-	root := Tree(parse(t, sample), false)
+	root := Tree(parse(t, sample), secret.Selection{})
 	for source, want := range map[string]string{
 		"tf_resources | list":                            `["aws_eip","db_cluster","data","module"]`,
 		"db_cluster | list":                              `["main"]`,
@@ -89,17 +90,17 @@ func TestTreeFollowsTerraformsAddresses(t *testing.T) {
 func TestSensitiveValuesNeedIncludeSensitive(t *testing.T) {
 	parsed := parse(t, sample)
 	program := compile(t, "db_cluster | to_json")
-	if got, _ := program.JSON(vars{root: Tree(parsed, false)}); strings.Contains(got, "hunter2") {
+	if got, _ := program.JSON(vars{root: Tree(parsed, secret.Selection{})}); strings.Contains(got, "hunter2") {
 		t.Errorf("a sensitive value is in %s", got)
 	}
-	if got, err := program.JSON(vars{root: Tree(parsed, true)}); !strings.Contains(got, "hunter2") {
+	if got, err := program.JSON(vars{root: Tree(parsed, secret.Selection{All: true})}); !strings.Contains(got, "hunter2") {
 		t.Errorf("got %s, %v; want the sensitive value", got, err)
 	}
 }
 
 func TestExplain(t *testing.T) {
 	parsed := parse(t, sample)
-	root, revealed := Tree(parsed, false), Tree(parsed, true)
+	root, revealed := Tree(parsed, secret.Selection{}), Tree(parsed, secret.Selection{All: true})
 	for _, c := range []struct{ source, want string }{
 		{"db_cluster.mian.host", "db_cluster.mian does not exist; did you mean db_cluster.main?"},
 		{"db_cluster.production.host", "did you mean db_cluster.main?"},
@@ -138,7 +139,7 @@ func TestExplain(t *testing.T) {
 
 func TestExplainNamesTheSource(t *testing.T) {
 	root := BySource([]string{"empty", "eu-1"}, []*expr.Document{
-		Tree(&state.State{}, false), Tree(parse(t, sample), false),
+		Tree(&state.State{}, secret.Selection{}), Tree(parse(t, sample), secret.Selection{}),
 	})
 	_, err := compile(t, "db_cluster.main").JSON(vars{root: root})
 	want := "db_cluster does not exist; did you mean tf_resources['eu-1'].db_cluster?"
@@ -159,7 +160,7 @@ func BenchmarkLookUpForEachMachine(b *testing.B) {
 			"instances": [`+strings.Join(instances, ",")+`]}]}`)
 		b.Run(strconv.Itoa(machines), func(b *testing.B) {
 			for b.Loop() {
-				root := Tree(parsed, false)
+				root := Tree(parsed, secret.Selection{})
 				for i := range machines {
 					if _, err := program.JSON(vars{root, i}); err != nil {
 						b.Fatal(err)

@@ -1,0 +1,78 @@
+package secret
+
+import (
+	"encoding/base64"
+	"net/netip"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// pattern compiles a regular expression when it is first needed. Most runs need none of them.
+func pattern(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
+}
+
+const passwordName = `(password|passwd|pwd|token|secret|(api|secret|access|account|private)[-_]?key|key-data)`
+
+var (
+	// inline is a secret within a connection string, a command, a file's text, a header or the address of a web hook.
+	// It is for text in lower case. A value that starts with { or $ is a template or a variable of the shell.
+	inline = pattern(
+		passwordName+`=["']?[^\s{$<"'&;]`,
+		`(?m:^[\s-]*["']?[\w.-]*`+passwordName+`["']?(:| =) +["']?[^\s{$<"']\S*\s*$)`,
+		`sshpass\s+-p`, `--(password|token)\s+["']?[^\s{$<"'-]`, `(bearer|authorization:\s*basic)\s+[^\s{$<]`,
+		`[?&](sig|signature|x-amz-signature|x-goog-signature)=`, `^[\w.-]+:[^\s{$]\S*@tcp\(`,
+		`hooks\.slack\.com/services/`, `/api/webhooks/`, `api\.telegram\.org/bot`,
+	)
+	// urlWithPassword lets the password hold a slash, unless what stands before that slash is a port.
+	urlWithPassword = pattern(`://[^\s/:@\[]*:(\d+|\d*[^\s\d/?#@{$<][^\s@]*)@`)
+	// issued is a token whose issuer gives it a fixed start, a signed web token, or a password's hash.
+	issued = pattern(
+		`\b(gh[pousr]_|github_pat_|glpat-|glrt-|xox[abprs]-|hv[sb]\.|[sr]k_live_|dop_v1_|AIza|AQVN|y0_)[\w-]{16}`,
+		`\.atlasv1\.\w`, `\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.`, `\$(2[aby]|[156y]|argon2id?|apr1)\$\S{20}`,
+	)
+	// location is a file's path, or the id that a cloud gives a secret or a key.
+	location = pattern(
+		`^(~|\.\.?|/[a-z]+|/Users|[A-Z]:)([/\\][\w.@ -]+)+$`, `^[\w./-]+\.(pem|key|json|ya?ml|p12|pfx)$`,
+		`^arn:aws[\w-]*:\S+$`, `^projects/[\w-]+/\S+$`, `^alias/[\w/-]+$`,
+		`^https://[\w-]+\.vault\.azure\.net/[\w/-]*$`,
+	)
+	// reference is a template that only names another variable, or one of the environment.
+	reference = pattern(`^\{\{\s*([\w.]+|lookup\(['"]env['"],\s*['"]\w+['"]\))\s*\}\}$`)
+	// keyBytes is at least 16 bytes in hexadecimal or in base64.
+	keyBytes = pattern(`^[0-9a-f]{32,}$`, `^[\w+/-]{22,}==?$`, `^[A-Za-z0-9+]{24,}$`)
+)
+
+var secretMarkers = []string{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "PuTTY-User-Key-File-", "AGE-SECRET-KEY-1"}
+
+// shortestToken is the length below which a text is no token and no secret in base64.
+const shortestToken = 20
+
+// hasSecretForm reports whether a text is or holds a secret, whatever it is called.
+func hasSecretForm(text string) bool {
+	switch {
+	case hasPart(text, secretMarkers) || strings.HasPrefix(text, "#cloud-config"):
+		return true
+	case strings.Contains(text, "@") && urlWithPassword().MatchString(text):
+		return true
+	case strings.ContainsAny(text, "=: /") && inline().MatchString(strings.ToLower(text)):
+		return true
+	case len(text) < shortestToken:
+		return false
+	}
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && utf8.Valid(decoded) {
+		return hasSecretForm(string(decoded))
+	}
+	return issued().MatchString(text)
+}
+
+// hasHarmlessForm reports whether a text is no secret, even under a secret's name: an address, a path, an id, or the
+// public half of a key.
+func hasHarmlessForm(text string) bool {
+	_, err := netip.ParseAddr(text)
+	isPublic := strings.HasPrefix(text, "ssh-") && strings.Contains(text, " AAAA") ||
+		strings.HasPrefix(text, "-----BEGIN PUBLIC KEY-----") || strings.HasPrefix(text, "-----BEGIN CERTIFICATE-----")
+	return err == nil || isPublic || location().MatchString(text)
+}

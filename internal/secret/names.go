@@ -1,0 +1,72 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/samber/lo"
+
+	"tf-inventory/internal/suggest"
+)
+
+// nameKind is what the name of a variable, an output or a key says about its value.
+type nameKind int
+
+const (
+	plainName nameKind = iota
+	// secretName is one such as db_password.
+	secretName
+	// userDataName is one such as user_data or startup-script. A script for the first boot often sets passwords.
+	userDataName
+	// keyName is one such as api_gateway_key or state_key, where only the value tells a secret from a name.
+	keyName
+	// referenceName is one such as private_key_file or secret_ids, which tells about a secret and holds none.
+	referenceName
+)
+
+var (
+	// A name is a secret's if one of secretParts stands anywhere in it, or one of secretWords is a word of it.
+	secretParts = strings.Fields(`password passwd passphrase secret token credential privatekey apikey accesskey
+		authkey encryptionkey licensekey connectionstring kubeconfig`)
+	secretWords = []string{"pass", "pwd", "pw", "psk"}
+	// variableParts are further parts, which count in the names that users choose.
+	variableParts = strings.Fields(`rootpw adminpw bindpw dbpass rootpass adminpass privkey encryptkey gossipkey
+		sharedkey unsealkey clientkeydata keymaterial rawkey productkey`)
+	userDataParts = strings.Fields(`userdata customdata vendordata cloudinit cloudconfig startupscript stackscript
+		shutdownscript ignition sysprep unattend`)
+	// harmlessParts only happen to contain one of the parts above.
+	harmlessParts = strings.NewReplacer("tokeniz", "", "secretar", "", "passwordless", "")
+	// references are the last words, in the singular, of the names that tell about a secret.
+	references = strings.Fields(`file filename path dir directory id arn name url uri endpoint version length ttl
+		enabled authentication ip address host hostname fqdn port region zone location bucket table prefix policy role
+		type algorithm fingerprint day hour minute second age count size expiry expiration lifetime at issuer audience
+		user username command cmd storage namespace provider backend engine mount alias`)
+	// publicWords make a key one that anybody may see.
+	publicWords = []string{"public", "pub", "publishable", "site"}
+)
+
+func kindOf(name string) nameKind {
+	words := suggest.Words(name)
+	joined := harmlessParts.Replace(strings.Join(words, ""))
+	kind := plainName
+	switch {
+	case strings.Contains(joined, "approlesecretid"): // Vault's name for the password of an AppRole.
+		return secretName
+	case suggest.EndsInWord(name, []string{"key"}) && lo.Some(words, publicWords):
+		return plainName
+	case hasPart(joined, secretParts) || hasPart(joined, variableParts) || lo.Some(words, secretWords):
+		kind = secretName
+	case hasPart(joined, userDataParts):
+		kind = userDataName
+	case suggest.EndsInWord(name, []string{"key", "salt"}):
+		return keyName
+	}
+	if kind != plainName && suggest.EndsInWord(name, references) {
+		return referenceName
+	}
+	return kind
+}
+
+func hasPart(name string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+}
