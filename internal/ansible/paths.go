@@ -10,15 +10,20 @@ import (
 	"sync"
 
 	"tf-inventory/internal/userfile"
+	"tf-inventory/internal/yamldoc"
 )
 
-// maxFileSize is the limit on an ansible.cfg and on a file of variables.
-const maxFileSize = 16 << 20
+const (
+	// maxFileSize is the limit on an ansible.cfg and on a file of variables.
+	maxFileSize = 16 << 20
+	// maxEntries is the limit on the list items and map entries in a file of variables. It bounds the memory.
+	maxEntries = 1_000_000
+)
 
 func readText(path string) ([]byte, error) {
 	data, err := userfile.ReadWhole(path, maxFileSize)
 	if errors.Is(err, userfile.ErrTooLarge) {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", maxFileSize>>20)
+		return nil, fmt.Errorf("the file is larger than %w of %d MiB", yamldoc.ErrLimit, maxFileSize>>20)
 	}
 	return userfile.UTF8(data), err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // PriorityVariable orders groups of one depth. No host inherits it.
@@ -48,8 +49,28 @@ const (
 // Layers are ordered from the weakest to the strongest.
 type Layers []Layer
 
+// groupSource is where groups get variables.
+type groupSource struct {
+	scope  Scope
+	isFile bool
+	// dir is 0 for the inventory's directory, and 1 for the playbook's.
+	dir int
+}
+
+// groupSources has the names that the setting Precedence takes.
+var groupSources = map[string]groupSource{
+	"all_inventory":            {scope: EveryHost},
+	"groups_inventory":         {scope: SomeHosts},
+	"all_plugins_inventory":    {scope: EveryHost, isFile: true},
+	"groups_plugins_inventory": {scope: SomeHosts, isFile: true},
+	"all_plugins_play":         {scope: EveryHost, isFile: true, dir: 1},
+	"groups_plugins_play":      {scope: SomeHosts, isFile: true, dir: 1},
+}
+
+var defaultPrecedence = strings.Split(Precedence.Default, ", ")
+
 // LayersOf returns the layers of a host in Ansible's order. groups are all of the host's but `all`, and dirs are the
-// inventory's directory and then the playbook's. A shallow group in the last directory beats a deep one in the first.
+// inventory's directory and then the playbook's. ansible.cfg may reorder the layers of the groups.
 func LayersOf(host string, hostVars, allVars []Variable, groups []Group, dirs []*VarsDir) Layers {
 	slices.SortFunc(groups, func(a, b Group) int {
 		return cmp.Or(cmp.Compare(a.Depth, b.Depth), cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.Name, b.Name))
@@ -57,22 +78,32 @@ func LayersOf(host string, hostVars, allVars []Variable, groups []Group, dirs []
 	if len(groups) == 0 && host != "" {
 		groups = []Group{{Name: "ungrouped"}}
 	}
+	precedence := defaultPrecedence
+	if len(dirs) > 0 {
+		precedence = dirs[0].precedence
+	}
 	var layers Layers
 	add := func(layer Layer) {
 		if !layer.IsEmpty() {
 			layers = append(layers, layer)
 		}
 	}
-	add(Layer{Vars: Vars{Variables: allVars}, Scope: EveryHost})
-	for _, g := range groups {
-		add(Layer{Vars: Vars{Variables: g.Vars}, Scope: SomeHosts})
-	}
-	for _, dir := range dirs {
-		add(Layer{Vars: dir.Group("all"), IsFile: true, Scope: EveryHost})
-	}
-	for _, dir := range dirs {
-		for _, g := range groups {
-			add(Layer{Vars: dir.Group(g.Name), IsFile: true, Scope: SomeHosts})
+	all := []Group{{Name: "all", Vars: allVars}}
+	for _, name := range precedence {
+		source, isKnown := groupSources[name]
+		if !isKnown || source.isFile && source.dir >= len(dirs) {
+			continue
+		}
+		members := groups
+		if source.scope == EveryHost {
+			members = all
+		}
+		for _, g := range members {
+			vars := Vars{Variables: g.Vars}
+			if source.isFile {
+				vars = dirs[source.dir].Group(g.Name)
+			}
+			add(Layer{Vars: vars, IsFile: source.isFile, Scope: source.scope})
 		}
 	}
 	add(Layer{Vars: Vars{Variables: hostVars}, Scope: OneHost})
@@ -85,7 +116,7 @@ func LayersOf(host string, hostVars, allVars []Variable, groups []Group, dirs []
 // Strongest returns the value that wins for a name, and the place of its layer. That is -1 if no layer has the name.
 func (l Layers) Strongest(name string) (Variable, int) {
 	for place, layer := range slices.Backward(l) {
-		if v, found := Find(layer.Variables, name); found {
+		if v, found := layer.find(name); found {
 			return v, place
 		}
 	}

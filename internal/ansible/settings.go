@@ -172,6 +172,23 @@ var (
 		Default: "~/.ansible",
 		kind:    pathKind,
 	}
+	// Precedence orders the places that give a group variables, from the weakest. One that it lacks does not count.
+	Precedence = Setting{
+		Name: "precedence",
+		Env:  []string{"ANSIBLE_PRECEDENCE"},
+		Keys: []string{"defaults.precedence"},
+		Default: "all_inventory, groups_inventory, all_plugins_inventory, all_plugins_play, " +
+			"groups_plugins_inventory, groups_plugins_play",
+		separator: ",",
+	}
+	// YAMLExtensions are those of the files in group_vars/ and host_vars/, in the order in which Ansible tries them.
+	YAMLExtensions = Setting{
+		Name:      "yaml_valid_extensions",
+		Env:       []string{"ANSIBLE_YAML_FILENAME_EXT"},
+		Keys:      []string{"defaults.yaml_valid_extensions"},
+		Default:   ".yml, .yaml, .json",
+		separator: ",",
+	}
 	// PlaybookDir counts for ansible and ansible-inventory. For ansible-playbook, the playbook's own directory does.
 	PlaybookDir = Setting{
 		Name: "playbook_dir",

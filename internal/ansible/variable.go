@@ -122,7 +122,7 @@ func VariablesIn(file string, node *yaml.Node) ([]Variable, error) {
 	}
 	variables := make([]Variable, len(entries))
 	for i, entry := range entries {
-		value, err := yamldoc.JSON(entry.Value)
+		value, err := yamldoc.NearestJSON(entry.Value)
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package ansible
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,6 +18,8 @@ import (
 // VarsDir is the group_vars/ and host_vars/ of one directory. It is safe for concurrent use.
 type VarsDir struct {
 	groups, hosts *varsFolder
+	// precedence has the items of the setting Precedence.
+	precedence []string
 }
 
 // Vars is what the files of one group or host hold. Callers must not change its slices.
@@ -25,6 +28,27 @@ type Vars struct {
 	Variables []Variable
 	// Unread are files that Ansible would read, but that could not be read here. They may set any variable.
 	Unread []UnreadFile
+
+	// positions finds a name among a file's Variables, which every host searches. It is nil for an inventory's own.
+	positions map[string]int
+}
+
+func (v Vars) indexed() Vars {
+	v.positions = make(map[string]int, len(v.Variables))
+	for i, variable := range v.Variables {
+		v.positions[variable.Name] = i
+	}
+	return v
+}
+
+func (v Vars) find(name string) (Variable, bool) {
+	if v.positions == nil {
+		return Find(v.Variables, name)
+	}
+	if position, found := v.positions[name]; found {
+		return v.Variables[position], true
+	}
+	return Variable{}, false
 }
 
 // IsEmpty reports whether there is no file, or none that sets anything.
@@ -37,15 +61,31 @@ type UnreadFile struct {
 	Err error
 }
 
+// PastLimit returns an error if a file is too large to be read. Ansible reads it all the same, so going on without it
+// could lead to another machine.
+func (l Layers) PastLimit() error {
+	for _, layer := range l {
+		for _, file := range layer.Unread {
+			if errors.Is(file.Err, yamldoc.ErrLimit) {
+				return fmt.Errorf("%s: %w\nsplit it into several files in a directory", file.Path, file.Err)
+			}
+		}
+	}
+	return nil
+}
+
 // ErrVault is the reason for a file that is encrypted as a whole.
 var ErrVault = errors.New("it is encrypted with ansible-vault")
 
-// OpenVarsDir reads nothing yet. Each of the two folders is listed once, when it is first needed, and a file is
+// OpenVarsDir reads only ansible.cfg. Each of the two folders is listed once, when it is first needed, and a file is
 // parsed once, when its group or host is first asked for. A directory without the folders has no variables.
 func OpenVarsDir(dir string) *VarsDir {
+	config := LoadConfig()
+	extensions := append([]string{""}, config.Get(YAMLExtensions).Items...)
 	return &VarsDir{
-		groups: newVarsFolder(filepath.Join(dir, "group_vars")),
-		hosts:  newVarsFolder(filepath.Join(dir, "host_vars")),
+		groups:     newVarsFolder(filepath.Join(dir, "group_vars"), extensions),
+		hosts:      newVarsFolder(filepath.Join(dir, "host_vars"), extensions),
+		precedence: config.Get(Precedence).Items,
 	}
 }
 
@@ -66,18 +106,26 @@ func (d *VarsDir) AnyGroupSets(setting Setting) bool {
 	})
 }
 
-// varsExtensions are in the order in which Ansible tries them.
-var varsExtensions = []string{"", ".yml", ".yaml", ".json"}
-
 type varsFolder struct {
-	path    string
-	listing func() (map[string]bool, error)
+	path string
+	// extensions are in the order in which Ansible tries them. The first is "".
+	extensions []string
+	listing    func() (map[string]bool, error)
 	// loaders has a func() Vars for each name that has been asked for and is in the listing.
 	loaders sync.Map
 }
 
-func newVarsFolder(path string) *varsFolder {
-	return &varsFolder{path: path, listing: sync.OnceValues(func() (map[string]bool, error) { return list(path) })}
+func newVarsFolder(path string, extensions []string) *varsFolder {
+	listing := sync.OnceValues(func() (map[string]bool, error) { return list(path) })
+	return &varsFolder{path: path, extensions: extensions, listing: listing}
+}
+
+// withExtension adds the dot that the setting may leave out.
+func withExtension(name, extension string) string {
+	if extension != "" && !strings.Contains(extension, ".") {
+		return name + "." + extension
+	}
+	return name + extension
 }
 
 // list returns a folder's names in lower case, and leaves it to the file system whether case matters.
@@ -103,18 +151,20 @@ func (f *varsFolder) get(name string) Vars {
 		return unread(f.path, err)
 	}
 	// A name with a slash leads into a subfolder. It may come from a state, so it must not lead out of the folder.
-	top, _, _ := strings.Cut(strings.ToLower(name), "/")
-	isListed := slices.ContainsFunc(varsExtensions, func(extension string) bool { return listed[top+extension] })
+	top, _, _ := strings.Cut(name, "/")
+	isListed := slices.ContainsFunc(f.extensions, func(extension string) bool {
+		return listed[strings.ToLower(withExtension(top, extension))]
+	})
 	if !isListed || !fs.ValidPath(name) {
 		return Vars{}
 	}
-	loader, _ := f.loaders.LoadOrStore(name, sync.OnceValue(func() Vars { return f.load(name) }))
+	loader, _ := f.loaders.LoadOrStore(name, sync.OnceValue(func() Vars { return f.load(name).indexed() }))
 	return loader.(func() Vars)()
 }
 
 func (f *varsFolder) load(name string) Vars {
-	for _, extension := range varsExtensions {
-		path := filepath.Join(f.path, name+extension)
+	for _, extension := range f.extensions {
+		path := filepath.Join(f.path, withExtension(name, extension))
 		info, err := os.Stat(path)
 		switch {
 		case isAbsent(err):
@@ -122,7 +172,7 @@ func (f *varsFolder) load(name string) Vars {
 		case err != nil:
 			return unread(path, err)
 		case info.IsDir():
-			return readVarsTree(path, []fs.FileInfo{info})
+			return f.readTree(path, []fs.FileInfo{info})
 		case !info.Mode().IsRegular():
 			return unread(path, errors.New("it is not a regular file"))
 		}
@@ -131,8 +181,8 @@ func (f *varsFolder) load(name string) Vars {
 	return Vars{}
 }
 
-// readVarsTree reads a directory. Its ancestors, which include itself, show when a link leads in a circle.
-func readVarsTree(dir string, ancestors []fs.FileInfo) Vars {
+// readTree reads a directory. Its ancestors, which include itself, show when a link leads in a circle.
+func (f *varsFolder) readTree(dir string, ancestors []fs.FileInfo) Vars {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return unread(dir, err)
@@ -143,7 +193,7 @@ func readVarsTree(dir string, ancestors []fs.FileInfo) Vars {
 		if isHiddenOrBackup {
 			continue
 		}
-		vars := readVarsEntry(filepath.Join(dir, entry.Name()), ancestors)
+		vars := f.readEntry(filepath.Join(dir, entry.Name()), ancestors)
 		tree.Variables = append(tree.Variables, vars.Variables...)
 		tree.Unread = append(tree.Unread, vars.Unread...)
 	}
@@ -151,12 +201,12 @@ func readVarsTree(dir string, ancestors []fs.FileInfo) Vars {
 	return tree
 }
 
-// readVarsEntry passes over a directory with any extension, and a file with an extension that is not in the list.
-func readVarsEntry(path string, ancestors []fs.FileInfo) Vars {
+// readEntry passes over a directory with any extension, and a file with an extension that is not in the list.
+func (f *varsFolder) readEntry(path string, ancestors []fs.FileInfo) Vars {
 	extension := filepath.Ext(path)
 	info, err := os.Stat(path)
 	switch {
-	case isAbsent(err) || !slices.Contains(varsExtensions, extension):
+	case isAbsent(err) || !slices.Contains(f.extensions, extension):
 		return Vars{}
 	case err != nil:
 		return unread(path, err)
@@ -167,7 +217,7 @@ func readVarsEntry(path string, ancestors []fs.FileInfo) Vars {
 	case slices.ContainsFunc(ancestors, func(ancestor fs.FileInfo) bool { return os.SameFile(ancestor, info) }):
 		return unread(path, errors.New("it is a link to a directory that contains it"))
 	}
-	return readVarsTree(path, append(slices.Clip(ancestors), info))
+	return f.readTree(path, append(slices.Clip(ancestors), info))
 }
 
 func readVarsFile(path string) Vars {
@@ -185,6 +235,9 @@ func readVarsFile(path string) Vars {
 func parseVars(path string, text []byte) ([]Variable, error) {
 	if bytes.HasPrefix(text, []byte("$ANSIBLE_VAULT")) {
 		return nil, ErrVault
+	}
+	if yamldoc.CountEntries(text) > maxEntries {
+		return nil, fmt.Errorf("the file has more than %w of %d entries", yamldoc.ErrLimit, maxEntries)
 	}
 	root, err := yamldoc.ParseJSONOrYAML(text)
 	if err != nil {

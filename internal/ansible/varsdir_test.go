@@ -22,6 +22,8 @@ var forms = map[string]string{
 	"yaml.yaml": "v: yaml", "yaml.json": `{"v": "json", "w": 1}`,
 	"json.json": `{"v": 1e3}`,
 	"typed.yml": "a: yes\nb: 0644\nc: '1'\nd: [~, 1.50]\ne: &e {x: 1}\nf: {<<: *e, z: 2}\ng: 1\ng: 2\nh: 1e3",
+	"odd.yml": "%YAML 1.2\n---\n" + `a: ["x\/y", "x\\/y", 'x\/y', x\/y, http://h/?q=1, a ?b??, {? k : why?}]` +
+		"\n? b\n: |\n  ? x\\/y?\n",
 	"empty.yml": "# nothing\n", "other.txt": "v: txt", "a.example.com": "v: dots", "a.example.com.yml": "v: yml",
 	"dir.yml/main": "v: inside", "slash/name.yml": "v: slash",
 
@@ -32,7 +34,7 @@ var forms = map[string]string{
 	"tree/sub.yml/x.yml": "dotted: 1", "tree/.git/x": "hidden: 1",
 }
 
-var formNames = strings.Fields("bare yml yaml json typed empty other a.example.com dir slash/name tree missing")
+var formNames = strings.Fields("bare yml yaml json typed odd empty other a.example.com dir slash/name tree missing")
 
 func TestAnsibleReadsTheSameVarsFiles(t *testing.T) {
 	files := map[string]string{"ansible.cfg": "", "hosts.ini": strings.Join(formNames, "\n") + "\n"}
@@ -108,6 +110,76 @@ func TestAnsiblesLayers(t *testing.T) {
 			t.Errorf("Ansible ran %s", command)
 		}
 	})
+}
+
+func TestAnsibleCfgChoosesTheFilesAndTheirOrder(t *testing.T) {
+	dir := enterProject(t, map[string]string{
+		"ansible.cfg": "[defaults]\nyaml_valid_extensions = .vars, conf\n" +
+			"precedence = groups_plugins_inventory, all_plugins_inventory, groups_inventory\n",
+		"hosts.ini":           "[g]\nh\n[g:vars]\na=group\n[all:vars]\nd=unused\n",
+		"group_vars/all.yml":  "b: ignored",
+		"group_vars/all.conf": "a: all\nb: all",
+		"group_vars/g/x.vars": "a: file\nb: file\nc: file",
+		"group_vars/g/y.yml":  "c: ignored",
+	})
+	plain := func(name, value string) []Variable { return []Variable{{Name: name, JSON: `"` + value + `"`}} }
+	groups := []Group{{Name: "g", Vars: plain("a", "group")}}
+	got := decode(t, LayersOf("h", nil, plain("d", "unused"), groups, []*VarsDir{OpenVarsDir(dir)}).Merged())
+	if fmt.Sprint(got) != "map[a:group b:all c:file]" {
+		t.Errorf("got %v", got)
+	}
+	testenv.EachAnsible(t, func(t *testing.T, installed testenv.Ansible) {
+		output := testenv.Run(t, dir, nil, filepath.Join(installed.Dir, "ansible-inventory"), "-i", "hosts.ini",
+			"--host", "h")
+		var want map[string]any
+		if err := json.Unmarshal([]byte(output.Stdout), &want); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, but Ansible has %s", got, output.Stdout)
+		}
+	})
+}
+
+func TestNumbersThatJSONLacksDoNotHideAFile(t *testing.T) {
+	variables, err := parseVars("f", []byte("a: [.inf, -.inf, .nan]"))
+	if err != nil || variables[0].JSON != `[1e999,-1e999,"nan"]` {
+		t.Errorf("got %v, %v", variables, err)
+	}
+}
+
+func TestAFilePastALimitIsAnError(t *testing.T) {
+	enterProject(t, map[string]string{
+		"host_vars/large": strings.Repeat(" ", maxFileSize+1),
+		"host_vars/dense": "a: [" + strings.Repeat("1,", maxEntries) + "]",
+		"host_vars/deep":  "a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300),
+		"host_vars/vault": "$ANSIBLE_VAULT;1.1;AES256\n6162\n",
+	})
+	for host, isPast := range map[string]bool{"large": true, "dense": true, "deep": true, "vault": false} {
+		if err := LayersOf(host, nil, nil, nil, []*VarsDir{OpenVarsDir(".")}).PastLimit(); (err != nil) != isPast {
+			t.Errorf("%s: got %v", host, err)
+		}
+	}
+}
+
+// Both the hosts and the variables grow, so a search of the file for each host would show as a square.
+func BenchmarkLargeGroupVars(b *testing.B) {
+	for _, hosts := range []int{1000, 10_000} {
+		var text strings.Builder
+		for i := range 10 * hosts {
+			fmt.Fprintf(&text, "variable_%d: value\n", i)
+		}
+		dir := b.TempDir()
+		testenv.WriteFiles(b, dir, map[string]string{"group_vars/all.yml": text.String()})
+		b.Run(fmt.Sprint(hosts), func(b *testing.B) {
+			for b.Loop() {
+				dirs := []*VarsDir{OpenVarsDir(dir)}
+				for i := range hosts {
+					layers := LayersOf(fmt.Sprint("host", i), nil, nil, nil, dirs)
+					for _, setting := range ConnectionSettings {
+						layers.Lookup(setting.Variables...)
+					}
+				}
+			}
+		})
+	}
 }
 
 func TestUnreadFilesAreReported(t *testing.T) {

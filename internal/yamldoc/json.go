@@ -2,7 +2,6 @@ package yamldoc
 
 import (
 	"fmt"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -36,38 +35,54 @@ func Entries(node *yaml.Node) ([]Entry, error) {
 // JSON returns a parsed node as compact JSON.
 // Strings tagged !vault or !unsafe take the form that Ansible's JSON has for them.
 func JSON(node *yaml.Node) (string, error) {
-	out, err := appendJSON(nil, node, false)
+	out, err := jsonWriter{}.appendJSON(nil, node)
 	return string(out), err
 }
 
-// appendJSON passes isUnsafe down, since the tag on a list or a map covers every string in it.
-func appendJSON(out []byte, node *yaml.Node, isUnsafe bool) ([]byte, error) {
-	isUnsafe = isUnsafe || node.Tag == "!unsafe"
+// NearestJSON is [JSON] for a file that must be read whatever numbers it has. .inf becomes a number so large that
+// Python reads it as infinite, and .nan the text that Python prints for it.
+func NearestJSON(node *yaml.Node) (string, error) {
+	out, err := jsonWriter{takesAnyNumber: true}.appendJSON(nil, node)
+	return string(out), err
+}
+
+var nearestNumbers = map[string]string{"+Inf": "1e999", "-Inf": "-1e999", "NaN": `"nan"`}
+
+type jsonWriter struct {
+	takesAnyNumber bool
+	// isUnsafe passes down, since the tag on a list or a map covers every string in it.
+	isUnsafe bool
+}
+
+func (w jsonWriter) appendJSON(out []byte, node *yaml.Node) ([]byte, error) {
+	w.isUnsafe = w.isUnsafe || node.Tag == "!unsafe"
 	switch node.Kind {
 	case yaml.SequenceNode:
-		return appendList(out, node, isUnsafe)
+		return w.appendList(out, node)
 	case yaml.MappingNode:
-		return appendMap(out, node, isUnsafe)
+		return w.appendMap(out, node)
 	}
 	kind, text := Scalar(node)
 	switch {
 	case node.Tag == "!vault" || node.Tag == "!vault-encrypted":
 		return appendMarked(out, "__ansible_vault", text), nil
-	case kind == String && isUnsafe:
+	case kind == String && w.isUnsafe:
 		return appendMarked(out, "__ansible_unsafe", text), nil
 	case kind == String:
 		return rawjson.AppendString(out, text), nil
-	case kind == Float && (strings.HasSuffix(text, "Inf") || text == "NaN"):
+	case nearestNumbers[text] != "" && w.takesAnyNumber:
+		return append(out, nearestNumbers[text]...), nil
+	case nearestNumbers[text] != "":
 		return nil, fmt.Errorf("line %d: JSON has no infinite or undefined number; put it in quotes", node.Line)
 	}
 	return append(out, text...), nil
 }
 
-func appendList(out []byte, node *yaml.Node, isUnsafe bool) ([]byte, error) {
+func (w jsonWriter) appendList(out []byte, node *yaml.Node) ([]byte, error) {
 	out = append(out, '[')
 	for _, item := range node.Content {
 		var err error
-		out, err = appendJSON(rawjson.AppendComma(out), item, isUnsafe)
+		out, err = w.appendJSON(rawjson.AppendComma(out), item)
 		if err != nil {
 			return nil, err
 		}
@@ -75,14 +90,14 @@ func appendList(out []byte, node *yaml.Node, isUnsafe bool) ([]byte, error) {
 	return append(out, ']'), nil
 }
 
-func appendMap(out []byte, node *yaml.Node, isUnsafe bool) ([]byte, error) {
+func (w jsonWriter) appendMap(out []byte, node *yaml.Node) ([]byte, error) {
 	entries, err := Entries(node)
 	if err != nil {
 		return nil, err
 	}
 	out = append(out, '{')
 	for _, entry := range entries {
-		out, err = appendJSON(rawjson.AppendKey(out, entry.Key.Value), entry.Value, isUnsafe)
+		out, err = w.appendJSON(rawjson.AppendKey(out, entry.Key.Value), entry.Value)
 		if err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -55,8 +56,26 @@ func ParseAll(data []byte) ([]*yaml.Node, error) {
 	return resolveAll(documents)
 }
 
+// CountEntries returns, without parsing, at least the number of list items and map entries in data. It also counts
+// their punctuation inside strings. Parsing takes about 400 bytes for each, however short it is.
+func CountEntries(data []byte) int {
+	count := 0
+	for i, character := range data {
+		switch character {
+		case ',', '[', '{':
+			count++
+		case ':', '-', '?':
+			if i+1 == len(data) || data[i+1] <= ' ' || data[i+1] >= utf8.RuneSelf {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 // decode returns the documents before the first fault, if there is one.
 func decode(data []byte) ([]*yaml.Node, error) {
+	data, hasStandIns := forLibrary(data)
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var documents []*yaml.Node
 	for {
@@ -67,6 +86,9 @@ func decode(data []byte) ([]*yaml.Node, error) {
 		}
 		if err != nil {
 			return documents, reword(err)
+		}
+		if hasStandIns {
+			removeStandIns(document)
 		}
 		if len(document.Content) > 0 {
 			documents = append(documents, document)
@@ -89,6 +111,7 @@ func reword(err error) error {
 // locate corrects the line of a syntax error. The library gives that of the enclosing block, or none.
 // The fault is on the first line after which the text fails in the same way.
 func locate(data []byte, fault error) error {
+	data, _ = forLibrary(data)
 	var ends []int
 	end := 0
 	for line := range bytes.Lines(data) {
