@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/userfile"
+	"tf-inventory/internal/yamldoc"
 )
 
 // Config has the settings that Ansible would have if it were started here. The zero Config is one with no file.
@@ -70,6 +72,14 @@ func LoadConfig() Config {
 		break
 	}
 	return config
+}
+
+// PastLimit returns an error if the file is too large to be read.
+func (c Config) PastLimit() error {
+	if errors.Is(c.Err, yamldoc.ErrLimit) {
+		return c.Err
+	}
+	return nil
 }
 
 // namedConfig returns the absolute path that ANSIBLE_CONFIG leads to, or "".

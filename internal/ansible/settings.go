@@ -70,6 +70,30 @@ var (
 		Keys:      []string{"defaults.private_key_file"},
 		kind:      pathKind,
 	}
+	// PrivateKey is the text of a key, and outranks PrivateKeyFile. Ansible has it since 2.19.
+	PrivateKey = Setting{
+		Name:      "private_key",
+		Variables: []string{"ansible_ssh_private_key", "ansible_private_key"},
+		Env:       []string{"ANSIBLE_PRIVATE_KEY"},
+	}
+	PrivateKeyPassphrase = Setting{
+		Name:      "private_key_passphrase",
+		Variables: []string{"ansible_ssh_private_key_passphrase", "ansible_private_key_passphrase"},
+		Env:       []string{"ANSIBLE_PRIVATE_KEY_PASSPHRASE"},
+	}
+	// Password is the password itself in a variable, and otherwise the path of a file that has it.
+	Password = Setting{
+		Name:      "password",
+		Variables: []string{"ansible_ssh_password", "ansible_ssh_pass", "ansible_password"},
+		Env:       []string{"ANSIBLE_CONNECTION_PASSWORD_FILE"},
+		Keys:      []string{"defaults.connection_password_file"},
+	}
+	AskPass = Setting{
+		Name: "ask_pass",
+		Env:  []string{"ANSIBLE_ASK_PASS"},
+		Keys: []string{"defaults.ask_pass"},
+		kind: bareKind,
+	}
 	HostKeyChecking = Setting{
 		Name:      "host_key_checking",
 		Variables: []string{"ansible_ssh_host_key_checking", "ansible_host_key_checking"},
@@ -117,11 +141,13 @@ var (
 		kind:      bareKind,
 	}
 
-	// ConnectionSettings are all of the above.
+	// ConnectionSettings are those that make up the ssh command.
 	ConnectionSettings = []Setting{
 		Connection, Host, User, Port, PrivateKeyFile, HostKeyChecking,
 		SSHArgs, SSHCommonArgs, SSHExtraArgs, SSHExecutable, Timeout,
 	}
+	// LoginSettings are about secrets, which do not stand on ssh's command line.
+	LoginSettings = []Setting{PrivateKey, PrivateKeyPassphrase, Password, AskPass}
 )
 
 // The settings that decide how Ansible finds and reads an inventory.

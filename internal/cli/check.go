@@ -18,6 +18,9 @@ func (c *command) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := loaded.Connections.CheckFiles(loaded.Inventory.Hosts...); err != nil {
+		return err
+	}
 	aboutAnsible := plugin.Check(loaded.Config, ansible.LoadConfig())
 	aboutHosts := report.Check(loaded.Inventory, loaded.Connections, loaded.Findings)
 	more := loaded.Config.Judge(slices.Concat(aboutHosts, loaded.AboutLive(), aboutAnsible))

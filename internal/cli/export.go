@@ -23,7 +23,9 @@ func (c *command) export(ctx context.Context) error {
 		return err
 	}
 	if format.IsForConnecting {
-		c.warnOfUnknowns(loaded, loaded.Inventory.Hosts...)
+		if err := c.checkSettings(loaded, loaded.Inventory.Hosts...); err != nil {
+			return err
+		}
 	}
 	if format.NeedsHostKeys && loaded.AsksClouds() {
 		if err := loaded.Clouds.ReadHostKeys(ctx, loaded.Inventory.Hosts); err != nil {

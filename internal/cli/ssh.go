@@ -19,21 +19,30 @@ import (
 
 // ssh runs ssh with the options that Ansible would give it.
 func (c *command) ssh(ctx context.Context) error {
-	loaded, err := c.loadToShow(ctx, c.request())
+	loaded, err := load.Inventory(ctx, c.request())
 	if err != nil {
 		return err
 	}
 	host := loaded.Inventory.Host(c.operand)
+	// A bastion that is down does not keep anyone from the hosts that are not behind it, or from mending it.
+	if host != nil && !loaded.Connections.LacksRoute(host) {
+		loaded.Findings = loaded.Findings.Without(finding.BastionUnreachable, finding.BastionAmbiguous)
+	}
+	if err := c.judge(ctx, loaded); err != nil {
+		return err
+	}
 	if host == nil {
 		return fmt.Errorf("there is no host %q%s\ntf-inventory with no flag lists them",
 			c.operand, suggest.Hint(c.operand, inventory.HostNames(loaded.Inventory.Hosts)))
 	}
 	connection := loaded.Connections.Of(host)
-	address, err := addressForSSH(loaded.Findings, host, connection)
+	address, err := addressForSSH(loaded.Connections, host, connection)
 	if err != nil {
 		return err
 	}
-	c.warnOfUnknowns(loaded, host)
+	if err := c.checkSettings(loaded, host); err != nil {
+		return err
+	}
 
 	args := slices.Concat(connection.Options(), []string{"--", address}, c.remoteCommand)
 	cmd := exec.CommandContext(ctx, cmp.Or(connection.Executable.Text, "ssh"), args...)
@@ -49,10 +58,8 @@ func (c *command) ssh(ctx context.Context) error {
 	return err
 }
 
-func addressForSSH(findings finding.List, h *inventory.Host, c connect.Connection) (string, error) {
+func addressForSSH(all *connect.Connections, h *inventory.Host, c connect.Connection) (string, error) {
 	const seeExplain = "\n--explain=%[1]s shows why"
-	// Without its route, a private address would lead to some machine of the local network.
-	lacksRoute := len(findings.WithCode(finding.BastionUnreachable, finding.BastionAmbiguous)) > 0
 	address := c.Address.Text
 	if h.GoesByName() {
 		address = cmp.Or(address, h.Name)
@@ -64,14 +71,18 @@ func addressForSSH(findings finding.List, h *inventory.Host, c connect.Connectio
 		return "", fmt.Errorf("only Ansible can tell the address of %s"+seeExplain, h.Name)
 	case !hostaddr.Valid(address):
 		return "", fmt.Errorf("%s has no address"+seeExplain, h.Name)
-	case c.Jump == nil && lacksRoute:
+	case all.LacksRoute(h):
 		return "", fmt.Errorf("the bastion cannot be used, so the way to %s is not known\nmend it first", h.Name)
 	}
 	return address, nil
 }
 
-// warnOfUnknowns names what only Ansible can read, in a mode that connects without Ansible.
-func (c *command) warnOfUnknowns(loaded *load.Result, hosts ...*inventory.Host) {
+// checkSettings is for a mode that connects without Ansible. It fails on a file that is past a limit, and warns of what
+// only Ansible can read.
+func (c *command) checkSettings(loaded *load.Result, hosts ...*inventory.Host) error {
+	if err := loaded.Connections.CheckFiles(hosts...); err != nil {
+		return err
+	}
 	var unknowns []string
 	for _, h := range hosts {
 		for _, f := range loaded.Connections.Of(h).Unknowns {
@@ -81,4 +92,5 @@ func (c *command) warnOfUnknowns(loaded *load.Result, hosts ...*inventory.Host) 
 	if len(unknowns) > 0 {
 		c.warn(finding.FirstFew(slices.Compact(slices.Sorted(slices.Values(unknowns))), 5))
 	}
+	return nil
 }

@@ -33,7 +33,9 @@ func (c *command) wait(ctx context.Context) error {
 	if err := c.judge(ctx, loaded); err != nil {
 		return err
 	}
-	c.warnOfUnknowns(loaded, loaded.Inventory.Hosts...)
+	if err := c.checkSettings(loaded, loaded.Inventory.Hosts...); err != nil {
+		return err
+	}
 	targets, skipped := wait.Targets(loaded.Inventory, loaded.Connections)
 	for _, s := range skipped {
 		fmt.Fprintln(c.out, c.style.Paint(terminal.Dim, "skipped "+s.Name+": "+s.Reason))

@@ -55,6 +55,8 @@ type Connections struct {
 type route struct {
 	jump    *Jump
 	hostKey *HostKey
+	// lacksJump is set for a host whose bastion cannot be used.
+	lacksJump bool
 }
 
 // Plan leads each SSH host through its bastion, and ties its key to its machine. It writes the variables that make
@@ -62,6 +64,11 @@ type route struct {
 func Plan(inv *inventory.Inventory, config Config) (*Connections, error) {
 	all := &Connections{inv: inv, config: config, routes: map[string]route{}}
 	all.files = sync.OnceValue(func() *ansibleFiles { return readAnsibleFiles(config) })
+	if config.Bastion != nil || config.HostKeys != "" {
+		if err := all.CheckFiles(inv.Hosts...); err != nil {
+			return nil, err
+		}
+	}
 	var bastions *bastions
 	if config.Bastion != nil && slices.ContainsFunc(inv.Machines, (*inventory.Machine).IsHost) {
 		var err error
@@ -98,6 +105,7 @@ func (all *Connections) planRoute(h *inventory.Host, bastions *bastions) error {
 		if err != nil {
 			return all.config.Bastion.failure(err)
 		}
+		r.lacksJump = jump == nil
 		if jump != nil && !all.hasOwnRoute(c) {
 			r.jump = jump
 		}
@@ -134,6 +142,10 @@ func (all *Connections) usePrivateAddress(h *inventory.Host) {
 	address.JSON, address.Origin = rawjson.Quote(h.Machine.PrivateIP), "tf.private_ip, behind the bastion"
 	h.Vars = ansible.Set(h.Vars, address)
 }
+
+// LacksRoute reports whether a host is behind a bastion that cannot be used. Dialled directly, its private address
+// would lead to some machine of the local network.
+func (all *Connections) LacksRoute(h *inventory.Host) bool { return all.routes[h.Name].lacksJump }
 
 // JumpOf returns the bastion that a host is reached through, or nil.
 func (all *Connections) JumpOf(h *inventory.Host) *Jump { return all.routes[h.Name].jump }

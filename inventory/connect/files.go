@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
@@ -32,7 +33,7 @@ func readAnsibleFiles(config Config) *ansibleFiles {
 	if dir := cmp.Or(config.PlaybookDir, files.config.Get(ansible.PlaybookDir).Text); dir != "" {
 		addDir("playbook_dir", dir)
 	}
-	for _, setting := range ansible.ConnectionSettings {
+	for _, setting := range slices.Concat(ansible.ConnectionSettings, ansible.LoginSettings) {
 		files.settings[setting.Name] = files.config.Get(setting)
 	}
 	maps.Copy(files.settings, ansible.FlagValues(config.User, config.KeyFile))

@@ -22,6 +22,8 @@ type Jump struct {
 	User, Port, KeyFile string
 	// Args are the bastion's ssh arguments, with those for its host key.
 	Args []string
+	// Login has the bastion's secrets. It is empty if the config names a key file for the bastion.
+	Login Login
 
 	unknowns finding.List
 	// proxyCommand is the ssh option that makes the jump.
@@ -88,6 +90,9 @@ func (all *Connections) newJump(bastion *inventory.Host, address string) (*Jump,
 	j := newJump(func(v hopValue) string { return v.text })
 	if strings.ContainsFunc(j.User+j.Port+j.KeyFile+strings.Join(j.Args, ""), unicode.IsControl) {
 		return nil, errors.New("its user, port, key file or ssh arguments hold a control character")
+	}
+	if config.KeyFile == "" {
+		j.Login = all.LoginOf(bastion)
 	}
 	j.unknowns = slices.Concat(c.Unknowns, user.unknowns, key.unknowns)
 	forAnsible := newJump(hopValue.literal)
