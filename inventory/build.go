@@ -45,5 +45,10 @@ func (b *Builder) Build(sources ...Source) (*Inventory, error) {
 	if err := makeGroups(inv, b.groups); err != nil {
 		return nil, err
 	}
+
+	// ownstatevars.go: the state_vars of groups and of single hosts.
+	if err := addOwnStateVars(inv, b.ownVars); err != nil {
+		return nil, err
+	}
 	return inv, nil
 }

@@ -18,6 +18,7 @@ type Builder struct {
 	hostnames []hostname
 	rules     *groups.Rules
 	stateVars []stateVar
+	ownVars   []ownStateVars
 	groups    []groupDefinition
 }
 
@@ -47,15 +48,16 @@ func Compile(config Config) (*Builder, error) {
 		mayReadSharedSecrets: !config.IncludeSensitive.All && config.mentionsSharedVars(),
 		usualVarCount:        len(config.Rules.Compose) + 2,
 	}}
-	var errs [8]error
+	var errs [9]error
 	b.rules, b.Rules, errs[0] = compileRules(config.Rules)
-	b.stateVars, errs[1] = compileStateVars(&config)
+	b.stateVars, errs[1] = compileStateVars("state_vars", config.StateVars, config.Vars)
 	b.hostnames, errs[2] = compileHostnames(config.Hostnames)
 	b.Conditions, errs[3] = compileConditions(&config)
 	b.Catalog, errs[4] = compileTypes(config.ResourceTypes)
 	b.outputs, errs[5] = compileOutputHosts(config.OutputHosts)
 	b.groups, errs[6] = compileGroupDefinitions(&config)
 	b.hostDefinitions, errs[7] = checkHostDefinitions(config.Hosts)
+	b.ownVars, errs[8] = compileOwnStateVars(&config)
 	return b, cmp.Or(errs[:]...)
 }
 

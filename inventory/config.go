@@ -32,6 +32,8 @@ type Config struct {
 	// DefaultGroups picks among "labels", "tags", "resource", "module", "zone", "status" and "source".
 	// nil means all of them.
 	DefaultGroups []string
+	// CleansDefaultGroups takes dashes and dots out of the names of default groups, whatever Rules.KeepDashes says.
+	CleansDefaultGroups bool
 	// Vars are variables for `all`.
 	Vars []ansible.Variable
 	// Attributes are copied to tf.attributes. AllAttributes adds every other one that is not known to carry secrets.
@@ -58,9 +60,10 @@ type GroupDefinition struct {
 	Name, Origin string
 	// Hosts are Ansible's host patterns. The hosts that they select come first in the group, in their order.
 	// For `all` they only set the order.
-	Hosts    []string
-	Children []string
-	Vars     []ansible.Variable
+	Hosts     []string
+	Children  []string
+	Vars      []ansible.Variable
+	StateVars []groups.Rule
 }
 
 // HostDefinition gives variables to the host of a name. Where no machine has that name, it makes a host
@@ -68,6 +71,7 @@ type GroupDefinition struct {
 type HostDefinition struct {
 	Name, Origin string
 	Vars         []ansible.Variable
+	StateVars    []groups.Rule
 }
 
 // Hostname is one way to name a host. Name and Prefix are expressions, or `tag:KEY` for a label.

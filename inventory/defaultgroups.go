@@ -74,6 +74,9 @@ func (d *defaultGroups) group(parts groupParts) *GivenGroup {
 		return group
 	}
 	group = newGivenGroup(d.inv.Config, parts.prefix+"_"+parts.value, parts.kind, parts.prefix)
+	if d.inv.Config.CleansDefaultGroups {
+		group.Name = groups.CleanName(group.Name, false)
+	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.known == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"tf-inventory/groups"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/suggest"
@@ -49,9 +50,10 @@ func (c *Compiled) VarsForHost(name string) []ansible.Variable {
 
 // saysHowToConnect reports whether the definition is enough to make a host.
 func (d *HostDefinition) saysHowToConnect() bool {
-	return slices.ContainsFunc(d.Vars, func(v ansible.Variable) bool {
-		return v.Name == HostVar || v.Name == "ansible_ssh_host" || v.Name == "ansible_connection"
-	})
+	isAddress := func(name string) bool { return slices.Contains(ansible.Host.Variables, name) }
+	inVars := func(v ansible.Variable) bool { return isAddress(v.Name) || v.Name == "ansible_connection" }
+	inStateVars := func(rule groups.Rule) bool { return isAddress(rule.Name) }
+	return slices.ContainsFunc(d.Vars, inVars) || slices.ContainsFunc(d.StateVars, inStateVars)
 }
 
 // addHostsWithoutMachine makes hosts of the entries of `hosts` that mean no machine. It warns of those that do nothing.

@@ -63,6 +63,10 @@ func TestHostsOfTheConfig(t *testing.T) {
 			"c 203.0.113.3; " + rest + "; nas 10.9.9.9"},
 		{"its address outranks a rule", "hosts: {c: {ansible_host: c.test}}\ncompose: {ansible_host: tf.private_ip}",
 			cluster, "c c.test; " + rest},
+		{"its address may come from the state", "hosts: {nas: {state_vars: {ansible_host: \"'10.9.9.' ~ 9\"}}}", cluster,
+			"c 203.0.113.3; " + rest + "; nas 10.9.9.9"},
+		{"a value that the state lacks", "hosts: {c: {state_vars: {v: no.such}}}", cluster,
+			"error: c.yml:1: hosts.c.state_vars.v"},
 		{"a slip warns", "hosts: {d: {x: 1}}", cluster, "c 203.0.113.3; " + rest + "; !unknown_name"},
 		{"an excluded machine stays out", "hosts: {c: {ansible_host: c.test}}\nexclude: tf.name == 'c'", cluster, rest},
 		{"an excluded machine may be the bastion", "bastion: c\nexclude: tf.name == 'c'", cluster,
@@ -80,6 +84,10 @@ func TestVariablesOfAHost(t *testing.T) {
 		`state_vars: {v: "yandex_vpc_subnet.net.x.cidr[:4]"}`:                                           `"10.0"`,
 		"state_vars: {w: 'yandex_compute_instance.pg | length', v: w + 1}":                              "3",
 		"compose: {v: 'tf_resources.yandex_compute_instance.pg[1 - tf.index].name'}":                    `"b"`,
+		"groups: {g: {hosts: a, state_vars: {v: 'yandex_compute_instance.pg[1].name'}}}":                `"b"`,
+		"groups: {g: {hosts: b, state_vars: {v: '1'}}, empty: {state_vars: {v: no.such}}}":              "",
+		"groups: {g: {hosts: a, state_vars: {v: '1'}}}\ncompose: {v: '2'}":                              "2",
+		"hosts: {a: {state_vars: {v: 1 + 2}}, gone: {state_vars: {v: no.such}}}\ncompose: {v: '2'}":     "3",
 		"state_vars: {v: no_such.thing | default(omit)}":                                                "",
 	} {
 		inv, err := build(t, config, cluster[0].state(t))
@@ -136,4 +144,18 @@ func TestHostsOfTheProvidersDataSource(t *testing.T) {
 		{"not by default", "", declared, "b"},
 		{"on request", "resource_types: {data.ansible_inventory: true}", declared, "a 10.0.0.1 top web; b"},
 	})
+}
+
+func TestADeclaredGroupKeepsItsDashesUnderTheCollectionsName(t *testing.T) {
+	const plugin = "plugin: cloud.terraform.terraform_provider\n"
+	s := resources{"ansible_host.my-host": `{"name":"a","groups":["edge-nodes"]}`, "vm.my-db": vm("b", "", "10.0.0.2")}
+	for config, want := range map[string]string{plugin: "edge-nodes", plugin + "sanitize_groups: true": "edge_nodes"} {
+		inv, err := build(t, config, s.state(t))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if inv.Inventory.Group(want) == nil || inv.Inventory.Group("resource_my_db") == nil {
+			t.Errorf("%s: expected %s and resource_my_db", config, want)
+		}
+	}
 }

@@ -39,6 +39,8 @@ type Inventory struct {
 
 	// bySource is set when outputs are kept apart by source, and each source has a group.
 	bySource bool
+	// stateVarsLeftOut names the entries of state_vars that read a destroyed state.
+	stateVarsLeftOut []string
 	// shared is what the rules see. sharedWithSecrets only serves to tell whether a sensitive value would matter.
 	shared, sharedWithSecrets sharedVars
 }

@@ -29,7 +29,7 @@ func (inv *Inventory) Secrets() secret.Known {
 		states = append(states, source.State)
 	}
 	known := secret.Find(inv.Config.IncludeSensitive, states...)
-	for _, rule := range slices.Concat(inv.Config.StateVars, inv.Config.Rules.Compose) {
+	for _, rule := range slices.Concat(inv.Config.allStateVars(), inv.Config.Rules.Compose) {
 		known.AddRule(rule.Name, rule.Expr)
 	}
 	return known
@@ -91,7 +91,7 @@ func outputPaths(config *Config, bySource bool) [][]string {
 // expressionsAndTemplates returns every text of the config that may read a variable, here or in Ansible.
 func (c *Config) expressionsAndTemplates() []string {
 	texts := c.machineExpressions()
-	for _, rule := range c.StateVars {
+	for _, rule := range c.allStateVars() {
 		texts = append(texts, rule.Expr)
 	}
 	addTemplates := func(vars []ansible.Variable) {

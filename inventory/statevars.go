@@ -16,23 +16,26 @@ import (
 // stateVar is a compiled entry of state_vars.
 type stateVar struct {
 	groups.Rule
+	// key is where it stands, such as groups.db.state_vars.
+	key     string
 	program *expr.Program
 }
 
-func (v *stateVar) title() string { return "state_vars." + v.Name }
+func (v *stateVar) title() string { return v.key + "." + v.Name }
 
 func (v *stateVar) failure(err error) error {
 	return finding.ErrorAt(v.Origin, fmt.Errorf("%s: %w", v.title(), err))
 }
 
-func compileStateVars(config *Config) ([]stateVar, error) {
+// compileStateVars takes the entries under a key, and the plain variables that stand beside them.
+func compileStateVars(key string, rules []groups.Rule, vars []ansible.Variable) ([]stateVar, error) {
 	var compiled []stateVar
-	for _, rule := range config.StateVars {
-		v := stateVar{Rule: rule}
+	for _, rule := range rules {
+		v := stateVar{Rule: rule, key: key}
 		if slices.Contains([]string{FactsVar, OutputsVar, resourcesVar}, v.Name) {
 			return nil, v.failure(errors.New("this program sets that variable itself\ngive it another name"))
 		}
-		if _, isSet := ansible.Find(config.Vars, v.Name); isSet {
+		if _, isSet := ansible.Find(vars, v.Name); isSet {
 			return nil, v.failure(errors.New("`vars` sets that variable too\nremove one of the two"))
 		}
 		var err error
@@ -60,31 +63,41 @@ func (s stateScope) LookupDocument(name string) *expr.Document {
 // evaluateStateVars records the values of state_vars. It also adds each to the shared variables,
 // where later entries and the rules find it.
 func evaluateStateVars(inv *Inventory, entries []stateVar) error {
-	// A destroyed state has no hosts that could miss a variable, so what it would have given is left out.
-	var leftOut []string
 	for i := range entries {
-		v := &entries[i]
-		value, err := v.program.JSON(stateScope{inv.shared})
-		missing, isUndefined := expr.AsUndefined(err)
-		isDestroyed := inv.hasOnlyEmptyStates() || resources.IsDestroyed(missing.Owner) || slices.Contains(leftOut, missing.Source)
-		switch {
-		case expr.IsOmitted(err):
-			continue
-		case isUndefined && isDestroyed:
-			leftOut = append(leftOut, v.Name)
-			continue
-		case expr.IsUnknown(err):
-			value = rawjson.Quote(rawjson.Unknown)
-		default:
-			if err := v.checkResult(inv, value, err); err != nil {
-				return v.failure(err)
-			}
+		v, err := entries[i].evaluate(inv)
+		if err != nil {
+			return err
 		}
-		inv.StateVars = append(inv.StateVars, ansible.Variable{Name: v.Name, JSON: value, Origin: v.title()})
-		inv.shared[v.Name] = expr.NewDocument(value)
-		inv.sharedWithSecrets[v.Name] = inv.shared[v.Name]
+		if v.JSON != "" {
+			inv.StateVars = append(inv.StateVars, v)
+			inv.shared[v.Name] = expr.NewDocument(v.JSON)
+			inv.sharedWithSecrets[v.Name] = inv.shared[v.Name]
+		}
 	}
 	return nil
+}
+
+// evaluate returns the entry's variable, which has no JSON if it is left out.
+func (v *stateVar) evaluate(inv *Inventory) (ansible.Variable, error) {
+	value, err := v.program.JSON(stateScope{inv.shared})
+	missing, isUndefined := expr.AsUndefined(err)
+	// A destroyed state has no hosts that could miss a variable, so what it would have given is left out.
+	isDestroyed := inv.hasOnlyEmptyStates() || resources.IsDestroyed(missing.Owner) ||
+		slices.Contains(inv.stateVarsLeftOut, missing.Source)
+	switch {
+	case expr.IsOmitted(err):
+		value = ""
+	case isUndefined && isDestroyed:
+		inv.stateVarsLeftOut = append(inv.stateVarsLeftOut, v.Name)
+		value = ""
+	case expr.IsUnknown(err):
+		value = rawjson.Quote(rawjson.Unknown)
+	default:
+		if err := v.checkResult(inv, value, err); err != nil {
+			return ansible.Variable{}, v.failure(err)
+		}
+	}
+	return ansible.Variable{Name: v.Name, JSON: value, Origin: v.title()}, nil
 }
 
 // checkResult says why a playbook must not get what an entry gave, or returns nil.

@@ -66,6 +66,11 @@ func (r *reader) ignoreKey(at value, key string, known []string) {
 // adaptToCloudTerraform looks for paths from the working directory too, which is where the collection starts them.
 func (r *reader) adaptToCloudTerraform() {
 	r.config.Inventory.DeclaredHostsNameMachines = true
+	// That plugin passes on a declared group's name as it is, so playbooks and group_vars/ spell it with its dashes.
+	if r.isForProviderPlugin() && !r.saysHowToSanitize {
+		r.config.Inventory.Rules.KeepDashes = true
+		r.config.Inventory.CleansDefaultGroups = true
+	}
 	findFromWorkingDirectory(&r.config.Source)
 	for i := range r.config.Sources {
 		findFromWorkingDirectory(&r.config.Sources[i])

@@ -34,21 +34,31 @@ func (r *reader) groupFields(d *inventory.GroupDefinition) []field {
 		{"hosts", func(v value) { d.Hosts = r.names(v) }},
 		{"children", func(v value) { d.Children = r.names(v) }},
 		{"vars", func(v value) { d.Vars = r.vars(v) }},
+		{"state_vars", func(v value) { d.StateVars = r.requiredRules(v) }},
 	}
 }
 
 func (r *reader) host(key, v value) {
-	definition := inventory.HostDefinition{Name: key.Value, Origin: r.origin(key), Vars: r.vars(v)}
+	definition := inventory.HostDefinition{Name: key.Value, Origin: r.origin(key)}
+	r.entries(v, func(name, item value) {
+		if name.Value == "state_vars" && item.Kind == yaml.MappingNode {
+			definition.StateVars = r.requiredRules(item)
+		} else {
+			definition.Vars = append(definition.Vars, r.variable(name, item))
+		}
+	})
 	r.config.Inventory.Hosts = append(r.config.Inventory.Hosts, definition)
 }
 
 // vars reads variables that are the user's own text.
 func (r *reader) vars(v value) []ansible.Variable {
 	var vars []ansible.Variable
-	r.entries(v, func(key, item value) {
-		vars = append(vars, ansible.Variable{Name: key.Value, JSON: r.json(item), Trusted: true, Origin: r.origin(key)})
-	})
+	r.entries(v, func(key, item value) { vars = append(vars, r.variable(key, item)) })
 	return vars
+}
+
+func (r *reader) variable(key, v value) ansible.Variable {
+	return ansible.Variable{Name: key.Value, JSON: r.json(v), Trusted: true, Origin: r.origin(key)}
 }
 
 // expectation reads an entry of `expect`, which is the fewest hosts or a map.

@@ -42,7 +42,7 @@ func (r *reader) ruleKeys() []field {
 		{"default_groups", func(v value) {
 			inv.DefaultGroups = r.choices(v, "labels", "tags", "resource", "module", "zone", "status", "source")
 		}},
-		{"sanitize_groups", r.setOpposite(&inv.Rules.KeepDashes)},
+		{"sanitize_groups", func(v value) { inv.Rules.KeepDashes, r.saysHowToSanitize = !r.boolean(v), true }},
 		{"vars", func(v value) { inv.Vars = r.vars(v) }},
 		{"state_vars", func(v value) { inv.StateVars = r.requiredRules(v) }},
 		{"hosts", func(v value) { r.entries(v, r.host) }},

@@ -18,6 +18,8 @@ type reader struct {
 	faults []error
 	// plugin is the value of that key.
 	plugin string
+	// saysHowToSanitize is set if the config has the key sanitize_groups.
+	saysHowToSanitize bool
 	// These wait for combineSources.
 	projects      []string
 	listsProjects bool

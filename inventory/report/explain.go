@@ -71,6 +71,9 @@ func explainVars(inv *inventory.Inventory, h *inventory.Host, secrets secret.Kno
 		given = append(given, g.Vars...)
 	}
 	given = append(given, inv.VarsForHost(h.Name)...)
+	for _, rule := range inv.StateVarsForHost(h.Name) {
+		given = append(given, ansible.Variable{Name: rule.Name, Origin: rule.Origin})
+	}
 	layers := inv.Layers(h)
 	var causes []Cause
 	for _, candidate := range ansible.Merge(given) {
