@@ -1,7 +1,3 @@
-variables:
-  # The build folder is writable by anyone, so Ansible ignores the ansible.cfg in it.
-  ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED: "true"
-
 .install-tf-inventory: &install-tf-inventory |
   bin=$(mktemp -d)
   curl -fsSL -o "$bin/archive.tar.gz" "${TF_INVENTORY_URL:?set this CI/CD variable}"

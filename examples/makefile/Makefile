@@ -1,9 +1,6 @@
 TF ?= terraform
 PLAN := .terraform/infra.tfplan
 
-# A failed inventory stops the playbook, even where Ansible ignores ansible.cfg.
-export ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED := true
-
 .PHONY: infra-plan infra-up infra-down infra-init
 
 # Succeeds when there is nothing to change. Otherwise it also shows what the plan does to the inventory.

@@ -16,8 +16,6 @@ import (
 type Config struct {
 	// File is the ansible.cfg in use, or "".
 	File string
-	// IgnoresLocalFile is set when ./ansible.cfg exists but does not count, because anyone may write to the folder.
-	IgnoresLocalFile bool
 	// Err says why Ansible would refuse File. The lines before the fault still count here.
 	Err error
 
@@ -51,11 +49,7 @@ func LoadConfig() Config {
 	var config Config
 	inHome := userfile.ExpandHome("~/.ansible.cfg")
 	for _, path := range []string{namedConfig(), local, inHome, "/etc/ansible/ansible.cfg"} {
-		if !isFile(path) {
-			continue
-		}
-		if path == local && anyoneMayWrite(".") {
-			config.IgnoresLocalFile = true
+		if !isFile(path) || path == local && anyoneMayWrite(".") {
 			continue
 		}
 		text, err := readText(path)

@@ -49,7 +49,7 @@ func TestSearchPath(t *testing.T) {
 	if err := os.Chmod(dir, 0o777); err != nil {
 		t.Fatal(err)
 	}
-	if got := LoadConfig(); got.File != dir+"/.ansible.cfg" || !got.IgnoresLocalFile {
+	if got := LoadConfig(); got.File != dir+"/.ansible.cfg" {
 		t.Errorf("in a folder that anyone may write to: got %+v", got)
 	}
 }
@@ -99,14 +99,14 @@ func TestABrokenFileIsReported(t *testing.T) {
 // settingsByAnsiblesName are those that Ansible's configuration has without a connection.
 var settingsByAnsiblesName = map[string]Setting{
 	"DEFAULT_HOST_LIST": Inventory, "INVENTORY_ENABLED": EnablePlugins, "ANSIBLE_HOME": Home,
-	"INVENTORY_ANY_UNPARSED_IS_FAILED": AnyUnparsedIsFailed, "DEFAULT_INVENTORY_PLUGIN_PATH": InventoryPlugins,
-	"COLLECTIONS_PATHS": CollectionsPath, "PLAYBOOK_DIR": PlaybookDir, "DEFAULT_REMOTE_USER": User,
+	"DEFAULT_INVENTORY_PLUGIN_PATH": InventoryPlugins,
+	"COLLECTIONS_PATHS":             CollectionsPath, "PLAYBOOK_DIR": PlaybookDir, "DEFAULT_REMOTE_USER": User,
 	"DEFAULT_PRIVATE_KEY_FILE": PrivateKeyFile, "DEFAULT_TRANSPORT": Connection,
 }
 
 func randomConfig(random *rand.Rand) string {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	keys := strings.Fields(`inventory enable_plugins home any_unparsed_is_failed inventory_plugins collections_path
+	keys := strings.Fields(`inventory enable_plugins home inventory_plugins collections_path
 		playbook_dir Remote_User private_key_file transport`)
 	values := []string{
 		"a", "yes", "True", `"yes"`, "'a b'", "a, b", `"a", "b"`, "a:../b", "~/a", "/a//b/", "$HOME/a", "${HOME}x",
@@ -181,9 +181,6 @@ func compareConfig(t *testing.T, config Config, answer map[string]string) {
 		got := value.Text
 		if setting.separator != "" {
 			got = strings.Join(value.Items, "|")
-		}
-		if setting.Name == AnyUnparsedIsFailed.Name {
-			got = map[bool]string{true: "True", false: "False"}[value.Bool()]
 		}
 		if setting.Name == Connection.Name && want == "smart" {
 			want = "ssh"

@@ -167,13 +167,6 @@ var (
 		Default:   "host_list, script, auto, yaml, ini, toml",
 		separator: ",",
 	}
-	AnyUnparsedIsFailed = Setting{
-		Name:    "any_unparsed_is_failed",
-		Env:     []string{"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED"},
-		Keys:    []string{"inventory.any_unparsed_is_failed"},
-		Default: "false",
-		kind:    bareKind,
-	}
 	InventoryPlugins = Setting{
 		Name:      "inventory_plugins",
 		Env:       []string{"ANSIBLE_INVENTORY_PLUGINS"},

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"tf-inventory/internal/plugin"
 	"tf-inventory/internal/terminal"
 )
 
@@ -56,6 +57,17 @@ const (
 
 // Run runs the program and returns its exit code. It returns soon after ctx ends, whatever the mode is doing.
 func Run(ctx context.Context, p Process) int {
+	code := runUntilDone(ctx, p)
+	if code == exitError && plugin.IsRunAsScript(p.Args) {
+		// Ansible would carry on after exit status 1. After this answer it shows the error, and stops.
+		if _, err := io.WriteString(p.Stdout, plugin.StopAnswer); err == nil {
+			return exitOK
+		}
+	}
+	return code
+}
+
+func runUntilDone(ctx context.Context, p Process) int {
 	c := &command{Process: p, out: bufio.NewWriterSize(p.Stdout, 64<<10), style: terminal.StyleOf(p.Stdout)}
 	exitCode := make(chan int, 1)
 	go func() { exitCode <- c.report(ctx, c.run(ctx)) }()

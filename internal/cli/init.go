@@ -80,6 +80,7 @@ func (c *command) tryAndWrite(path, text string, project adopt.Project) (*load.R
 	c.warnOf(built.Findings)
 	fmt.Fprintf(c.out, "Wrote %s, which gives %s.\n", terminal.Safe(shellwords.Quote(path)),
 		terminal.Count(len(built.Inventory.Hosts), "host"))
+	c.addPlugin(filepath.Dir(path))
 	return built, nil
 }
 
@@ -144,11 +145,8 @@ func (c *command) printNextSteps(path string) {
 Next:
   ansible-inventory -i %s --graph
 
-In ansible.cfg, so that a failed inventory stops the run:
+To leave out -i, put this in ansible.cfg:
   [defaults]
   inventory = %s
-
-  [inventory]
-  any_unparsed_is_failed = true
 `, terminal.Safe(shellwords.Quote(path)), terminal.Safe(path))
 }

@@ -11,6 +11,7 @@ import (
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/plugin"
+	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/terminal"
 	"tf-inventory/internal/userfile"
 )
@@ -38,6 +39,17 @@ func (c *command) installPlugin(context.Context) error {
 	}
 	c.warnIfPluginIsUnusable(path, settings)
 	return nil
+}
+
+// addPlugin is for --init. The config works without the plugin, so a failure to write it is only a warning.
+func (c *command) addPlugin(configDir string) {
+	path, err := plugin.AddToProject(configDir)
+	if err != nil {
+		c.warn(err.Error())
+	} else if path != "" {
+		fmt.Fprintf(c.out, "Wrote %s, which Ansible turns to if it cannot run the config.\n",
+			terminal.Safe(shellwords.Quote(path)))
+	}
 }
 
 func pluginDir(operand string, settings ansible.Config) (string, error) {

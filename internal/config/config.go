@@ -123,7 +123,7 @@ func Parse(path string, data []byte) (*Config, error) {
 	r.takeBackendFromAWX()
 	if c.FirstLine.Shebang != "" && r.plugin == "" {
 		r.faults = append(r.faults, fmt.Errorf("%s:1: a config with a #! line needs the line `plugin: tf-inventory`\n"+
-			"without it, Ansible hides this program's errors and carries on with no hosts", path))
+			"without it, Ansible takes the file for a list of hosts whenever it cannot run it", path))
 	}
 	if len(r.faults) > 0 {
 		return nil, errors.Join(r.faults...)

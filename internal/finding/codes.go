@@ -132,7 +132,6 @@ var (
 	NotUTF8            = code("not_utf8", Advice)
 	PluginMissing      = code("plugin_missing", Advice)
 	PluginDiffers      = code("plugin_differs", Advice)
-	UnparsedNotFailed  = code("unparsed_not_failed", Advice)
 )
 
 // Static inventories: those that --export writes, and those that --diff and --from read.

@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,7 +9,7 @@ import (
 	"tf-inventory/internal/finding"
 )
 
-// Check returns what keeps Ansible from running a config, or from stopping when it fails.
+// Check returns what keeps Ansible from running a config.
 func Check(cfg *config.Config, settings ansible.Config) finding.List {
 	var findings finding.List
 	if settings.Err != nil {
@@ -19,10 +18,10 @@ func Check(cfg *config.Config, settings ansible.Config) finding.List {
 	}
 	findings = append(findings, checkPlaybookDir(cfg, settings)...)
 	file := readConfigFile(cfg)
-	if installed, isInUse := pluginInUse(file, settings); isInUse {
+	if installed, isInUse := pluginAmong(enabledPlugins(settings), file, settings); isInUse {
 		return append(findings, checkPlugin(file, installed)...)
 	}
-	return slices.Concat(findings, checkWithoutPlugin(file, settings), checkUnparsed(settings))
+	return append(findings, checkWithoutPlugin(file, settings)...)
 }
 
 // checkWithoutPlugin is for a config that Ansible will not hand to the plugin.
@@ -55,24 +54,16 @@ func checkScriptEnabled(settings ansible.Config, code finding.Code) finding.List
 		"add script to it")}
 }
 
-// isEnabled reports whether enable_plugins has a plugin, under its short name or a full one.
-func isEnabled(name string, settings ansible.Config) bool {
-	enabled := settings.Get(ansible.EnablePlugins).Items
-	return slices.ContainsFunc(enabled, func(item string) bool {
-		item = strings.Trim(item, `"'`)
-		return item == name || item == "ansible.builtin."+name || item == "ansible.legacy."+name
-	})
+// enabledPlugins returns enable_plugins, with the short names of Ansible's own plugins.
+func enabledPlugins(settings ansible.Config) []string {
+	var names []string
+	shorten := strings.NewReplacer("ansible.builtin.", "", "ansible.legacy.", "")
+	for _, item := range settings.Get(ansible.EnablePlugins).Items {
+		names = append(names, shorten.Replace(strings.Trim(item, `"'`)))
+	}
+	return names
 }
 
-func checkUnparsed(settings ansible.Config) finding.List {
-	if settings.Get(ansible.AnyUnparsedIsFailed).Bool() {
-		return nil
-	}
-	remedy := "in ansible.cfg, under [inventory], set any_unparsed_is_failed = true"
-	if settings.IgnoresLocalFile {
-		remedy = fmt.Sprintf("Ansible ignores the ansible.cfg here, because anyone may write to this folder; "+
-			"set %s=true", ansible.AnyUnparsedIsFailed.Env[0])
-	}
-	return finding.List{finding.New(finding.UnparsedNotFailed, "ansible.cfg",
-		"any_unparsed_is_failed is off, so Ansible carries on with no hosts when the inventory fails", remedy)}
+func isEnabled(name string, settings ansible.Config) bool {
+	return slices.Contains(enabledPlugins(settings), name)
 }

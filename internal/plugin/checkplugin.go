@@ -10,15 +10,15 @@ import (
 	"tf-inventory/internal/shellwords"
 )
 
-// pluginInUse returns the plugin that Ansible hands the config to. Either `auto` loads the plugin that the config
-// names, or enable_plugins has the plugin itself.
-func pluginInUse(file configFile, settings ansible.Config) (Copy, bool) {
+// pluginAmong returns the plugin that some entries of enable_plugins hand the config to. Either `auto` loads the plugin
+// that the config names, or the plugin itself is an entry.
+func pluginAmong(enabled []string, file configFile, settings ansible.Config) (Copy, bool) {
 	if !file.namesOurPlugin() || !file.isUTF8 {
 		return Copy{}, false
 	}
 	for _, name := range []string{NameInCollection, Name} {
-		throughAuto := name == file.pluginName && file.hasYAMLName() && isEnabled("auto", settings)
-		if !throughAuto && !isEnabled(name, settings) {
+		throughAuto := name == file.pluginName && file.hasYAMLName() && slices.Contains(enabled, "auto")
+		if !throughAuto && !slices.Contains(enabled, name) {
 			continue
 		}
 		if installed, isFound := findPlugin(name, file, settings); isFound {
@@ -32,7 +32,7 @@ func findPlugin(name string, file configFile, settings ansible.Config) (Copy, bo
 	return Find(name, settings, cmp.Or(file.playbookDir, settings.Get(ansible.PlaybookDir).Text))
 }
 
-// checkPlugin is for a config that the plugin runs. Such a config needs no run bit, and a failure stops Ansible.
+// checkPlugin is for a config that the plugin runs. Such a config needs no run bit.
 func checkPlugin(file configFile, installed Copy) finding.List {
 	var findings finding.List
 	switch {

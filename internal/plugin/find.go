@@ -41,7 +41,7 @@ func Find(name string, settings ansible.Config, playbookDir string) (Copy, bool)
 func singleFilePaths(settings ansible.Config, playbookDir string) []string {
 	var paths []string
 	if playbookDir != "" {
-		paths = append(paths, filepath.Join(playbookDir, "inventory_plugins", FileName))
+		paths = append(paths, filepath.Join(playbookDir, folderOfPlaybooks, FileName))
 	}
 	// Ansible also looks two levels below each folder of its setting.
 	for _, dir := range settings.Get(ansible.InventoryPlugins).Items {

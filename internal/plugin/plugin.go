@@ -1,6 +1,6 @@
-// Package plugin holds the Ansible inventory plugin, a Python file that runs this program. [Install] writes it, and
-// [Check] tells whether Ansible, started here, will run a config: through the plugin, or as a script. If Ansible can
-// do neither, it carries on with no hosts.
+// Package plugin is about the two ways in which Ansible runs this program: as a script, or through the inventory
+// plugin, a Python file. [Install] writes the plugin, and [StopAnswer] makes a script's failure stop Ansible.
+// [Check] tells whether Ansible, started here, will run a config. If it cannot, it carries on with no hosts.
 package plugin
 
 import (

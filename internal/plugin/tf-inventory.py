@@ -30,7 +30,7 @@ description:
   - The config is a file that ends in C(.yml) or C(.yaml). It needs no run bit. Its other keys are those of the
     program; see C(man tf-inventory).
   - Text from the state is never evaluated. Templates and vault values in the config work as they do in any inventory.
-  - When the program fails, Ansible stops, whatever C(any_unparsed_is_failed) says.
+  - When the program fails, Ansible stops.
 author: The tf-inventory authors
 requirements:
   - The program C(tf-inventory) on C(PATH). The collection C(tf_inventory.terraform) brings its own.
@@ -103,7 +103,8 @@ def ask_program(config: Path) -> str:
             display.warning(f"{PROGRAM}: {text.strip()}")
         else:
             errors.append(text.strip())
-    if done.returncode != 0:
+    # The program exits 0 after an error if it takes this plugin for Ansible's own `script`.
+    if errors or done.returncode != 0:
         stop("\n".join(errors) or f"{command[0]} ended with status {done.returncode}\n{other_text}".strip())
     if other_text.strip():
         display.warning(f"{PROGRAM}: {other_text.strip()}")

@@ -16,8 +16,6 @@ resource "terraform_data" "ansible" {
     command     = "tf-inventory --wait=5m && ansible-playbook -i inventory.terraform.yml site.yml"
 
     environment = {
-      ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED = "true"
-
       # The state is not saved yet, so the machines are handed over.
       TF_INVENTORY_RESOURCES = jsonencode({
         "yandex_compute_instance.bastion" = yandex_compute_instance.bastion

@@ -107,7 +107,7 @@ func TestCheckAgreesWithAnsible(t *testing.T) {
 					t.Errorf("plugin %v: Ansible runs it: %v, but --check says:\n%s", hasPlugin, runs, check.Stdout)
 				}
 				if hasPlugin && runs {
-					s.lacks(check.Stdout, "any_unparsed_is_failed", "chmod")
+					s.lacks(check.Stdout, "chmod")
 				}
 			}
 		})

@@ -15,8 +15,6 @@ defaults:
     shell: bash
 
 env:
-  # Ansible ignores an ansible.cfg in a folder that anyone may write to.
-  ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED: "true"
   TF_INVENTORY_URL: ${{ vars.TF_INVENTORY_URL }}
   TF_INVENTORY_SHA256: ${{ vars.TF_INVENTORY_SHA256 }}
 
