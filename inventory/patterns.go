@@ -89,6 +89,9 @@ func (inv *Inventory) Limit(patterns ...string) (*Inventory, error) {
 	return inv.only(hosts), nil
 }
 
+// WithNoHosts returns a copy of the inventory as a limit that selects nothing would leave it.
+func (inv *Inventory) WithNoHosts() *Inventory { return inv.only(nil) }
+
 // only copies the inventory with some of its hosts. A group stays if one of them is in it, and so does its parent.
 func (inv *Inventory) only(hosts []*Host) *Inventory {
 	hostCopies := map[*Host]*Host{}

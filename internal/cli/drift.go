@@ -47,9 +47,13 @@ func (c *command) drift(ctx context.Context) error {
 		Changes: diff.Drift(stated.Inventory, &present),
 	}
 	// Such a group has no stated host that could show as removed.
-	for _, f := range loaded.Findings.WithCode(finding.Gone) {
+	for _, f := range loaded.Findings.WithCode(finding.Gone, finding.NoMembers) {
+		change := diff.Change{Group: f.Subject, Kind: diff.Removed}
+		if f.Code == finding.NoMembers {
+			change.Kind, change.Fields = diff.Changed, []diff.Field{{Name: "members", Before: "some"}}
+		}
 		if live.IsAboutUnlistedMembers(f) {
-			result.Changes = append(result.Changes, diff.Change{Group: f.Subject, Kind: diff.Removed})
+			result.Changes = append(result.Changes, change)
 		}
 	}
 	return c.printComparison(result)

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/terminal"
+	"tf-inventory/inventory"
 )
 
 // askAgainAfter is the pause between two questions to the clouds.
@@ -16,20 +19,13 @@ const askAgainAfter = 2 * time.Second
 // A machine in one of these states may not have its public address yet.
 var startingStatuses = []string{"provisioning", "starting", "pending", "creating_instance", "starting_instance"}
 
-// awaitAddresses asks the clouds again while a machine that is not stopped has no address,
-// or a group has members that are still being created.
+// awaitAddresses asks the clouds again while a machine that is not stopped has no address, or a group has too few
+// members. A group that still has too few at the deadline fails the wait.
 func (c *command) awaitAddresses(ctx context.Context, loaded *load.Result, deadline time.Time) error {
 	said := ""
 	for loaded.AsksClouds() && time.Until(deadline) > askAgainAfter {
-		var names []string
-		for _, h := range loaded.Inventory.Hosts {
-			status := h.Facts().Status
-			isPending := h.Address() == "" && status != "stopped" || slices.Contains(startingStatuses, status)
-			if isPending && loaded.Clouds.Covers(h) {
-				names = append(names, h.Name)
-			}
-		}
-		for _, f := range loaded.Findings.WithCode(finding.MembersToCome) {
+		names := startingHosts(loaded)
+		for _, f := range c.shortGroups(loaded) {
 			names = append(names, f.Subject)
 		}
 		if len(names) == 0 {
@@ -49,5 +45,34 @@ func (c *command) awaitAddresses(ctx context.Context, loaded *load.Result, deadl
 			return err
 		}
 	}
-	return nil
+	var err error
+	for _, f := range c.shortGroups(loaded).OfLevel(finding.Warning, finding.Error) {
+		summary, _, _ := strings.Cut(f.Message, "\n")
+		fmt.Fprintln(c.out, "the time is up: "+terminal.Safe(summary))
+		err = errNotMet
+	}
+	return err
+}
+
+func startingHosts(loaded *load.Result) []string {
+	var names []string
+	for _, h := range loaded.Inventory.Hosts {
+		status := h.Facts().Status
+		isPending := h.Address() == "" && status != "stopped" || slices.Contains(startingStatuses, status)
+		if isPending && loaded.Clouds.Covers(h) {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}
+
+// shortGroups returns the findings about groups with too few members. If --limit leaves out all the members that a
+// group has, it is taken to leave out those to come too.
+func (c *command) shortGroups(loaded *load.Result) finding.List {
+	isLeftOut := func(f finding.Finding) bool {
+		isMember := func(h *inventory.Host) bool { return h.Facts().Address == f.Subject }
+		isLimited := len(c.limit) > 0 && f.Code == finding.MembersToCome
+		return isLimited && !slices.ContainsFunc(loaded.Inventory.Hosts, isMember)
+	}
+	return slices.DeleteFunc(loaded.Findings.WithCode(finding.NoMembers, finding.MembersToCome), isLeftOut)
 }

@@ -93,6 +93,7 @@ var (
 // What the clouds say.
 var (
 	Gone              = code("gone", Warning)
+	NoMembers         = code("no_members", Error)
 	MembersToCome     = code("members_to_come", Warning)
 	NotLive           = code("not_live", Advice)
 	AddressWillChange = code("address_will_change", Advice)

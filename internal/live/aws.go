@@ -20,7 +20,7 @@ const (
 )
 
 type awsCloud struct {
-	client           ec2Client
+	client           awsClient
 	includeSensitive secret.Selection
 }
 
@@ -67,7 +67,7 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 		instances []ec2Instance
 	}
 	objects = slices.DeleteFunc(slices.Clone(objects), func(o *object) bool {
-		return o.resource.Type == spotRequestType && machineID(o) == ""
+		return o.resource.Type == spotRequestType && machineID(o) == "" && !isPersistentRequest(o)
 	})
 	var listings []*listing
 	for _, set := range lo.PartitionBy(objects, func(o *object) request {
@@ -95,8 +95,17 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 			refreshMachines(l.objects, l.instances)
 		}
 	}
+	successors, err := a.followSpotRequests(ctx, objects)
+	if err != nil {
+		return err
+	}
+	present = append(present, successors...)
 	moveElasticIPs(objects, present)
-	return a.checkAccount(ctx, objects, present)
+	detachPowerStates(objects)
+	if err := a.checkAccount(ctx, objects, present); err != nil {
+		return err
+	}
+	return each(ctx, objects, a.askAboutShortGroup)
 }
 
 // checkAccount refuses an object that is not in the credentials' account. A machine would seem to be gone. A scaling
@@ -109,8 +118,7 @@ func (a *awsCloud) checkAccount(ctx context.Context, objects []*object, present 
 	}
 	for _, o := range objects {
 		inState := arnPart(o, accountInARN)
-		// No listed machine has told the account. An empty group with a min_size of 0 gives no warning, so with the
-		// wrong account its members would be missing silently.
+		// No listed machine has told the account. In the wrong one, a group would seem to be empty.
 		if account == "" && inState != "" && o.outcome == undecided {
 			var err error
 			if account, err = a.client.Account(ctx, regionOf(o)); err != nil {
@@ -121,7 +129,11 @@ func (a *awsCloud) checkAccount(ctx context.Context, objects []*object, present 
 		isFoundByID := o.outcome == found && o.resource.Type != scalingGroupType
 		if !isFoundByID && account != "" && inState != "" && inState != account {
 			return fmt.Errorf("%s is in another account than the one that the credentials are for\n"+
-				"check AWS_PROFILE and the other credentials; `live` asks only one account", o.address())
+				"check AWS_PROFILE: `live` asks one account, and does not read the provider block's role or profile",
+				o.address())
+		}
+		if o.outcome == undecided && inState != "" {
+			o.outcome = found
 		}
 	}
 	return nil
@@ -134,7 +146,13 @@ func (a *awsCloud) list(ctx context.Context, objects []*object) ([]ec2Instance, 
 		filter, valueOf = "tag:"+groupTag, groupName
 	}
 	values := lo.Map(objects, func(o *object, _ int) string { return valueOf(o) })
-	region := regionOf(objects[0])
+	return a.listPresent(ctx, regionOf(objects[0]), filter, lo.Compact(values))
+}
+
+func (a *awsCloud) listPresent(ctx context.Context, region, filter string, values []string) ([]ec2Instance, error) {
+	if len(values) == 0 {
+		return nil, nil
+	}
 	instances, err := a.client.Instances(ctx, region, filter, values)
 	if err != nil {
 		return nil, fmt.Errorf("listing the machines of the AWS region %s: %w", cmp.Or(region, "of your profile"), err)
@@ -151,25 +169,63 @@ func refreshMachines(machines []*object, instances []ec2Instance) {
 		o.outcome = gone
 		if instance, isListed := byID[machineID(o)]; isListed {
 			o.outcome = found
-			o.Attributes = whereItIs(instance).over(o.Attributes)
+			o.Attributes = whereItIs(instance, o.Attributes).over(o.Attributes)
 		}
 	}
 }
 
-func whereItIs(instance ec2Instance) attributes {
-	var ipv6 []string
-	for _, nic := range instance.Interfaces {
-		if nic.Index == 0 {
-			ipv6 = nic.IPv6
+// detachPowerStates keeps the aws_ec2_instance_state resources from outranking the status that the cloud gave.
+func detachPowerStates(objects []*object) {
+	for _, source := range lo.UniqMap(objects, func(o *object, _ int) *inventory.Source { return o.source }) {
+		for _, r := range source.State.Resources {
+			for i := range r.Instances {
+				if r.Type == "aws_ec2_instance_state" {
+					r.Instances[i].Attributes = attributes{"instance_id": `""`}.over(r.Instances[i].Attributes)
+				}
+			}
 		}
 	}
+}
+
+// whereItIs returns what the cloud says of a machine that has these attributes in the state.
+func whereItIs(instance ec2Instance, inState string) attributes {
 	return attributes{
-		"instance_state": quote(instance.State), "ipv6_addresses": textList(ipv6),
+		"instance_state": quote(instance.State), "ipv6_addresses": textList(ipv6Of(instance, inState)),
 		"public_ip": quote(instance.PublicIP), "private_ip": quote(instance.PrivateIP),
 		"public_dns": quote(instance.PublicDNS), "private_dns": quote(instance.PrivateDNS),
 	}
 }
 
-func (a *awsCloud) console(ctx context.Context, machine inventory.Facts) (string, error) {
-	return a.client.Console(ctx, regionIn(machine.Zone), machine.ID)
+// ipv6Of returns the addresses of the first interface. EC2 lists them in no order, and the first becomes the host's.
+// So the primary one leads, then the one that led in the state.
+func ipv6Of(instance ec2Instance, inState string) []string {
+	var primary, others []string
+	for _, nic := range instance.Interfaces {
+		for _, ipv6 := range nic.IPv6 {
+			if nic.Index == 0 && ipv6.IsPrimary {
+				primary = append(primary, ipv6.Address)
+			} else if nic.Index == 0 {
+				others = append(others, ipv6.Address)
+			}
+		}
+	}
+	slices.Sort(others)
+	var known []string
+	for stated := range rawjson.Elements(rawjson.Get(inState, "ipv6_addresses")) {
+		if slices.Contains(others, rawjson.Text(stated)) {
+			known = append(known, rawjson.Text(stated))
+		}
+	}
+	return lo.Uniq(slices.Concat(primary, known, others))
+}
+
+// hostKeys tries the saved output too. The latest keeps only 64 KB, so the keys may have scrolled out of it.
+func (a *awsCloud) hostKeys(ctx context.Context, machine inventory.Facts) ([]string, error) {
+	for _, latest := range []bool{true, false} {
+		console, err := a.client.Console(ctx, regionIn(machine.Zone), machine.ID, latest)
+		if keys := hostKeysIn(console); err != nil || len(keys) > 0 {
+			return keys, err
+		}
+	}
+	return nil, nil
 }

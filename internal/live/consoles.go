@@ -12,19 +12,18 @@ import (
 )
 
 // ReadHostKeys gives each running host that has no known key those that cloud-init printed on its serial console.
+// The timeout is for each console, since the clouds' rate limits make a large fleet take long.
 func (c *Clouds) ReadHostKeys(ctx context.Context, hosts []*inventory.Host) error {
-	return c.within(ctx, func(ctx context.Context) error {
-		return each(ctx, hosts, func(ctx context.Context, h *inventory.Host) error {
-			facts := h.Facts()
-			owner := c.cloudOf(facts.Type)
-			if owner == nil || facts.ID == "" || facts.Status == "stopped" || len(h.Machine.HostKeys()) > 0 {
-				return nil
-			}
-			console, err := owner.console(ctx, facts)
-			if err != nil {
+	return each(ctx, hosts, func(ctx context.Context, h *inventory.Host) error {
+		facts := h.Facts()
+		owner := c.cloudOf(facts.Type)
+		if owner == nil || facts.ID == "" || facts.Status == "stopped" || len(h.Machine.HostKeys()) > 0 {
+			return nil
+		}
+		return c.within(ctx, func(ctx context.Context) (err error) {
+			if h.Machine.ConsoleKeys, err = owner.hostKeys(ctx, facts); err != nil {
 				return fmt.Errorf("reading the serial console of %s: %w", h.Name, err)
 			}
-			h.Machine.ConsoleKeys = hostKeysIn(console)
 			return nil
 		})
 	})

@@ -1,156 +1,50 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/xml"
 	"errors"
-	"fmt"
-	"net/http"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/smithy-go/logging"
 
 	"tf-inventory/internal/web"
 )
 
 // ec2Instance is a machine as the API of EC2 gives it.
 type ec2Instance struct {
-	ID         string `xml:"instanceId"`
-	State      string `xml:"instanceState>name"`
-	PublicIP   string `xml:"ipAddress"`
-	PrivateIP  string `xml:"privateIpAddress"`
-	PublicDNS  string `xml:"dnsName"`
-	PrivateDNS string `xml:"privateDnsName"`
-	Zone       string `xml:"placement>availabilityZone"`
-	Type       string `xml:"instanceType"`
-	Image      string `xml:"imageId"`
-	Subnet     string `xml:"subnetId"`
-	KeyName    string `xml:"keyName"`
-	Platform   string `xml:"platform"`
-	Tags       []struct {
+	ID          string `xml:"instanceId"`
+	State       string `xml:"instanceState>name"`
+	PublicIP    string `xml:"ipAddress"`
+	PrivateIP   string `xml:"privateIpAddress"`
+	PublicDNS   string `xml:"dnsName"`
+	PrivateDNS  string `xml:"privateDnsName"`
+	Zone        string `xml:"placement>availabilityZone"`
+	Type        string `xml:"instanceType"`
+	Image       string `xml:"imageId"`
+	Subnet      string `xml:"subnetId"`
+	KeyName     string `xml:"keyName"`
+	Platform    string `xml:"platform"`
+	SpotRequest string `xml:"spotInstanceRequestId"`
+	Tags        []struct {
 		Key   string `xml:"key"`
 		Value string `xml:"value"`
 	} `xml:"tagSet>item"`
 	Interfaces []struct {
-		ID        string   `xml:"networkInterfaceId"`
-		Index     int      `xml:"attachment>deviceIndex"`
-		IPv6      []string `xml:"ipv6AddressesSet>item>ipv6Address"`
-		PublicIPs []string `xml:"privateIpAddressesSet>item>association>publicIp"`
+		ID        string    `xml:"networkInterfaceId"`
+		Index     int       `xml:"attachment>deviceIndex"`
+		IPv6      []ec2IPv6 `xml:"ipv6AddressesSet>item"`
+		PublicIPs []string  `xml:"privateIpAddressesSet>item>association>publicIp"`
 	} `xml:"networkInterfaceSet>item"`
 
 	// Account is the one that owns the machine.
 	Account string `xml:"-"`
 }
 
-// ec2Client takes its credentials from the SDK's chain when it is first used. It is safe for concurrent use.
-type ec2Client struct {
-	once   sync.Once
-	config aws.Config
-	err    error
-}
-
-func (c *ec2Client) load(ctx context.Context) error {
-	c.once.Do(func() {
-		c.config, c.err = config.LoadDefaultConfig(ctx, config.WithLogger(logging.Nop{}))
-		if c.err != nil {
-			c.err = fmt.Errorf("reading the AWS configuration: %s", web.RedactText(c.err.Error(), nil))
-		} else if _, err := c.config.Credentials.Retrieve(ctx); err != nil {
-			c.err = cmp.Or(ctx.Err(), errors.New("no credentials for AWS\n"+
-				"set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, as for the provider"))
-		}
-	})
-	return c.err
-}
-
-// regionIn returns the region that a region's or a zone's name starts with, or "".
-// Only such a name may come from a state into the API's host name.
-func regionIn(name string) string { return regionPattern().FindString(name) }
-
-var regionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+?-\d+`) })
-
-// awsService is an API of AWS that takes a form and answers in XML.
-type awsService struct{ id, version string }
-
-var (
-	ec2Service = awsService{"EC2", "2016-11-15"}
-	stsService = awsService{"STS", "2011-06-15"}
-)
-
-// endpoint follows the SDK's order: the service's own address, the one for all services, and AWS.
-func (c *ec2Client) endpoint(ctx context.Context, api awsService, region string) string {
-	type source interface {
-		GetServiceBaseEndpoint(ctx context.Context, service string) (string, bool, error)
-	}
-	for _, candidate := range c.config.ConfigSources {
-		if s, isSource := candidate.(source); isSource {
-			if address, isSet, _ := s.GetServiceBaseEndpoint(ctx, api.id); isSet {
-				return address
-			}
-		}
-	}
-	return cmp.Or(aws.ToString(c.config.BaseEndpoint), web.AWSEndpoint(strings.ToLower(api.id), region))
-}
-
-// callAWS sends one action. The region is that of the user's configuration if it is "".
-func callAWS[T any](
-	ctx context.Context, c *ec2Client, api awsService, region, action string, form url.Values,
-) (T, error) {
-	var answer T
-	if err := c.load(ctx); err != nil {
-		return answer, err
-	}
-	region = cmp.Or(region, c.config.Region)
-	address, isValid := web.ParseURL(c.endpoint(ctx, api, region))
-	if region == "" || !isValid {
-		return answer, fmt.Errorf("the region or the endpoint of %s is not known\n"+
-			"check AWS_REGION and AWS_ENDPOINT_URL", api.id)
-	}
-	address.Path = cmp.Or(address.Path, "/")
-	form.Set("Action", action)
-	form.Set("Version", api.version)
-	client := &web.Client{
-		Origin:  address,
-		Sign:    web.SignForAWS(c.config.Credentials, strings.ToLower(api.id), region),
-		Retries: web.DefaultRetries,
-	}
-	response, err := client.Do(ctx, web.Request{
-		Method: http.MethodPost, URL: address, Body: []byte(form.Encode()),
-		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded; charset=utf-8"}},
-	})
-	if err != nil {
-		return answer, describeAWSError(err, api, action)
-	}
-	if xml.Unmarshal(response.Body, &answer) != nil {
-		return answer, fmt.Errorf("the answer is not one of %s\n"+
-			"check AWS_ENDPOINT_URL; if that is for the state's S3 server, set AWS_ENDPOINT_URL_S3 instead", api.id)
-	}
-	return answer, nil
-}
-
-// describeAWSError shows the service's code, but never its message, which may repeat the request's headers.
-func describeAWSError(err error, api awsService, action string) error {
-	refusal, isRefusal := errors.AsType[*web.StatusError](err)
-	if !isRefusal {
-		return err
-	}
-	var body struct {
-		Code string `xml:"Errors>Error>Code"`
-	}
-	_ = xml.Unmarshal(refusal.Body, &body)
-	what, _, _ := strings.Cut(err.Error(), "\n")
-	if body.Code != "" && len(body.Code) < 64 {
-		what += ", code " + web.Printable(body.Code)
-	}
-	return fmt.Errorf("%s\ncheck the credentials, which need the permission %s:%s",
-		what, strings.ToLower(api.id), action)
+type ec2IPv6 struct {
+	Address   string `xml:"ipv6Address"`
+	IsPrimary bool   `xml:"isPrimaryIpv6"`
 }
 
 // maxFilterValues is how many values a filter may have.
@@ -158,7 +52,7 @@ const maxFilterValues = 200
 
 // Instances lists the machines of a region that have one of the values under a filter, or all if there are too many
 // values. Unlike a list of ids, a filter does not fail on an id that is gone.
-func (c *ec2Client) Instances(ctx context.Context, region, filter string, values []string) ([]ec2Instance, error) {
+func (c *awsClient) Instances(ctx context.Context, region, filter string, values []string) ([]ec2Instance, error) {
 	type page struct {
 		XMLName      xml.Name `xml:"DescribeInstancesResponse"`
 		NextToken    string   `xml:"nextToken"`
@@ -184,6 +78,9 @@ func (c *ec2Client) Instances(ctx context.Context, region, filter string, values
 		answer, err := callAWS[page](ctx, c, ec2Service, region, "DescribeInstances", form)
 		for _, reservation := range answer.Reservations {
 			for _, instance := range reservation.Instances {
+				if instance.ID == "" {
+					return nil, "", errors.New("EC2 lists a machine with no id\ncheck the endpoint")
+				}
 				instance.Account = reservation.Account
 				if !isListed[instance.ID] {
 					instances = append(instances, instance)
@@ -196,7 +93,7 @@ func (c *ec2Client) Instances(ctx context.Context, region, filter string, values
 }
 
 // Account returns the id of the account that the credentials are for. That needs no permission.
-func (c *ec2Client) Account(ctx context.Context, region string) (string, error) {
+func (c *awsClient) Account(ctx context.Context, region string) (string, error) {
 	type caller struct {
 		XMLName xml.Name `xml:"GetCallerIdentityResponse"`
 		Account string   `xml:"GetCallerIdentityResult>Account"`
@@ -205,13 +102,35 @@ func (c *ec2Client) Account(ctx context.Context, region string) (string, error) 
 	return answer.Account, err
 }
 
-// Console returns what a machine wrote to its serial port while it booted.
-func (c *ec2Client) Console(ctx context.Context, region, id string) (string, error) {
+// MinSize returns the present minimum of an autoscaling group, and whether the group exists.
+func (c *awsClient) MinSize(ctx context.Context, region, name string) (size int, exists bool, err error) {
+	type groups struct {
+		XMLName xml.Name `xml:"DescribeAutoScalingGroupsResponse"`
+		Sizes   []int    `xml:"DescribeAutoScalingGroupsResult>AutoScalingGroups>member>MinSize"`
+	}
+	form := url.Values{"AutoScalingGroupNames.member.1": {name}}
+	answer, err := callAWS[groups](ctx, c, scalingService, region, "DescribeAutoScalingGroups", form)
+	if err != nil || len(answer.Sizes) == 0 {
+		return 0, false, err
+	}
+	return answer.Sizes[0], true, nil
+}
+
+// Console returns what a machine wrote to its serial port: its latest output, or what EC2 saved soon after the start.
+// Only machines on the Nitro system have the latest output. For the others it is "".
+func (c *awsClient) Console(ctx context.Context, region, id string, latest bool) (string, error) {
 	type output struct {
 		XMLName xml.Name `xml:"GetConsoleOutputResponse"`
 		Output  string   `xml:"output"`
 	}
-	answer, err := callAWS[output](ctx, c, ec2Service, region, "GetConsoleOutput", url.Values{"InstanceId": {id}})
+	form := url.Values{"InstanceId": {id}}
+	if latest {
+		form.Set("Latest", "true")
+	}
+	answer, err := callAWS[output](ctx, c, ec2Service, region, "GetConsoleOutput", form)
+	if refusal, isRefusal := errors.AsType[*awsError](err); isRefusal && refusal.code == "UnsupportedOperation" {
+		return "", nil
+	}
 	text, _ := base64.StdEncoding.DecodeString(strings.TrimSpace(answer.Output))
 	return string(text), err
 }

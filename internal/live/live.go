@@ -30,8 +30,8 @@ type cloud interface {
 	types() []string
 	// refresh gives each object its present attributes, or marks it as gone.
 	refresh(ctx context.Context, objects []*object) error
-	// console returns a machine's serial output.
-	console(ctx context.Context, machine inventory.Facts) (string, error)
+	// hostKeys returns those that cloud-init printed on a machine's serial console.
+	hostKeys(ctx context.Context, machine inventory.Facts) ([]string, error)
 }
 
 // object is a resource instance that is a machine, or a group of machines. It belongs to a copy of the state.
@@ -41,14 +41,14 @@ type object struct {
 	// source is the copy, and asRead its original.
 	source, asRead *inventory.Source
 	outcome        outcome
-	// isGrowing is set for a group with members whose machines the cloud has not created yet.
-	isGrowing bool
+	// headcount is zero for a machine.
+	headcount
 }
 
 type outcome int
 
 const (
-	// undecided is the outcome of a scaling group with no members and a min_size of 0. It may be empty or gone.
+	// undecided is the outcome of what has no machine to be found by, such as an empty autoscaling group.
 	undecided outcome = iota
 	found
 	gone
@@ -71,7 +71,8 @@ type Clouds struct {
 
 // New asks nothing yet. The timeout bounds each call, by default to 30 seconds.
 func New(api *yandex.Cloud, builder *inventory.Builder, cfg inventory.Config, timeout time.Duration) *Clouds {
-	c := &Clouds{yandex: &yandexCloud{api}, timeout: cmp.Or(timeout, 30*time.Second), config: cfg, builder: builder}
+	c := &Clouds{timeout: cmp.Or(timeout, 30*time.Second), config: cfg, builder: builder}
+	c.yandex = &yandexCloud{api, cfg.IncludeSensitive}
 	c.all = []cloud{c.yandex, &awsCloud{includeSensitive: cfg.IncludeSensitive}}
 	return c
 }

@@ -36,12 +36,8 @@ func warnOfMissing(owner cloud, objects []*object) finding.List {
 		case o.outcome == gone:
 			warnings = append(warnings, finding.Finding{Code: finding.Gone, Subject: o.address(), Message: fmt.Sprintf(
 				"%s is left out, because %s no longer has it\nrun terraform apply", o.title(), owner.name())})
-		case o.isGrowing:
-			warnings = append(warnings, finding.Finding{
-				Code: finding.MembersToCome, Subject: o.address(),
-				Message: o.title() + " has members that are still being created, and are no hosts yet\n" +
-					"--wait waits for them",
-			})
+		case o.isShort():
+			warnings.Add(shortOfMembers(o, owner))
 		}
 	}
 	return warnings

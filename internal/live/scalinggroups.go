@@ -2,6 +2,7 @@ package live
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,15 +39,31 @@ func (a *awsCloud) refreshScalingGroups(groups []*object, instances []ec2Instanc
 				members = append(members, scalingMember(instance, a.tagsOf(instance, group, filters[group.source])))
 			}
 		}
-		least, _ := strconv.Atoi(group.text("min_size"))
-		switch {
-		case len(present) > 0:
+		if len(present) > 0 {
 			group.outcome = found
-		case least > 0:
-			group.outcome = gone
 		}
-		group.Attributes = attributes{"instances": list(members...)}.over(group.Attributes)
+		group.present = len(present)
+		group.least, _ = strconv.Atoi(group.text("min_size"))
+		group.setMembers(members)
 	}
+}
+
+// askAboutShortGroup finds out whether a group with too few members was shrunk or deleted since the apply. EC2 cannot
+// tell that from a group that is between two members. Without the permission to ask, the state's minimum stands.
+func (a *awsCloud) askAboutShortGroup(ctx context.Context, group *object) error {
+	if !group.isShort() {
+		return nil
+	}
+	least, exists, err := a.client.MinSize(ctx, regionOf(group), groupName(group))
+	switch {
+	case err != nil:
+		return ctx.Err()
+	case exists:
+		group.least = least
+	case group.present == 0:
+		group.outcome = gone
+	}
+	return nil
 }
 
 // tagsOf returns a member's tags. They are the cloud's, since a launch template gives them too, but those that the
@@ -88,7 +105,7 @@ func propagatedTags(groupAttributes string) map[string]string {
 
 // scalingMember has the attributes of an aws_instance.
 func scalingMember(instance ec2Instance, tags map[string]string) string {
-	return whereItIs(instance).over(attributes{
+	return whereItIs(instance, "").over(attributes{
 		"id": quote(instance.ID), "availability_zone": quote(instance.Zone), "instance_type": quote(instance.Type),
 		"ami": quote(instance.Image), "subnet_id": quote(instance.Subnet), "key_name": quote(instance.KeyName),
 		"platform": quote(instance.Platform), "tags": textMap(tags), "tags_all": textMap(tags),

@@ -26,7 +26,7 @@ func FuzzPatchedAttributes(f *testing.F) {
 			results = append(results, wholeInstance(machine, labelFilter{}), memberOver(inState, machine))
 		}
 		if machine := (ec2Instance{}); xml.Unmarshal([]byte(answer), &machine) == nil {
-			results = append(results, whereItIs(machine).over(inState))
+			results = append(results, whereItIs(machine, inState).over(inState))
 		}
 		for _, result := range results {
 			if !rawjson.IsObject(result) || !json.Valid([]byte(result)) {

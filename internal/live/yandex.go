@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/internal/yandex"
 	"tf-inventory/inventory"
 )
@@ -21,7 +21,10 @@ const (
 	nodeGroupType = "yandex_kubernetes_node_group"
 )
 
-type yandexCloud struct{ api *yandex.Cloud }
+type yandexCloud struct {
+	api              *yandex.Cloud
+	includeSensitive secret.Selection
+}
 
 func (*yandexCloud) name() string    { return "Yandex Cloud" }
 func (*yandexCloud) types() []string { return []string{instanceType, groupType, nodeGroupType} }
@@ -110,49 +113,7 @@ func (o *object) takeFrom(instance yandex.Instance) {
 	}.over(o.Attributes)
 }
 
-func (y *yandexCloud) refreshGroup(ctx context.Context, group *object) error {
-	id := cmp.Or(group.text("instance_group_id"), group.text("id"))
-	members, err := y.clientFor(group).Members(ctx, id)
-	if errors.Is(err, yandex.ErrNotFound) {
-		group.outcome = gone
-		return nil
-	}
-	if err != nil {
-		where := group.address()
-		if folder := group.text("folder_id"); folder != "" {
-			where += " in folder " + folder
-		}
-		return fmt.Errorf("listing the members of %s: %w", where, err)
-	}
-	// The state's members keep their order and their other attributes, and new ones follow them by name.
-	inState := slices.Collect(rawjson.Elements(rawjson.Get(group.Attributes, "instances")))
-	places := map[string]int{}
-	for i, member := range inState {
-		places[rawjson.Text(rawjson.Get(member, "instance_id"))] = i - len(inState)
-	}
-	slices.SortFunc(members, func(a, b yandex.Instance) int {
-		return cmp.Or(places[a.InstanceID]-places[b.InstanceID], cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
-	})
-	var present []string
-	for _, member := range members {
-		if strings.HasPrefix(member.Status, "DELET") {
-			continue
-		}
-		if member.InstanceID == "" {
-			group.isGrowing = true
-			continue
-		}
-		before := "{}"
-		if place := places[member.InstanceID]; place < 0 {
-			before = inState[place+len(inState)]
-		}
-		present = append(present, memberOver(before, member))
-	}
-	group.outcome = found
-	group.Attributes = attributes{"instances": list(present...)}.over(group.Attributes)
-	return nil
-}
-
-func (y *yandexCloud) console(ctx context.Context, machine inventory.Facts) (string, error) {
-	return y.api.ForZone(machine.Zone).Console(ctx, machine.ID)
+func (y *yandexCloud) hostKeys(ctx context.Context, machine inventory.Facts) ([]string, error) {
+	console, err := y.api.ForZone(machine.Zone).Console(ctx, machine.ID)
+	return hostKeysIn(console), err
 }

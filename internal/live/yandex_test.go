@@ -153,6 +153,29 @@ func TestMembersThatAreStillToCome(t *testing.T) {
 	p.expect("--wait", 0, "yet for yandex_compute_instance_group.pool", "skipped w-2")
 }
 
+func TestAGroupOfFixedSizeWithTooFewMembers(t *testing.T) {
+	p := newCloudProject(t)
+	p.Groups = map[string][]*instancegroup.ManagedInstance{"cl1": nil}
+	p.write("live: true", resource("yandex_compute_instance_group", "pool",
+		object{"id": "cl1", "scale_policy": []object{{"fixed_scale": []object{{"size": 2}}}}}))
+	p.expect("--list", 1, "must have at least 2", "[no_members]", "not members_unknown")
+	p.Change(func() { p.FixedSizes = map[string]int64{"cl1": 0} })
+	p.expect("--list", 0, "not member of it")
+	p.Change(func() {
+		p.FixedSizes["cl1"] = 3
+		p.Groups["cl1"] = []*instancegroup.ManagedInstance{fakeyandex.Member("i1", "w-1", "10.0.0.1")}
+	})
+	p.expect("--list", 0, "has 1 of its 3 members")
+	p.Change(func() { p.Groups["cl1"][0].InstanceId = "" })
+	p.expect("--list", 1, "a machine with no id")
+}
+
+func TestAFoldersMachineWithNoIDIsRefused(t *testing.T) {
+	p := newCloudProject(t, fakeyandex.Instance("", "f1", "a", "10.0.0.1", ""))
+	p.write("yandex_folder: f1")
+	p.expect("--list", 1, "a machine with no id")
+}
+
 func TestLiveFaults(t *testing.T) {
 	p := newCloudProject(t, vmInCloud("a", "f1", "203.0.113.2"), vmInCloud("b", "f1", ""))
 	p.write("live: true\n", vmInState("a", "f1", "203.0.113.1"))

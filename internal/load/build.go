@@ -26,9 +26,15 @@ func (r *Result) build(ctx context.Context) error {
 	}
 	built.Findings = slices.Concat(r.Config.Judge(r.aboutStates), r.Config.Judge(aboutClouds), built.Findings)
 	if len(r.request.Limit) > 0 {
-		if built.Inventory, err = built.Inventory.Limit(r.request.Limit...); err != nil {
+		limited, err := built.Inventory.Limit(r.request.Limit...)
+		if err != nil && len(built.Findings.WithCode(finding.NoMembers).OfLevel(finding.Error)) > 0 {
+			// The pattern may mean the members of the group that has none yet. --wait waits for those.
+			limited, err = built.Inventory.WithNoHosts(), nil
+		}
+		if err != nil {
 			return fmt.Errorf("--limit: %w", err)
 		}
+		built.Inventory = limited
 	}
 	*r = *built
 	return nil

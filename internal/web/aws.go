@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
 )
 
 // SignForAWS returns a [Client.Sign] function, so that one call to AWS needs no SDK of its service.
@@ -24,11 +26,13 @@ func SignForAWS(provider aws.CredentialsProvider, service, region string) func(*
 	}
 }
 
-// AWSEndpoint returns the address of a service in a region of AWS itself.
+// AWSEndpoint returns the address of a service in a region of AWS itself, or "" if that is no region's name.
+// The SDK knows the domain of each partition, but tells it only as part of some service's address.
 func AWSEndpoint(service, region string) string {
-	domain := "amazonaws.com"
-	if strings.HasPrefix(region, "cn-") {
-		domain += ".cn"
+	parameters := sts.EndpointParameters{Region: &region}
+	resolved, err := sts.NewDefaultEndpointResolverV2().ResolveEndpoint(context.Background(), parameters)
+	if err != nil {
+		return ""
 	}
-	return "https://" + service + "." + region + "." + domain
+	return "https://" + service + strings.TrimPrefix(resolved.URI.Host, "sts")
 }

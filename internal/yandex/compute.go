@@ -57,6 +57,23 @@ func (c *Client) Members(ctx context.Context, group string) ([]Instance, error) 
 	return c.list(ctx, "instanceGroups/"+group+"/instances", url.Values{})
 }
 
+// FixedSize returns the size of an instance group, unless the group scales by itself.
+func (c *Client) FixedSize(ctx context.Context, group string) (size int, isFixed bool, err error) {
+	if err := checkID(group); err != nil {
+		return 0, false, err
+	}
+	type instanceGroup struct {
+		ScalePolicy struct{ FixedScale *struct{ Size json.Number } }
+	}
+	answer, err := get[instanceGroup](ctx, c, "instanceGroups/"+group, nil, listingRole)
+	if err != nil || answer.ScalePolicy.FixedScale == nil {
+		return 0, false, err
+	}
+	// The API leaves out a size of zero.
+	number, _ := answer.ScalePolicy.FixedScale.Size.Int64()
+	return int(number), true, nil
+}
+
 // page is one answer to a listing.
 type page struct {
 	Instances     []Instance
@@ -85,6 +102,10 @@ func (c *Client) list(ctx context.Context, path string, query url.Values) ([]Ins
 		}
 		answer, err := get[page](ctx, c, path, query, listingRole)
 		for _, instance := range answer.Instances {
+			// Only a member whose machine is still to be created has no id of a machine.
+			if instance.InstanceID == "" && (instance.ID == "" || strings.HasPrefix(instance.Status, "RUNNING_")) {
+				return nil, "", errors.New("the API lists a machine with no id\ncheck the endpoint, and any proxy")
+			}
 			if key := instance.ID + " " + instance.InstanceID; !isListed[key] {
 				isListed[key] = true
 				instances = append(instances, instance)

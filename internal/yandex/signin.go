@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -26,13 +27,15 @@ func (c *Client) signIn(ctx context.Context) (token string, err error) {
 	switch {
 	case c.settings.KeyFile != "":
 		token, err = c.exchangeKey(ctx)
-	case isOAuthToken(fromVariable):
-		err = errors.New("YC_TOKEN is an OAuth token, and Yandex Cloud is ending its support for those in 2026\n" +
-			"use an IAM token or a service account: " + howToSignIn)
-	case fromVariable != "":
+	case fromVariable != "" && !isOAuthToken(fromVariable):
 		token = fromVariable
 	case c.settings.Profile != "":
 		token, err = askProgram(ctx, c.settings.Profile)
+	case fromVariable != "":
+		// yc reads YC_TOKEN too, so the variable must be out of its way.
+		err = errors.New("YC_TOKEN is an OAuth token, which Yandex Cloud supports only until the end of 2026\n" +
+			"export YC_TOKEN=$(env -u YC_TOKEN yc iam create-token),\n" +
+			"or set YC_SERVICE_ACCOUNT_KEY_FILE or yandex.profile")
 	default:
 		token, err = askMetadata(ctx)
 	}
@@ -80,7 +83,9 @@ func (c *Client) exchangeKey(ctx context.Context) (string, error) {
 // askProgram gives yc no input, so that it cannot wait for an answer. Its messages may hold secrets, and are not shown.
 func askProgram(ctx context.Context, profile string) (string, error) {
 	cmd := exec.CommandContext(ctx, "yc", "iam", "create-token", "--profile", profile)
-	cmd.Env = append(os.Environ(), "YC_CLI_INITIALIZATION_SILENCE=true")
+	// An OAuth token in YC_TOKEN would outrank the profile.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "YC_TOKEN=") })
+	cmd.Env = append(cmd.Env, "YC_CLI_INITIALIZATION_SILENCE=true")
 	cmd.WaitDelay = time.Second
 	output, err := cmd.Output()
 	if err != nil {

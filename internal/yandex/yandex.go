@@ -175,7 +175,7 @@ func describe(err error, role string) error {
 		what += strings.TrimRight(fmt.Sprintf(", code %d %s", body.Code, codeNames[body.Code]), " ")
 	}
 	if refusal.Code == http.StatusUnauthorized {
-		hint = "the token is wrong or has expired; " + howToSignIn
+		hint = "the token is wrong or has expired; unset YC_TOKEN, and " + howToSignIn
 	}
 	if role != "" {
 		hint = strings.TrimPrefix(hint+"\nthe account needs the role "+role+" on the folder", "\n")

@@ -58,12 +58,13 @@ func TestSigningIn(t *testing.T) {
 		"a key without PEM": {
 			Settings{}, keyFile, `{"id":"a","service_account_id":"b","private_key":"Hunter2"}`, "neither a readable",
 		},
-		"a profile":        {Settings{Profile: "work"}, "YC_TOKEN", "", ""},
-		"a wrong profile":  {Settings{Profile: "home"}, "YC_TOKEN", "", "run it by hand"},
-		"metadata":         {Settings{}, "YC_METADATA_ADDR", metadata.Listener.Addr().String(), ""},
-		"nothing":          {Settings{}, "YC_TOKEN", "", "no credentials for Yandex Cloud"},
-		"an expired token": {Settings{}, "YC_TOKEN", "t1.old.Hunter2", "code 16"},
-		"an OAuth token":   {Settings{}, "YC_TOKEN", "y0_Hunter2", "OAuth"},
+		"a profile":                       {Settings{Profile: "work"}, "YC_TOKEN", "", ""},
+		"a wrong profile":                 {Settings{Profile: "home"}, "YC_TOKEN", "", "run it by hand"},
+		"metadata":                        {Settings{}, "YC_METADATA_ADDR", metadata.Listener.Addr().String(), ""},
+		"nothing":                         {Settings{}, "YC_TOKEN", "", "no credentials for Yandex Cloud"},
+		"an expired token":                {Settings{}, "YC_TOKEN", "t1.old.Hunter2", "code 16"},
+		"an OAuth token beside a profile": {Settings{Profile: "work"}, "YC_TOKEN", "y0_Hunter2", ""},
+		"an OAuth token":                  {Settings{}, "YC_TOKEN", "y0_Hunter2", "OAuth"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(c.variable, c.value)

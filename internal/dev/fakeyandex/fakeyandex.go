@@ -31,6 +31,8 @@ type Server struct {
 	// Groups has the members of each instance group, and Consoles the serial output of each machine.
 	Groups   map[string][]*instancegroup.ManagedInstance
 	Consoles map[string]string
+	// FixedSizes has the size of each instance group that does not scale by itself.
+	FixedSizes map[string]int64
 	// PageSize is the most that a page has. Latency is added to each answer.
 	PageSize int
 	Latency  time.Duration
@@ -137,6 +139,9 @@ func (s *Server) answer(r *http.Request) (int, proto.Message) {
 		return http.StatusOK, &compute.ListInstancesResponse{Instances: items, NextPageToken: next}
 	}
 	for id, members := range s.Groups {
+		if r.URL.Path == "/compute/v1/instanceGroups/"+id {
+			return http.StatusOK, s.group(id)
+		}
 		if r.URL.Path == "/compute/v1/instanceGroups/"+id+"/instances" {
 			items, next := page(r, s.PageSize, members)
 			return http.StatusOK, &instancegroup.ListInstanceGroupInstancesResponse{
@@ -154,6 +159,14 @@ func (s *Server) answer(r *http.Request) (int, proto.Message) {
 		return http.StatusOK, &compute.GetInstanceSerialPortOutputResponse{Contents: s.Consoles[id]}
 	}
 	return http.StatusOK, s.Instances[place]
+}
+
+func (s *Server) group(id string) *instancegroup.InstanceGroup {
+	policy := &instancegroup.ScalePolicy{}
+	if size, isFixed := s.FixedSizes[id]; isFixed {
+		policy.SetFixedScale(&instancegroup.ScalePolicy_FixedScale{Size: size})
+	}
+	return &instancegroup.InstanceGroup{Id: id, ScalePolicy: policy}
 }
 
 func page[T any](r *http.Request, most int, all []T) (items []T, next string) {

@@ -1,0 +1,35 @@
+package live
+
+import (
+	"fmt"
+
+	"tf-inventory/internal/finding"
+)
+
+// headcount compares a group's members with its size.
+type headcount struct {
+	// present counts the members that have a machine, and least is how many the group must have.
+	present, least int
+}
+
+func (h headcount) isShort() bool { return h.present < h.least }
+
+// setMembers lists a group's members in the copy of its state.
+func (o *object) setMembers(members []string) {
+	o.Attributes = attributes{"instances": list(members...)}.over(o.Attributes)
+}
+
+// shortOfMembers is the finding for a group that has fewer members than it must have. The members that it has are
+// the truth for now, but a play on a group with none would do nothing and succeed.
+func shortOfMembers(group *object, owner cloud) finding.Finding {
+	if group.present == 0 {
+		return finding.New(finding.NoMembers, group.address(),
+			fmt.Sprintf("%s must have at least %d, but %s lists no member of it",
+				group.title(), group.least, owner.name()),
+			"--wait waits for them; if the group was emptied or deleted, run terraform apply -refresh-only")
+	}
+	return finding.New(finding.MembersToCome, group.address(),
+		fmt.Sprintf("%s has %d of its %d members; the others are still being created, and are no hosts yet",
+			group.title(), group.present, group.least),
+		"--wait waits for them")
+}
