@@ -52,7 +52,7 @@ type adoption struct {
 func From(p Project, old *Old) (*Result, error) {
 	a := &adoption{Project: p, old: old, draft: newDraft(p, old.Name), result: &Result{}}
 	a.worksAsBastion = map[*infer.Machine]bool{}
-	a.result.Secrets = secret.Find(secret.Selection{}, inventory.StatesOf(p.Sources)...).InFile(old.Text)
+	a.result.Secrets = secret.Find(secret.Selection{}, inventory.StatesOf(p.Sources)...).InFile(old.Texts...)
 	for _, g := range old.Groups() {
 		a.draft.keepsDashes = a.draft.keepsDashes || groups.CleanName(g.Name, false) != g.Name
 	}

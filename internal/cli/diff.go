@@ -103,7 +103,7 @@ func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparis
 	result.IgnoredGroups = paired.IgnoredGroups()
 	result.CouldBeExact = !c.exact
 	if c.exact {
-		result.Changes = paired.ExactChanges(loaded.Inventory.Secrets().InFile(file.Text))
+		result.Changes = paired.ExactChanges(loaded.Inventory.Secrets().InFile(file.Texts...))
 	} else {
 		result.Changes = paired.Changes()
 	}

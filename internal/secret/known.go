@@ -124,8 +124,8 @@ func (k Known) AddRule(variable, expression string) {
 
 // InFile returns the secrets for the values of a file with this text. If Terraform wrote the file as a sensitive one,
 // nothing says which of its values made it so. Then only those that are surely harmless may be shown.
-func (k Known) InFile(text string) Known {
-	k.isInSensitiveFile = k.files[text]
+func (k Known) InFile(texts ...string) Known {
+	k.isInSensitiveFile = slices.ContainsFunc(texts, func(text string) bool { return k.files[text] })
 	return k
 }
 

@@ -16,20 +16,21 @@ import (
 // A builder collects what the readers of both formats find. Its lists may have repeats until finish.
 type builder struct {
 	*Inventory
-	file string
+	// file is the one that is being read.
+	file File
 	// These are counted against the limits.
 	rangeHosts, entries, hostVariables int
 }
 
-func newBuilder(file string) *builder {
+func newBuilder() *builder {
 	inventory := &Inventory{hostByName: map[string]*Host{}, groupByName: map[string]*Group{}}
-	b := &builder{Inventory: inventory, file: file}
+	b := &builder{Inventory: inventory}
 	addChild(b.addGroup("all", 0), b.addGroup("ungrouped", 0))
 	return b
 }
 
 func (b *builder) warn(line int, message string) {
-	b.Findings.Add(finding.New(finding.OddLine, b.file, fmt.Sprintf("line %d: %s", line, message)))
+	b.Findings.Add(finding.New(finding.OddLine, b.file.Name, fmt.Sprintf("line %d: %s", line, message)))
 }
 
 func (b *builder) count(entries int) error {
@@ -62,12 +63,15 @@ func addChild(parent, child *Group) {
 // addHosts adds the hosts that a text such as `web[1:3]:2222` stands for.
 func (b *builder) addHosts(group *Group, text string, line int, vars []ansible.Variable) error {
 	ranged, port, _ := pattern.SplitAddress(text)
-	names, err := expandRanges(ranged, MaxRangeHosts-b.rangeHosts)
+	names, err := expandRanges(ranged, MaxRangeHosts)
 	if err != nil {
 		return err
 	}
 	if len(names) > 1 {
-		b.rangeHosts += len(names)
+		b.rangeHosts += lo.CountBy(names, func(name string) bool { return !b.HasHost(name) })
+	}
+	if b.rangeHosts > MaxRangeHosts {
+		return errTooManyInRanges
 	}
 	b.hostVariables += len(names) * len(vars)
 	if b.hostVariables > MaxHostVariables {
@@ -108,8 +112,15 @@ func (b *builder) addHost(name, port string, line int) *Host {
 }
 
 func (b *builder) variable(name, json string, line int) ansible.Variable {
-	origin := ansible.Origin{File: b.file, Line: line}
-	return ansible.Variable{Name: name, JSON: json, Trusted: true, Origin: origin.String()}
+	origin := ansible.Origin{File: b.file.Name, Line: line}
+	return b.changed(ansible.Variable{Name: name, JSON: json, Trusted: true, Origin: origin.String()})
+}
+
+func (b *builder) changed(v ansible.Variable) ansible.Variable {
+	if b.file.ChangeValue != nil {
+		v.JSON = b.file.ChangeValue(v.JSON)
+	}
+	return v
 }
 
 // finish works out what only the whole file can tell.

@@ -50,6 +50,9 @@ func (b *builder) readINI(data []byte) error {
 		declared: map[string]bool{"all": true, "ungrouped": true},
 		waiting:  map[string][]*Group{},
 	}
+	for _, group := range b.groups {
+		r.declared[group.Name] = true // An earlier file has it.
+	}
 	for line := range strings.Lines(string(data)) {
 		r.line++
 		if err := r.readLine(strings.TrimSpace(line)); err != nil {

@@ -14,6 +14,8 @@ const (
 
 var errBadRange = errors.New("a range must be [FIRST:LAST] or [FIRST:LAST:STEP], of numbers or single letters")
 
+var errTooManyInRanges = fmt.Errorf("the ranges stand for more than the limit of %d hosts", MaxRangeHosts)
+
 // expandRanges returns the names that a pattern such as `web[01:10:2]-[a:c]` stands for, if they are within limit.
 func expandRanges(pattern string, limit int) ([]string, error) {
 	if len(pattern) > maxNameLength {
@@ -58,7 +60,7 @@ func rangeItems(bounds string, limit int) ([]string, error) {
 		return nil, err
 	}
 	if (r.last-r.first)/r.step >= uint64(max(limit, 1)) {
-		return nil, fmt.Errorf("the ranges stand for more than the limit of %d hosts", MaxRangeHosts)
+		return nil, errTooManyInRanges
 	}
 	var items []string
 	for n := r.first; n <= r.last; n += r.step {

@@ -6,17 +6,10 @@
 package static
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"path/filepath"
-	"strings"
-
 	"github.com/samber/lo"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/finding"
-	"tf-inventory/internal/userfile"
 )
 
 // The limits on a file.
@@ -26,7 +19,7 @@ const (
 	MaxEntries = 2_000_000
 	// MaxHostVariables counts the variables that are given to hosts, with ranges expanded.
 	MaxHostVariables = 2_000_000
-	// MaxRangeHosts is how many names the ranges of one file may stand for.
+	// MaxRangeHosts is how many hosts the ranges may stand for.
 	MaxRangeHosts = 200_000
 )
 
@@ -64,73 +57,13 @@ type Group struct {
 type Inventory struct {
 	// Findings name the lines that were passed over or taken on trust, and that Ansible also complains of.
 	Findings finding.List
-	// Text is the file's own text.
-	Text string
+	// Texts has the text of each file.
+	Texts []string
 
 	hosts       []*Host
 	groups      []*Group
 	hostByName  map[string]*Host
 	groupByName map[string]*Group
-}
-
-var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB for a static inventory\n"+
-	"check that it is an inventory", MaxSize>>20)
-
-// Load reads the file at a path.
-func Load(path string) (*Inventory, error) {
-	data, err := userfile.ReadWhole(path, MaxSize)
-	if errors.Is(err, userfile.ErrTooLarge) {
-		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w\ncheck the path", err)
-	}
-	inv, err := Parse(path, data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return inv, nil
-}
-
-// Parse reads a file in the format that its name or else its content suggests.
-// Its errors give the line but not the line's text, which may hold a password.
-func Parse(name string, data []byte) (*Inventory, error) {
-	if len(data) > MaxSize {
-		return nil, errTooLarge
-	}
-	data = userfile.UTF8(data)
-	if bytes.HasPrefix(data, []byte("#!")) {
-		return nil, errors.New("this is a program or a tf-inventory config, not a static inventory\n" +
-			"compare with its state, or with its --export yaml")
-	}
-	b := newBuilder(name)
-	b.Text = string(data)
-	read := b.readINI
-	if isYAML(name, data) {
-		read = b.readYAML
-	}
-	if err := read(data); err != nil {
-		return nil, err
-	}
-	return b.finish()
-}
-
-func isYAML(name string, data []byte) bool {
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".yml", ".yaml", ".json":
-		return true
-	case ".ini":
-		return false
-	}
-	for line := range strings.Lines(string(data)) {
-		line, _, _ = strings.Cut(line, "#")
-		words := strings.Fields(line)
-		if len(words) > 0 {
-			first := words[0]
-			return first == "---" || first[0] == '{' || strings.HasSuffix(first, ":") && first[0] != ';'
-		}
-	}
-	return false
 }
 
 // Hosts returns the hosts in the order of the file.

@@ -215,3 +215,37 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 }
+
+func TestARangeThatIsRepeatedCountsOnce(t *testing.T) {
+	if inv := mustParse(t, "f", "[a]\nh[1:100001]\n[b]\nh[1:100001]\n"); len(inv.Hosts()) != 100001 {
+		t.Errorf("got %d hosts", len(inv.Hosts()))
+	}
+}
+
+func TestAFileCalledYAMLMayHoldINI(t *testing.T) {
+	for _, text := range []string{"[web]\na x=1\n", "a\nb\n", "a x=1\n[web]\n", "%YAML 1.1\n---\nweb: {hosts: a}\n"} {
+		if inv := mustParse(t, "hosts.yml", text); !inv.HasHost("a") {
+			t.Errorf("%q: got %v", text, inv.HostNames())
+		}
+	}
+	if _, err := Parse("hosts.yml", []byte("web:\n  hosts: [\n")); err == nil {
+		t.Error("broken YAML was read")
+	}
+}
+
+func TestALaterFileAddsToAnEarlierOne(t *testing.T) {
+	inv, err := ParseAll([]File{
+		{Name: "a.yml", Data: []byte("web: {hosts: {a: {x: 1, y: 1}}}\nungrouped: {hosts: b}")},
+		{Name: "b.ini", Data: []byte("[db]\na x=2\nb\n[web:vars]\nz=3\n")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, v := range inv.EffectiveVars(inv.Host("a")) {
+		got = append(got, v.Name+"="+v.JSON)
+	}
+	if all := fmt.Sprint(got, inv.Group("ungrouped").Hosts, inv.Findings); all != "[z=3 x=2 y=1] [] []" {
+		t.Errorf("got %s", all)
+	}
+}

@@ -91,7 +91,7 @@ func (b *builder) readHosts(group *Group, node *yaml.Node) error {
 		return err
 	}
 	for _, host := range hosts {
-		vars, err := ansible.VariablesIn(b.file, host.Value)
+		vars, err := b.variablesIn(host.Value)
 		if err != nil {
 			return err
 		}
@@ -117,7 +117,15 @@ func (b *builder) readChildren(group *Group, node *yaml.Node) error {
 }
 
 func (b *builder) readGroupVariables(group *Group, node *yaml.Node) error {
-	vars, err := ansible.VariablesIn(b.file, node)
+	vars, err := b.variablesIn(node)
 	group.Vars = append(group.Vars, vars...)
 	return err
+}
+
+func (b *builder) variablesIn(node *yaml.Node) ([]ansible.Variable, error) {
+	vars, err := ansible.VariablesIn(b.file.Name, node)
+	for i, v := range vars {
+		vars[i] = b.changed(v)
+	}
+	return vars, err
 }
