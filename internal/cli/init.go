@@ -38,7 +38,7 @@ func (c *command) initConfig(ctx context.Context) error {
 		return err
 	}
 	c.warnOf(states.Findings)
-	project.Sources = states.Sources
+	project.Sources, project.Workspace = states.Sources, states.Workspace
 	project.Connect = c.connect
 	if c.from != "" {
 		return c.initFrom(path, project)
@@ -88,7 +88,7 @@ func (c *command) tryAndWrite(path, text string, project adopt.Project) (*load.R
 func describeSource(source backend.Source, dir string) (adopt.Project, error) {
 	varsDir := ansible.OpenVarsDir(dir)
 	project := adopt.Project{
-		Dir: dir, SourceKey: "state_file", Location: source.StateFile, Workspace: source.Workspace,
+		Dir: dir, SourceKey: "state_file", Location: source.StateFile,
 		BySource:     source.IsPattern(),
 		SetsUser:     varsDir.AnyGroupSets(ansible.User) || ansible.OpenVarsDir(".").AnyGroupSets(ansible.User),
 		HasGroupVars: func(group string) bool { return !varsDir.Group(group).IsEmpty() },

@@ -86,8 +86,10 @@ var (
 // Which state is read.
 var (
 	Applying            = code("applying", Warning)
-	WorkspaceOverridden = code("workspace_overridden", Warning)
-	OtherProject        = code("other_project", Warning)
+	LockUnknown         = code("lock_unknown", Error)
+	ErroredState        = code("errored_state", Error)
+	NeverApplied        = code("never_applied", Error)
+	WorkspaceOverridden = code("workspace_overridden", Error)
 )
 
 // What the clouds say.

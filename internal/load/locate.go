@@ -22,14 +22,47 @@ func findConfig(request Request) (*config.Config, error) {
 	if path := cmp.Or(request.Config, os.Getenv("TF_INVENTORY_CONFIG")); path != "" {
 		return config.Load(path)
 	}
-	besideProgram := filepath.Join(filepath.Dir(request.Program), config.DefaultName)
-	for _, path := range []string{besideProgram, config.DefaultName} {
-		// Lstat finds a broken link too, which is an error and no reason to go on without the rules.
-		if _, err := os.Lstat(path); err == nil {
-			return config.Load(path)
-		}
+	if besideProgram := filepath.Join(filepath.Dir(request.Program), config.DefaultName); exists(besideProgram) {
+		return config.Load(besideProgram)
 	}
-	return &config.Config{}, nil
+	if !exists(config.DefaultName) {
+		return &config.Config{}, nil
+	}
+	cfg, err := config.Load(config.DefaultName)
+	// The working directory's config must not turn one project's link into another project's inventory.
+	if project := projectOfLink(request.Program); err == nil && project != "" && !readsOnly(cfg, project) {
+		return &config.Config{}, nil
+	}
+	return cfg, err
+}
+
+// exists is true for a broken link too, which is an error and no reason to go on without the rules.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// projectOfLink returns the project in which the program was started as a link, or "".
+func projectOfLink(program string) string {
+	dir := filepath.Dir(program)
+	info, err := os.Lstat(program)
+	// A bare name was found on PATH, even if the working directory has a link of that name.
+	if err != nil || info.Mode()&os.ModeSymlink == 0 || program == filepath.Base(program) || !backend.IsProject(dir) {
+		return ""
+	}
+	return dir
+}
+
+// readsOnly reports whether all the sources of a config are in one project.
+func readsOnly(cfg *config.Config, project string) bool {
+	return !slices.ContainsFunc(sourcesOf(cfg), func(s backend.Source) bool { return !s.IsIn(project) })
+}
+
+func sourcesOf(cfg *config.Config) []backend.Source {
+	if len(cfg.Sources) > 0 {
+		return cfg.Sources
+	}
+	return []backend.Source{cfg.Source}
 }
 
 // locations says where the states are.
@@ -48,7 +81,7 @@ func locateStates(request Request, cfg *config.Config) (locations, error) {
 		named = os.Getenv("TF_STATE")
 	}
 	if named == "" && cfg.Path == "" {
-		named, located.findings = projectBesideLink(request.Program)
+		named = projectOfLink(request.Program)
 	}
 	if named == "" {
 		located.folders = cfg.Folders
@@ -66,18 +99,32 @@ func locateStates(request Request, cfg *config.Config) (locations, error) {
 	if named != "" {
 		source = SourceAt(named, cfg.Source)
 	}
-	source.Workspace = cmp.Or(request.Workspace, source.Workspace)
+	source.Workspace = cmp.Or(request.Workspace, source.Workspace, listedWorkspaceOf(cfg.Sources, source.ProjectPath))
 	if named != "" && request.State == "" && source.Workspace == "" {
-		located.findings = append(located.findings, warnOfLostWorkspace(cfg)...)
+		located.findings = lostWorkspace(cfg)
 	}
 	located.sources = []backend.Source{source}
 	located.hasSourceList = source.IsPattern()
 	return located, nil
 }
 
-// warnOfLostWorkspace is for a state from the environment. Left over in a shell, such a variable would give
+// listedWorkspaceOf returns the workspace that a list pins for a project, or "" if it pins none or several.
+func listedWorkspaceOf(sources []backend.Source, project string) string {
+	var pinned []string
+	for _, s := range sources {
+		if s.StateFile == "" && project != "" && s.IsIn(project) {
+			pinned = append(pinned, s.Workspace)
+		}
+	}
+	if len(pinned) != 1 || strings.ContainsAny(pinned[0], "*?[") {
+		return ""
+	}
+	return pinned[0]
+}
+
+// lostWorkspace is for a state from the environment. Left over in a shell, such a variable would give
 // one environment's hosts to the config of another.
-func warnOfLostWorkspace(cfg *config.Config) finding.List {
+func lostWorkspace(cfg *config.Config) finding.List {
 	pinned := cfg.Source.Workspace
 	for _, s := range cfg.Sources {
 		pinned = cmp.Or(pinned, s.Workspace)
@@ -91,7 +138,7 @@ func warnOfLostWorkspace(cfg *config.Config) finding.List {
 	}
 	return finding.List{{Code: finding.WorkspaceOverridden, Subject: variable, Message: fmt.Sprintf(
 		"%s names the state, so the workspace %s that %s pins does not count\n"+
-			"unset the variable, or name the project's directory in it", variable, pinned, cfg.Path)}}
+			"unset the variable, or use a config that is meant for that state", variable, pinned, cfg.Path)}}
 }
 
 // inWorkspace applies --workspace to a list. Where the list has one project in several workspaces, it picks among
@@ -128,26 +175,6 @@ func listedWorkspaces(sources []backend.Source, s backend.Source) []string {
 		}
 	}
 	return listed
-}
-
-// projectBesideLink serves `ansible-playbook -i infra/tf-inventory` from a directory that is no project itself.
-func projectBesideLink(program string) (project string, findings finding.List) {
-	dir := filepath.Dir(program)
-	info, err := os.Lstat(program)
-	if err != nil || info.Mode()&os.ModeSymlink == 0 || !backend.IsProject(dir) {
-		return "", nil
-	}
-	if !backend.IsProject(".") {
-		return dir, nil
-	}
-	here, _ := os.Stat(".")
-	there, _ := os.Stat(dir)
-	if os.SameFile(here, there) {
-		return "", nil
-	}
-	return "", finding.List{{Code: finding.OtherProject, Subject: dir, Message: fmt.Sprintf(
-		"reading the project in the working directory, not the one that the link is in, %s\n"+
-			"to read that one, run from there or put an %s beside the link", dir, config.DefaultName)}}
 }
 
 // SourceAt describes a state that is named outside the config. It keeps only those of the config's settings that

@@ -19,7 +19,7 @@ import (
 type Other struct {
 	Inventory *inventory.Inventory
 	Location  string
-	// Findings say if an apply is changing the other state.
+	// Findings say if the other state may not be the present one.
 	Findings finding.List
 }
 
@@ -53,8 +53,8 @@ func (r *Result) WithState(ctx context.Context, location string) (*Other, error)
 	if err != nil {
 		return nil, fmt.Errorf("with %s: %w", other.Location, err)
 	}
-	applying := warningsAbout(other, true).WithCode(finding.Applying)
-	return &Other{Inventory: built.Inventory, Location: other.Location, Findings: r.Config.Judge(applying)}, nil
+	aboutState := findingsAbout(other).Without(finding.NeverApplied)
+	return &Other{Inventory: built.Inventory, Location: other.Location, Findings: r.Config.Judge(aboutState)}, nil
 }
 
 func isFirstPlan(s *state.State) bool {

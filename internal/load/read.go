@@ -21,7 +21,9 @@ const resourcesVariable = "TF_INVENTORY_RESOURCES"
 type States struct {
 	Sources  []inventory.Source
 	Findings finding.List
-	absence  error
+	// Workspace is the one that a new config must pin to keep reading these states, or "". Only [Project] sets it.
+	Workspace string
+	absence   error
 }
 
 // readStates reads the states, and lays the resources that a provisioner hands over on top.
@@ -63,14 +65,30 @@ func readStates(ctx context.Context, request Request, cfg *config.Config, locate
 	}
 	states := fromSnapshots(snapshots, located.hasSourceList)
 	states.absence = absence
+	if overlayJSON != "" || request.AllowAbsent {
+		states.Findings = states.Findings.Without(finding.NeverApplied)
+	}
 	return states, nil
 }
 
 // Project reads a source for which there is no config yet. A project that was never applied gives an empty state.
 func Project(ctx context.Context, request Request, source backend.Source) (States, error) {
 	isProject := source.ProjectPath != "" && backend.IsProject(source.ProjectPath)
-	snapshots, err := read(ctx, request, []backend.Source{source}, backend.Options{AllowAbsent: isProject})
-	return fromSnapshots(snapshots, source.IsPattern()), err
+	opts := backend.Options{AllowAbsent: isProject, ListWorkspaces: source.Workspace == ""}
+	snapshots, err := read(ctx, request, []backend.Source{source}, opts)
+	if err != nil {
+		return States{}, err
+	}
+	states := fromSnapshots(snapshots, source.IsPattern())
+	states.Workspace = source.Workspace
+	if states.Workspace == "" && mayHaveOtherWorkspaces(snapshots[0]) {
+		states.Workspace = snapshots[0].Workspace
+	}
+	return states, nil
+}
+
+func mayHaveOtherWorkspaces(s backend.Snapshot) bool {
+	return s.Workspace != "default" || len(s.OtherWorkspaces) > 0 || s.ListErr != nil
 }
 
 func read(
@@ -95,26 +113,48 @@ func fromSnapshots(snapshots []backend.Snapshot, hasSourceList bool) States {
 			source.Name = "default" // The output must not depend on where the checkout is.
 		}
 		states.Sources = append(states.Sources, source)
-		states.Findings = append(states.Findings, warningsAbout(s, hasSourceList)...)
+		states.Findings = append(states.Findings, findingsAbout(s)...)
 	}
 	return states
 }
 
-func warningsAbout(s backend.Snapshot, hasSourceList bool) finding.List {
-	var warnings finding.List
-	warn := func(code finding.Code, message string) {
-		warnings.Add(finding.New(code, s.Location, message))
+// findingsAbout says why a state may not be the present one, or not the one that the user means.
+func findingsAbout(s backend.Snapshot) finding.List {
+	var findings finding.List
+	add := func(code finding.Code, lines ...string) {
+		findings.Add(finding.New(code, s.Location, lines...).At(s.Location))
 	}
 	if s.Applying != "" {
-		warn(finding.Applying, s.Applying)
+		add(finding.Applying, s.Applying)
 	}
-	if s.NeverApplied && !hasSourceList && s.Workspace != "" && s.Workspace != "default" {
-		warn(finding.NoMachines, "nothing was ever applied in workspace "+s.Workspace+"\n"+
-			"run `terraform apply`, or choose another workspace")
+	if s.LockErr != nil {
+		add(finding.LockUnknown, "an apply may be running, since the lock could not be read: "+s.LockErr.Error())
+	}
+	if s.ErroredState != "" {
+		add(finding.ErroredState, "an apply could not save its state here, and left the newer one in "+s.ErroredState,
+			"save it with `terraform state push errored.tfstate`, or delete the file if it is of no use")
 	}
 	if s.State.Planned != nil && len(s.State.Resources) == 0 {
-		warn(finding.NoMachines, s.Location+" is the plan of a first apply, so no machine exists yet\n"+
+		add(finding.NeverApplied, "this is the plan of a first apply, so no machine exists yet",
 			"--diff with the plan shows what it will add")
+	} else if s.NeverApplied {
+		add(finding.NeverApplied, describeNeverApplied(s))
 	}
-	return warnings
+	return findings
+}
+
+func describeNeverApplied(s backend.Snapshot) string {
+	if s.Workspace == "" {
+		return "nothing was ever applied to this state\nrun `terraform apply`, or name another state"
+	}
+	text := "nothing was ever applied in workspace " + s.Workspace + "\nrun `terraform apply`"
+	const choose = "set `workspace` in the config, or TF_WORKSPACE, to "
+	switch {
+	case len(s.OtherWorkspaces) > 0:
+		const most = 20
+		return text + ", or " + choose + "one of: " + finding.FirstFew(s.OtherWorkspaces, most)
+	case s.ListErr != nil:
+		return text + ", or " + choose + "one that `terraform workspace list` shows"
+	}
+	return text
 }

@@ -49,7 +49,7 @@ func TestReadingDuringApply(t *testing.T) {
 		done := c.start("apply", "-auto-approve")
 		var quiet, warned, failed int
 		for len(done) == 0 {
-			switch snapshots, err := backend.Read(t.Context(), []source{{Dir: c.dir}}, options{}); {
+			switch snapshots, err := backend.Read(t.Context(), []source{{Dir: c.dir}}, warnOnLock); {
 			case err != nil:
 				if failed++; !strings.Contains(err.Error(), "apply") {
 					t.Errorf("the error does not mention the apply: %v", err)
@@ -101,15 +101,13 @@ func TestLockPolicies(t *testing.T) {
 						t.Fatalf("the apply ended: %v", <-done)
 					}
 				}
-				if got := mustRead(t, options{AllowAbsent: true}, s)[0].Applying; !strings.HasPrefix(
-					got,
-					"an apply is running, started by ",
-				) {
+				got := mustRead(t, options{AllowAbsent: true, OnLock: backend.WarnOnLock}, s)[0].Applying
+				if !strings.HasPrefix(got, "an apply is running, started by ") {
 					t.Errorf("got %q", got)
 				}
 				wantError(t, options{OnLock: backend.FailOnLock}, s, "an apply is running", "on_lock")
 				time.AfterFunc(200*time.Millisecond, func() { os.Remove(filepath.Join(c.dir, "hold")) })
-				if got := mustRead(t, options{OnLock: backend.WaitOnLock}, s)[0]; got.Applying != "" ||
+				if got := mustRead(t, options{}, s)[0]; got.Applying != "" ||
 					len(got.State.Resources) != 1 {
 					t.Errorf("after waiting got %+v", got)
 				}

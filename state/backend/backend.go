@@ -52,20 +52,6 @@ type Source struct {
 	Dir string
 }
 
-// LockPolicy says what to do with a state that an apply is changing.
-type LockPolicy int
-
-const (
-	// WarnOnLock reads the state as it is and sets [Snapshot.Applying].
-	WarnOnLock LockPolicy = iota
-	// WaitOnLock reads the state when the apply has ended, and fails if [Options.Timeout] runs out first.
-	WaitOnLock
-	// FailOnLock returns an error.
-	FailOnLock
-	// IgnoreLock does not look for a lock.
-	IgnoreLock
-)
-
 // Options apply to every source. The zero value is ready to use.
 type Options struct {
 	// Timeout bounds the reading of each state. Zero means 30 seconds.
@@ -79,6 +65,8 @@ type Options struct {
 	// AllowAbsent takes a state that does not exist yet, or has zero bytes, for an empty one. It is for callers that
 	// run inside a first apply. Denials and other faults stay errors.
 	AllowAbsent bool
+	// ListWorkspaces asks for [Snapshot.OtherWorkspaces] of every state.
+	ListWorkspaces bool
 	// Tokens, unless it is nil, is asked when an S3 source has no keys.
 	Tokens TokenSource
 }
@@ -101,8 +89,17 @@ type Snapshot struct {
 	State *state.State
 	// Applying is "", or a sentence to show as a warning: an apply is running, so the state may be a halfway picture.
 	Applying string
-	// NeverApplied is set for the empty state that `workspace new` stores, but not for a destroyed one.
+	// LockErr is set if the request for the lock failed for another reason than a permission.
+	LockErr error
+	// ErroredState is "", or the path of a newer version of the state, which an apply could not save in the backend.
+	ErroredState string
+	// NeverApplied is set for the empty state that `init` or `workspace new` stores, but not for a destroyed one.
+	// Nor is it set for one match of a pattern of workspaces or files, if another match was applied.
 	NeverApplied bool
+	// OtherWorkspaces are those of the same backend. They are listed only for a state that was never applied, or with
+	// [Options.ListWorkspaces]. ListErr says why they could not be.
+	OtherWorkspaces []string
+	ListErr         error
 }
 
 // ErrAbsent matches the error for a state that does not exist, as opposed to one that cannot be read.
@@ -137,18 +134,36 @@ func Read(ctx context.Context, sources []Source, opts Options) ([]Snapshot, erro
 		return nil, err
 	}
 
-	// A pattern may match workspaces that have no state, as long as one of its matches has one.
-	hasState := map[string]bool{}
+	byRequest := map[string]*target{}
 	for i, t := range targets {
 		t.snapshot = snapshots[i]
-		hasState[t.request()] = t.snapshot.State != nil
+		byRequest[t.request()] = t
 	}
 	for i, source := range resolved {
-		if !slices.ContainsFunc(targetsBySource[i], func(t *target) bool { return hasState[t.request()] }) {
+		// A pattern may match workspaces that have no state, as long as one of its matches has one.
+		hasState := func(t *target) bool { return byRequest[t.request()].snapshot.State != nil }
+		if !slices.ContainsFunc(targetsBySource[i], hasState) {
 			return nil, fmt.Errorf("%s: %w", source.location(), noWorkspaceMatch(source.Workspace, nil))
 		}
 	}
+	excuseUnusedMatches(targets)
 	return namedSnapshots(distinct(targets, (*target).result))
+}
+
+// excuseUnusedMatches lets a pattern match a state that was never applied, if it also matches one that was. On some
+// backends `init` stores an empty default workspace, which nobody ever applies.
+func excuseUnusedMatches(targets []*target) {
+	hasApplied := map[string]bool{}
+	for _, t := range targets {
+		if t.snapshot.State != nil && !t.snapshot.NeverApplied {
+			hasApplied[t.pattern] = true
+		}
+	}
+	for _, t := range targets {
+		if t.pattern != "" && hasApplied[t.pattern] {
+			t.snapshot.NeverApplied = false
+		}
+	}
 }
 
 // namedSnapshots names the targets, and returns the snapshots of those that have a state.

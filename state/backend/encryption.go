@@ -15,7 +15,7 @@ var errPlainState = errors.New("the state is not encrypted, and the encryption s
 
 // encryptionProject returns the zero project if there is none to load, since TF_ENCRYPTION may be enough.
 func (t *target) encryptionProject() *project.Project {
-	proj, err := project.Load(t.encryptionDir, t.binary)
+	proj, err := project.Load(t.projectDir, t.binary)
 	if err != nil {
 		return &project.Project{}
 	}

@@ -1,7 +1,6 @@
 package backend
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,8 +23,16 @@ type target struct {
 	// workspaceMatched is set when a pattern chose the workspace, which then need not have a state.
 	workspaceMatched bool
 
-	// encryptionDir is the project whose encryption block may open the state.
-	encryptionDir string
+	// pattern is the same for the workspaces or files that one pattern matched, and "" for any other state.
+	pattern string
+	// backend holds the state beside its other workspaces. It is nil for a single state.
+	backend store.Backend
+
+	// projectDir is where the state's project may be, with an encryption block or an errored.tfstate.
+	projectDir string
+	// isInProject is set if that project's backend holds the state, and isSelected if Terraform would also choose
+	// its workspace there.
+	isInProject, isSelected bool
 	// binary is the program that the user named, or "".
 	binary string
 	// refusesPlain is set if OpenTofu would refuse this state unless it is encrypted.
@@ -47,7 +54,12 @@ func (r *reader) find(ctx context.Context, source resolvedSource) ([]*target, er
 	ctx, done := r.startClock(ctx, runsPrograms)
 	defer done()
 	base := target{
-		userName: source.Name, matched: source.matched, encryptionDir: source.projectDir, binary: source.BinaryPath,
+		userName: source.Name, matched: source.matched, projectDir: source.projectDir, binary: source.BinaryPath,
+	}
+	if isPattern(source.Workspace) {
+		base.pattern = fmt.Sprint(source.projectDir, source.StateFile, source.Workspace, source.Name)
+	} else if isPattern(source.StateFile) && (len(source.matched) > 0 || source.IsPattern()) {
+		base.pattern = source.StateFile
 	}
 	var targets []*target
 	var err error
@@ -77,7 +89,7 @@ func (r *reader) findFile(source resolvedSource, t target) ([]*target, error) {
 	t.Object = store.File(source.file)
 	t.path = pathElements(source.Dir, source.file)
 	if source.ProjectPath == "" {
-		t.encryptionDir = projectOfFile(source.file)
+		t.projectDir = projectOfFile(source.file)
 	}
 	// A file of another name may be what `state pull` printed, which is never encrypted.
 	if filepath.Base(source.file) == "terraform.tfstate" {
@@ -109,6 +121,7 @@ func (r *reader) findInProject(ctx context.Context, source resolvedSource, base 
 		return nil, err
 	}
 	base.path = pathElements(source.Dir, source.projectDir)
+	base.isInProject = source.BackendType == ""
 	if proj.Terragrunt && source.BackendType == "" {
 		if slices.ContainsFunc(user, func(layer settings.Values) bool { return len(layer) > 0 }) {
 			return nil, errors.New("a Terragrunt unit takes no backend_config\n" +
@@ -145,14 +158,14 @@ func (r *reader) findInBackend(
 	if err != nil {
 		return nil, err
 	}
-	workspace := cmp.Or(source.Workspace, os.Getenv("TF_WORKSPACE"))
-	if workspace == "" && !config.Replaced {
-		workspace, err = proj.SelectedWorkspace()
-		if err != nil {
+	selected := os.Getenv("TF_WORKSPACE")
+	if selected == "" && !config.Replaced {
+		selected, err = proj.SelectedWorkspace()
+		if err != nil && source.Workspace == "" {
 			return nil, err
 		}
 	}
-	return inWorkspaces(ctx, backend, base, workspace, isPattern(source.Workspace))
+	return inWorkspaces(ctx, backend, base, source.Workspace, selected)
 }
 
 // openBackend opens the store that the table names, or else goes through `state pull`.
@@ -176,14 +189,11 @@ func (r *reader) findInUnit(
 	if err != nil {
 		return nil, err
 	}
-	workspace := source.Workspace
-	if workspace == "" {
-		workspace, err = backend.Workspace(ctx)
-		if err != nil {
-			return nil, err
-		}
+	selected, err := backend.Workspace(ctx)
+	if err != nil && source.Workspace == "" {
+		return nil, err
 	}
-	return inWorkspaces(ctx, backend, base, workspace, isPattern(source.Workspace))
+	return inWorkspaces(ctx, backend, base, source.Workspace, selected)
 }
 
 // pathFromSettings gives the elements of a name to a backend that has no project.

@@ -25,6 +25,8 @@ type (
 	options = backend.Options
 )
 
+var warnOnLock = options{OnLock: backend.WarnOnLock}
+
 // secret stands wherever a test has a credential. No error may show it.
 const secret = "s3cr3t-value"
 

@@ -3,7 +3,6 @@ package backend_test
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -23,9 +22,7 @@ func TestLocalLock(t *testing.T) {
 	testenv.WriteFiles(t, dir, files{info: `{"Operation":"OperationTypePlan"}`})
 	mustRead(t, strict, source{Dir: dir})
 	testenv.WriteFiles(t, dir, files{info: ""})
-	if got := mustRead(t, options{}, source{Dir: dir})[0].Applying; !strings.Contains(got, "may be running") {
-		t.Errorf("got %q", got)
-	}
+	wantError(t, strict, source{Dir: dir}, "may be running")
 }
 
 func TestLockInfoOfAHiddenState(t *testing.T) {

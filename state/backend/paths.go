@@ -107,6 +107,15 @@ func matchPaths(dir, pattern, kind string, wanted func(path string) bool) ([]glo
 // an init left behind.
 func IsProject(dir string) bool { return project.IsProject(dir) }
 
+// IsIn reports whether the source names the project in a directory, or a state file of that project.
+func (s Source) IsIn(dir string) bool {
+	own := userfile.Resolve(cmp.Or(s.Dir, "."), cmp.Or(s.ProjectPath, "."))
+	if s.StateFile != "" && !IsURL(s.StateFile) {
+		own = projectOfFile(userfile.Resolve(own, s.StateFile))
+	}
+	return store.PhysicalPath(own) == store.PhysicalPath(dir)
+}
+
 // IsPattern reports whether the source may stand for several states.
 func (s Source) IsPattern() bool {
 	projectDir := userfile.Resolve(s.Dir, s.ProjectPath)

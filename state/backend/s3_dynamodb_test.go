@@ -14,22 +14,22 @@ func TestDynamoDBLock(t *testing.T) {
 	bucket := serve(t, answer(200, stateOf("s3")))
 	held := fmt.Sprintf(`{"Item":{"Info":{"S":%q}}}`, `{"ID":"1","Operation":"OperationTypeApply","Who":"ci@runner"}`)
 	for name, c := range map[string]struct {
-		handler  http.HandlerFunc
-		isLocked bool
+		handler http.HandlerFunc
+		// want is in the apply's description, or in the lock's error.
+		want string
 	}{
-		"held":    {answer(200, held), true},
-		"free":    {answer(200, "{}"), false},
-		"denied":  {answer(400, `{"__type":"AccessDeniedException"}`), false},
-		"broken":  {answer(500, ""), false},
-		"garbled": {answer(200, "<html>"), false},
+		"held":     {answer(200, held), "ci@runner"},
+		"free":     {answer(200, "{}"), ""},
+		"denied":   {answer(400, `{"__type":"AccessDeniedException"}`), ""},
+		"no table": {answer(400, `{"__type":"aws#ResourceNotFoundException"}`), "no such table"},
+		"broken":   {answer(500, ""), "HTTP 500"},
+		"garbled":  {answer(200, "<html>"), "not a lock's info"},
 	} {
 		table := serve(t, c.handler)
 		s := source{BackendType: "s3", BackendConfig: config(`{"bucket":"b","key":"k","region":"eu-west-1",
-			"use_path_style":true,
+			"use_path_style":true,"max_retries":0,
 			"dynamodb_table":"locks","endpoints":{"s3":%q,"dynamodb":%q}}`, bucket.URL, table.URL)}
-		if got := mustRead(t, options{}, s)[0].Applying; strings.Contains(got, "ci@runner") != c.isLocked {
-			t.Errorf("%s: got %q", name, got)
-		}
+		wantLock(t, s, c.want)
 		if got := table.only(t).Header.Get("Authorization"); !strings.Contains(got, "/eu-west-1/dynamodb/") {
 			t.Errorf("%s: the signature is %q", name, got)
 		}

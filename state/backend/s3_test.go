@@ -254,7 +254,7 @@ func TestS3Transport(t *testing.T) {
 	key := base64.StdEncoding.EncodeToString(make([]byte, 32))
 	setenv(t, files{"AWS_CA_BUNDLE": bundle, "AWS_SSE_CUSTOMER_KEY": key})
 	for encrypt, want := range map[bool]string{true: key + " cLyPS3KoaSFGi/joRB3OUQ==", false: " "} {
-		wantStates(t, "s3", s3Source(schemeless, "k", fmt.Sprintf(`,"encrypt":%v`, encrypt)))
+		wantStates(t, "s3", s3Source(schemeless, "k", fmt.Sprintf(`,"use_lockfile":false,"encrypt":%v`, encrypt)))
 		const header = "X-Amz-Server-Side-Encryption-Customer-Key"
 		if got := server.only(t).Header; got.Get(header)+" "+got.Get(header+"-MD5") != want {
 			t.Errorf("encrypt = %v: got %v", encrypt, got)
@@ -266,7 +266,7 @@ func TestS3Transport(t *testing.T) {
 		wantStates(
 			t,
 			"proxied",
-			s3Source("http://s3.invalid", "k", fmt.Sprintf(`,"http_proxy":%q,"use_path_style":%s`, proxy.URL, style)),
+			s3Source("http://s3.invalid", "k", fmt.Sprintf(`,"use_lockfile":false,"http_proxy":%q,"use_path_style":%s`, proxy.URL, style)),
 		)
 		if got := proxy.only(t).RequestURI; !strings.HasPrefix(got, want) {
 			t.Errorf("asked for %s, want %s", got, want)
@@ -322,7 +322,7 @@ func TestS3Lock(t *testing.T) {
 	}
 	applying := locked(answer(200, apply), 1000)
 	const warning = "an apply is running, started by ann@box  at 2026-01-02 03:04:05 UTC"
-	if got := wantStates(t, "halfway", applying)[0].Applying; got != warning {
+	if got := mustRead(t, warnOnLock, applying)[0].Applying; got != warning {
 		t.Errorf("got %q", got)
 	}
 	wantError(t, options{OnLock: backend.FailOnLock}, applying, "ann@box", "on_lock")
@@ -365,7 +365,8 @@ func TestS3EndpointOrder(t *testing.T) {
 	wantEndpoint := func(want string, s source) {
 		t.Helper()
 		wantStates(t, "s3", s)
-		if got := server.only(t).URL.Path; got != "/"+want+"/bucket/k" {
+		requests := server.take()
+		if got := requests[len(requests)-1].URL.Path; got != "/"+want+"/bucket/k" {
 			t.Errorf("asked for %s, want the endpoint %s", got, want)
 		}
 	}

@@ -101,7 +101,7 @@ func TestPatternsAndNames(t *testing.T) {
 		options{},
 		source{Dir: dir, ProjectPath: "app", Workspace: "x*"},
 		"matches no workspace",
-		"default, qa, uat",
+		"default, fresh, qa, uat",
 	)
 	wantError(t, options{}, source{Dir: dir, ProjectPath: "app", Workspace: "q["}, "syntax error in pattern")
 	wantError(t, options{}, source{Dir: dir, ProjectPath: "app", Workspace: "../x"}, "not a valid workspace name")

@@ -144,12 +144,12 @@ func (r *reader) findInBucket(
 		t.path = splitPath(s.Given("bucket") + "/" + key.Path)
 		t.matched = slices.Concat(base.matched, key.Wildcards)
 		backend := store.InBucket(bucket, row.layoutOfKey(s, key.Path))
-		found, err := inWorkspaces(ctx, backend, t, source.Workspace, isPattern(source.Workspace))
+		found, err := inWorkspaces(ctx, backend, t, source.Workspace, "")
 		if err != nil {
 			return nil, err
 		}
 		if source.Workspace == "" {
-			found[0].workspace = "" // the key may be that of any workspace
+			found[0].workspace, found[0].backend = "", nil // the key may be that of any workspace
 		}
 		targets = append(targets, found...)
 	}

@@ -12,11 +12,11 @@ import (
 	"tf-inventory/state/backend/internal/store"
 )
 
-// inWorkspaces makes a copy of base for the workspace, or for each that matches it. "" is the default workspace.
-func inWorkspaces(
-	ctx context.Context, backend store.Backend, base target, workspace string, isPattern bool,
-) ([]*target, error) {
-	names, err := chooseWorkspaces(ctx, backend, cmp.Or(workspace, store.DefaultWorkspace), isPattern)
+// inWorkspaces makes a copy of base for the workspace that the user named, or for each that matches it, or else for
+// the one that is selected in the project. If both are "", that is the default workspace.
+func inWorkspaces(ctx context.Context, backend store.Backend, base target, named, selected string) ([]*target, error) {
+	selected = cmp.Or(selected, store.DefaultWorkspace)
+	names, err := chooseWorkspaces(ctx, backend, cmp.Or(named, selected), isPattern(named))
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +28,9 @@ func inWorkspaces(
 			return nil, err
 		}
 		t.workspace = cmp.Or(t.Workspace, name)
-		t.workspaceMatched = isPattern
+		t.workspaceMatched = isPattern(named)
+		t.backend = backend
+		t.isSelected = t.isInProject && name == selected
 		targets = append(targets, &t)
 	}
 	return targets, nil

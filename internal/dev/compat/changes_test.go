@@ -17,6 +17,10 @@ import (
 var changes = []change{
 	// What every run warns of fails --check. These two were advice there.
 	{commands: `^((keys-)?clouds|bastion-sources).yml --check`, exit: new(2), ignore: everything},
+	// A state that was never applied is an error, and so is the plan of a first apply.
+	{commands: `^(empty.yml|plan.json) --(list|export)`, exit: new(1), ignore: everything},
+	{commands: `^empty.yml --(graph|explain)`, warns: new(true)},
+	{commands: `^empty.yml --check`, ignore: everything},
 }
 
 // everything, as a change's ignore, leaves the whole of standard output uncompared.

@@ -44,8 +44,8 @@ func newProject(t *testing.T, s store, place string) project {
 	settings := strings.ReplaceAll(s.settings, "PLACE", place)
 	testenv.WriteFiles(t, p.dir, files{
 		"main.tf": fmt.Sprintf("terraform {\nbackend %q {\n%s\n}\n}\n%s", s.backend, settings, code),
-		"padding": base64.StdEncoding.EncodeToString(padding), "warn.yml": inventoryConfig,
-		"wait.yml": inventoryConfig + "on_lock: wait", "fail.yml": inventoryConfig + "on_lock: fail",
+		"padding": base64.StdEncoding.EncodeToString(padding), "warn.yml": inventoryConfig + "on_lock: warn",
+		"wait.yml": inventoryConfig, "fail.yml": inventoryConfig + "on_lock: fail",
 	})
 	return p
 }

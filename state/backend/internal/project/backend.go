@@ -46,7 +46,7 @@ func (p *Project) Backend(schemaOf SchemaOf, wantedType string, userLayers ...se
 		b.Type, b.Values, b.Reasons = wantedType, settings.Values{}, nil
 		b.Replaced = true
 	}
-	b.Schema = schemaOf(b.Type)
+	b.Schema, b.HasBlock = schemaOf(b.Type), !b.Replaced
 	user := settings.Merge(b.Schema, userLayers...)
 	switch {
 	case b.Replaced:

@@ -117,12 +117,12 @@ func (c command) pull(ctx context.Context, workspace string, limit int64) ([]byt
 			return nil, err
 		}
 		if len(names) > 0 && !slices.Contains(names, workspace) {
-			return nil, store.NoWorkspace(workspace, names)
+			return nil, store.NoWorkspace(workspace)
 		}
 	}
 	data, err := c.run(ctx, limit, "state", "pull")
 	if err == nil && len(bytes.TrimSpace(data)) == 0 {
-		return nil, store.NoWorkspace(workspace, nil)
+		return nil, store.NoWorkspace(workspace)
 	}
 	return data, err
 }

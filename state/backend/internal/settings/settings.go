@@ -33,6 +33,9 @@ type Settings struct {
 	Dir    string // where relative paths start
 	Tool   Tool
 	Values Values
+	// HasBlock is set if the settings are a project's. Otherwise they may have only what locates the state, and
+	// lack what tells how Terraform locks it.
+	HasBlock bool
 	// Reasons tells, by top-level name, where an unknown value stands and what it lacks.
 	Reasons map[string]string
 

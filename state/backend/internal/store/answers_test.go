@@ -37,7 +37,7 @@ func FuzzAnswers(f *testing.F) {
 				t.Errorf("%T made up keys: %q", bucket, keys)
 			}
 			object := bucket.Object("k")
-			object.Applying(t.Context())
+			_, _ = object.Applying(t.Context())
 			fetch := object.Fetch
 			if consul, isConsul := bucket.(*consulStore); isConsul {
 				// One attempt is enough here, since the pauses before the others would only slow the fuzzer.

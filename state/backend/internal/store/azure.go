@@ -93,13 +93,13 @@ func (c *azureContainer) Object(key string) *Object {
 			}
 			return response.Body, nil
 		},
-		Applying: func(ctx context.Context) string {
+		Applying: func(ctx context.Context) (Apply, error) {
 			response, err := c.ask(ctx, key, web.Request{Method: http.MethodHead, URL: &url.URL{}})
 			if err != nil || response.Header.Get("X-Ms-Lease-Status") != "locked" {
-				return ""
+				return Apply{}, err
 			}
 			info, _ := base64.StdEncoding.DecodeString(response.Header.Get("X-Ms-Meta-Terraformlockid"))
-			return describeHeldLock(info)
+			return applyOfHeldLock(info), nil
 		},
 	}
 }
@@ -117,11 +117,14 @@ func azureError(err error) error {
 		return errNoObject
 	case refusal.Code == http.StatusNotFound:
 		hint = "check container_name and storage_account_name"
-	case refusal.Code == http.StatusForbidden || refusal.Code == http.StatusUnauthorized:
+	case IsDenied(err):
 		hint = "check the credentials; with use_azuread_auth they need the role Storage Blob Data Reader"
 	}
 	if code != "" && len(code) < 64 {
 		what += ", " + web.Printable(code)
+	}
+	if IsDenied(err) {
+		return denied(errors.New(what + "\n" + hint))
 	}
 	return errors.New(what + "\n" + hint)
 }

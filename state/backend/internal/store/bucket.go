@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // Bucket keeps objects under keys, as S3 does. With a [Layout] it makes a [Backend].
@@ -23,15 +25,20 @@ type Layout struct {
 }
 
 // InBucket returns the backend whose states are laid out in a bucket.
-func InBucket(bucket Bucket, layout Layout) Backend { return bucketBackend{bucket, layout} }
+func InBucket(bucket Bucket, layout Layout) Backend {
+	return &bucketBackend{bucket: bucket, layout: layout}
+}
 
 type bucketBackend struct {
 	bucket Bucket
 	layout Layout
+	// listed are the keys of the last list.
+	listed []string
 }
 
-func (b bucketBackend) Workspaces(ctx context.Context) ([]string, error) {
+func (b *bucketBackend) Workspaces(ctx context.Context) ([]string, error) {
 	keys, err := b.bucket.List(ctx, b.layout.Prefix)
+	b.listed = keys
 	names := []string{DefaultWorkspace}
 	for _, key := range keys {
 		rest, hasPrefix := strings.CutPrefix(key, b.layout.Prefix)
@@ -43,11 +50,14 @@ func (b bucketBackend) Workspaces(ctx context.Context) ([]string, error) {
 	return names, err
 }
 
-func (b bucketBackend) Object(workspace string) (*Object, error) {
+func (b *bucketBackend) Object(workspace string) (*Object, error) {
+	key := b.layout.Prefix + workspace + b.layout.Suffix
 	if workspace == DefaultWorkspace {
-		return b.bucket.Object(b.layout.Default), nil
+		key = b.layout.Default
 	}
-	return b.bucket.Object(b.layout.Prefix + workspace + b.layout.Suffix), nil
+	object := b.bucket.Object(key)
+	object.IsListed = slices.Contains(b.listed, key)
+	return object, nil
 }
 
 var (
@@ -58,16 +68,20 @@ var (
 		"name the states instead of a pattern")
 )
 
-// RememberListings lets the keys that one pattern matched share one listing. The List of the result is not safe for
-// concurrent use.
-func RememberListings(bucket Bucket) Bucket { return rememberingBucket{bucket, map[string][]string{}} }
+// RememberListings lets the keys that one pattern matched share one listing.
+func RememberListings(bucket Bucket) Bucket {
+	return &rememberingBucket{Bucket: bucket, listings: map[string][]string{}}
+}
 
 type rememberingBucket struct {
 	Bucket
+	mutex    sync.Mutex
 	listings map[string][]string
 }
 
-func (b rememberingBucket) List(ctx context.Context, prefix string) ([]string, error) {
+func (b *rememberingBucket) List(ctx context.Context, prefix string) ([]string, error) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
 	if keys, found := b.listings[prefix]; found {
 		return keys, nil
 	}

@@ -14,6 +14,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"tf-inventory/internal/web"
 	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/settings"
@@ -44,6 +46,9 @@ func (c *consulStore) get(ctx context.Context, key, mode string, limit int64) ([
 	read := func(body io.Reader, _ int64) ([]byte, error) { return readAtMost(body, limit) }
 	response, err := c.client.Do(ctx, web.Request{URL: &address, ReadBody: read})
 	switch status := web.Status(err); {
+	case mode == "keys" && isFiltered(response, err):
+		return nil, errors.New("Consul left workspaces out of its list, since the token may not read them\n" +
+			"let the token read the path as a key_prefix, or name each workspace under `sources`")
 	case status == http.StatusNotFound && isConsulsOwn(err):
 		return nil, errNoObject
 	case status == http.StatusNotFound:
@@ -55,6 +60,15 @@ func (c *consulStore) get(ctx context.Context, key, mode string, limit int64) ([
 		return nil, err
 	}
 	return response.Body, nil
+}
+
+// isFiltered reports whether Consul says that it hid keys. If it hid all of them, the answer is a 404.
+func isFiltered(response *web.Response, err error) bool {
+	const header = "X-Consul-Results-Filtered-By-Acls"
+	if refusal, isRefusal := errors.AsType[*web.StatusError](err); isRefusal {
+		return refusal.Header.Get(header) == "true"
+	}
+	return err == nil && response.Header.Get(header) == "true"
 }
 
 // isConsulsOwn tells Consul's "no such key", which has no text, from a proxy's page.
@@ -92,7 +106,7 @@ func (c *consulStore) Object(key string) *Object {
 		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
 			return web.Retry(ctx, web.DefaultRetries, func() ([]byte, error) { return c.fetch(ctx, key, limit) })
 		},
-		Applying: func(ctx context.Context) string { return c.applying(ctx, strings.TrimSuffix(key, "/")) },
+		Applying: func(ctx context.Context) (Apply, error) { return c.applying(ctx, strings.TrimSuffix(key, "/")) },
 	}
 }
 
@@ -141,12 +155,17 @@ func (c *consulStore) fetch(ctx context.Context, key string, limit int64) ([]byt
 }
 
 // applying trusts only the session, which ends soon after its Terraform does. The lock's info may be left behind.
-func (c *consulStore) applying(ctx context.Context, key string) string {
-	body, _ := c.get(ctx, key+"/.lock", "", maxLockSize)
-	var entries []struct{ Session string }
-	if json.Unmarshal(body, &entries) != nil || len(entries) == 0 || entries[0].Session == "" {
-		return ""
+func (c *consulStore) applying(ctx context.Context, key string) (Apply, error) {
+	body, err := c.get(ctx, key+"/.lock", "", maxLockSize)
+	if err != nil {
+		return Apply{}, err
+	}
+	if !json.Valid(body) {
+		return Apply{}, errNoLockInfo
+	}
+	if gjson.GetBytes(body, "0.Session").Str == "" {
+		return Apply{}, nil
 	}
 	info, _ := c.get(ctx, key+"/.lockinfo", "raw", maxLockSize)
-	return describeHeldLock(info)
+	return applyOfHeldLock(info), nil
 }

@@ -33,7 +33,7 @@ func File(path string) *Object {
 		return Interruptible(ctx, func() ([]byte, error) { return readFile(path, limit) })
 	}
 	if regular {
-		object.Applying = func(ctx context.Context) string { return localApply(ctx, path) }
+		object.Applying = func(ctx context.Context) (Apply, error) { return localApply(ctx, path) }
 	}
 	return object
 }

@@ -115,14 +115,16 @@ func (b *gcsBucket) Object(key string) *Object {
 			}
 			return response.Body, nil
 		},
-		Applying: func(ctx context.Context) string {
+		Applying: func(ctx context.Context) (Apply, error) {
 			lock := b.address(strings.TrimSuffix(key, ".tfstate")+".tflock", media)
 			response, err := b.client.Do(ctx, stateRequest(lock, maxLockSize))
-			if err != nil {
-				return "" // What hides the lock is harmless, or will fail the state's own request too.
+			if isNoSuchObject(err) {
+				return Apply{}, nil
 			}
-			sentence, _ := describeLock(response.Body)
-			return sentence
+			if err != nil {
+				return Apply{}, gcsError(err, "storage.objects.get")
+			}
+			return applyOfLockFile(response.Body)
 		},
 	}
 }

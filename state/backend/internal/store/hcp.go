@@ -161,7 +161,30 @@ func (h *hcp) Object(workspace string) (*Object, error) {
 		object.Workspace = name
 	}
 	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) { return h.fetch(ctx, name, limit) }
+	object.Applying = func(ctx context.Context) (Apply, error) { return h.applying(ctx, name) }
 	return object, nil
+}
+
+// applying asks for the workspace's current run. A lock alone does not count: a plan takes one too, and so does a
+// user who freezes the workspace.
+func (h *hcp) applying(ctx context.Context, name string) (Apply, error) {
+	api, err := h.connect(ctx)
+	if err != nil {
+		return Apply{}, err
+	}
+	workspace, err := api.data(ctx, "organizations", h.organization, "workspaces", name)
+	var run gjson.Result
+	id := workspace.Get("relationships.current-run.data.id").Str
+	if id != "" && workspace.Get("attributes.locked").Bool() {
+		run, err = api.data(ctx, "runs", id)
+	}
+	switch {
+	case web.Status(err) == http.StatusNotFound: // the API's answer for a denial too
+		return Apply{}, denied(err)
+	case run.Get("attributes.status").Str == "applying":
+		return Apply{Description: "an apply is running, in " + web.Printable(run.Get("id").Str)}, nil
+	}
+	return Apply{}, err
 }
 
 func (h *hcp) fetch(ctx context.Context, name string, limit int64) ([]byte, error) {

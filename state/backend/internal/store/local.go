@@ -40,16 +40,13 @@ func (l local) Workspaces(context.Context) ([]string, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	candidates := []string{DefaultWorkspace}
+	var names []string
+	if _, err := os.Lstat(l.defaultPath); !errors.Is(err, fs.ErrNotExist) {
+		names = append(names, DefaultWorkspace)
+	}
 	for _, entry := range entries {
 		if !entry.Type().IsRegular() && entry.Name() != DefaultWorkspace {
-			candidates = append(candidates, entry.Name())
-		}
-	}
-	var names []string
-	for _, name := range candidates {
-		if _, err := os.Stat(l.path(name)); !errors.Is(err, fs.ErrNotExist) {
-			names = append(names, name)
+			names = append(names, entry.Name())
 		}
 	}
 	return names, nil
@@ -59,11 +56,19 @@ func (l local) Object(workspace string) (*Object, error) {
 	object := File(l.path(workspace))
 	fetch := object.Fetch
 	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
-		if _, err := os.Stat(object.Location); errors.Is(err, fs.ErrNotExist) {
-			others, _ := l.Workspaces(ctx)
-			return nil, NoWorkspace(workspace, others)
+		if _, err := os.Stat(object.Location); !errors.Is(err, fs.ErrNotExist) {
+			return fetch(ctx, limit)
 		}
-		return fetch(ctx, limit)
+		if isBrokenLink(object.Location) || isBrokenLink(filepath.Dir(object.Location)) {
+			return nil, errors.New("a link on the way to the state leads nowhere\nmend it, or mount what it points to")
+		}
+		return nil, NoWorkspace(workspace)
 	}
 	return object, nil
+}
+
+func isBrokenLink(path string) bool {
+	_, linkErr := os.Lstat(path)
+	_, err := os.Stat(path)
+	return linkErr == nil && err != nil
 }

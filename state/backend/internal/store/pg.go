@@ -84,15 +84,17 @@ func (b *pgBackend) Object(workspace string) (*Object, error) {
 	return &Object{
 		Location: web.Printable(location),
 		ID:       location + " at " + b.connection,
+		IsListed: workspace != DefaultWorkspace,
 		Fetch: func(ctx context.Context, limit int64) ([]byte, error) {
 			data, err := Interruptible(ctx, func() ([]byte, error) { return b.fetch(ctx, workspace, limit) })
 			return data, b.describe(ctx, err)
 		},
-		Applying: func(ctx context.Context) string {
-			if isLocked, _ := Interruptible(ctx, func() (bool, error) { return b.isLocked(ctx, workspace) }); isLocked {
-				return "an apply or a plan is running: PostgreSQL does not say which"
+		Applying: func(ctx context.Context) (Apply, error) {
+			isLocked, err := Interruptible(ctx, func() (bool, error) { return b.isLocked(ctx, workspace) })
+			if !isLocked {
+				return Apply{}, b.describe(ctx, err)
 			}
-			return ""
+			return Apply{Description: "an apply or a plan is running: PostgreSQL does not say which"}, nil
 		},
 	}, nil
 }
@@ -106,7 +108,7 @@ func (b *pgBackend) fetch(ctx context.Context, workspace string, limit int64) ([
 	err := b.db.QueryRowContext(ctx, query, workspace, limit).Scan(&size, &data)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
-		return nil, NoWorkspace(workspace, nil)
+		return nil, NoWorkspace(workspace)
 	case size > limit:
 		return nil, tooLarge(limit)
 	}
@@ -132,8 +134,10 @@ func (b *pgBackend) describe(ctx context.Context, err error) error {
 		return ctx.Err()
 	}
 	what, hint := err.Error(), "check conn_str, and that the server can be reached from here"
+	isDenied := false
 	if refusal, isRefusal := errors.AsType[*pq.Error](err); isRefusal {
 		what, hint = "PostgreSQL says: "+refusal.Message, "check conn_str and PG_CONN_STR"
+		isDenied = refusal.Code.Name() == "insufficient_privilege" || refusal.Code.Class() == "28" // a failed login
 		switch refusal.Code.Name() {
 		case "undefined_table", "invalid_schema_name":
 			hint = "check schema_name, or run `terraform init` first"
@@ -141,5 +145,9 @@ func (b *pgBackend) describe(ctx context.Context, err error) error {
 			hint = "the role needs USAGE on the schema and SELECT on the table"
 		}
 	}
-	return errors.New(web.Printable(web.RedactText(what, []string{b.connection})) + "\n" + hint)
+	err = errors.New(web.Printable(web.RedactText(what, []string{b.connection})) + "\n" + hint)
+	if isDenied {
+		return denied(err)
+	}
+	return err
 }

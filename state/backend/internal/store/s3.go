@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/http"
 	"path"
 	"strings"
 
@@ -18,8 +19,6 @@ import (
 	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/settings"
 )
-
-const maxLockSize = 64 << 10
 
 // s3Bucket is a bucket on AWS, or on any service that speaks its protocol.
 type s3Bucket struct {
@@ -57,7 +56,7 @@ func OpenS3(s *settings.Settings, shared *Shared) (Bucket, error) {
 		bearerToken: shared.S3Token,
 		name:        s.Required("bucket"),
 		config:      readS3Config(s),
-		useLockFile: s.Bool("use_lockfile"),
+		useLockFile: s.Bool("use_lockfile") || !s.HasBlock && !s.Has("use_lockfile"),
 		retries:     s.Count("max_retries", web.DefaultRetries),
 	}
 	b.lockTable = s.String("dynamodb_table")
@@ -138,27 +137,32 @@ func (b *s3Bucket) Object(key string) *Object {
 		}
 		return data, err
 	}
-	object.Applying = func(ctx context.Context) string {
-		sentence := ""
-		if b.useLockFile {
-			sentence = b.applying(ctx, key)
-		}
-		if b.lockTable != "" && sentence == "" {
-			sentence = b.applyingByDynamoDB(ctx, key)
-		}
-		return sentence
-	}
+	object.Applying = func(ctx context.Context) (Apply, error) { return b.applying(ctx, key) }
 	return object
 }
 
-// applying passes over errors. Whatever keeps the lock from being seen is harmless, or will fail the state's own
-// request too.
-func (b *s3Bucket) applying(ctx context.Context, key string) string {
-	impatient := *b
-	impatient.retries = min(b.retries, 1)
-	body, _ := impatient.get(ctx, key+".tflock", maxLockSize)
-	sentence, _ := describeLock(body)
-	return sentence
+// applying looks at each lock that the backend uses. During a migration it uses both.
+func (b *s3Bucket) applying(ctx context.Context, key string) (apply Apply, err error) {
+	if b.useLockFile {
+		apply, err = b.applyByLockFile(ctx, key)
+	}
+	if b.lockTable == "" || apply.IsRunning() || err != nil {
+		return apply, err
+	}
+	return b.applyByDynamoDB(ctx, key)
+}
+
+func (b *s3Bucket) applyByLockFile(ctx context.Context, key string) (Apply, error) {
+	body, err := b.get(ctx, key+".tflock", maxLockSize)
+	switch {
+	case errors.Is(err, ErrAbsent) || web.Status(err) == http.StatusNotFound || IsDenied(err):
+		return Apply{}, nil
+	case errors.Is(err, state.ErrTooLarge): // Terraform's lock is a few lines
+		return Apply{}, nil
+	case err != nil:
+		return Apply{}, err
+	}
+	return applyOfLockFile(body)
 }
 
 func (b *s3Bucket) get(ctx context.Context, key string, limit int64) ([]byte, error) {
@@ -186,10 +190,10 @@ func (b *s3Bucket) signIn(ctx context.Context, options s3.Options) (func(*s3.Opt
 		return withToken, err
 	}
 	if options.Credentials == nil {
-		return nil, credentialsError(errors.New("none are configured"))
+		return nil, denied(credentialsError(errors.New("none are configured")))
 	}
 	if _, err := options.Credentials.Retrieve(ctx); err != nil {
-		return nil, cmp.Or(ctx.Err(), credentialsError(err))
+		return nil, cmp.Or(ctx.Err(), denied(credentialsError(err)))
 	}
 	return func(*s3.Options) {}, nil
 }

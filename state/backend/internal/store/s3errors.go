@@ -49,8 +49,16 @@ func s3Error(err error, status int, endpoint, region, permission string) error {
 	case status >= 500 || status == http.StatusTooManyRequests:
 		hint = "the service is busy or broken; try again later"
 	}
-	return fmt.Errorf("%s\n%s", what, hint)
+	return statusError{fmt.Errorf("%s\n%s", what, hint), status}
 }
+
+// statusError is a worded error that keeps the status for [web.Status].
+type statusError struct {
+	error
+	status int
+}
+
+func (e statusError) Unwrap() error { return &web.StatusError{Code: e.status} }
 
 func credentialsError(err error) error {
 	const hint = "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or a profile, as for Terraform"

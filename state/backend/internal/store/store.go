@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"sync"
@@ -27,6 +28,19 @@ func (absentError) Is(target error) bool { return target == ErrAbsent }
 
 // Absent formats an error that matches [ErrAbsent].
 func Absent(format string, args ...any) error { return absentError{fmt.Errorf(format, args...)} }
+
+type deniedError struct{ error }
+
+func (e deniedError) Unwrap() error { return e.error }
+
+// denied marks an error for [IsDenied].
+func denied(err error) error { return deniedError{err} }
+
+// IsDenied reports whether a request failed for lack of credentials or of a permission.
+func IsDenied(err error) bool {
+	_, isMarked := errors.AsType[deniedError](err)
+	return isMarked || web.Status(err) == http.StatusUnauthorized || web.Status(err) == http.StatusForbidden
+}
 
 // IsWorkspaceName reports whether Terraform would accept the name.
 func IsWorkspaceName(name string) bool {
@@ -90,10 +104,12 @@ type Object struct {
 	InPlace bool
 	// ViaProgram is set when Fetch runs a program, which makes up an empty state when it finds none.
 	ViaProgram bool
+	// IsListed is set if the backend's list of workspaces showed that this state exists.
+	IsListed bool
 	// Fetch returns at most limit bytes, in a buffer of their own.
 	Fetch func(ctx context.Context, limit int64) ([]byte, error)
-	// Applying describes the apply that is running, or returns "". It is nil where no lock can be seen.
-	Applying func(ctx context.Context) string
+	// Applying looks at the lock, and is nil where none can be seen. Its error may be [ErrAbsent] if there is no lock.
+	Applying func(ctx context.Context) (Apply, error)
 }
 
 // tooLarge is the error for a state that is over the limit.
@@ -112,11 +128,6 @@ func Sleep(ctx context.Context, d time.Duration) error {
 }
 
 // NoWorkspace is the error for a workspace that has no state.
-func NoWorkspace(workspace string, others []string) error {
-	if len(others) == 0 {
-		return Absent("no state in workspace %q\nrun `terraform apply` first, or name the state with --state",
-			workspace)
-	}
-	return Absent("no state in workspace %q\nrun `terraform apply` first, or choose with --workspace from: %s",
-		workspace, web.Printable(strings.Join(others, ", ")))
+func NoWorkspace(workspace string) error {
+	return Absent("no state in workspace %q\nrun `terraform apply` first, or name the state with --state", workspace)
 }

@@ -1,0 +1,84 @@
+package load
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"tf-inventory/internal/dev/testenv"
+)
+
+func TestALinkReadsItsOwnProject(t *testing.T) {
+	const renames = "hostnames: [{name: name, prefix: by, separator: _}]\n"
+	for name, c := range map[string]struct {
+		inWorkingDir files
+		want         string
+	}{
+		"nothing":                    {files{"site.yml": ""}, "dev"},
+		"a project":                  {files{"terraform.tfstate": stateWith("prod", 3)}, "dev"},
+		"a project with its config":  {files{"terraform.tfstate": stateWith("prod", 3), configName: renames}, "dev"},
+		"a config of another state":  {files{configName: "state_file: s3://bucket/prod.tfstate"}, "dev"},
+		"a config of more projects":  {files{configName: renames + "project_path: [../dev, ../prod]"}, "dev"},
+		"a config of the project":    {files{configName: renames + "project_path: ../dev"}, "by_dev"},
+		"a config of the same state": {files{configName: renames + "state_file: ../dev/terraform.tfstate"}, "by_dev"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enter(t, files{"dev/terraform.tfstate": stateWith("dev", 3)})
+			link(t, "dev/tf-inventory")
+			testenv.WriteFiles(t, "here", c.inWorkingDir)
+			t.Chdir("here")
+			wantHosts(t, Request{Program: "../dev/tf-inventory"}, c.want)
+		})
+	}
+}
+
+func TestALinkOutsideAnyProjectReadsTheWorkingDirectory(t *testing.T) {
+	enter(t, files{"terraform.tfstate": stateWith("here", 3), "bin/other": ""})
+	link(t, "bin/tf-inventory")
+	wantHosts(t, Request{Program: "bin/tf-inventory"}, "here")
+}
+
+func link(t *testing.T, path string) {
+	if err := os.Symlink(os.Args[0], path); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// threeWorkspaces is a project in the directory app.
+var threeWorkspaces = files{
+	"app/terraform.tfstate":                             stateWith("production", 3),
+	"app/terraform.tfstate.d/staging/terraform.tfstate": stateWith("staging", 3),
+	"app/terraform.tfstate.d/qa/terraform.tfstate":      stateWith("qa", 3),
+}
+
+func TestAVariableDoesNotOverrideAPinnedWorkspace(t *testing.T) {
+	const pin = "project_path: app, workspace: staging"
+	for _, text := range []string{"{" + pin + "}", "sources: [{" + pin + "}]"} {
+		t.Run(text, func(t *testing.T) {
+			enter(t, threeWorkspaces)
+			testenv.WriteFiles(t, ".", files{configName: text})
+			t.Setenv("TF_WORKSPACE", "qa")
+			t.Setenv(stateVariable, "app")
+			wantHosts(t, Request{}, "staging")
+			t.Setenv(stateVariable, "app/terraform.tfstate")
+			wantOutcome(t, Request{}, "workspace_overridden: "+stateVariable, "staging", "allow: [")
+			wantHosts(t, Request{State: "app/terraform.tfstate"}, "production")
+		})
+	}
+}
+
+func TestTheFlagPicksAmongListedWorkspaces(t *testing.T) {
+	enter(t, threeWorkspaces)
+	testenv.WriteFiles(t, ".", files{
+		"one.yml": "project_path: [app]",
+		"two.yml": "sources: [{name: live, project_path: app, workspace: default}, " +
+			"{name: test, project_path: app, workspace: qa}]",
+	})
+	wantHosts(t, Request{Config: "one.yml", Workspace: "qa"}, "qa")
+	wantOutcome(t, Request{Config: "two.yml", Workspace: "staging"}, "failed: ", "lists app in several workspaces")
+	result, err := Inventory(t.Context(), Request{Config: "two.yml", Workspace: "qa"})
+	if err != nil || len(result.Sources) != 1 || result.Sources[0].Name != "test" ||
+		!strings.Contains(result.Sources[0].Location, "qa") {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
