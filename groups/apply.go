@@ -23,7 +23,7 @@ type Group struct{ Name, Parent string }
 // Outcome is what one rule gave for one host.
 type Outcome struct {
 	// Value is the JSON of a composed variable, or "" if the rule gave nothing.
-	// What a plan knows only after apply is the string "known_after_apply" here, as it is in Vars.
+	// What a plan knows only after apply is the string rawjson.Unknown here, as it is in Vars.
 	Value  string
 	Groups []Group
 	// Err is why the rule failed, or why Groups may lack some that are known only after apply.

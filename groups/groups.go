@@ -67,6 +67,8 @@ type Info struct {
 	Kind Kind
 	// Name is the variable, the group as it is written, or the prefix.
 	Name, Expr, Origin string
+	// Paths are what the expression reads.
+	Paths []expr.Path
 }
 
 // String names the rule: compose.ansible_user, groups.web or keyed_groups[labels.role].
@@ -114,6 +116,8 @@ func Compile(config Config) (*Rules, error) {
 		}
 		if err != nil {
 			problems = append(problems, next.located(err))
+		} else if next.program != nil {
+			next.Paths = next.program.Paths()
 		}
 		r.rules = append(r.rules, next)
 	}
@@ -127,7 +131,8 @@ func Compile(config Config) (*Rules, error) {
 	}
 	for _, entry := range config.KeyedGroups {
 		naming, err := newKeyedNaming(entry, config)
-		add(rule{Info: Info{Keyed, entry.Prefix, entry.Key, entry.Origin}, keyed: naming}, expr.Compile, err)
+		info := Info{Kind: Keyed, Name: entry.Prefix, Expr: entry.Key, Origin: entry.Origin}
+		add(rule{Info: info, keyed: naming}, expr.Compile, err)
 	}
 	if problems != nil {
 		return nil, errors.Join(problems...)
@@ -135,7 +140,9 @@ func Compile(config Config) (*Rules, error) {
 	return r, nil
 }
 
-func (r Rule) info(kind Kind) Info { return Info{kind, r.Name, r.Expr, r.Origin} }
+func (r Rule) info(kind Kind) Info {
+	return Info{Kind: kind, Name: r.Name, Expr: r.Expr, Origin: r.Origin}
+}
 
 func (r Rule) checkName() error {
 	if r.Name == "" {

@@ -23,6 +23,9 @@ var (
 	errEmptyName = errors.New("the group name is empty")
 )
 
+// IsEmptyKey reports whether an entry of keyed_groups gave a host no group only because its key has no value.
+func IsEmptyKey(err error) bool { return errors.Is(err, errEmptyKey) || errors.Is(err, errEmptyName) }
+
 func newKeyedNaming(rule KeyedRule, config Config) (*keyedNaming, error) {
 	if rule.DefaultValue != nil && rule.TrailingSeparator != nil {
 		return nil, errors.New("default_value and trailing_separator exclude each other; keep one")

@@ -9,7 +9,7 @@ import (
 	"tf-inventory/internal/rawjson"
 )
 
-const unknown = `"` + rawjson.Unknown + `"`
+var unknown = `"` + rawjson.Unknown + `"`
 
 var planned = groups.Host{Name: "web-1", Vars: vars{
 	"role":   `"web"`,

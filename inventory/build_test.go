@@ -253,12 +253,12 @@ func TestAddressesAndFilters(t *testing.T) {
 		},
 		{"include is any", "include: [labels.env == 'prod', name == 'nobody']", pair, "web 203.0.113.1"},
 		{"exclude wins", "include: [true]\nexclude: [labels.env == 'prod']", pair, "db 10.0.0.2"},
-		{"a typo in include", "include: [lables.env == 'prod']", pair, "!no_machines; !rule_fails"},
+		{"a typo in include", "include: [lables.env == 'prod']", pair, `error: did you mean "labels"`},
 		{
 			"a type error in exclude",
 			"exclude: [name > 1 if name == 'db' else false]",
 			pair,
-			"db 10.0.0.2; web 203.0.113.1; !rule_fails",
+			"error: [wrong_type]",
 		},
 		{
 			"strict",
@@ -418,7 +418,7 @@ func TestAnsibleProviders(t *testing.T) {
 		},
 		{
 			"alike in two states",
-			"",
+			"allow: [shared_address]",
 			[]resources{{"ansible_host.h": declared("h", "10.0.0.1")}, {"ansible_host.h": declared("h", "10.0.0.1")}},
 			"a-h 10.0.0.1; b-h 10.0.0.1",
 		},
@@ -432,7 +432,7 @@ func TestAnsibleProviders(t *testing.T) {
 			"like two",
 			"",
 			[]resources{{"ansible_host.h": declared("web", "", "g"), "vm.a": web, "vm.b": named("web")}},
-			"web-ansible_host g; a 203.0.113.1; b; !ambiguous_name",
+			"error: [ambiguous_name]",
 		},
 		{
 			"in another state",
@@ -508,7 +508,7 @@ func TestOutputHosts(t *testing.T) {
 		{"ip", `{"name":[],"public_ip":[]}`, "!no_machines"},
 		{"ip", `{"public_ip":["203.0.113.1"],"user":"root"}`, "ip-0 203.0.113.1"},
 		{"ip", `{"name":["10.0.0.1"],"db":["10.0.0.2"]}`, "name-0 10.0.0.1; db-0 10.0.0.2"},
-		{"ip", `{"host":"10.0.0.1","guest":"10.0.0.2"}`, "ip 10.0.0.1; !ambiguous_output"},
+		{"ip\nallow: [ambiguous_output]", `{"host":"10.0.0.1","guest":"10.0.0.2"}`, "ip 10.0.0.1"},
 		{"ip", `{"endpoint":"10.0.0.1","password":"Hunter2","token":"eyJ.aB.cD"}`,
 			"endpoint 10.0.0.1; password; token"},
 		{"[{output: ip, groups: x}, {output: ip, groups: y}]", `{"a":"10.0.0.1"}`, "a 10.0.0.1 x y"},

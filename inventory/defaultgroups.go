@@ -21,20 +21,38 @@ type GivenGroup struct {
 
 // defaultGroups makes each default group once, since most machines of a fleet have the same few.
 type defaultGroups struct {
-	inv   *Inventory
-	mutex sync.RWMutex
-	known map[groupParts]*GivenGroup
+	inv *Inventory
+	// isDefined has the groups whose members the config chooses, with `when` or `hosts`.
+	isDefined map[string]bool
+	mutex     sync.RWMutex
+	known     map[groupParts]*GivenGroup
 }
 
 type groupParts struct{ kind, prefix, value string }
+
+func newDefaultGroups(inv *Inventory) *defaultGroups {
+	isDefined := map[string]bool{}
+	for _, rule := range inv.Config.Rules.Groups {
+		isDefined[inv.Config.GroupName(rule.Name)] = true
+	}
+	for _, definition := range inv.Config.Groups {
+		if len(definition.Hosts) > 0 {
+			isDefined[inv.Config.GroupName(definition.Name)] = true
+		}
+	}
+	return &defaultGroups{inv: inv, isDefined: isDefined, known: map[groupParts]*GivenGroup{}}
+}
 
 // of returns a machine's default groups, and then the declared ones.
 func (d *defaultGroups) of(m *Machine) []*GivenGroup {
 	config := d.inv.Config
 	given := make([]*GivenGroup, 0, len(m.Labels)+len(m.Tags)+3)
 	addDefault := func(kind, prefix, value string) {
-		if config.DefaultGroups == nil || slices.Contains(config.DefaultGroups, kind) {
-			given = append(given, d.group(groupParts{kind, prefix, value}))
+		if config.DefaultGroups != nil && !slices.Contains(config.DefaultGroups, kind) {
+			return
+		}
+		if group := d.group(groupParts{kind, prefix, value}); !d.isDefined[group.Name] {
+			given = append(given, group)
 		}
 	}
 	for _, label := range m.Labels {
@@ -79,9 +97,6 @@ func (d *defaultGroups) group(parts groupParts) *GivenGroup {
 	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if d.known == nil {
-		d.known = map[groupParts]*GivenGroup{}
-	}
 	d.known[parts] = group
 	return group
 }

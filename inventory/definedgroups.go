@@ -4,13 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"tf-inventory/groups"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/pattern"
 	"tf-inventory/internal/finding"
-	"tf-inventory/internal/suggest"
 )
 
 // groupDefinition is a compiled GroupDefinition.
@@ -24,12 +21,6 @@ type groupDefinition struct {
 
 // HostsKey names the definition's pattern in a message.
 func (d *GroupDefinition) HostsKey() string { return "groups." + d.Name + ".hosts" }
-
-// unknownName is a child group, or a term of a pattern, that names nothing.
-type unknownName struct {
-	// key is where it stands, such as groups.web.hosts.
-	key, origin, term string
-}
 
 func compileGroupDefinitions(config *Config) ([]groupDefinition, error) {
 	var definitions []groupDefinition
@@ -75,35 +66,4 @@ func addDefinedGroups(t *tree, config *Config, definitions []groupDefinition) []
 		}
 	}
 	return unknown
-}
-
-// reportUnknownNames warns of names that may be misspelt, since a group would then have the wrong hosts.
-func reportUnknownNames(inv *Inventory, unknown []unknownName) {
-	if len(unknown) == 0 {
-		return
-	}
-	// A group that a condition makes is known even while no host meets the condition.
-	isKnown := map[string]bool{}
-	for _, rule := range inv.Rules {
-		if rule.Kind == groups.Conditional {
-			isKnown[inv.Config.GroupName(rule.Name)] = true
-		}
-	}
-	names := slices.Concat(GroupNames(inv.Groups), HostNames(inv.Hosts))
-	for _, u := range unknown {
-		name, _, _ := strings.Cut(strings.TrimLeft(u.term, "!&"), "[")
-		if isKnown[name] {
-			continue
-		}
-		others := slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name })
-		code := finding.UnknownName
-		// A group such as status_stopped exists only while it has hosts, and leaving it out is fine either way.
-		if u.term[0] == '!' && !suggest.IsSlip(name, suggest.Nearest(name, others)) {
-			code = finding.EmptyExclusion
-		}
-		inv.Findings.Add(finding.New(code, u.term,
-			fmt.Sprintf("%s: %q names no host and no group%s", u.key, u.term, suggest.Hint(name, others)),
-			"--graph shows the names; a group that may be empty can be defined as `NAME: {}`",
-		).At(u.origin))
-	}
 }

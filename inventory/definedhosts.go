@@ -56,38 +56,36 @@ func (d *HostDefinition) saysHowToConnect() bool {
 	return slices.ContainsFunc(d.Vars, inVars) || slices.ContainsFunc(d.StateVars, inStateVars)
 }
 
-// addHostsWithoutMachine makes hosts of the entries of `hosts` that mean no machine. It warns of those that do nothing.
+// addHostsWithoutMachine makes hosts of the entries of `hosts` that mean no machine. It reports those that do nothing.
 func addHostsWithoutMachine(inv *Inventory) {
 	if len(inv.Config.Hosts) == 0 {
 		return
 	}
-	var names []string
-	isTaken := map[string]bool{}
-	wasWanted := map[string]*Machine{}
+	names := HostNames(inv.Hosts)
+	isMachine := map[string]bool{}
 	for _, m := range inv.Machines {
-		if m.IsHost() {
-			names = append(names, m.HostName)
-			isTaken[m.HostName] = true
-		}
-		if m.WantedName != Localhost && (m.IsHost() || wasWanted[m.WantedName] == nil) {
-			wasWanted[m.WantedName] = m
+		// An excluded machine does not come back this way.
+		if m.IsHost() || m.IsExcluded && m.HostName != Localhost && len(inv.LostNames[m.HostName]) == 0 {
+			isMachine[m.HostName] = true
 		}
 	}
+	var unknown finding.List
 	for _, d := range inv.Config.Hosts {
-		warn := func(lines ...string) {
-			inv.Findings.Add(finding.New(finding.UnknownName, d.Name, lines...).At(d.Origin))
-		}
-		switch m := wasWanted[d.Name]; {
-		case isTaken[d.Name]:
-		case m != nil && m.IsExcluded: // An excluded machine does not come back this way.
-		case m != nil:
-			warn(fmt.Sprintf("hosts.%s applies to no host, because several machines wanted that name", d.Name),
-				"give the machines distinct names, or name one as the table shows it, such as "+m.HostName)
+		switch {
+		case isMachine[d.Name]:
+		case len(inv.LostNames[d.Name]) > 0:
+			inv.Findings.Add(inv.LostName("hosts."+d.Name, d.Name).At(d.Origin))
 		case d.saysHowToConnect():
 			inv.Hosts = append(inv.Hosts, &Host{Name: d.Name, Vars: slices.Clone(d.Vars)})
 		case !inv.hasOnlyEmptyStates():
-			warn(fmt.Sprintf("hosts.%s: there is no such machine%s", d.Name, suggest.Hint(d.Name, names)),
-				"for a host that is no machine, set ansible_host or ansible_connection")
+			if len(unknown) == mostHints {
+				names = nil
+			}
+			unknown.Add(finding.New(finding.UnknownName, d.Name,
+				fmt.Sprintf("hosts.%s: there is no such machine%s", d.Name, suggest.Hint(d.Name, names)),
+				"for a host that is no machine, set ansible_host or ansible_connection",
+			).At(d.Origin))
 		}
 	}
+	inv.Findings.Add(unknown...)
 }

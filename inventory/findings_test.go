@@ -84,7 +84,6 @@ func TestAdviceOnTheConfig(t *testing.T) {
 	for config, want := range map[string]string{
 		"resource_types: {yandex_compute_instnace: false}": `did you mean "yandex_compute_instance"`,
 		"attributes: [network_interfaces]":                 `did you mean "network_interface"`,
-		"exclude: [inventory_hostname == 'db']":            "use tf.name",
 		"bastion: gate":                                    "source b has no bastion",
 		"attributes: [all, name]":                          "",
 	} {
@@ -96,7 +95,7 @@ func TestAdviceOnTheConfig(t *testing.T) {
 }
 
 func TestWhatAPlanDoesNotKnowDecidesNothing(t *testing.T) {
-	const unknown = `"` + rawjson.Unknown + `"`
+	unknown := `"` + rawjson.Unknown + `"`
 	replaced := []resources{{"vm.a": vm("a", "", "10.0.0.1", `"status":`+unknown, `"labels":{"env":"dev"}`)}}
 	runCases(t, []buildCase{
 		{"include", "include: [tf.status == 'running']", replaced, "a 10.0.0.1"},
@@ -107,7 +106,7 @@ func TestWhatAPlanDoesNotKnowDecidesNothing(t *testing.T) {
 			"resource_types: {x_box: {private_ip: output.ip, labels: output.labels}}\n" +
 				"keyed_groups: [{key: tf.labels.role, prefix: role}]",
 			[]resources{{"x_box.a": `{"output":` + unknown + `}`}},
-			"a known_after_apply",
+			"a " + rawjson.Unknown,
 		},
 	})
 	if inv, err := build(t, "hostnames: [tf.status]", replaced[0].state(t)); err != nil || !inv.Inventory.Hosts[0].Machine.HasProvisionalName {

@@ -30,9 +30,7 @@ func makeGroups(inv *Inventory, definitions []groupDefinition) error {
 	if err != nil {
 		return err
 	}
-	if !inv.hasOnlyEmptyStates() {
-		reportUnknownNames(inv, slices.Concat(unknownChildren, unknownTerms))
-	}
+	inv.Findings.Add(checkUnknownNames(inv, slices.Concat(unknownChildren, unknownTerms))...)
 	return checkNameClashes(inv)
 }
 

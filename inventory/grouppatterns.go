@@ -82,6 +82,7 @@ func (s *selection) fill(d *groupDefinition) error {
 	for _, term := range unmatched {
 		s.unknown = append(s.unknown, unknownName{d.HostsKey(), d.Origin, term})
 	}
+	s.inv.Findings.Add(lostNamesIn(s.inv, d.HostsKey(), d.Origin, d.pattern)...)
 	s.selected[d] = hosts
 	if d.name != "all" {
 		g := s.inv.Group(d.name)

@@ -96,7 +96,7 @@ func TestWhichBastion(t *testing.T) {
 		}}, "error: gb (module.b.yandex_compute_instance.gate) has no public address"},
 	})
 
-	twoNetworks["vm.app"] = app
+	twoNetworks["vm.app"] = vm("app", "", "10.0.0.7")
 	inv, err := build(t, byLabel, twoNetworks.state(t))
 	if err != nil || !strings.Contains(messages(inv.Check()), "the root module has no bastion") {
 		t.Errorf("the check does not say which bastion was chosen: %v", err)

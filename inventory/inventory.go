@@ -32,6 +32,8 @@ type Inventory struct {
 	Machines       []*Machine
 	Declarations   []*Declaration
 	DeclaredGroups []*declared.Group
+	// LostNames has the names that several machines wanted, so that none got them, and those machines.
+	LostNames map[string][]*Machine
 	// StateVars are the values of state_vars.
 	StateVars []ansible.Variable
 	// Findings are those that a stage came upon. The package report looks for more.

@@ -49,8 +49,11 @@ func (c *Compiled) LateVar(result Result) (name, hint string) {
 	return "", ""
 }
 
-// ConditionHint says what to do about an entry of include or exclude that fails.
-func (c *Compiled) ConditionHint(failure Result) string {
+// HintForLateVar says what to write in the place of a variable that is set only after include and exclude, or "".
+func (c *Compiled) HintForLateVar(name string) string { return c.lateVars[name] }
+
+// conditionHint says what to do about an entry of include or exclude that fails.
+func (c *Compiled) conditionHint(failure Result) string {
 	if _, hint := c.LateVar(failure); hint != "" {
 		return hint
 	}

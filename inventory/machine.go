@@ -63,8 +63,6 @@ type Machine struct {
 	GivenGroups []*GivenGroup
 	// Outcomes has an entry for each of Inventory.Rules.
 	Outcomes []groups.Outcome
-	// MissingVars are the variables that the rules asked for in vain.
-	MissingVars []string
 	// RulesNeedingSecrets has the places of the rules for which a sensitive value would have made a difference.
 	RulesNeedingSecrets []int
 	// HasBadAddress is set when a rule or a declaration gave an ansible_host that cannot be used.

@@ -44,8 +44,12 @@ func nameHosts(inv *Inventory) ([]*Machine, error) {
 	if err != nil {
 		return nil, err
 	}
+	inv.LostNames = map[string][]*Machine{}
 	for i, m := range kept {
 		m.HostName = names[i].name
+		if m.IsRenamed() && m.WantedName != Localhost {
+			inv.LostNames[m.WantedName] = append(inv.LostNames[m.WantedName], m)
+		}
 		if rank := names[i].rank; rank < len(m.nameEntries) {
 			m.NameEntry = m.nameEntries[rank].Name
 		} else {

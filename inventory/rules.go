@@ -18,6 +18,8 @@ type Rule struct {
 	groups.Info
 	// Title is the rule's name in messages. It is kept, because each composed variable has it as its origin.
 	Title string
+	// IsDecisive is set if the rule decides which groups a host has or where it is, or gives a value to a rule that does.
+	IsDecisive bool
 	// isRepeat is set for a compose rule whose variable an earlier one sets too.
 	isRepeat bool
 }
@@ -40,12 +42,25 @@ func compileRules(config groups.Config) (*groups.Rules, []Rule, error) {
 		list = append(list, Rule{Info: info, Title: info.String(), isRepeat: isComposed[info.Name]})
 		isComposed[info.Name] = isComposed[info.Name] || info.Kind == groups.Compose
 	}
+	markDecisive(list)
 	return rules, list, nil
+}
+
+func markDecisive(rules []Rule) {
+	isReadForGroups := map[string]bool{}
+	for _, rule := range rules {
+		for _, path := range rule.Paths {
+			isReadForGroups[path[0].Name] = isReadForGroups[path[0].Name] || rule.Kind != groups.Compose
+		}
+	}
+	for i, rule := range rules {
+		rules[i].IsDecisive = rule.Kind != groups.Compose || saysWhereAHostIs(rule.Name) || isReadForGroups[rule.Name]
+	}
 }
 
 // applyRules makes a host of each machine, with its variables. The next stage puts it into its groups.
 func applyRules(inv *Inventory, rules *groups.Rules, kept []*Machine) error {
-	defaults := &defaultGroups{inv: inv}
+	defaults := newDefaultGroups(inv)
 	apply := func(m *Machine) error {
 		m.GivenGroups = defaults.of(m)
 		return makeHost(inv, rules, m)
@@ -68,7 +83,7 @@ func makeHost(inv *Inventory, rules *groups.Rules, m *Machine) error {
 	vars := varsBeforeRules(inv, m, m.ChosenAddress)
 	if len(inv.Rules) > 0 {
 		var err error
-		if m.Outcomes, m.MissingVars, err = runRules(rules, m, m, vars); err != nil {
+		if m.Outcomes, err = runRules(rules, m, m, vars); err != nil {
 			return err
 		}
 		m.RulesNeedingSecrets = rulesNeedingSecrets(inv, rules, m)
@@ -116,8 +131,8 @@ type ruleBuffers struct {
 
 var ruleBufferPool = sync.Pool{New: func() any { return new(ruleBuffers) }}
 
-// runRules also returns the variables that the rules asked for in vain. seen is m, or m with its sensitive values.
-func runRules(rules *groups.Rules, m, seen *Machine, vars []ansible.Variable) ([]groups.Outcome, []string, error) {
+// runRules takes in seen either m, or m with its sensitive values.
+func runRules(rules *groups.Rules, m, seen *Machine, vars []ansible.Variable) ([]groups.Outcome, error) {
 	buffers := ruleBufferPool.Get().(*ruleBuffers)
 	defer ruleBufferPool.Put(buffers)
 	buffers.scope = scope{machine: seen, vars: vars}
@@ -125,8 +140,7 @@ func runRules(rules *groups.Rules, m, seen *Machine, vars []ansible.Variable) ([
 	for _, g := range m.GivenGroups {
 		buffers.groupNames = append(buffers.groupNames, g.Name)
 	}
-	outcomes, err := rules.Apply(groups.Host{Name: m.HostName, Groups: buffers.groupNames, Vars: &buffers.scope})
-	return outcomes, buffers.scope.missing, err
+	return rules.Apply(groups.Host{Name: m.HostName, Groups: buffers.groupNames, Vars: &buffers.scope})
 }
 
 func addComposedVars(rules []Rule, m *Machine, vars []ansible.Variable) []ansible.Variable {
@@ -156,13 +170,13 @@ func rulesNeedingSecrets(inv *Inventory, rules *groups.Rules, m *Machine) []int 
 	if m.withSecrets == nil {
 		return nil
 	}
-	revealed, _, err := runRules(rules, m, m.withSecrets, varsBeforeRules(inv, m, m.withSecrets.ChosenAddress))
+	revealed, err := runRules(rules, m, m.withSecrets, varsBeforeRules(inv, m, m.withSecrets.ChosenAddress))
 	if err != nil {
 		return nil
 	}
 	var places []int
 	for i, would := range revealed {
-		if inv.Rules[i].Kind == groups.Compose && !saysWhereAHostIs(inv.Rules[i].Name) {
+		if !inv.Rules[i].IsDecisive {
 			continue
 		}
 		did := m.Outcomes[i]

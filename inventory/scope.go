@@ -43,8 +43,8 @@ func (s *scope) Lookup(name string) (string, bool) {
 // LookupDocument returns a shared variable, or nil. An expression asks for it when Lookup has no such name.
 func (s *scope) LookupDocument(name string) *expr.Document { return s.machine.shared[name] }
 
-// HasVar reports whether the machine's rules see a variable or an attribute of that name.
-func (m *Machine) HasVar(name string) bool {
-	_, found := newScope(m).Lookup(name)
-	return found
-}
+// Lookup returns the JSON of a variable or an attribute, as include and exclude see it.
+func (m *Machine) Lookup(name string) (string, bool) { return newScope(m).Lookup(name) }
+
+// IsSharedVar reports whether the rules of every machine see one variable of that name, such as tf_outputs.
+func (inv *Inventory) IsSharedVar(name string) bool { return inv.shared[name] != nil }

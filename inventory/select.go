@@ -19,6 +19,9 @@ type Condition struct {
 
 func (c *Condition) String() string { return c.key + "[" + c.Expr + "]" }
 
+// Paths returns what the condition reads.
+func (c *Condition) Paths() []expr.Path { return c.program.Paths() }
+
 func compileConditions(config *Config) ([]Condition, error) {
 	var conditions []Condition
 	for _, entry := range config.Include {
@@ -127,7 +130,7 @@ func typesThatWouldBeKept(inv *Inventory, m *Machine, types []string) []string {
 func conditionError(inv *Inventory, m *Machine) error {
 	for i, result := range m.Conditions {
 		if c := &inv.Conditions[i]; result.Err != nil && (inv.Config.Rules.Strict || expr.IsLimit(result.Err)) {
-			hint := inv.ConditionHint(result)
+			hint := inv.conditionHint(result)
 			return finding.ErrorAt(c.Origin, fmt.Errorf("%s fails for %s: %w\n%s", c, m.Title(), result.Err, hint))
 		}
 	}

@@ -25,9 +25,9 @@ func withSecret(t *testing.T, resourceType, attributes, path string) *state.Stat
 	return s
 }
 
-func TestARuleThatMeetsASensitiveValueWarns(t *testing.T) {
+func TestARuleThatMeetsASensitiveValueFails(t *testing.T) {
 	s := withSecret(t, "aws_instance", `{"private_ip":"10.0.0.1","tags":{"env":"hunter2","role":"db"}}`, "tags.env")
-	for config, warns := range map[string]bool{
+	for config, fails := range map[string]bool{
 		"exclude: [tf.labels.env == 'hunter']":                      true,
 		"exclude: [\"tags.env | default('') is match('hunt')\"]":    true,
 		"include: [tags.role == 'db' and tags.env is not defined]":  true,
@@ -40,22 +40,19 @@ func TestARuleThatMeetsASensitiveValueWarns(t *testing.T) {
 		"include_sensitive: true\nexclude: [tf.labels.env == 'no']": false,
 	} {
 		inv, err := build(t, config, s)
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := messages(inv.Warnings)
-		if strings.Contains(got, "sensitive_rule") != warns || strings.Contains(got, "hunter2") {
+		got := messages(inv.Findings)
+		if (err != nil) != fails || strings.Contains(got, "sensitive_rule") != fails || strings.Contains(got, "hunter2") {
 			t.Errorf("%s: the warnings are %q", config, got)
 		}
 	}
 }
 
-func TestASensitiveDeclarationWarns(t *testing.T) {
+func TestASensitiveDeclarationFails(t *testing.T) {
 	const host = `{"name":"h","groups":["web"],"variables":{"ansible_host":"10.0.0.5","ansible_port":"2222"}}`
 	const group = `{"name":"g","children":["c"],"variables":{"ansible_port":"2222"}}`
 	for _, c := range []struct {
 		resourceType, attributes, path string
-		warns                          bool
+		fails                          bool
 	}{
 		{"ansible_host", host, "groups", true},
 		{"ansible_host", host, "variables", true},
@@ -67,21 +64,21 @@ func TestASensitiveDeclarationWarns(t *testing.T) {
 		{"ansible_group", group, "variables", true},
 	} {
 		inv, err := build(t, "", withSecret(t, c.resourceType, c.attributes, c.path))
-		if err != nil || strings.Contains(messages(inv.Warnings), "sensitive_declaration") != c.warns {
+		if (err != nil) != c.fails || strings.Contains(messages(inv.Findings), "sensitive_declaration") != c.fails {
 			t.Errorf("%s.%s: %v, %v", c.resourceType, c.path, inv.Warnings, err)
 		}
 	}
 }
 
-func TestWhatCannotBeWorkedOutWarns(t *testing.T) {
+func TestWhatCannotBeWorkedOutIsReported(t *testing.T) {
 	const both = "db 10.0.0.2; web 203.0.113.1"
 	onlyDeclared := []resources{{"ansible_host.h": declared("h", "")}}
 	runCases(t, []buildCase{
-		{"a composed name", "compose: {env: labels.env}\nexclude: [env == 'prod']", pair, both + "; !rule_fails"},
-		{"with a default", "compose: {env: labels.env}\nexclude: [env is defined]", pair, both + "; !rule_fails"},
-		{"the groups", "exclude: [group_names is defined]", pair, both + "; !rule_fails"},
-		{"in hostnames", "compose: {n: name}\nhostnames: [n, name]", pair, both + "; !rule_fails"},
-		{"vars in a group rule", "vars: {env: prod}\ngroups: {g: env == 'prod'}", pair, both + "; !rule_fails"},
+		{"a composed name", "compose: {env: labels.env}\nexclude: [env == 'prod']", pair, "error: [unknown_variable]"},
+		{"with a default", "compose: {env: labels.env}\nexclude: [env is defined]", pair, "error: [unknown_variable]"},
+		{"the groups", "exclude: [group_names is defined]", pair, "error: [unknown_variable]"},
+		{"in hostnames", "compose: {n: name}\nhostnames: [n, name]", pair, both + "; !hostname_unused"},
+		{"vars in a group rule", "vars: {env: prod}\ngroups: {g: env == 'prod'}", pair, "error: [unknown_variable]"},
 		{"hostnames that name nothing", "hostnames: ['tag:Name']", pair, both + "; !hostname_unused"},
 		{"a misspelt entry", "hostnames: [lables.role, name]", pair, both + "; !hostname_unused"},
 		{"an entry for other machines", "hostnames: [labels.dns, name]", pair, both},
@@ -105,9 +102,9 @@ func TestAnOutputNamedLikeASecretDrawsAdvice(t *testing.T) {
 	}
 }
 
-// Each case takes the part of the warning that the pattern finds, and puts it into a second config.
+// Each case takes the part of the finding that the pattern finds, and puts it into a second config.
 func TestHintsWorkWhenPasted(t *testing.T) {
-	const typeEntry = `(?s)(  resource_types:.*)`
+	const typeEntry = `(  resource_types:\n.*)`
 	aws := resources{
 		"aws_instance.a": `{"id":"i-1","public_ip":"203.0.113.1","private_ip":"10.0.0.1","tags":{"e":"d"}}`,
 	}
@@ -125,12 +122,12 @@ func TestHintsWorkWhenPasted(t *testing.T) {
 		{"compose: {e: tags.e}\nexclude: [e == 'x']", aws, `write (\S+)`, "  exclude: [$1 == 'x']", "a 203.0.113.1"},
 	} {
 		inv, err := build(t, c.config, c.machines.state(t))
-		if err != nil || len(inv.Warnings) != 1 {
-			t.Fatalf("%s: %v, %v", c.config, inv.Warnings, err)
+		if len(inv.Findings) != 1 {
+			t.Fatalf("%s: %v, %v", c.config, inv.Findings, err)
 		}
-		hint := regexp.MustCompile(c.hint).FindStringSubmatch(inv.Warnings[0].Message)
+		hint := regexp.MustCompile(c.hint).FindStringSubmatch(inv.Findings[0].Message)
 		if hint == nil {
-			t.Fatalf("no hint in %q", inv.Warnings[0].Message)
+			t.Fatalf("no hint in %q", inv.Findings[0].Message)
 		}
 		pasted := "  default_groups: []\n" + strings.ReplaceAll(c.pasted, "$1", hint[1])
 		inv, err = build(t, pasted, c.machines.state(t))

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
 	"unicode/utf16"
 
 	"tf-inventory/internal/rawjson"
@@ -99,8 +100,8 @@ func TestFormatsAgree(t *testing.T) {
 
 func TestPlannedState(t *testing.T) {
 	got := describe(mustParse(t, sample(t, "show-plan.terraform")).Planned)
-	const replaced = `terraform_data.cbd tainted=false deposed=false ` +
-		`{"input":"gen2","triggers_replace":"2","id":"known_after_apply","output":"known_after_apply"}`
+	var replaced = `terraform_data.cbd tainted=false deposed=false ` +
+		`{"input":"gen2","triggers_replace":"2","id":"` + rawjson.Unknown + `","output":"` + rawjson.Unknown + `"}`
 	if got[0] != replaced || !strings.HasPrefix(got[1], "terraform_data.counted[0] ") ||
 		strings.Contains(strings.Join(got[:len(got)-2], ""), "hunter2") {
 		t.Errorf("got:\n%s", strings.Join(got, "\n"))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"tf-inventory/internal/rawjson"
 )
 
 // The members are those that OpenTofu writes for `plan -target`, with a deletion and a null from a whole plan.
@@ -24,8 +26,8 @@ func TestPlannedOutputs(t *testing.T) {
 			"unknown":{"actions":["update"],"after_unknown":true}}}`))
 	want := []Output{
 		{Name: "new_secret", Value: `"s"`, Sensitive: true},
-		{Name: "partly", Value: `["known_after_apply","b"]`},
-		{Name: "unknown", Value: `"known_after_apply"`},
+		{Name: "partly", Value: `["` + rawjson.Unknown + `","b"]`},
+		{Name: "unknown", Value: `"` + rawjson.Unknown + `"`},
 		{Name: "untouched", Value: `"kept"`},
 		{Name: "untouched_secret", Value: `"s"`, Sensitive: true},
 	}

@@ -56,6 +56,15 @@ func newProgram(tree lang.Tree, err error) (*Program, error) {
 	return &Program{tree}, nil
 }
 
+// Path is a variable and the fixed look-ups that follow it, and Step is one of these.
+type (
+	Path = lang.Path
+	Step = lang.Step
+)
+
+// Paths returns every path that the source spells out.
+func (p *Program) Paths() []Path { return p.tree.Paths() }
+
 // JSON returns the result as compact JSON, in which an unknown value is the string rawjson.Unknown.
 func (p *Program) JSON(vars Vars) (json string, err error) {
 	err = p.tree.Run(vars, func(result py.Value) { json = py.CompactJSON(lang.StorableResult(result)) })

@@ -34,16 +34,20 @@ func code(name string, level Level) Code {
 var (
 	NoHosts           = code("no_hosts", Warning)
 	NoMachines        = code("no_machines", Warning)
+	UnknownMachines   = code("unknown_machines", Error)
+	MaybeMachines     = code("maybe_machines", Warning)
 	UnknownType       = code("unknown_type", Advice)
 	ExcludedByAddress = code("excluded_by_address", Warning)
-	AmbiguousName     = code("ambiguous_name", Warning)
-	AmbiguousOutput   = code("ambiguous_output", Warning)
+	AmbiguousName     = code("ambiguous_name", Error)
+	AmbiguousOutput   = code("ambiguous_output", Error)
 	Expect            = code("expect", Error)
 	Tainted           = code("tainted", Advice)
 )
 
 // Their names.
 var (
+	LostName         = code("lost_name", Error)
+	MisspeltName     = code("misspelt_name", Error)
 	Renamed          = code("renamed", Advice)
 	Localhost        = code("localhost", Warning)
 	HostnamesIgnored = code("hostnames_ignored", Advice)
@@ -56,7 +60,9 @@ var (
 var (
 	NoAddress         = code("no_address", Warning)
 	BadAddress        = code("bad_address", Warning)
-	SharedAddress     = code("shared_address", Warning)
+	SharedAddress     = code("shared_address", Error)
+	StaleAddress      = code("stale_address", Warning)
+	Alias             = code("alias", Warning)
 	AddressPending    = code("address_pending", Advice)
 	AddressOverridden = code("address_overridden", Advice)
 )
@@ -64,7 +70,8 @@ var (
 // The config and its rules.
 var (
 	RuleFails        = code("rule_fails", Warning)
-	GroupRuleFails   = code("group_rule_fails", Advice)
+	UnknownVariable  = code("unknown_variable", Error)
+	WrongType        = code("wrong_type", Error)
 	RuleUnused       = code("rule_unused", Advice)
 	ReservedName     = code("reserved_name", Advice)
 	DeclaredTemplate = code("declared_template", Advice)
@@ -74,9 +81,10 @@ var (
 
 // Secrets.
 var (
-	SensitiveRule        = code("sensitive_rule", Warning)
-	SensitiveDeclaration = code("sensitive_declaration", Warning)
-	SensitiveAddress     = code("sensitive_address", Warning)
+	SensitiveRule        = code("sensitive_rule", Error)
+	SensitiveDeclaration = code("sensitive_declaration", Error)
+	SensitiveAddress     = code("sensitive_address", Error)
+	WithheldLabel        = code("withheld_label", Error)
 	SensitiveLabels      = code("sensitive_labels", Advice)
 	NoVisibleLabels      = code("no_visible_labels", Warning)
 	SensitiveNotFound    = code("sensitive_not_found", Warning)

@@ -1,9 +1,13 @@
 package rawjson
 
-// Two placeholders stand in JSON text for values that expressions cannot see.
-const (
-	// Unknown is the text of the JSON string that stands for a value which a plan will know only after apply.
-	Unknown = "known_after_apply"
-	// Sensitive is the JSON, spelled exactly so, that stands for a sensitive value. Expressions find it undefined.
-	Sensitive = `{"__tf_inventory_hidden":true}`
+import (
+	"crypto/rand"
+	"strings"
 )
+
+// Unknown is the text of the JSON string that stands for a value which a plan will know only after apply.
+// It differs from run to run, so that no text in a state can be taken for it. Never show it.
+var Unknown = "unknown" + strings.ToLower(rand.Text())
+
+// Sensitive is the JSON, spelled exactly so, that stands for a sensitive value. Expressions find it undefined.
+const Sensitive = `{"__tf_inventory_hidden":true}`

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"tf-inventory/internal/finding"
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/inventory"
 )
@@ -105,10 +104,7 @@ func (b *bastions) findHostsBehind() error {
 	for _, h := range hosts {
 		b.behind[h] = true
 	}
-	for _, term := range unmatched {
-		b.all.Findings.Add(finding.New(finding.UnknownName, term, "bastion.for: "+b.inv.NothingNamed(term),
-			"--graph shows the names").At(b.config.Origin))
-	}
+	b.all.Findings.Add(b.inv.CheckPattern("bastion.for", b.config.Origin, b.config.For, unmatched)...)
 	return err
 }
 

@@ -64,9 +64,6 @@ func checkRules(inv *inventory.Inventory) finding.List {
 		rule := &inv.Rules[i]
 		if use.neverApplied() {
 			add(finding.RuleUnused, rule.Origin, rule.Title, "never applies\nsee --explain="+machineHosts(inv)[0].Name)
-		} else if rule.Kind == groups.Conditional && use.metWrongType {
-			add(finding.GroupRuleFails, rule.Origin, rule.Title, fmt.Sprintf("fails and counts as false: %v\nsee --explain=%s",
-				use.failure.Err, use.example.HostName))
 		}
 		if rule.Kind == groups.Compose && slices.Contains(reservedVars, rule.Name) {
 			add(finding.ReservedName, rule.Origin, rule.Title, "has a name that Ansible reserves\nrename the variable")

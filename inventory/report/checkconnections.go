@@ -1,52 +1,10 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
-
 	"tf-inventory/internal/finding"
-	"tf-inventory/internal/hostaddr"
 	"tf-inventory/inventory"
 	"tf-inventory/inventory/connect"
 )
-
-func checkMissingAddresses(inv *inventory.Inventory, connections *connect.Connections) finding.List {
-	var findings finding.List
-	for _, h := range inv.Hosts {
-		connection := connections.Of(h)
-		if !connection.Address.IsSet() && !h.GoesByName() && connection.UsesSSH() {
-			findings.Add(finding.New(finding.NoAddress, h.Name,
-				fmt.Sprintf("%s (%s) has no address, so Ansible would look its name up in DNS", h.Name, h.Title()),
-				"refresh the state, change `connect`, or exclude the machine"))
-		}
-	}
-	return findings
-}
-
-func checkSharedAddresses(inv *inventory.Inventory, connections *connect.Connections) finding.List {
-	type endpoint struct{ address, port, bastion string }
-	var shared []endpoint
-	users := map[endpoint][]*inventory.Host{}
-	for _, h := range inv.Hosts {
-		connection := connections.Of(h)
-		e := endpoint{address: hostaddr.Fold(connection.Address.Text), port: cmp.Or(connection.Port.Text, "22")}
-		if connection.Jump != nil {
-			e.bastion = connection.Jump.Address
-		}
-		users[e] = append(users[e], h)
-		if len(users[e]) == 2 && e.address != "" && !connection.Port.IsUnknown {
-			shared = append(shared, e)
-		}
-	}
-	var findings finding.List
-	for _, e := range shared {
-		findings.Add(finding.New(finding.SharedAddress, e.address,
-			fmt.Sprintf("%s have the same address, %s, so their plays would reach one machine",
-				inventory.ListHosts(users[e]), e.address),
-			"refresh the state, or give each network its bastion"))
-	}
-	return findings
-}
 
 // checkSettings gives one finding for all the hosts that have the same fault.
 func checkSettings(inv *inventory.Inventory, connections *connect.Connections) finding.List {

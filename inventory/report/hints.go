@@ -18,27 +18,27 @@ import (
 
 // composeHint guesses why a compose rule fails: it may be misspelt, be meant for another cloud,
 // or lack the quotes of a fixed value.
-func composeHint(inv *inventory.Inventory, rule *inventory.Rule, m *inventory.Machine, err error) string {
+func composeHint(inv *inventory.Inventory, variable, source string, m *inventory.Machine, err error) string {
 	if missing, _ := expr.AsUndefined(err); missing.Owner != nil {
 		return resources.Explain(inv.Resources(), err, err)
 	}
-	root, _, isPath := strings.Cut(rule.Expr, ".")
-	if m.HasVar(root) || rule.Expr == "" || strings.ContainsFunc(rule.Expr, ansible.IsSpecial) {
+	root, _, isPath := strings.Cut(source, ".")
+	if _, hasRoot := m.Lookup(root); hasRoot || source == "" || strings.ContainsFunc(source, ansible.IsSpecial) {
 		return "see --explain=" + m.HostName
 	}
 	lacks := m.Resource.Type + " has no such attribute; "
 	if isPath && root == "labels" || strings.HasSuffix(root, "_ip") && slices.Contains(machine.FactNames, root) {
-		return lacks + "tf." + rule.Expr + " works on every cloud"
+		return lacks + "tf." + source + " works on every cloud"
 	}
-	if meant := likelyMeant(rule.Expr, m); meant != "" && !isPath {
-		return fmt.Sprintf("%swrite %s: %s", lacks, rule.Name, meant)
+	if meant := likelyMeant(source, m); meant != "" && !isPath {
+		return fmt.Sprintf("%swrite %s: %s", lacks, variable, meant)
 	}
-	isWordForAddress := !isPath && (rule.Name == inventory.HostVar || soundsLikeAddress(root))
+	isWordForAddress := !isPath && (variable == inventory.HostVar || soundsLikeAddress(root))
 	if isWordForAddress || isPath && strings.Contains(root, "_") {
 		return lacks + "tf.public_ip, tf.private_ip and tf.labels work on every cloud"
 	}
 	return fmt.Sprintf("a rule is an expression: for a fixed value write %s: \"'%s'\", or put it under `vars`",
-		rule.Name, rule.Expr)
+		variable, source)
 }
 
 func soundsLikeAddress(word string) bool {

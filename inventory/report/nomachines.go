@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/inventory"
@@ -12,9 +14,9 @@ import (
 	"tf-inventory/inventory/internal/machine"
 )
 
-// warnOfEmptySources speaks of the states that hold something but gave no host. Beside other sources with hosts,
-// a state in which nothing looks like a machine draws no warning: that is the usual network or DNS state.
-func warnOfEmptySources(inv *inventory.Inventory) finding.List {
+// missingMachines speaks of the states that hold something but gave no host, and of machines of an unknown type.
+// Beside other sources with hosts, a state in which nothing looks like a machine is the usual network or DNS state.
+func missingMachines(inv *inventory.Inventory) finding.List {
 	hasMachines := map[*inventory.Source]bool{}
 	for _, m := range inv.Machines {
 		hasMachines[m.Source] = true
@@ -24,11 +26,17 @@ func warnOfEmptySources(inv *inventory.Inventory) finding.List {
 	}
 	var findings finding.List
 	for _, s := range inv.Sources {
-		if hasMachines[s] || s.IsEmpty() {
-			continue
-		}
 		types := unknownTypes(inv, s)
-		if len(inv.Machines) == 0 || slices.ContainsFunc(types, machine.LooksLikeMachines) {
+		isAlone := len(inv.Machines) == 0
+		isMachine := func(name string) bool { return isLikelyMachine(s, name, isAlone) }
+		switch {
+		case hasMachines[s]:
+			findings.Add(warnOfLikelyMachines(inv, s, lo.Filter(types, func(name string, _ int) bool {
+				return isMachine(name) && !machine.IsBuiltIn(name)
+			}))...)
+		case slices.ContainsFunc(types, isMachine):
+			findings.Add(finding.New(finding.UnknownMachines, s.Name, noMachinesMessage(s, types)...))
+		case !s.IsEmpty() && (isAlone || slices.ContainsFunc(types, machine.LooksLikeMachines)):
 			findings.Add(finding.New(finding.NoMachines, s.Name, noMachinesMessage(s, types)...))
 		}
 	}
@@ -37,6 +45,30 @@ func warnOfEmptySources(inv *inventory.Inventory) finding.List {
 		findings.Add(finding.New(finding.NoMachines, "all",
 			fmt.Sprintf("no machine became a host; %s: %s", first.Title(), first.WhyNoHost),
 			"--explain gives the reason for each"))
+	}
+	return findings
+}
+
+// isLikelyMachine wants an address, since a name alone misleads, as in aws_sfn_state_machine. Unless the inventory has
+// no machine at all, the type must be named like a machine too.
+func isLikelyMachine(s *inventory.Source, resourceType string, isAlone bool) bool {
+	if strings.HasPrefix(resourceType, "data.") || machine.IsScalingGroup(resourceType) {
+		return false
+	}
+	return (isAlone || machine.LooksLikeMachines(resourceType)) && typeEntry(s, resourceType) != ""
+}
+
+// warnOfLikelyMachines is silent where declared hosts may stand for the machines.
+func warnOfLikelyMachines(inv *inventory.Inventory, s *inventory.Source, types []string) finding.List {
+	if slices.ContainsFunc(inv.Declarations, func(d *inventory.Declaration) bool { return d.Source == s }) {
+		return nil
+	}
+	var findings finding.List
+	for _, name := range types {
+		findings.Add(finding.New(finding.MaybeMachines, name,
+			fmt.Sprintf("the %s resources of %s look like machines, but the type is not known", name, s.Location),
+			"set the type to false under resource_types, or make hosts of them:",
+			"  resource_types:", "    "+typeEntry(s, name)))
 	}
 	return findings
 }

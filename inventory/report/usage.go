@@ -3,22 +3,25 @@ package report
 import (
 	"errors"
 
+	"tf-inventory/groups"
 	"tf-inventory/internal/expr"
 	"tf-inventory/inventory"
 )
 
 // usage sums up what one expression of the config gave for all machines.
 type usage struct {
-	tried, failed, applied int
-	// example is a machine that the expression failed on, one with a wrong type if there is any, and failure says why.
-	example *inventory.Machine
-	failure inventory.Result
-	// metWrongType is set by a failure other than something being undefined.
-	metWrongType bool
+	tried, applied int
+	failures       []failure
 	// tooEarly is a variable that the expression asked for, and that is set only after it runs.
 	tooEarly, tooEarlyHint string
 	// needSecrets are the machines for which a sensitive value would have made a difference.
 	needSecrets []string
+}
+
+// failure is the result of an expression that failed for a machine.
+type failure struct {
+	inventory.Result
+	machine *inventory.Machine
 }
 
 func (u *usage) add(m *inventory.Machine, t inventory.Result) {
@@ -29,19 +32,12 @@ func (u *usage) add(m *inventory.Machine, t inventory.Result) {
 	if t.NeedsSecret {
 		u.needSecrets = append(u.needSecrets, m.Title())
 	}
-	if t.Err == nil {
-		return
-	}
-	u.failed++
-	isWrongType := !expr.IsUndefined(t.Err)
-	if u.example == nil || isWrongType && !u.metWrongType {
-		u.example = m
-		u.failure = t
-		u.metWrongType = isWrongType
+	if t.Err != nil {
+		u.failures = append(u.failures, failure{t, m})
 	}
 }
 
-func (u *usage) alwaysFailed() bool { return u.tried > 0 && u.failed == u.tried }
+func (u *usage) alwaysFailed() bool { return u.tried > 0 && len(u.failures) == u.tried }
 
 func (u *usage) neverApplied() bool { return u.tried > 0 && u.applied == 0 }
 
@@ -52,9 +48,7 @@ func ruleUsage(inv *inventory.Inventory) []usage {
 		m := h.Machine
 		for i, outcome := range m.Outcomes {
 			t := inventory.Result{Applies: len(outcome.Groups) > 0 || outcome.Err == nil && outcome.Value != ""}
-			// An unusable address has a warning of its own, and what a plan does not know is no fault.
-			isRefused := errors.Is(outcome.Err, inventory.ErrBadAddress) || errors.Is(outcome.Err, inventory.ErrNoAddress)
-			if !isRefused && !expr.IsUnknown(outcome.Err) {
+			if outcome.Err != nil && isFailure(outcome.Err) {
 				t.Err = outcome.Err
 			}
 			usages[i].add(m, t)
@@ -64,6 +58,13 @@ func ruleUsage(inv *inventory.Inventory) []usage {
 		}
 	}
 	return usages
+}
+
+// isFailure is false for an unusable address, which has a warning of its own, for an empty key, and for what a plan
+// does not know.
+func isFailure(err error) bool {
+	isRefused := errors.Is(err, inventory.ErrBadAddress) || errors.Is(err, inventory.ErrNoAddress)
+	return !isRefused && !groups.IsEmptyKey(err) && !expr.IsUnknown(err)
 }
 
 // resultUsage sums up each of the count conditions or entries of hostnames, whose results the function returns.

@@ -8,24 +8,6 @@ import (
 	"tf-inventory/inventory/internal/machine"
 )
 
-// sensitiveLabels names the machines that have sensitive labels, with the code NoVisibleLabels those that
-// have no other label, and with the code SensitiveLabels the rest.
-func sensitiveLabels(inv *inventory.Inventory, code finding.Code) finding.List {
-	var titles []string
-	for _, m := range inv.Machines {
-		isMeant := (len(m.Labels)+len(m.Tags) == 0) == (code == finding.NoVisibleLabels)
-		if m.HiddenLabels > 0 && isMeant && (m.IsHost() || m.IsExcluded) {
-			titles = append(titles, m.Title())
-		}
-	}
-	if len(titles) == 0 {
-		return nil
-	}
-	return finding.List{finding.New(code, titles[0],
-		"Terraform marks labels of "+finding.FirstFew(titles, 5)+" sensitive, so groups, include and exclude do not see them",
-		inventory.RevealSecretsHint)}
-}
-
 func warnOfFactRules(inv *inventory.Inventory) finding.List {
 	if len(inv.Config.ResourceTypes)+len(inv.Config.OutputHosts) == 0 {
 		return nil

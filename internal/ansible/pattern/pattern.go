@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -80,4 +81,19 @@ func (p *Pattern) Reads(groups []string) []string {
 		}
 	}
 	return read
+}
+
+// Terms yields the name in each term. For a wildcard or a regular expression it also yields a test of a name.
+func (p *Pattern) Terms() iter.Seq2[string, func(name string) bool] {
+	return func(yield func(string, func(string) bool) bool) {
+		for _, t := range p.terms {
+			matches := t.mayMatch
+			if t.matches == nil {
+				matches = nil
+			}
+			if !yield(t.name, matches) {
+				return
+			}
+		}
+	}
 }

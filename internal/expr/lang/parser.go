@@ -16,6 +16,7 @@ type parser struct {
 	previousEnd        int
 	depth              int
 	templatesInStrings bool
+	paths              []Path
 }
 
 func (p *parser) advance() token {

@@ -19,6 +19,7 @@ func (p *parser) operand() node {
 		case p.at("("):
 			result = &methodCallNode{result, p.arguments(), p.missingSince(start)}
 		default:
+			p.notePath(result)
 			return result
 		}
 	}

@@ -53,7 +53,9 @@ func (p *parser) embeddedTemplate(text string, offset int) node {
 		}
 	}()
 	inner := &parser{lexer: lexer{source: text}, library: p.library}
-	return inner.wholeTemplate()
+	template := inner.wholeTemplate()
+	p.paths = append(p.paths, inner.paths...)
+	return template
 }
 
 // wrappedCondition reads a condition that is all inside one {{ }}.

@@ -22,6 +22,7 @@ type Variables interface {
 type Tree struct {
 	root    node
 	library *Library
+	paths   []Path
 }
 
 // ParseExpression parses an expression without {{ }}.
@@ -62,8 +63,9 @@ func parse(source string, library *Library, rule func(*parser) node) (tree Tree,
 		panic(SyntaxErrorf(py.MaxSourceBytes,
 			"the expression is longer than the limit of %d KiB", py.MaxSourceBytes>>10))
 	}
-	root := rule(&parser{lexer: lexer{source: source}, library: library})
-	return Tree{root: root, library: library}, nil
+	p := &parser{lexer: lexer{source: source}, library: library}
+	root := rule(p)
+	return Tree{root: root, library: library, paths: p.paths}, nil
 }
 
 // env is the state of one evaluation.

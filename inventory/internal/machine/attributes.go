@@ -9,6 +9,9 @@ import (
 
 var labelAttributes = []string{"labels", "effective_labels", "terraform_labels", "tags", "tags_all", "freeform_tags"}
 
+// IsLabelAttribute reports whether some provider keeps its labels in an attribute of that name.
+func IsLabelAttribute(name string) bool { return slices.Contains(labelAttributes, name) }
+
 // AppendAttributes appends an object of the named attributes. With all, it also has every other attribute
 // except those that may carry a secret.
 func (m *Machine) AppendAttributes(out []byte, names []string, all bool) []byte {

@@ -49,7 +49,7 @@ type machineGroup struct {
 }
 
 // plannedMember stands in for the members that a plan does not know yet.
-const plannedMember = `{"name":` + unknownJSON + `,"network_interface":` + unknownJSON + `}`
+var plannedMember = `{"name":` + unknownJSON + `,"network_interface":` + unknownJSON + `}`
 
 func readGroup(shape *table.Members, attributes string) machineGroup {
 	g := machineGroup{shape: shape, inherited: map[string]string{}}

@@ -22,7 +22,7 @@ type probe struct {
 }
 
 // unknownJSON is a value that a plan does not know yet.
-const unknownJSON = `"` + rawjson.Unknown + `"`
+var unknownJSON = `"` + rawjson.Unknown + `"`
 
 func compilePaths(paths table.Paths) []probe {
 	probes := make([]probe, len(paths))
