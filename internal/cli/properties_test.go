@@ -20,6 +20,7 @@ import (
 )
 
 const propertyRules = `
+allow: [sensitive_rule, withheld_label]
 attributes: [labels, metadata, network_interface]
 compose:
   copy: labels

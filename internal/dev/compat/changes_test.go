@@ -15,12 +15,23 @@ import (
 //	{commands: `^bastion.* --list`, ignore: ` -o ControlPath=\S+`},
 //	{commands: `^live-off.yml --(list|export)`, exit: new(1), ignore: everything},
 var changes = []change{
-	// What every run warns of fails --check. These two were advice there.
-	{commands: `^((keys-)?clouds|bastion-sources).yml --check`, exit: new(2), ignore: everything},
+	// What every run warns of fails --check. These were advice there.
+	{commands: `^((keys-)?clouds|cloud-terraform|bastion-sources).yml --check`, exit: new(2), ignore: everything},
+	// Likely machines of an unknown type draw a warning.
+	{commands: `^cloud-terraform.yml`, warns: new(true)},
+	// A second name for a machine has a code of its own.
+	{commands: `^live.* --check --json`, old: `"shared_address"`, new: `"alias"`},
 	// A state that was never applied is an error, and so is the plan of a first apply.
 	{commands: `^(empty.yml|plan.json) --(list|export)`, exit: new(1), ignore: everything},
 	{commands: `^empty.yml --(graph|explain)`, warns: new(true)},
 	{commands: `^empty.yml --check`, ignore: everything},
+}
+
+// upgradeSteps has the line that CHANGELOG.md asks for in each config that is an error now. With it, the config must
+// give what the release gave.
+var upgradeSteps = map[string]string{
+	"clouds.yml":      "allow: [withheld_label]",
+	"keys-clouds.yml": "allow: [withheld_label]",
 }
 
 // everything, as a change's ignore, leaves the whole of standard output uncompared.

@@ -174,6 +174,9 @@ func unpackInputs(t *testing.T) (dir string, commands []string) {
 		if filepath.Ext(file.Name) != ".yml" {
 			continue
 		}
+		if step := upgradeSteps[file.Name]; step != "" && *recordOutput == "" {
+			files[file.Name] += step + "\n"
+		}
 		for _, mode := range everyConfigsModes {
 			commands = append(commands, file.Name+" "+mode)
 		}
