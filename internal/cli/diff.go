@@ -2,31 +2,30 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
+	"io"
+	"slices"
 
 	"tf-inventory/groups"
 	"tf-inventory/internal/ansible/static"
 	"tf-inventory/internal/diff"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
-	"tf-inventory/internal/userfile"
-	"tf-inventory/state/backend"
+	"tf-inventory/inventory"
 )
 
 func (c *command) diff(ctx context.Context) error {
-	isStatic := isStaticInventory(c.operand)
-	if c.exact && !isStatic {
-		return errors.New("--exact compares with an INI or YAML inventory, not with a state or a plan\n" +
-			"leave it out, or compare with the --export yaml of that state")
-	}
+	kind := kindOfOther(c.operand)
 	request := c.request()
-	request.AllowAbsent = !isStatic // The other state may be the plan of a first apply.
-	if !isStatic {
+	var input bytes.Buffer
+	switch kind {
+	case otherConfig:
+		request.Stdin = io.TeeReader(c.Stdin, &input) // Both configs may read a state from there.
+	case otherState:
+		request.AllowAbsent = true // The other state may be the plan of a first apply.
 		// The other side is a state, so what the cloud says would all count as a change.
 		request.Live, request.StatesOnly = new(false), true
 	}
@@ -35,9 +34,13 @@ func (c *command) diff(ctx context.Context) error {
 		return err
 	}
 	result := output.Comparison{Before: describeSources(loaded), After: c.operand}
-	if isStatic {
+	switch kind {
+	case otherStatic:
 		err = c.compareWithStatic(loaded, &result)
-	} else {
+	case otherConfig:
+		request.Config, request.Stdin = c.operand, io.MultiReader(&input, c.Stdin)
+		err = c.compareWithConfig(ctx, loaded, request, &result)
+	default:
 		err = c.compareWithState(ctx, loaded, &result)
 	}
 	if err != nil {
@@ -67,32 +70,6 @@ func (c *command) printComparison(result output.Comparison) error {
 	return nil
 }
 
-func isStaticInventory(path string) bool {
-	ext := strings.ToLower(filepath.Ext(path))
-	info, err := os.Stat(path)
-	switch {
-	case backend.IsURL(path) || ext == ".tfstate" || ext == ".json" || err == nil && info.IsDir():
-		return false
-	case ext == ".ini" || ext == ".yml" || ext == ".yaml":
-		return true
-	case err != nil || !info.Mode().IsRegular():
-		return false
-	}
-	start, _ := userfile.ReadAtMost(path, 4096)
-	return len(bytes.TrimSpace(start)) > 0 && !startsLikeState(start)
-}
-
-// startsLikeState knows JSON, a zipped plan, gzip, and the output of the setup-terraform wrapper.
-func startsLikeState(start []byte) bool {
-	text := bytes.TrimSpace(userfile.UTF8(start))
-	for _, prefix := range []string{"{", "PK\x03", "\x1f\x8b", "[command]/", "::debug::"} {
-		if bytes.HasPrefix(text, []byte(prefix)) {
-			return true
-		}
-	}
-	return false
-}
-
 func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparison) error {
 	file, err := static.Load(c.operand)
 	if err != nil {
@@ -100,12 +77,14 @@ func (c *command) compareWithStatic(loaded *load.Result, result *output.Comparis
 	}
 	c.warnOfFile(file)
 	paired := diff.PairWithFile(loaded.Inventory, loaded.Connections, file)
-	result.IgnoredGroups = paired.IgnoredGroups()
+	secrets := loaded.Inventory.Secrets().InFile(file.Texts...)
+	result.IgnoredGroups = secrets.ShowTexts(paired.IgnoredGroups())
 	result.CouldBeExact = !c.exact
 	if c.exact {
-		result.Changes = paired.ExactChanges(loaded.Inventory.Secrets().InFile(file.Texts...))
+		result.Changes = paired.ExactChanges(secrets)
 	} else {
 		result.Changes = paired.Changes()
+		diff.Hide(result.Changes, secrets)
 	}
 	c.warnOfCleanedGroup(loaded, result.Changes)
 	return nil
@@ -138,6 +117,36 @@ func (c *command) compareWithState(ctx context.Context, loaded *load.Result, res
 	}
 	c.warnOf(other.Findings)
 	result.After = other.Location
-	result.Changes = diff.Compare(loaded.Inventory, other.Inventory)
+	result.Changes = c.changesBetween(loaded.Inventory, other.Inventory)
 	return nil
+}
+
+func (c *command) compareWithConfig(
+	ctx context.Context, loaded *load.Result, request load.Request, result *output.Comparison,
+) error {
+	other, err := load.Inventory(ctx, request)
+	if err != nil {
+		return err
+	}
+	// Both configs mostly read one state, and what is said about that need not be said twice.
+	other.Findings = slices.DeleteFunc(other.Findings, func(f finding.Finding) bool {
+		return slices.Contains(loaded.Findings, f)
+	})
+	c.warnOf(other.WithoutSecrets(other.Findings))
+	result.Before = cmp.Or(loaded.Config.Path, result.Before)
+	result.Changes = c.changesBetween(loaded.Inventory, other.Inventory)
+	return nil
+}
+
+func (c *command) changesBetween(before, after *inventory.Inventory) []diff.Change {
+	compare := diff.Compare
+	if c.exact {
+		compare = diff.CompareExactly
+	}
+	changes := compare(before, after)
+	if len(changes) > 0 {
+		diff.Hide(changes, before.Secrets())
+		diff.Hide(changes, after.Secrets())
+	}
+	return changes
 }

@@ -33,7 +33,8 @@ func (c *command) explainOne(loaded *load.Result, name string) error {
 	host := loaded.Inventory.Host(name)
 	if host == nil {
 		// A machine that is no host, or that lost its name, can be asked for by its cloud name or its address.
-		verdicts := slices.DeleteFunc(report.Verdicts(loaded.Inventory), func(v report.Verdict) bool { return !isAbout(v, name) })
+		isAboutAnother := func(v report.Verdict) bool { return !isAbout(v, name) }
+		verdicts := slices.DeleteFunc(report.Verdicts(loaded.Inventory), isAboutAnother)
 		if len(verdicts) == 0 {
 			return fmt.Errorf("there is no host or resource %q%s\n--explain with no name lists them all",
 				name, suggest.Hint(name, inventory.HostNames(loaded.Inventory.Hosts)))

@@ -18,8 +18,12 @@ import (
 
 func (c *command) export(ctx context.Context) error {
 	format := output.FormatNamed(c.operand)
-	loaded, err := c.loadToUse(ctx, c.request())
+	loaded, err := load.Inventory(ctx, c.request())
 	if err != nil {
+		return err
+	}
+	loaded.Findings.Add(loaded.Config.Judge(format.Check(loaded.Inventory))...)
+	if err := c.judge(ctx, loaded); err != nil {
 		return err
 	}
 	if format.IsForConnecting {

@@ -66,7 +66,7 @@ func newFlagSet(o *options) *pflag.FlagSet {
 	flags.StringArrayVar(&o.limit, "limit", nil, "only the hosts that a pattern selects")
 	flags.StringVarP(&o.user, "user", "u", "", "the user to log in as, unless a variable names one")
 	flags.StringVar(&o.keyFile, "private-key", "", "the key to log in with, unless a variable names one")
-	flags.BoolVar(&o.exact, "exact", false, "also compare variables, child groups and the order of hosts")
+	flags.BoolVar(&o.exact, "exact", false, "also compare all variables, child groups and the order of hosts")
 	flags.StringVar(&o.from, "from", "", "the inventory that --init replaces")
 	flags.BoolVar(&o.asJSON, "json", false, "print the result of --check, --diff or --drift as JSON")
 	return flags

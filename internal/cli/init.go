@@ -74,7 +74,7 @@ func (c *command) tryAndWrite(path, text string, project adopt.Project) (*load.R
 	if err != nil {
 		return nil, err
 	}
-	if err := createExecutable(path, text); err != nil {
+	if err := createExecutable(path, text, modeOfConfig(path, c.from)); err != nil {
 		return nil, fmt.Errorf("%w\nrun --init in a directory that you can write to", err)
 	}
 	c.warnOf(built.Findings)
@@ -124,8 +124,8 @@ func relativePath(dir, path string) (string, error) {
 	return relative, errors.Join(fromErr, toErr, err)
 }
 
-func createExecutable(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fs.FileMode(0o755))
+func createExecutable(path, text string, mode fs.FileMode) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

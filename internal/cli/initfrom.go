@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -78,6 +79,20 @@ func dirWithVars(inventoryPath string) string {
 		}
 	}
 	return ""
+}
+
+// modeOfConfig keeps a config private unless anyone may read the inventory that it was made from, since a secret with
+// an ordinary name and form is copied. An inventory that only the state has counts as private.
+func modeOfConfig(path, from string) fs.FileMode {
+	isPublic := func(name string, permission fs.FileMode) bool {
+		info, err := os.Stat(name)
+		return err == nil && info.Mode()&permission != 0
+	}
+	dir := filepath.Dir(from)
+	if from == "" || isPublic(from, 0o004) && (isPublic(dir, 0o001) || isSameDir(dir, filepath.Dir(path))) {
+		return 0o755
+	}
+	return ownerOnly
 }
 
 func isSameDir(a, b string) bool {

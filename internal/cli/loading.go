@@ -37,7 +37,7 @@ func (c *command) loadToShow(ctx context.Context, request load.Request) (*load.R
 	if err != nil {
 		return nil, err
 	}
-	c.warnOf(loaded.Findings)
+	c.warnOf(loaded.WithoutSecrets(loaded.Findings))
 	return loaded, ctx.Err()
 }
 

@@ -38,7 +38,7 @@ func modes() []mode {
 		{flag: "check", run: (*command).check,
 			usage: "look for problems"},
 		{flag: "diff", value: "OTHER", run: (*command).diff,
-			usage: "compare with another state, a plan or a static inventory"},
+			usage: "compare with another state, a plan, a config or a static inventory"},
 		{flag: "drift", run: (*command).drift,
 			usage: "compare the state with the cloud"},
 		{flag: "wait", value: "DURATION", byDefault: "5m", run: (*command).wait,

@@ -20,7 +20,7 @@ import (
 )
 
 const propertyRules = `
-allow: [sensitive_rule, withheld_label]
+allow: [sensitive_rule, withheld_label, variable_lost]
 attributes: [labels, metadata, network_interface]
 compose:
   copy: labels

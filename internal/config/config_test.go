@@ -64,7 +64,8 @@ func TestEveryKey(t *testing.T) {
 			"[{ansible_port 2222 testdata/every-key.yml:17} {managed true testdata/every-key.yml:18}]"},
 		{*inv.Rules.KeyedGroups[0].Separator + *inv.Rules.KeyedGroups[0].DefaultValue, "none"},
 		{[]bool{inv.Rules.Strict, inv.Rules.NoLeadingSeparator, inv.Rules.KeepDashes,
-			inv.IncludeSensitive.All, inv.RootModuleOnly, inv.AllAttributes}, []bool{true, true, true, true, true, true}},
+			inv.IncludeSensitive.All, inv.RootModuleOnly, inv.AllAttributes},
+			[]bool{true, true, true, true, true, true}},
 		{*c.Connection.Bastion, connect.Bastion{Host: "gate", User: "ops", Port: 2200,
 			KeyFile: keyFile, Origin: "testdata/every-key.yml:30"}},
 		{inv.Vars, []ansible.Variable{

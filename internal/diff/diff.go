@@ -1,4 +1,4 @@
-// Package diff compares two inventories by their hosts, addresses and groups.
+// Package diff compares two inventories by their hosts, addresses, groups and variables.
 // Begin with [Compare], or with [PairWithFile] for a static inventory.
 package diff
 
@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/inventory"
 )
 
 // Kind is what happened to a host.
@@ -39,18 +38,11 @@ type Field struct {
 	After  string `json:"after,omitempty"`
 	// Unknown marks a value that only the apply will tell.
 	Unknown bool `json:"unknown,omitempty"`
-}
+	// IsTemplateOnOneSide marks equal characters that Ansible evaluates on one side, and takes for text on the other.
+	IsTemplateOnOneSide bool `json:"-"`
 
-// Compare returns the changes that lead from one inventory to another that the same config made, ordered by host.
-func Compare(before, after *inventory.Inventory) []Change {
-	old, next := describeHosts(before), describeHosts(after)
-	partners := pair(old, next)
-	for _, h := range old {
-		if partner := partners[h]; partner != nil {
-			h.undecidedGroups = inventory.GroupNames(undecidedGroups(before, h.built, partner.built))
-		}
-	}
-	return changesBetween(old, next, partners)
+	// variable is the name of the variable, or of the member of one, whose JSON values Before and After are.
+	variable string
 }
 
 func changesBetween(before, after []*host, partners map[*host]*host) []Change {
@@ -94,7 +86,7 @@ func (c Change) isAny() bool {
 
 func compareHosts(old, next *host) Change {
 	change := Change{Host: old.name, Kind: Changed}
-	if old.facts.ID != next.facts.ID && old.facts.ID != "" && next.facts.ID != "" {
+	if isRecreated(old, next) {
 		change.Kind = Recreated
 	}
 	if old.name != next.name {
@@ -108,9 +100,19 @@ func compareHosts(old, next *host) Change {
 	if next.isFromCloud {
 		change.Fields = append(change.Fields, compareStatusAndName(old.facts, next.facts)...)
 	}
+	for _, field := range old.changedVars {
+		// The addresses are there already.
+		if !slices.ContainsFunc(change.Fields, func(f Field) bool { return f.Name == field.Name }) {
+			change.Fields = append(change.Fields, field)
+		}
+	}
 	change.Joined = without(next.groups, old.groups)
 	change.Left = without(without(old.groups, next.groups), old.undecidedGroups)
 	return change
+}
+
+func isRecreated(old, next *host) bool {
+	return old.facts.ID != next.facts.ID && old.facts.ID != "" && next.facts.ID != ""
 }
 
 func compareAddresses(old, next *host) []Field {

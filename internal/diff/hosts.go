@@ -24,6 +24,8 @@ type host struct {
 	isFromCloud    bool
 	// undecidedGroups are the groups that the host may or may not keep after the apply.
 	undecidedGroups []string
+	// changedVars are the variables in which the host's partner differs.
+	changedVars []Field
 }
 
 func describeHosts(inv *inventory.Inventory) []*host {

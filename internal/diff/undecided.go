@@ -21,7 +21,8 @@ func undecidedGroups(inv *inventory.Inventory, h, planned *inventory.Host) []*in
 		}
 	}
 	for _, given := range h.Machine.GivenGroups {
-		if slices.ContainsFunc(planned.Machine.GivenGroups, func(g *inventory.GivenGroup) bool { return mayBecome(g, given) }) {
+		mayBeIt := func(g *inventory.GivenGroup) bool { return mayBecome(g, given) }
+		if slices.ContainsFunc(planned.Machine.GivenGroups, mayBeIt) {
 			add(given.Name)
 		}
 	}

@@ -9,12 +9,11 @@ import (
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/secret"
 	"tf-inventory/inventory"
 )
 
 // compareVars compares the variables that a host has in a play, wherever each side sets them.
-func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host, secrets secret.Known) []Field {
+func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host) []Field {
 	ours := c.inv.Layers(h).Merged()
 	theirs := c.file.EffectiveVars(partner)
 	isSettled := map[string]bool{"ansible_host": true} // Changes compares the address.
@@ -29,45 +28,37 @@ func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host, secrets 
 	}
 
 	var fields []Field
-	report := func(name, before, after string) {
-		field := Field{Name: name, Before: before, After: after}
-		if !secrets.MayShow(name, before) || !secrets.MayShow(name, after) {
-			field.Before, field.After = hide(before), hide(after)
-		} else if before == after {
-			field.Before += " (as text, not as a template)"
-		}
-		fields = append(fields, field)
-	}
 	for _, v := range theirs {
 		if own := ourValues[v.Name]; !isSettled[v.Name] && !isSameValue(own, v) {
-			report(v.Name, own.JSON, v.JSON)
+			fields = append(fields, variableField(v.Name, own.JSON, v.JSON))
 		}
 		isSettled[v.Name] = true
 	}
 	for _, v := range ours {
 		if !isSettled[v.Name] && v.Name != "tf" && v.Name != "tf_outputs" {
-			report(v.Name, v.JSON, "")
+			fields = append(fields, variableField(v.Name, v.JSON, ""))
 		}
 	}
 	return fields
 }
 
-func hide(value string) string {
-	if value == "" {
-		return ""
-	}
-	return secret.Placeholder
+// variableField takes the JSON values of a variable that differs.
+func variableField(name, before, after string) Field {
+	field := newField(name, before, after)
+	field.variable = name
+	field.IsTemplateOnOneSide = before == after
+	return field
 }
 
 // isSameValue tells 1 from "1" and from 1.0, and a template from the same characters as text.
 func isSameValue(ours ansible.Variable, theirs ansible.Variable) bool {
-	if ours.JSON == theirs.JSON && (ours.Trusted || !ansible.HoldsTemplate(ours.JSON)) {
+	if ours.JSON == theirs.JSON && (ours.Trusted == theirs.Trusted || !ansible.HoldsTemplate(ours.JSON)) {
 		return true
 	}
-	if ours.JSON == "" {
+	if ours.JSON == "" || theirs.JSON == "" {
 		return false
 	}
-	return reflect.DeepEqual(meaning(ours.JSON, ours.Trusted), meaning(theirs.JSON, true))
+	return reflect.DeepEqual(meaning(ours.JSON, ours.Trusted), meaning(theirs.JSON, theirs.Trusted))
 }
 
 // template is a string that Ansible evaluates.

@@ -147,6 +147,7 @@ var (
 
 // Static inventories: those that --export writes, and those that --diff and --from read.
 var (
+	VariableLost   = code("variable_lost", Error)
 	LeftOut        = code("left_out", Warning)
 	OddLine        = code("odd_line", Warning)
 	RuleGuessed    = code("rule_guessed", Warning)

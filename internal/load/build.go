@@ -56,6 +56,20 @@ func (r *Result) withSources(sources []inventory.Source) (*Result, error) {
 	return &built, nil
 }
 
+// WithoutSecrets returns findings as people may see them. A message can quote a secret that the config lets through,
+// as when a rule puts one into a group's name.
+func (r *Result) WithoutSecrets(findings finding.List) finding.List {
+	if r.Config.Inventory.IncludeSensitive.IsEmpty() || len(findings) == 0 {
+		return findings
+	}
+	secrets := r.Inventory.Secrets()
+	redacted := slices.Clone(findings)
+	for i, f := range redacted {
+		redacted[i].Subject, redacted[i].Message = secrets.Redact(f.Subject), secrets.Redact(f.Message)
+	}
+	return redacted
+}
+
 // AsksClouds reports whether the inventory has anything from a cloud.
 func (r *Result) AsksClouds() bool { return r.IsLive || len(r.folders) > 0 }
 

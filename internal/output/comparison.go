@@ -66,6 +66,9 @@ func changeRows(change diff.Change) [][]terminal.Cell {
 			after = "(known after apply)"
 		}
 		text := before + " -> " + after
+		if f.IsTemplateOnOneSide {
+			text = before + " (a template on one side, and text on the other)"
+		}
 		switch change.Kind {
 		case diff.Added:
 			text = after

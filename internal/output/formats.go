@@ -17,6 +17,8 @@ type Format struct {
 	write func(*bufio.Writer, *inventory.Inventory, *connect.Connections) (leftOut []string)
 	// leftOut is the warning about that, with %s in the place of the list.
 	leftOut string
+	// lost, unless it is nil, returns those of the user's variables that the format cannot hold.
+	lost func(*inventory.Inventory) []string
 	// IsForConnecting is set for a format that depends on what Ansible reads besides the inventory.
 	IsForConnecting bool
 	// NeedsHostKeys is set for a format that is worth asking the clouds for host keys.
@@ -27,6 +29,7 @@ var formats = []Format{
 	{
 		Name:    "ini",
 		write:   INI,
+		lost:    lostInINI,
 		leftOut: "left out, because the ini format cannot hold it safely: %s\n--export yaml holds everything",
 	},
 	{
@@ -53,6 +56,20 @@ var formats = []Format{
 		leftOut:         "left out, for lack of an IP address or a name: %s\n--connect chooses the address",
 		IsForConnecting: true,
 	},
+}
+
+// Check returns an error if a playbook would run with other variables on the export than on the inventory.
+func (f Format) Check(inv *inventory.Inventory) finding.List {
+	if f.lost == nil {
+		return nil
+	}
+	lost := f.lost(inv)
+	if len(lost) == 0 {
+		return nil
+	}
+	return finding.List{finding.New(finding.VariableLost, lost[0],
+		"the "+f.Name+" format cannot hold these variables safely: "+finding.FirstFew(lost, 20),
+		"use --export yaml, which holds everything")}
 }
 
 // Write writes an inventory, and warns of what the format cannot hold.

@@ -55,6 +55,26 @@ func INI(w *bufio.Writer, inv *inventory.Inventory, _ *connect.Connections) (lef
 	return leftOut
 }
 
+// lostInINI returns the variables that INI must leave out, wholly or in part. It passes over tf and tf_outputs, which
+// hold all that a state has, needed or not, and for which no weaker variable could stand in.
+func lostInINI(inv *inventory.Inventory) (lost []string) {
+	check := func(owner string, vars []ansible.Variable) {
+		for _, v := range vars {
+			if v.Name != inventory.FactsVar && v.Name != inventory.OutputsVar {
+				iniVar(owner, v, &lost)
+			}
+		}
+	}
+	check("all", inv.Vars)
+	for _, g := range inv.Groups {
+		check(g.Name, g.Vars)
+	}
+	for _, h := range inv.Hosts {
+		check(h.Name, h.VarsForAnsible())
+	}
+	return lost
+}
+
 // iniVar returns a variable as the Python literal that Ansible reads in an INI file, or "".
 func iniVar(owner string, v ansible.Variable, leftOut *[]string) (name, literal string) {
 	name = keyOf(v.Name, v.Trusted)

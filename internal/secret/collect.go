@@ -56,6 +56,12 @@ func (c collector) collect(states []*state.State) Known {
 			c.addOutput(output)
 		}
 	}
+	// A test database's password may be the name of its resource, which is in every address and in a group's name.
+	for _, s := range states {
+		for i := range s.Resources {
+			c.standings[s.Resources[i].Name] = open
+		}
+	}
 	c.indexSecrets()
 	return c.Known
 }
@@ -97,6 +103,9 @@ func (c collector) addOutput(output state.Output) {
 	kept := Without(output.Name, output.Value)
 	if output.Sensitive && isLetThrough || !output.Sensitive && kept != output.Value {
 		c.readable[output.Name] = true
+	}
+	if output.Sensitive && isLetThrough {
+		c.derived[output.Name] = true // Its value may be too short to be known again.
 	}
 	isWithheldAt := leftOut(output.Value, kept)
 	rawjson.Leaves(output.Value, func(path []rawjson.Step, json string) {

@@ -108,6 +108,30 @@ func (k Known) ShowText(text string) string {
 	return text
 }
 
+// ShowTexts is [Known.ShowText] for each of some texts.
+func (k Known) ShowTexts(texts []string) []string {
+	shown := slices.Clone(texts)
+	for i, text := range shown {
+		shown[i] = k.ShowText(text)
+	}
+	return shown
+}
+
+// Redact returns a message with [Placeholder] in the place of each of the states' secrets.
+func (k Known) Redact(message string) string {
+	var redacted strings.Builder
+	for message != "" {
+		if length := k.lengthAtStart(message); length > 0 {
+			redacted.WriteString(Placeholder)
+			message = message[length:]
+		} else {
+			redacted.WriteByte(message[0])
+			message = message[1:]
+		}
+	}
+	return redacted.String()
+}
+
 // AddRule notes that a rule's variable is as secret as what its expression reads. Rules must come in their order.
 // The value alone cannot tell, since a filter may have changed it.
 func (k Known) AddRule(variable, expression string) {
@@ -140,12 +164,21 @@ func (k Known) isSurelyHarmless(name, json string) bool {
 func (k Known) IsShownOpenly(text string) bool { return k.standings[text] == open }
 
 func (k Known) isInText(text string) bool {
-	for i := 0; i+startLength <= len(text); i++ {
-		for _, secret := range k.byStart[text[i:i+startLength]] {
-			if strings.HasPrefix(text[i:], secret) {
-				return true
-			}
+	for i := range len(text) {
+		if k.lengthAtStart(text[i:]) > 0 {
+			return true
 		}
 	}
 	return k.standings[text] == hidden || k.standings[text] == surelySecret
+}
+
+// lengthAtStart returns the length of the longest secret that a text starts with, or 0.
+func (k Known) lengthAtStart(text string) int {
+	length := 0
+	for _, secret := range k.byStart[text[:min(len(text), startLength)]] {
+		if strings.HasPrefix(text, secret) {
+			length = max(length, len(secret))
+		}
+	}
+	return length
 }

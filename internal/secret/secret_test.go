@@ -76,9 +76,10 @@ func TestOrdinaryValuesStay(t *testing.T) {
 
 func TestAMapLosesOnlyItsSecrets(t *testing.T) {
 	for whole, want := range map[string]string{
-		`{"user":"app","api_key":"x"}`:                                     `{"user":"app"}`,
-		`[{"id":"a","metadata":{"role":"web","startup-script":"x"}}]`:      `[{"id":"a","metadata":{"role":"web"}}]`,
-		`[{"name":"DB_PASSWORD","value":"x"},{"name":"PORT","value":"1"}]`: `[{"name":"DB_PASSWORD"},{"name":"PORT","value":"1"}]`,
+		`{"user":"app","api_key":"x"}`:                                `{"user":"app"}`,
+		`[{"id":"a","metadata":{"role":"web","startup-script":"x"}}]`: `[{"id":"a","metadata":{"role":"web"}}]`,
+		`[{"name":"DB_PASSWORD","value":"x"},{"name":"PORT","value":"1"}]`: `[{"name":"DB_PASSWORD"},` +
+			`{"name":"PORT","value":"1"}]`,
 	} {
 		if got := Without("app", whole); got != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -81,7 +81,8 @@ func explainVars(inv *inventory.Inventory, h *inventory.Host, secrets secret.Kno
 		if place < 0 {
 			v = ansible.Variable{Name: candidate.Name, JSON: "null", Origin: candidate.Origin}
 		}
-		causes = append(causes, Cause{Subject: v.Name, Value: secrets.Show(v.Name, v.JSON), Because: "from " + v.Origin})
+		value := secrets.Show(v.Name, v.JSON)
+		causes = append(causes, Cause{Subject: v.Name, Value: value, Because: "from " + v.Origin})
 	}
 	return causes
 }

@@ -32,8 +32,8 @@ func TestAFailureStopsAnsible(t *testing.T) {
 
 		s.writeConfig("state_file: missing.tfstate\n")
 		s.stops("missing.tfstate", "ansible-inventory", "-i", "good.ini", "-i", configName, "--graph")
-		s.write("flags.yml", "#!/usr/bin/env -S tf-inventory --config\nplugin: tf-inventory\nstate_file: gone.tfstate\n")
-		s.stops("gone.tfstate", "ansible", "-i", "flags.yml", "localhost", "-m", "debug", "-a", "msg='it ran'")
+		s.write("flags.yml", "#!/usr/bin/env -S tf-inventory --config\nplugin: tf-inventory\nstate_file: gone.json\n")
+		s.stops("gone.json", "ansible", "-i", "flags.yml", "localhost", "-m", "debug", "-a", "msg='it ran'")
 	})
 }
 

@@ -142,6 +142,7 @@ vars:
 		s.sameView("yaml", exported, seen)
 
 		s.replace(configName, "  through:", "  # through:") // it needs a value that INI leaves out
+		s.write(configName, s.read(configName)+"\nallow: [variable_lost]\n")
 		s.contains(s.exits(0, "tf-inventory", "--export", "ini", "--output", "hosts.ini"), "left out")
 		exported, _ = s.see("hosts.ini")
 		equal(s, "ini: groups", exported.Groups, seen.Groups)

@@ -40,7 +40,9 @@ func (x joinIndex) add(s *state.State, k *kind, includeSensitive secret.Selectio
 	}
 }
 
-func indexJoin(s *state.State, join *table.Join, machineTypes []string, includeSensitive secret.Selection) *indexedJoin {
+func indexJoin(
+	s *state.State, join *table.Join, machineTypes []string, includeSensitive secret.Selection,
+) *indexedJoin {
 	indexed := &indexedJoin{from: compilePaths(join.From)}
 	for i := range join.Hops {
 		indexed.values = append(indexed.values, indexHop(s, &join.Hops[i], includeSensitive))

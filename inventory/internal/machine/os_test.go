@@ -32,5 +32,6 @@ func TestTheConfigSetsFQDNAndOS(t *testing.T) {
 		resource("aws_instance.a", `{"private_dns":"a.ec2.internal","tags":{"Host":"a","System":"Windows"}}`),
 		resource("aws_instance.b", `{"ami":"ami-1"}`),
 		resource("data.aws_ami.b", `{"id":"ami-1","platform":"windows"}`),
-	), secret.Selection{}), facts{FQDN: "a", OS: "windows", Labels: map[string]string{"Host": "a", "System": "Windows"}}, facts{})
+	), secret.Selection{}),
+		facts{FQDN: "a", OS: "windows", Labels: map[string]string{"Host": "a", "System": "Windows"}}, facts{})
 }

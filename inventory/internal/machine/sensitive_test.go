@@ -85,7 +85,8 @@ func TestSensitivePartsOfAGroup(t *testing.T) {
 
 func TestNothingToReveal(t *testing.T) {
 	plain := find(t, resource("aws_instance.a", `{"id":"i-1"}`))
-	included := catalog(t).Find(stateOf(t, resource("aws_instance.a", `{"id":"i-1"}`, "id")), secret.Selection{All: true})
+	included := catalog(t).Find(stateOf(t, resource("aws_instance.a", `{"id":"i-1"}`, "id")),
+		secret.Selection{All: true})
 	output := readOutput(t, state.Output{Name: "ip", Value: `"10.0.0.1"`}, "", false)
 	for i, m := range slices.Concat(plain, included, output) {
 		if m.Revealed() != nil {

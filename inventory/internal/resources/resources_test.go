@@ -93,7 +93,8 @@ func TestSensitiveValuesNeedIncludeSensitive(t *testing.T) {
 	if got, _ := program.JSON(vars{root: Tree(parsed, secret.Selection{})}); strings.Contains(got, "hunter2") {
 		t.Errorf("a sensitive value is in %s", got)
 	}
-	if got, err := program.JSON(vars{root: Tree(parsed, secret.Selection{All: true})}); !strings.Contains(got, "hunter2") {
+	revealed := Tree(parsed, secret.Selection{All: true})
+	if got, err := program.JSON(vars{root: revealed}); !strings.Contains(got, "hunter2") {
 		t.Errorf("got %s, %v; want the sensitive value", got, err)
 	}
 }
