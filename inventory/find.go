@@ -21,6 +21,7 @@ func findMachines(inv *Inventory) {
 		}
 	}
 	machine.SkipRepeats(facts)
+	findUnlistedGroups(inv, facts)
 
 	inv.Machines = make([]*Machine, len(facts))
 	_ = parallel.Each(len(facts), func(i int) error {

@@ -34,6 +34,8 @@ type Inventory struct {
 	DeclaredGroups []*declared.Group
 	// LostNames has the names that several machines wanted, so that none got them, and those machines.
 	LostNames map[string][]*Machine
+	// UnlistedGroups are the scaling groups whose members are missing from Machines.
+	UnlistedGroups []UnlistedGroup
 	// StateVars are the values of state_vars.
 	StateVars []ansible.Variable
 	// Findings are those that a stage came upon. The package report looks for more.

@@ -90,7 +90,7 @@ func outputPaths(config *Config, bySource bool) [][]string {
 
 // expressionsAndTemplates returns every text of the config that may read a variable, here or in Ansible.
 func (c *Config) expressionsAndTemplates() []string {
-	texts := c.machineExpressions()
+	texts := c.MachineExpressions()
 	for _, rule := range c.allStateVars() {
 		texts = append(texts, rule.Expr)
 	}

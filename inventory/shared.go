@@ -38,12 +38,12 @@ func (inv *Inventory) Resources() *expr.Document { return inv.shared[resourcesVa
 
 // mentionsSharedVars reports whether an expression that runs for each machine may read tf_resources or tf_outputs.
 func (c *Config) mentionsSharedVars() bool {
-	all := strings.Join(c.machineExpressions(), " ")
+	all := strings.Join(c.MachineExpressions(), " ")
 	return strings.Contains(all, resourcesVar) || strings.Contains(all, OutputsVar)
 }
 
-// machineExpressions returns the expressions that run for each machine.
-func (c *Config) machineExpressions() []string {
+// MachineExpressions returns the expressions that run for each machine.
+func (c *Config) MachineExpressions() []string {
 	var sources []string
 	for _, rule := range c.Rules.Compose {
 		sources = append(sources, rule.Expr)

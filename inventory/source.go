@@ -17,6 +17,8 @@ type Source struct {
 	State    *state.State
 	// Moves say what became of the machines, if a cloud has brought State up to date.
 	Moves []Move
+	// LiveGroups has the addresses of the groups whose members a cloud has listed.
+	LiveGroups map[string]bool
 
 	// VisibleOutputs are those in tf_outputs, without what is withheld of them. Build sets them.
 	VisibleOutputs []state.Output

@@ -41,6 +41,10 @@ var (
 	AmbiguousName     = code("ambiguous_name", Error)
 	AmbiguousOutput   = code("ambiguous_output", Error)
 	Expect            = code("expect", Error)
+	MembersUnknown    = code("members_unknown", Error)
+	NodePool          = code("node_pool", Advice)
+	LabelUnknown      = code("label_unknown", Error)
+	LabelLeftOut      = code("label_left_out", Warning)
 	Tainted           = code("tainted", Advice)
 )
 
@@ -63,7 +67,8 @@ var (
 	SharedAddress     = code("shared_address", Error)
 	StaleAddress      = code("stale_address", Warning)
 	Alias             = code("alias", Warning)
-	AddressPending    = code("address_pending", Advice)
+	AddressPending    = code("address_pending", Warning)
+	SeveralAddresses  = code("several_addresses", Error)
 	AddressOverridden = code("address_overridden", Advice)
 )
 
@@ -74,6 +79,7 @@ var (
 	WrongType        = code("wrong_type", Error)
 	RuleUnused       = code("rule_unused", Advice)
 	ReservedName     = code("reserved_name", Advice)
+	InvalidName      = code("invalid_name", Warning)
 	DeclaredTemplate = code("declared_template", Advice)
 	IgnoredKey       = code("ignored_key", Advice)
 	MisspeltKey      = code("misspelt_key", Warning)
@@ -107,7 +113,7 @@ var (
 	MembersToCome     = code("members_to_come", Warning)
 	NotLive           = code("not_live", Advice)
 	AddressWillChange = code("address_will_change", Advice)
-	MembersWillChange = code("members_will_change", Advice)
+	MembersWillChange = code("members_will_change", Warning)
 )
 
 // How hosts are reached.

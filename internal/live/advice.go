@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"tf-inventory/internal/finding"
@@ -49,18 +48,14 @@ func (c *Clouds) Uncovered(inv *inventory.Inventory) finding.List {
 // Advise is for an inventory without `live`. It names what will not stay as the states have it.
 func (c *Clouds) Advise(inv *inventory.Inventory, sources []inventory.Source) finding.List {
 	isReserved := map[string]bool{}
-	var groups, fleeting []string
+	var fleeting []string
 	for _, source := range sources {
-		for i, r := range source.State.Resources {
+		for _, r := range source.State.Resources {
 			for _, instance := range r.Instances {
 				if r.Type == "yandex_vpc_address" || r.Type == "aws_eip" {
 					note := func(raw string, _ bool) { isReserved[rawjson.Text(raw)] = true }
 					rawjson.Follow(instance.Attributes, []string{"external_ipv4_address", "#", "address"}, note)
 					note(rawjson.Get(instance.Attributes, "public_ip"), false)
-				}
-				isGroup := r.Type == groupType || r.Type == nodeGroupType || r.Type == scalingGroupType
-				if isGroup && c.givesHosts(&source.State.Resources[i]) {
-					groups = append(groups, r.Address(instance.Index))
 				}
 			}
 		}
@@ -72,11 +67,32 @@ func (c *Clouds) Advise(inv *inventory.Inventory, sources []inventory.Source) fi
 			fleeting = append(fleeting, h.Name)
 		}
 	}
-	const remedy = "set `live: true` to ask the cloud"
-	return slices.Concat(
-		adviceAbout(fleeting, finding.AddressWillChange, "the cloud may stop these at any time, and then gives their "+
-			"public address to someone else", remedy),
-		adviceAbout(groups, finding.MembersWillChange, "these groups change their members with no apply", remedy))
+	return adviceAbout(fleeting, finding.AddressWillChange, "the cloud may stop these at any time, and then gives "+
+		"their public address to someone else", askTheCloud)
+}
+
+const askTheCloud = "set `live: true` to ask the cloud"
+
+// WarnOfScaling names the groups whose hosts are the members of the last apply, although they scale by themselves.
+func WarnOfScaling(inv *inventory.Inventory) finding.List {
+	var groups []string
+	for _, h := range inv.Hosts {
+		m := h.Machine
+		if m == nil || m.Resource.Type != groupType || m.Source.LiveGroups[m.TerraformAddress()] {
+			continue
+		}
+		// The members of a group are next to each other.
+		if len(groups) == 0 || groups[len(groups)-1] != m.TerraformAddress() {
+			rawjson.Follow(m.Instance.Attributes, []string{"scale_policy", "#", "auto_scale", "#"},
+				func(_ string, isMissing bool) {
+					if !isMissing {
+						groups = append(groups, m.TerraformAddress())
+					}
+				})
+		}
+	}
+	return adviceAbout(groups, finding.MembersWillChange,
+		"these groups scale by themselves, so the members that came since the last apply are no hosts", askTheCloud)
 }
 
 func isInterruptible(machine inventory.Facts) bool {

@@ -192,7 +192,8 @@ func TestTheFirstIPv6AddressDoesNotDependOnEC2sOrder(t *testing.T) {
 	for primary, want := range map[string]string{"true": "2001:db8::3", "false": "2001:db8::2"} {
 		p := newAWSProjectWith(t, func(*http.Request) string {
 			return ec2Listing("<instanceId>i-a</instanceId><networkInterfaceSet><item><ipv6AddressesSet>" +
-				"<item><ipv6Address>2001:db8::1</ipv6Address></item><item><ipv6Address>2001:db8::2</ipv6Address></item>" +
+				"<item><ipv6Address>2001:db8::1</ipv6Address></item>" +
+				"<item><ipv6Address>2001:db8::2</ipv6Address></item>" +
 				"<item><ipv6Address>2001:db8::3</ipv6Address><isPrimaryIpv6>" + primary + "</isPrimaryIpv6></item>" +
 				"</ipv6AddressesSet></item></networkInterfaceSet>")
 		})

@@ -46,6 +46,7 @@ func (c *Clouds) addFolders(
 			isKnown[id] = true
 		}
 	}
+	noteLiveGroups(objects)
 	removeGone(objects)
 
 	filter := newLabelFilter(asRead, c.config.IncludeSensitive)

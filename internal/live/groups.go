@@ -17,6 +17,16 @@ func (h headcount) isShort() bool { return h.present < h.least }
 // setMembers lists a group's members in the copy of its state.
 func (o *object) setMembers(members []string) {
 	o.Attributes = attributes{"instances": list(members...)}.over(o.Attributes)
+	o.isListed = true
+}
+
+// noteLiveGroups tells the sources which of their groups have the members that the cloud lists.
+func noteLiveGroups(objects []*object) {
+	for _, o := range objects {
+		if o.isListed {
+			o.source.LiveGroups[o.address()] = true
+		}
+	}
 }
 
 // shortOfMembers is the finding for a group that has fewer members than it must have. The members that it has are

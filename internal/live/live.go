@@ -43,6 +43,8 @@ type object struct {
 	outcome        outcome
 	// headcount is zero for a machine.
 	headcount
+	// isListed is set for a group once its attributes have the members that the cloud lists.
+	isListed bool
 }
 
 type outcome int
@@ -150,6 +152,7 @@ func (c *Clouds) refreshAll(ctx context.Context, asRead, copies []inventory.Sour
 			return nil, err
 		}
 		warnings = append(warnings, warnOfMissing(one, objects[one])...)
+		noteLiveGroups(objects[one])
 		removeGone(objects[one])
 	}
 	return warnings, nil
@@ -187,7 +190,7 @@ func copySources(sources []inventory.Source) []inventory.Source {
 		for j := range s.Resources {
 			s.Resources[j].Instances = slices.Clone(s.Resources[j].Instances)
 		}
-		copies[i].State = s
+		copies[i].State, copies[i].LiveGroups = s, map[string]bool{}
 	}
 	return copies
 }

@@ -82,8 +82,22 @@ func TestLiveGroups(t *testing.T) {
 	p.write("resource_types: {yandex_kubernetes_node_group: true}\n", resources...)
 	p.expect("--live", 0, "node-a\t10.0.0.4\tresource_nodes")
 	p.expect("--drift", 2, "- w-1 removed", "+ w-2 added", "not node-a")
-	p.expect("--explain", 0, "`live` finds them")
-	p.expect("--check", 2, "these groups change their members")
+	p.expect("--explain", 0, "are not in the state", "set `live: true`")
+	p.expect("--list", 1, "[members_unknown]")
+}
+
+func TestAGroupThatScalesByItself(t *testing.T) {
+	machine := fakeyandex.Instance("i1", "f1", "w", "10.0.0.1", "")
+	machine.Labels = map[string]string{"role": "primary", "other": "changed"}
+	p := newCloudProject(t, machine)
+	p.Groups = map[string][]*instancegroup.ManagedInstance{"cl1": {fakeyandex.Member("i1", "w", "10.0.0.1")}}
+	p.write("", resource("yandex_compute_instance_group", "pool", object{
+		"id": "cl1", "scale_policy": []object{{"auto_scale": []object{{"max_size": 3}}}},
+		"instance_template": []object{{"labels": object{"role": "{role_{instance.index}}", "other": "stated"}}},
+		"instances":         []object{{"instance_id": "i1", "name": "w"}},
+	}))
+	p.expect("", 0, "these groups scale by themselves", "the label role", "not role_")
+	p.expect("--list --live", 0, "role_primary", "other_stated", "not warning")
 }
 
 func TestFolders(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/finding"
+	"tf-inventory/internal/live"
 	"tf-inventory/inventory"
 	"tf-inventory/inventory/connect"
 	"tf-inventory/inventory/report"
@@ -25,6 +26,7 @@ func (r *Result) build(ctx context.Context) error {
 		return err
 	}
 	built.Findings = slices.Concat(r.Config.Judge(r.aboutStates), r.Config.Judge(aboutClouds), built.Findings)
+	built.Findings.Add(r.Config.Judge(live.WarnOfScaling(built.Inventory))...)
 	if len(r.request.Limit) > 0 {
 		limited, err := built.Inventory.Limit(r.request.Limit...)
 		if err != nil && len(built.Findings.WithCode(finding.NoMembers).OfLevel(finding.Error)) > 0 {

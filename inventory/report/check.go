@@ -35,9 +35,6 @@ func checkHosts(inv *inventory.Inventory) finding.List {
 		if m == nil {
 			continue
 		}
-		if m.Advice != "" && !m.HiddenAddress {
-			findings.Add(finding.New(finding.AddressPending, h.Name, h.Name+" "+m.Advice))
-		}
 		if m.Instance.Tainted {
 			findings.Add(finding.New(finding.Tainted, h.Name, h.Name+" is tainted: the next apply replaces it"))
 		}

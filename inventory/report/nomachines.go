@@ -24,6 +24,9 @@ func missingMachines(inv *inventory.Inventory) finding.List {
 	for _, d := range inv.Declarations {
 		hasMachines[d.Source] = true
 	}
+	for _, group := range inv.UnlistedGroups {
+		hasMachines[group.Source] = hasMachines[group.Source] || !group.IsUnwanted
+	}
 	var findings finding.List
 	for _, s := range inv.Sources {
 		types := unknownTypes(inv, s)
@@ -105,10 +108,7 @@ func checkTypes(inv *inventory.Inventory) finding.List {
 		for _, name := range slices.DeleteFunc(unknownTypes(inv, s), isUnlikelyMachine) {
 			reason := "may be machines, but the type is not known or is off"
 			hint := "describe the type under resource_types, or set it to false there"
-			if machine.IsScalingGroup(name) {
-				reason = "stand for machines that are not in the state"
-				hint = "`live` finds those of AWS; or set the type to false under resource_types"
-			} else if entry := typeEntry(s, name); entry != "" {
+			if entry := typeEntry(s, name); entry != "" {
 				hint = "set the type to false under resource_types, or make hosts of them:\n" +
 					"  resource_types:\n    " + entry
 			}
@@ -122,13 +122,9 @@ func checkTypes(inv *inventory.Inventory) finding.List {
 // hintsForNoMachines returns lines, each after a line break, that say how a state with no machines could give hosts.
 func hintsForNoMachines(s *inventory.Source, types []string) string {
 	hints := ""
-	if i := slices.IndexFunc(types, machine.IsScalingGroup); i >= 0 {
-		hints += "\nthe members of an autoscaling group (" + types[i] + ") are not in the state: " +
-			"read them with a data source, or with `live` on Yandex Cloud and AWS"
-	}
 	// A type that is named like a machine goes before one that only has an address.
 	likelyFirst := slices.Concat(slices.DeleteFunc(slices.Clone(types), isUnlikelyMachine), types)
-	for _, resourceType := range slices.DeleteFunc(likelyFirst, machine.IsScalingGroup) {
+	for _, resourceType := range likelyFirst {
 		if entry := typeEntry(s, resourceType); entry != "" {
 			hints += "\nif " + resourceType + " is a machine, say so in the config:\n  resource_types:\n    " + entry
 			break

@@ -16,11 +16,15 @@ func Findings(inv *inventory.Inventory, connections *connect.Connections) findin
 		missingMachines(inv),
 		judgeRules(inv),
 		judgeConditions(inv),
+		unlistedGroups(inv, finding.MembersUnknown),
+		unknownLabels(inv),
+		severalAddresses(inv),
 		warnOfHostnames(inv),
 		sensitiveLabels(inv, finding.WithheldLabel, finding.NoVisibleLabels),
 		warnOfFactRules(inv),
 		warnOfBadAddresses(inv),
 		warnOfHiddenAddresses(inv),
+		warnOfPendingAddresses(inv, connections),
 		warnOfLocalhost(inv),
 		sharedAddresses(inv, connections),
 		lostNames(inv, connections),
@@ -48,9 +52,11 @@ func Check(inv *inventory.Inventory, connections *connect.Connections, known fin
 		withoutSubjectsOf(known.OfLevel(finding.Warning, finding.Error), checkRules(inv)),
 		checkNamesInConfig(inv),
 		withoutSubjectsOf(known.WithCode(finding.MaybeMachines), checkTypes(inv)),
+		unlistedGroups(inv, finding.NodePool),
 		checkOutputs(inv),
 		sensitiveLabels(inv, finding.SensitiveLabels),
 		checkDeclaredTemplates(inv),
+		checkVariableNames(inv),
 	)
 }
 

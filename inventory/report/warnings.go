@@ -5,6 +5,7 @@ import (
 
 	"tf-inventory/internal/finding"
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/connect"
 	"tf-inventory/inventory/internal/machine"
 )
 
@@ -39,6 +40,21 @@ func warnOfHiddenAddresses(inv *inventory.Inventory) finding.List {
 	var findings finding.List
 	for _, h := range hostsWhere(inv, func(m *inventory.Machine) bool { return m.HiddenAddress }) {
 		findings.Add(finding.New(finding.SensitiveAddress, h.Name, h.Name+" "+h.Machine.Advice))
+	}
+	return findings
+}
+
+// warnOfPendingAddresses speaks of hosts that would be reached at their public address, if the state had it.
+func warnOfPendingAddresses(inv *inventory.Inventory, connections *connect.Connections) finding.List {
+	if inv.Config.Connect == "private" || inv.Config.Connect == "ipv6" {
+		return nil
+	}
+	var findings finding.List
+	for _, h := range hostsWhere(inv, func(m *inventory.Machine) bool { return m.Advice != "" && !m.HiddenAddress }) {
+		c := connections.Of(h)
+		if h.Machine.Status != "stopped" && c.Jump == nil && c.Address.Text == h.Machine.ChosenAddress {
+			findings.Add(finding.New(finding.AddressPending, h.Name, h.Name+" "+h.Machine.Advice))
+		}
 	}
 	return findings
 }

@@ -25,6 +25,8 @@ var changes = []change{
 	{commands: `^(empty.yml|plan.json) --(list|export)`, exit: new(1), ignore: everything},
 	{commands: `^empty.yml --(graph|explain)`, warns: new(true)},
 	{commands: `^empty.yml --check`, ignore: everything},
+	// Only a group that scales by itself draws members_will_change.
+	{commands: `^live-off.yml --check --json`, ignore: `(?s)"advice": ?\[.*\]`},
 }
 
 // upgradeSteps has the line that CHANGELOG.md asks for in each config that is an error now. With it, the config must

@@ -24,7 +24,9 @@ func (m *Machine) readAddresses(attributes *rawjson.Index) {
 	m.setAddress(PublicIP, public)
 	m.attached = attached
 	if m.PublicIP == "" && !m.kind.isAmended(PublicIP) {
-		m.Advice = m.adviseOnEmptyJoin(attributes)
+		m.Advice = cmp.Or(m.Advice, m.adviseOnEmptyJoin(attributes))
+	} else {
+		m.Advice = ""
 	}
 
 	private, _ := s.reported(PrivateIP)

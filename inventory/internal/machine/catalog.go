@@ -6,11 +6,9 @@ package machine
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
-	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory/internal/machine/table"
 	"tf-inventory/state"
 )
@@ -32,21 +30,24 @@ type FactRule struct {
 type Catalog struct {
 	mutex sync.Mutex
 	// kinds is filled as types are met, so that start-up compiles nothing. nil marks what is no machine.
-	kinds   map[string]*kind
-	dropped map[string]bool
-	logins  loginCache
+	kinds map[string]*kind
+	// named has the types that the config names, and dropped those of them that it drops.
+	named, dropped map[string]bool
+	logins         loginCache
 }
 
 // NewCatalog compiles the overrides.
 func NewCatalog(overrides []Override) (*Catalog, error) {
-	c := &Catalog{kinds: map[string]*kind{}, dropped: map[string]bool{}}
+	c := &Catalog{kinds: map[string]*kind{}, named: map[string]bool{}, dropped: map[string]bool{}}
 	for _, o := range overrides {
-		c.dropped[o.Type] = o.Drop
-		if o.Drop {
+		c.named[o.Type], c.dropped[o.Type] = true, o.Drop
+		name := strings.TrimPrefix(o.Type, "data.")
+		row := table.Find(name)
+		// To switch a scaling group on asks for its members. The group itself would be a host with no address.
+		if o.Drop || row == nil && len(o.Facts) == 0 && IsScalingGroup(name) {
 			c.kinds[o.Type] = nil
 			continue
 		}
-		row := table.Find(strings.TrimPrefix(o.Type, "data."))
 		if row == nil {
 			row = &table.Row{}
 		}
@@ -81,19 +82,9 @@ func (c *Catalog) kindOf(r *state.Resource) *kind {
 	return k
 }
 
-// Knows reports whether the resource is of a machine type, or of one that the config drops.
+// Knows reports whether the resource is of a machine type, a scaling group, or of a type that the config drops.
 func (c *Catalog) Knows(r *state.Resource) bool {
-	return c.kindOf(r) != nil && !c.lacksMembers(r) || c.Drops(r)
-}
-
-// lacksMembers reports whether the resource is a scaling group whose members the cloud was not asked for.
-func (c *Catalog) lacksMembers(r *state.Resource) bool {
-	k := c.kindOf(r)
-	if k == nil || k.row.Members == nil || !IsScalingGroup(r.Type) {
-		return false
-	}
-	isListed := func(i state.Instance) bool { return rawjson.Get(i.Attributes, k.row.Members.List) != "" }
-	return !slices.ContainsFunc(r.Instances, isListed)
+	return c.kindOf(r) != nil || !r.Data && IsScalingGroup(r.Type) || c.Drops(r)
 }
 
 // Drops reports whether the config drops the resource's type.
@@ -108,19 +99,14 @@ func IsOptional(resourceType string) bool {
 	return row != nil && row.Optional
 }
 
-// IsScalingGroup reports whether the type stands for machines that the state does not list.
-func IsScalingGroup(resourceType string) bool {
-	return slices.Contains(table.ScalingGroups, resourceType)
-}
-
 // WhyNot says why an instance gave no machine.
 func (c *Catalog) WhyNot(r *state.Resource, instance *state.Instance) string {
 	isMachineType := c.kindOf(r) != nil
 	switch {
 	case c.Drops(r):
 		return "resource_types drops this type"
-	case c.lacksMembers(r):
-		return "the cloud creates its machines, so they are not in the state; `live` finds them"
+	case !r.Data && IsScalingGroup(r.Type) && !instance.Deposed:
+		return "a scaling group: the cloud creates its machines, so they are not in the state"
 	case isMachineType && instance.Deposed:
 		return "a deposed object: the old copy that awaits deletion"
 	case isMachineType:
@@ -131,8 +117,6 @@ func (c *Catalog) WhyNot(r *state.Resource, instance *state.Instance) string {
 		return "a data source"
 	case IsBuiltIn(r.Type):
 		return fmt.Sprintf("off by default; `%s: true` under resource_types makes it one", r.Type)
-	case IsScalingGroup(r.Type):
-		return "the cloud creates its machines, so they are not in the state"
 	}
 	return "not a machine type"
 }

@@ -45,13 +45,30 @@ func (m *Machine) findUser(logins *loginCache) string {
 	if user != "" || k.isAmended(User) {
 		return user
 	}
-	for i := range k.userData {
-		k.userData[i].each(visible, func(raw string) { user = cmp.Or(user, logins.findIn(raw)) })
-		if user != "" {
-			return user
-		}
+	if user = m.loginIn(k.userData, logins); user != "" {
+		return user
+	}
+	if name := m.loginIn(k.defaultUsersKeys, logins); name != "" {
+		return defaultUser(m.firstVisible(m.joined(OS, visible), distributionIn), name)
 	}
 	return m.firstVisible(m.joinedDocument(table.UserData, visible), logins.find)
+}
+
+// loginIn returns the first login that the user data suggests.
+func (m *Machine) loginIn(userData []probe, logins *loginCache) (user string) {
+	for i := 0; i < len(userData) && user == ""; i++ {
+		userData[i].each(&m.Attributes, func(raw string) { user = cmp.Or(user, logins.findIn(raw)) })
+		if user != "" && slices.Contains(m.kind.row.NotWithOSLogin, userData[i].source) && m.hasOSLogin() {
+			user = ""
+		}
+	}
+	return user
+}
+
+// hasOSLogin reports whether the cloud's accounts log in to the machine, and not the users of its metadata.
+func (m *Machine) hasOSLogin() bool {
+	metadata, _ := m.Attributes.Lookup("metadata")
+	return strings.EqualFold(rawjson.Text(rawjson.Get(metadata, "enable-oslogin")), "true")
 }
 
 func (m *Machine) findOS() string {
@@ -84,10 +101,13 @@ func unlessBlank(text string) string {
 func (k *kind) commonStatus(word string) string {
 	word = strings.ToLower(strings.TrimSpace(word))
 	switch word {
-	case "running", "running_actual", "running_outdated", "active", "on", "started", "poweredon", "true":
+	case "running", "active", "on", "started", "poweredon", "true":
 		return "running"
 	case "stopped", "off", "shutoff", "offline", "poweredoff", "false":
 		return "stopped"
+	}
+	if slices.Contains(k.row.RunningWords, word) {
+		return "running"
 	}
 	if slices.Contains(k.row.StoppedWords, word) {
 		return "stopped"

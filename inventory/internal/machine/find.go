@@ -15,6 +15,7 @@ func (c *Catalog) Find(s *state.State, includeSensitive secret.Selection) []Mach
 		if m.kind.row.Members == nil {
 			m.setAttributes(m.Instance.Attributes, Visible(m.Instance, m.includeSensitive))
 		}
+		m.applyPowerState()
 		m.readFacts(&c.logins)
 		m.gatherTexts()
 		return nil
@@ -49,7 +50,7 @@ func (c *Catalog) list(s *state.State, includeSensitive secret.Selection) []Mach
 			switch {
 			case m.Instance.Deposed:
 			case k.row.Members != nil:
-				machines = appendMembers(machines, m)
+				machines = appendMembers(machines, m, ownerOf(s, m, includeSensitive))
 			default:
 				machines = append(machines, m)
 			}

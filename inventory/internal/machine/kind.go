@@ -42,6 +42,7 @@ type kind struct {
 
 	dnsNames, publicDNS               []probe
 	userData, otherUserData, hostKeys []probe
+	defaultUsersKeys                  []probe
 	stableID, generation              []probe
 
 	joins []table.Join
@@ -49,16 +50,17 @@ type kind struct {
 
 func compileRow(row *table.Row) *kind {
 	k := &kind{
-		row:           row,
-		networkConfig: compilePaths(row.NetworkConfig),
-		dnsNames:      compilePaths(row.DNSNames),
-		publicDNS:     compilePaths(row.PublicDNS),
-		userData:      compilePaths(row.UserData),
-		otherUserData: compilePaths(row.OtherUserData),
-		hostKeys:      compilePaths(row.HostKeys),
-		stableID:      compilePaths(row.StableID),
-		generation:    compilePaths(row.Generation),
-		joins:         row.Joins,
+		row:              row,
+		networkConfig:    compilePaths(row.NetworkConfig),
+		dnsNames:         compilePaths(row.DNSNames),
+		publicDNS:        compilePaths(row.PublicDNS),
+		userData:         compilePaths(row.UserData),
+		defaultUsersKeys: compilePaths(row.DefaultUsersKeys),
+		otherUserData:    compilePaths(row.OtherUserData),
+		hostKeys:         compilePaths(row.HostKeys),
+		stableID:         compilePaths(row.StableID),
+		generation:       compilePaths(row.Generation),
+		joins:            row.Joins,
 	}
 	for fact, paths := range row.FactPaths() {
 		k.facts[fact] = compilePaths(paths)

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -60,6 +61,23 @@ func keyOwner(text string) string {
 		if isLogin(login) && startsAsKey(strings.TrimSpace(key)) {
 			return login
 		}
+	}
+	return ""
+}
+
+// defaultUsers are the logins that cloud images come with.
+var defaultUsers = strings.Fields(`ubuntu debian centos cloud-user almalinux rocky fedora opensuse altlinux astra
+	freebsd`)
+
+// defaultUser returns the login that an image comes with, or "" if that is not known. name is what the author of the
+// machine took it to be, and distribution is the image's, if the state tells.
+func defaultUser(distribution, name string) string {
+	isOfAnother := distribution != "" && distributionIn(name) != "" && distributionIn(name) != distribution
+	switch {
+	case distribution == "ubuntu" || distribution == "debian":
+		return distribution
+	case slices.Contains(defaultUsers, name) && !isOfAnother:
+		return name
 	}
 	return ""
 }

@@ -34,6 +34,8 @@ type Machine struct {
 	Tags   []string
 	// HiddenLabels counts the labels and tags that are left out because they are sensitive.
 	HiddenLabels int
+	// UnknownLabels are left out because the state does not have their values.
+	UnknownLabels []UnknownLabel
 
 	// kind is nil for a Machine that another package made.
 	kind  *kind

@@ -5,29 +5,50 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine/table"
+	"tf-inventory/state"
 )
 
+// groupOwner is the resource whose members a data source lists: all its attributes, and those that rules may see.
+type groupOwner struct{ all, visible string }
+
+func ownerOf(s *state.State, group Machine, includeSensitive secret.Selection) groupOwner {
+	id := rawjson.Get(group.Instance.Attributes, "id")
+	for _, resourceType := range group.kind.row.Members.Owners {
+		for _, owner := range instancesOf(s, resourceType) {
+			if id != "" && strings.EqualFold(rawjson.Get(owner.Attributes, "id"), id) {
+				isLetThrough := includeSensitive.HasInstance(owner.resource, owner.Index)
+				return groupOwner{owner.Attributes, Visible(owner.Instance, isLetThrough)}
+			}
+		}
+	}
+	return groupOwner{}
+}
+
 // appendMembers appends one machine for each member of a group.
-func appendMembers(machines []Machine, group Machine) []Machine {
+func appendMembers(machines []Machine, group Machine, owner groupOwner) []Machine {
 	shape := group.kind.row.Members
-	all := readGroup(shape, group.Instance.Attributes)
+	all := readGroup(shape, group.Instance.Attributes, owner.all)
 	visibleAttributes := Visible(group.Instance, group.includeSensitive)
-	hasSecrets := visibleAttributes != group.Instance.Attributes
+	hasSecrets := visibleAttributes != group.Instance.Attributes || owner.visible != owner.all
 	visible := all
 	if hasSecrets {
-		visible = readGroup(shape, visibleAttributes)
+		visible = readGroup(shape, visibleAttributes, owner.visible)
+		visible.hidesVariables = rawjson.Get(visibleAttributes, "variables") != rawjson.Get(all.attributes, "variables")
 	}
 	taken := make(map[string]bool, len(all.members))
 	for i, own := range all.members {
-		whole := all.attributesOf(i)
+		m := group
+		var whole string
+		whole, m.UnknownLabels = all.attributesOf(i)
 		shown := whole
 		if hasSecrets {
-			shown = visible.attributesOf(i)
+			shown, m.UnknownLabels = visible.attributesOf(i)
 		}
-		m := group
 		m.setAttributes(whole, shown)
 		name, id := rawjson.Get(own, "name"), rawjson.Get(shown, "id")
 		m.Member = cmp.Or(rawjson.Text(name), rawjson.Text(id), strconv.Itoa(i))
@@ -46,13 +67,17 @@ type machineGroup struct {
 	// members has each member's own attributes, and inherited has those that they all get.
 	members   []string
 	inherited map[string]string
+	// attributes are the group's own, and namePattern is the template's name, such as "worker-{instance.index}".
+	attributes, namePattern string
+	// hidesVariables is set if some of the group's variables are sensitive, and the attributes lack them.
+	hidesVariables bool
 }
 
 // plannedMember stands in for the members that a plan does not know yet.
 var plannedMember = `{"name":` + unknownJSON + `,"network_interface":` + unknownJSON + `}`
 
-func readGroup(shape *table.Members, attributes string) machineGroup {
-	g := machineGroup{shape: shape, inherited: map[string]string{}}
+func readGroup(shape *table.Members, attributes, owner string) machineGroup {
+	g := machineGroup{shape: shape, attributes: attributes, inherited: map[string]string{}}
 	list := rawjson.Get(attributes, shape.List)
 	if list == unknownJSON {
 		g.members = []string{plannedMember}
@@ -64,7 +89,7 @@ func readGroup(shape *table.Members, attributes string) machineGroup {
 	}
 
 	for _, name := range shape.Shared {
-		if value := rawjson.Get(attributes, name); value != "" {
+		if value := cmp.Or(rawjson.Get(attributes, name), rawjson.Get(owner, name)); value != "" {
 			g.inherited[name] = value
 		}
 	}
@@ -73,26 +98,39 @@ func readGroup(shape *table.Members, attributes string) machineGroup {
 			maps.Insert(g.inherited, rawjson.Members(template))
 		}
 	}
-	// The template's name is a pattern, such as "worker-{instance.index}".
+	g.namePattern = g.inherited["name"]
 	delete(g.inherited, "name")
-	labels := maps.Collect(rawjson.Members(rawjson.Get(attributes, "labels")))
-	maps.Insert(labels, rawjson.Members(g.inherited["labels"]))
+	labels := map[string]string{}
+	for _, some := range []string{rawjson.Get(attributes, "labels"), g.inherited["labels"]} {
+		if some != rawjson.Sensitive {
+			maps.Insert(labels, rawjson.Members(some))
+		}
+	}
 	g.inherited["labels"] = objectOf(labels)
 	return g
 }
 
 // attributesOf lays a member's own attributes over the inherited ones. A sensitive member has only the latter.
-func (g *machineGroup) attributesOf(position int) string {
-	merged := maps.Clone(g.inherited)
-	if position < len(g.members) && g.members[position] != rawjson.Sensitive {
-		maps.Insert(merged, rawjson.Members(g.members[position]))
+func (g *machineGroup) attributesOf(position int) (attributes string, unknown []UnknownLabel) {
+	merged, member := maps.Clone(g.inherited), rawjson.Sensitive
+	if position < len(g.members) {
+		member = g.members[position]
 	}
+	own := map[string]string{}
+	if member != rawjson.Sensitive {
+		maps.Insert(own, rawjson.Members(member))
+	}
+	if g.shape.HasVariables {
+		unknown = g.fillVariables(merged, member, own["labels"])
+		delete(own, "labels")
+	}
+	maps.Copy(merged, own)
 	for alias, name := range g.shape.Aliases {
 		if value, ok := merged[name]; ok {
 			merged[alias] = value
 		}
 	}
-	return objectOf(merged)
+	return objectOf(merged), unknown
 }
 
 func objectOf(members map[string]string) string {

@@ -29,6 +29,16 @@ func osNamedIn(text string) string {
 	return "windows"
 }
 
+// distributionIn returns the first Linux distribution that an image's name has, or "".
+func distributionIn(image string) string {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(image), isNoLetterOrDigit) {
+		if name, _ := cutVersion(strings.TrimSuffix(word, "linux")); slices.Contains(distributions, name) {
+			return name
+		}
+	}
+	return ""
+}
+
 func isNoLetterOrDigit(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
 
 // cutVersion splits a word such as "ubuntu64guest" before its first digit.

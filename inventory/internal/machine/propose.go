@@ -31,9 +31,9 @@ var (
 		lb alb nlb elb balancer loadbalancer listener target member monitor check attachment association associate`)
 )
 
-// LooksLikeMachines reports whether a type's name suggests that its resources are, or stand for, machines.
+// LooksLikeMachines reports whether a type's name suggests that its resources are machines.
 func LooksLikeMachines(resourceType string) bool {
-	if IsScalingGroup(resourceType) || IsBuiltIn(resourceType) {
+	if IsBuiltIn(resourceType) {
 		return true
 	}
 	words := typeWords(resourceType)

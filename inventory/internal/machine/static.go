@@ -2,7 +2,9 @@ package machine
 
 import (
 	"cmp"
+	"encoding/base64"
 	"slices"
+	"strings"
 
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/yamldoc"
@@ -31,7 +33,50 @@ func (s *addressSearch) static(fact Fact) []sourcedValue {
 	for _, text := range networkConfigAddresses(config) {
 		add(text, origin)
 	}
+	for _, userData := range s.ownUserData() {
+		for _, netplan := range netplanFiles(userData.text) {
+			for _, text := range networkConfigAddresses(netplan) {
+				add(text, userData.origin)
+			}
+		}
+	}
 	return addresses
+}
+
+// ownUserData returns the user data that is meant for this machine alone.
+func (s *addressSearch) ownUserData() []sourcedValue {
+	documents := s.machine.joinedDocument(table.OwnUserData, s.attributes)
+	for _, p := range slices.Concat(s.machine.kind.userData, s.machine.kind.otherUserData) {
+		p.eachText(s.attributes, func(text string) {
+			documents = append(documents, sourcedValue{text: text, origin: p.source})
+		})
+	}
+	return documents
+}
+
+// netplanFiles returns the contents of the files that user data writes into /etc/netplan. They have the form of
+// cloud-init's network config, version 2.
+func netplanFiles(userData string) []string {
+	const directory = "/etc/netplan/"
+	var contents []string
+	for _, config := range cloudConfigsIn(userData) {
+		if !strings.Contains(config, directory) {
+			continue
+		}
+		files := rawjson.Get(yamlToJSON(topLevelEntry(config, "write_files")), "write_files")
+		for file := range rawjson.Elements(files) {
+			content := rawjson.Unquote(rawjson.Get(file, "content"))
+			if decoded, err := base64.StdEncoding.DecodeString(content); err == nil {
+				content = string(decoded)
+			}
+			// netplan reads no file with another ending.
+			path := rawjson.Unquote(rawjson.Get(file, "path"))
+			if strings.HasPrefix(path, directory) && strings.HasSuffix(path, ".yaml") {
+				contents = append(contents, content)
+			}
+		}
+	}
+	return contents
 }
 
 // firstKnown prefers an address that a plan knows to one that it does not.

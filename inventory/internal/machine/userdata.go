@@ -82,18 +82,32 @@ func isCloudConfig(text string) bool {
 }
 
 // topLevelEntry cuts one entry out of cloud-config, whose other parts may be templates and so not YAML.
+// The document may be indented as a whole, as a heredoc leaves it. So is the result then.
 func topLevelEntry(cloudConfig, key string) string {
-	start := strings.Index(cloudConfig, "\n"+key+":") + 1
+	indent := indentOf(cloudConfig)
+	start := strings.Index(cloudConfig, "\n"+indent+key+":") + 1
 	if start == 0 {
 		return ""
 	}
 	end := start
 	for line := range strings.Lines(cloudConfig[start:]) {
-		startsNextEntry := end > start && !strings.Contains(" \t\r\n-#]}", line[:1])
+		text := strings.TrimPrefix(line, indent)
+		startsNextEntry := end > start && text != "" && !strings.Contains(" \t\r\n-#]}", text[:1])
 		if startsNextEntry {
 			break
 		}
 		end += len(line)
 	}
 	return cloudConfig[start:end]
+}
+
+// indentOf returns the spaces before a document's first entry.
+func indentOf(cloudConfig string) string {
+	for line := range strings.Lines(cloudConfig) {
+		text := strings.TrimSpace(line)
+		if text != "" && text != "---" && text[0] != '#' && text[0] != '{' {
+			return line[:len(line)-len(strings.TrimLeft(line, " "))]
+		}
+	}
+	return ""
 }

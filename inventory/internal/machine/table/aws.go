@@ -16,6 +16,7 @@ var awsRows = []Row{
 		PublicDNS:     Paths{"public_dns"},
 		OS:            awsWindows,
 		OtherUserData: Paths{"user_data_base64"},
+		Power:         awsPower,
 		Joins:         awsJoins,
 	},
 	{
@@ -36,6 +37,7 @@ var awsRows = []Row{
 		PublicDNS:     Paths{"public_dns"},
 		OS:            awsWindows,
 		OtherUserData: Paths{"user_data_base64"},
+		Power:         awsPower,
 		Joins:         awsJoins,
 	},
 	{
@@ -79,6 +81,7 @@ const isOpenSpotRequest = "not (spot_instance_id | default('') or private_ip | d
 var (
 	// Only Windows has a password to fetch.
 	awsWindows     = Paths{`"windows" if get_password_data`, `"windows" if password_data`}
+	awsPower       = &Power{Status: "instance_state", Released: []string{"public_ip", "public_dns"}}
 	awsMachineKeys = Paths{"primary_network_interface_id", "spot_instance_id", "id"}
 	elasticIPKeys  = Paths{"instance_id", "instance", "network_interface_id", "network_interface"}
 	elasticIP      = Hop{
@@ -90,6 +93,9 @@ var awsJoins = []Join{
 	{Gives: PublicIP, Wins: true, From: awsMachineKeys, Hops: []Hop{elasticIP}},
 	{Gives: DNSNames, From: awsMachineKeys, Hops: []Hop{
 		elasticIP, {Types: []string{"aws_eip"}, Key: Paths{"public_ip"}, Value: Paths{"public_dns"}},
+	}},
+	{Gives: Status, From: Paths{"spot_instance_id", "id"}, Hops: []Hop{
+		{Types: []string{"aws_ec2_instance_state"}, Key: Paths{"instance_id"}, Value: Paths{"state"}},
 	}},
 	// platform_details would not do: it says "Linux/UNIX" of FreeBSD too.
 	{Gives: OS, From: Paths{"ami"}, Hops: []Hop{

@@ -21,6 +21,27 @@ var azureRows = []Row{
 		OtherUserData: Paths{"os_profile.#.custom_data"},
 		Joins:         azureJoins,
 	},
+	{
+		// Only the data source of this name lists members. It serves every type of scale set.
+		Types: []string{"azurerm_virtual_machine_scale_set"},
+		Members: &Members{
+			List: "instances", Shared: []string{"location", "tags", "admin_username"},
+			Aliases: map[string]string{"id": "virtual_machine_id"},
+			Owners: []string{
+				"azurerm_linux_virtual_machine_scale_set", "azurerm_windows_virtual_machine_scale_set",
+				"azurerm_orchestrated_virtual_machine_scale_set", "azurerm_virtual_machine_scale_set",
+			},
+		},
+		Name:         Paths{"name", "computer_name"},
+		Zone:         Paths{"location"},
+		PublicIP:     Paths{"public_ip_address", "public_ip_addresses"},
+		PrivateIP:    Paths{"private_ip_address", "private_ip_addresses"},
+		IPv6:         Paths{"public_ip_addresses", "private_ip_addresses"},
+		Labels:       Paths{"tags"},
+		Status:       Paths{"power_state"},
+		StoppedWords: []string{"deallocated"},
+		User:         Paths{"admin_username"},
+	},
 }
 
 func azureRow(resourceType, os string) Row {

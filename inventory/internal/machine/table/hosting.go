@@ -146,6 +146,9 @@ var hostingRows = []Row{
 		IPv6:      Paths{"public_ipv6"},
 		Tags:      Paths{"tags"},
 		Status:    Paths{"state"},
+		Joins: []Join{{Gives: PublicIP, Wins: true, From: Paths{"id"}, Hops: []Hop{
+			{Types: []string{"scaleway_ip"}, Key: Paths{"server"}, Value: Paths{"ip"}},
+		}}},
 	},
 	{
 		Types:     []string{"cloudscale_server"},

@@ -25,7 +25,7 @@ var onPremisesRows = []Row{
 		GuestReported: true,
 		Status:        Paths{"running"},
 		Joins: slices.Concat([]Join{libvirtReportedIP}, libvirtDisk(NetworkConfig, "network_config"),
-			libvirtDisk(UserData, "user_data")),
+			libvirtDisk(UserData, "user_data"), libvirtDisk(OwnUserData, "user_data")),
 	},
 	{
 		// lxd_container is the type that LXD's provider had before version 2. From that version there is no `id`.
@@ -108,7 +108,7 @@ func libvirtDisk(gives Fact, attribute string) []Join {
 		"devices.disks.#.source.file", "devices.disks.#.source.volume",
 	}
 	// Domains may share a login, but an address on a shared disk belongs to none of them.
-	exclusive := gives == NetworkConfig
+	exclusive := gives != UserData
 	return []Join{
 		{Gives: gives, Exclusive: exclusive, From: attached, Hops: []Hop{disk}},
 		{Gives: gives, Exclusive: exclusive, From: attached, Hops: []Hop{volume, disk}},

@@ -60,6 +60,10 @@ var proxmoxRows = []Row{
 		Joins: []Join{
 			{Gives: UserData, From: Paths{"initialization.0.user_data_file_id"}, Hops: proxmoxSnippet},
 			{
+				Gives: OwnUserData, Exclusive: true,
+				From: Paths{"initialization.0.user_data_file_id"}, Hops: proxmoxSnippet,
+			},
+			{
 				Gives: NetworkConfig, Exclusive: true,
 				From: Paths{"initialization.0.network_data_file_id"}, Hops: proxmoxSnippet,
 			},

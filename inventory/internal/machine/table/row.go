@@ -64,11 +64,19 @@ type Row struct {
 	Status Paths
 	// StoppedWords are this provider's own words for a stopped machine, beside the common ones.
 	StoppedWords []string
+	// RunningWords are those for a machine that has booted.
+	RunningWords []string
+	// Power is set if a join gives the status.
+	Power *Power
 	// OS is text that may name the system, such as an image's name. It must not be a generated id or a default.
 	OS Paths
 
 	// User is a login. UserData is tried after it, and holds cloud-config or `login:key` lines.
 	User, UserData Paths
+	// DefaultUsersKeys is tried last. It has `login:key` lines too, but the key goes to the image's default user.
+	DefaultUsersKeys Paths
+	// NotWithOSLogin are those of the paths above that the cloud ignores if the metadata has enable-oslogin.
+	NotWithOSLogin Paths
 	// OtherUserData is searched only for host keys. It is mostly encoded, which is too slow to undo for a login.
 	OtherUserData Paths
 	// HostKeys are public host keys that the cloud itself reports.
@@ -90,11 +98,22 @@ type Members struct {
 	Shared   []string
 	// Aliases give members the attributes that single machines have. They map the new name to the member's own.
 	Aliases map[string]string
+	// HasVariables says that the template may hold Yandex Cloud's variables, such as {instance.tag}.
+	HasVariables bool
+	// Owners are the types of resource that a data source lists the members of. The one that has the data source's id
+	// supplies the Shared attributes that the data source lacks.
+	Owners []string
+}
+
+// Power names the attributes that go stale when another resource stops a machine.
+type Power struct {
+	Status   string
+	Released []string
 }
 
 // Join finds a value that lives in another resource of the same state.
 type Join struct {
-	// Gives is an address, OS, DNSNames, UserData or NetworkConfig.
+	// Gives is an address, Status, OS, DNSNames, UserData, NetworkConfig or OwnUserData.
 	Gives Fact
 	// Wins means that the joined address replaces the machine's own attribute, which may be stale.
 	Wins bool
@@ -143,6 +162,8 @@ const (
 	DNSNames = FactCount + iota
 	UserData
 	NetworkConfig
+	// OwnUserData is user data that no other machine has, so that an address in it is this machine's.
+	OwnUserData
 )
 
 // FactNames are the facts' names in the config and in the `tf` variable.
