@@ -23,17 +23,19 @@ func (m *Machine) applyPowerState() {
 		return
 	}
 	status := joined[0].text
-	whole := withPowerState(all.Raw(), power, status)
-	visible := withPowerState(m.Attributes.Raw(), power, status)
+	whole, visible := withPowerState(all.Raw(), power, status), withPowerState(m.Attributes.Raw(), power, status)
+	if shown, _ := m.Attributes.Lookup(power.Status); shown != own || joined[0].sensitive {
+		delete(visible, power.Status)
+	}
 	m.unredacted = ""
-	m.setAttributes(whole, visible)
+	m.setAttributes(objectOf(whole), objectOf(visible))
 	if status == "running" && rawjson.Text(own) == "stopped" {
 		m.Advice = "was started after the state last saw it, so a new public address would not be in the state\n" +
 			"run `terraform apply -refresh-only`, or set `live: true`"
 	}
 }
 
-func withPowerState(attributes string, power *table.Power, status string) string {
+func withPowerState(attributes string, power *table.Power, status string) map[string]string {
 	members := maps.Collect(rawjson.Members(attributes))
 	members[power.Status] = rawjson.Quote(status)
 	for name := range members {
@@ -41,5 +43,5 @@ func withPowerState(attributes string, power *table.Power, status string) string
 			members[name] = `""`
 		}
 	}
-	return objectOf(members)
+	return members
 }
