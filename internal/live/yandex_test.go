@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -241,7 +242,8 @@ func TestATokenReadsAStateFromObjectStorageOnly(t *testing.T) {
 	p := newCloudProject(t)
 	var tokens []string
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		tokens = append(tokens, r.Header.Get("Authorization"))
+		credential, _, _ := strings.Cut(r.Header.Get("Authorization"), ",")
+		tokens = append(tokens, credential)
 		fmt.Fprint(w, encode(object{"version": 4, "resources": []object{vmInState("a", "f1", "203.0.113.1")}}))
 	})
 	storage, other := httptest.NewServer(handler), httptest.NewServer(handler)
@@ -253,6 +255,8 @@ func TestATokenReadsAStateFromObjectStorageOnly(t *testing.T) {
 	t.Setenv("AWS_ACCESS_KEY_ID", "key")
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "secret")
 	p.expect("s3://bucket/key?endpoint="+storage.URL, 0)
+	// A read asks for the lock too.
+	tokens = slices.Compact(tokens)
 	if len(tokens) != 2 || tokens[0] != "Bearer "+fakeyandex.Token || !strings.HasPrefix(tokens[1], "AWS4") {
 		t.Errorf("the servers saw %q", tokens)
 	}
