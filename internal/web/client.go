@@ -43,6 +43,8 @@ type Client struct {
 	Sign func(request *http.Request, body []byte) error
 	// TLS is nil for the system's defaults.
 	TLS *tls.Config
+	// Proxy, unless it is nil, is used in place of the one that the environment names.
+	Proxy *url.URL
 	// Retries is how many times a request is repeated after a fault that may pass. See [DefaultRetries].
 	Retries int
 
@@ -158,6 +160,9 @@ func (c *Client) prepare(ctx context.Context, request Request, isOrigin bool) (*
 func (c *Client) transport(isOrigin bool) *http.Transport {
 	c.once.Do(func() {
 		proxy := Proxy(httpproxy.FromEnvironment())
+		if c.Proxy != nil {
+			proxy = http.ProxyURL(c.Proxy)
+		}
 		c.toOrigin = &http.Transport{Proxy: proxy, TLSClientConfig: c.TLS.Clone(), IdleConnTimeout: idleTimeout}
 		c.toOthers = &http.Transport{Proxy: proxy, TLSClientConfig: c.TLS.Clone(), IdleConnTimeout: idleTimeout}
 		if c.TLS != nil {

@@ -16,7 +16,7 @@ import (
 // fakeTool is a project on a backend that needs a program, with a script as that program.
 func fakeTool(t *testing.T, script string) source {
 	return source{BinaryPath: "./tool", Dir: tree(t, files{
-		"main.tf":  block("kubernetes", "config_path = \"key.json\"\ntoken = \""+secret+"\""),
+		"main.tf":  block("oss", "config_path = \"key.json\"\ntoken = \""+secret+"\""),
 		"key.json": "{}", "tool": "#!/bin/sh\n" + script,
 	})}
 }

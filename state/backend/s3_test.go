@@ -263,11 +263,8 @@ func TestS3Transport(t *testing.T) {
 
 	proxy := serve(t, answer(200, stateOf("proxied")))
 	for style, want := range (files{"false": "http://bucket.s3.invalid/k", "true": "http://s3.invalid/bucket/k"}) {
-		wantStates(
-			t,
-			"proxied",
-			s3Source("http://s3.invalid", "k", fmt.Sprintf(`,"use_lockfile":false,"http_proxy":%q,"use_path_style":%s`, proxy.URL, style)),
-		)
+		more := fmt.Sprintf(`,"use_lockfile":false,"http_proxy":%q,"use_path_style":%s`, proxy.URL, style)
+		wantStates(t, "proxied", s3Source("http://s3.invalid", "k", more))
 		if got := proxy.only(t).RequestURI; !strings.HasPrefix(got, want) {
 			t.Errorf("asked for %s, want %s", got, want)
 		}

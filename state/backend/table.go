@@ -157,6 +157,30 @@ var table = []row{
 		namedBy: []string{"workspaces.name"},
 		open:    store.OpenHCP,
 	},
+	{
+		name: "kubernetes",
+		settings: settings.Schema{
+			{Name: "secret_suffix", Locates: true},
+			{Name: "namespace", Locates: true, Env: []string{"KUBE_NAMESPACE"}},
+			{Name: "host", Locates: true, Env: []string{"KUBE_HOST"}},
+			{Name: "config_context", Locates: true, Env: []string{"KUBE_CTX"}},
+			{Name: "config_context_cluster", Locates: true, Env: []string{"KUBE_CTX_CLUSTER"}},
+			{Name: "config_context_auth_info", Env: []string{"KUBE_CTX_AUTH_INFO"}},
+			{Name: "config_path", Env: []string{"KUBE_CONFIG_PATH"}},
+			{Name: "config_paths", Replaces: []string{"config_path"}},
+			{Name: "in_cluster_config", Env: []string{"KUBE_IN_CLUSTER_CONFIG"}},
+			{Name: "insecure", Env: []string{"KUBE_INSECURE"}},
+			{Name: "username", Env: []string{"KUBE_USER"}},
+			{Name: "password", Secret: true, Env: []string{"KUBE_PASSWORD"}},
+			{Name: "token", Secret: true, Env: []string{"KUBE_TOKEN"}},
+			{Name: "cluster_ca_certificate", Env: []string{"KUBE_CLUSTER_CA_CERT_DATA"}},
+			{Name: "client_certificate", Env: []string{"KUBE_CLIENT_CERT_DATA"}},
+			{Name: "client_key", Secret: true, Env: []string{"KUBE_CLIENT_KEY_DATA"}},
+			{Name: "exec", Block: true},
+		}.And("labels load_config_file"),
+		namedBy: []string{"secret_suffix"},
+		open:    store.OpenKubernetes,
+	},
 	gcsRow, azureRow, pgRow, consulRow,
 }
 
@@ -167,9 +191,8 @@ var otherBackends = row{
 		{Name: "profile", Replaces: []string{"access_key", "secret_key", "token"}},
 		{Name: "access_key", Secret: true, Replaces: []string{"token"}},
 		{Name: "assume_role", Block: true},
-		{Name: "exec", Block: true},
 	},
-	namedBy:        []string{"key", "path", "prefix", "address", "schema_name", "secret_suffix"},
+	namedBy:        []string{"key", "path", "prefix", "address", "schema_name"},
 	pullWhenUnsure: true,
 }
 

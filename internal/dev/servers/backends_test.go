@@ -97,7 +97,7 @@ func (p project) holdLock() (release func()) {
 func TestBackends(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(*testing.T) store{
-		"pg": startPostgres, "gcs": startGCS, "s3 with DynamoDB": startS3,
+		"pg": startPostgres, "gcs": startGCS, "s3 with DynamoDB": startS3, "kubernetes": startKubernetes,
 		"consul": startConsul(""), "consul with gzip": startConsul("gzip = true"),
 		"azurerm":          startAzurite("ARM_ACCESS_KEY", base64.StdEncoding.EncodeToString([]byte(azureKey))),
 		"azurerm with SAS": startAzurite("ARM_SAS_TOKEN", accountSAS()),

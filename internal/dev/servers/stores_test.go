@@ -13,6 +13,8 @@ import (
 	"net/url"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"tf-inventory/internal/dev/testenv"
 )
 
@@ -157,6 +159,53 @@ func startS3(t *testing.T) store {
 		contents: func() string {
 			objects, err := ask(http.DefaultClient, http.MethodGet, aws.url+"/tfstate", "", signedFor("s3"))
 			return fmt.Sprint(objects, err, dynamo("Scan", `{"TableName":"locks"}`))
+		},
+	}
+}
+
+// startKubernetes starts an API server with no nodes. The kubeconfig gets its token from a program, as a cloud's does.
+func startKubernetes(t *testing.T) store {
+	local := func() string { return fmt.Sprint("http://127.0.0.1:", testenv.FreePort(t)) }
+	etcd, peer := local(), local()
+	etcdIsReady := func() error {
+		_, err := ask(http.DefaultClient, http.MethodGet, etcd+"/health", "", nil)
+		return err
+	}
+	start(t, etcdIsReady, nil, "etcd", "--listen-client-urls", etcd, "--advertise-client-urls", etcd,
+		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
+
+	certificate, dir, port := testenv.NewCertificate("kubernetes.test"), t.TempDir(), fmt.Sprint(testenv.FreePort(t))
+	server := "https://127.0.0.1:" + port
+	testenv.WriteFiles(t, dir, files{
+		"cert.pem": certificate.Text, "key.pem": certificate.Key, "tokens.csv": "admin-token,admin,1,system:masters",
+		"sign-in": "#!/bin/sh\necho '" + `{"apiVersion":"client.authentication.k8s.io/v1beta1",` +
+			`"kind":"ExecCredential","status":{"token":"admin-token"}}'`,
+		"kubeconfig": fmt.Sprintf(`{current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
+  clusters: [{name: c, cluster: {server: %q, certificate-authority: cert.pem}}],
+  users: [{name: u, user: {exec: {apiVersion: client.authentication.k8s.io/v1beta1, command: ./sign-in}}}]}`, server),
+	})
+	client := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
+	asAdmin := func(path string) (string, error) {
+		return ask(client, http.MethodGet, server+path, "", http.Header{"Authorization": {"Bearer admin-token"}})
+	}
+	ready := func() error {
+		_, err := asAdmin("/api/v1/namespaces/default")
+		return err
+	}
+	start(t, ready, nil, "kube-apiserver", "--etcd-servers", etcd, "--secure-port", port,
+		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--endpoint-reconciler-type", "none",
+		"--tls-cert-file", dir+"/cert.pem", "--tls-private-key-file", dir+"/key.pem",
+		"--token-auth-file", dir+"/tokens.csv", "--authorization-mode", "RBAC",
+		"--service-cluster-ip-range", "10.0.0.0/24", "--service-account-issuer", server,
+		"--service-account-key-file", dir+"/cert.pem", "--service-account-signing-key-file", dir+"/key.pem")
+	return store{
+		backend: "kubernetes", settings: `secret_suffix = "PLACE"`,
+		env:        []string{"KUBE_CONFIG_PATH=" + dir + "/kubeconfig"},
+		wrongLogin: "KUBE_TOKEN=" + wrongSecret,
+		contents: func() string {
+			secrets, _ := asAdmin("/api/v1/namespaces/default/secrets")
+			leases, _ := asAdmin("/apis/coordination.k8s.io/v1/namespaces/default/leases")
+			return gjson.Get(secrets, "items.#.metadata").Raw + gjson.Get(leases, "items.#.metadata").Raw
 		},
 	}
 }

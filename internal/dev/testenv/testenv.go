@@ -33,7 +33,7 @@ func Isolate() {
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
 		for _, prefix := range []string{
-			"AWS_", "YC_", "GOOGLE_", "ARM_", "AZURE_", "CONSUL_", "PG",
+			"AWS_", "YC_", "GOOGLE_", "ARM_", "AZURE_", "CONSUL_", "KUBE", "PG",
 			"TF_", "TG_", "ANSIBLE_", "SSH_AUTH_SOCK", "NO_COLOR",
 		} {
 			if strings.HasPrefix(name, prefix) {

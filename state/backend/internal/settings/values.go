@@ -63,6 +63,13 @@ func (v Values) Get(name string) cty.Value {
 		return value
 	}
 	object := parseCollection(value)
+	// The record of an init has a nested block as a list, with one object or none.
+	if object.RawEquals(cty.EmptyTupleVal) {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	if object.Type().IsTupleType() && object.LengthInt() == 1 {
+		object = object.AsValueSlice()[0]
+	}
 	if !isMap(object) {
 		return cty.DynamicVal
 	}
