@@ -6,6 +6,8 @@ import (
 
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -24,8 +26,8 @@ func (a *adoption) chooseAddresses(vars *variables, behind map[*infer.Machine]bo
 	for _, m := range a.fleet.kept {
 		h := a.fleet.hostOf[m]
 		vars.ofHost[h] = without(vars.ofHost[h], addressVar)
-		own, isSet := find(a.old.EffectiveVars(h), addressVar)
-		if text := own.Text(); !isSet || withoutUser(text) != text && !ansible.IsTemplate(text) {
+		own, isSet := ansible.Find(a.old.EffectiveVars(h), addressVar)
+		if !isSet {
 			own.JSON = rawjson.Quote(addressOf(h))
 		}
 		// An inventory often has no address for a machine that is stopped, and a name alone says nothing then.
@@ -64,4 +66,23 @@ func (a *adoption) addressKinds(behind map[*infer.Machine]bool) []addressKind {
 	public := addressKind{"public", func(m *infer.Machine) string { return m.PublicIP }}
 	// Private goes first: a machine that gains a public address must not move to it.
 	return []addressKind{private, auto, public, ipv6}
+}
+
+// splitLogins makes ansible_user of the user in a host such as ubuntu@203.0.113.5.
+func (a *adoption) splitLogins() {
+	isInConfig := ansible.LoadConfig().Get(ansible.User).IsSet()
+	formerNames := a.old.SplitLogins(func(h *static.Host) bool {
+		_, isInInventory := ansible.User.VariableIn(a.old.EffectiveVars(h))
+		return isInConfig || isInInventory || a.isInFiles(h, ansible.User.Variables...)
+	})
+	var renamed []string
+	for _, h := range a.old.Hosts() {
+		if formerNames[h] != "" {
+			renamed = append(renamed, formerNames[h]+" is now "+h.Name)
+		}
+	}
+	if len(renamed) > 0 {
+		a.warnOfLoss("a host's name cannot have an @: "+finding.FirstFew(renamed, 6),
+			"use the new names in playbooks and in host_vars/")
+	}
 }

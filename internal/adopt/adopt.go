@@ -3,8 +3,11 @@
 package adopt
 
 import (
+	"path/filepath"
+
 	"tf-inventory/groups"
 	"tf-inventory/internal/adopt/infer"
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/secret"
 	"tf-inventory/inventory"
@@ -21,8 +24,6 @@ type Project struct {
 	BySource bool
 	// SetsUser is set if any file in group_vars/ names the user, even for a group that the config does not make yet.
 	SetsUser bool
-	// HasGroupVars reports whether group_vars/ beside the config has a file for a group.
-	HasGroupVars func(group string) bool
 }
 
 // Result is a config, with what its reader should know.
@@ -30,6 +31,8 @@ type Result struct {
 	Text string
 	// Inferred has a subject and a sentence for each thing that was worked out.
 	Inferred [][2]string
+	// Limits say what will need an edit of the config when the fleet grows.
+	Limits []string
 	// Findings are the choices that may be wrong, and what the config does not carry over.
 	Findings finding.List
 	// Secrets are those of the states, for a comparison that must not show them.
@@ -44,6 +47,10 @@ type adoption struct {
 	solver *infer.Solver
 	draft  *draft
 	result *Result
+	// varsDirs has the group_vars/ and host_vars/ that Ansible reads beside the inventory and the playbooks.
+	varsDirs []*ansible.VarsDir
+	// missed has what a machine that is added after another will not get, by that other one's address.
+	missed map[string][]string
 	// worksAsBastion remembers an answer that takes a whole build.
 	worksAsBastion map[*infer.Machine]bool
 }
@@ -51,11 +58,17 @@ type adoption struct {
 // From writes the config that gives what an old inventory gives, and stays right when the machines change.
 func From(p Project, old *Old) (*Result, error) {
 	a := &adoption{Project: p, old: old, draft: newDraft(p, old.Name), result: &Result{}}
-	a.worksAsBastion = map[*infer.Machine]bool{}
+	a.worksAsBastion, a.missed = map[*infer.Machine]bool{}, map[string][]string{}
+	a.varsDirs = []*ansible.VarsDir{ansible.OpenVarsDir(p.Dir)}
+	if p.PlaybookDir != "" {
+		a.varsDirs = append(a.varsDirs, ansible.OpenVarsDir(filepath.Join(p.Dir, p.PlaybookDir)))
+	}
 	a.result.Secrets = secret.Find(secret.Selection{}, inventory.StatesOf(p.Sources)...).InFile(old.Texts...)
 	for _, g := range old.Groups() {
 		a.draft.keepsDashes = a.draft.keepsDashes || groups.CleanName(g.Name, false) != g.Name
 	}
+
+	a.splitLogins()
 
 	// fleet.go: which machine each host is.
 	if err := a.findFleet(); err != nil {
@@ -64,20 +77,21 @@ func From(p Project, old *Old) (*Result, error) {
 	a.solver = infer.NewSolver(a.fleet.kept, a.fleet.values)
 
 	// machines.go: which machines are hosts, and their names.
-	a.excludeOthers()
+	a.chooseMachines()
 	a.nameMachines()
 
-	// groups.go: a rule for each group, and the order of the hosts.
-	patterns := a.describeGroups()
+	// groups.go and order.go: a rule for each group, and the order of the hosts.
+	a.describeGroups()
 
 	// variables.go: the variables without the secrets. bastion.go: the route, which leaves the ssh arguments.
 	vars := a.readVariables()
-	behind := a.findBastion(vars, patterns)
+	behind := a.findBastion(vars)
 
 	// address.go and variables.go: the address of each host, and a place in the config for each variable.
 	a.chooseAddresses(vars, behind)
 	a.placeVariables(vars)
 
+	a.reportMissed()
 	a.result.Text = a.draft.String()
 	return a.result, nil
 }

@@ -42,7 +42,7 @@ var groupShapes = []shape{
 			}
 		}
 		return text
-	}, []string{"tf.labels.env == 'a' and tf.labels.role == 'x'"}},
+	}, []string{"tf.labels.get('env') == 'a' and tf.labels.get('role') == 'x'"}},
 	{"by name prefix", func(w *world) string {
 		text := ""
 		for _, kind := range []string{"consul", "vault"} {
@@ -52,7 +52,7 @@ var groupShapes = []shape{
 			}
 		}
 		return text
-	}, []string{"tf.name.startswith('vault-')"}},
+	}, []string{"tf.resource == 'node' and (tf.name or '').startswith('vault-')"}},
 	{"by zone", func(w *world) string {
 		var inZone [2][]machine
 		for i := range 2 * w.size {
@@ -67,30 +67,133 @@ var groupShapes = []shape{
 			pg = append(pg, w.vm(fmt.Sprintf("pg[%d]", i), fmt.Sprint("pg", i), "zone", fmt.Sprint("z", i%3)))
 		}
 		return "[master]\n" + hosts(pg[0]) + "[replica]\n" + hosts(pg[1:]...) + "[cluster:children]\nmaster\nreplica\n"
-	}, []string{"hosts: resource_pg[0]", "hosts: resource_pg:!master", "children: [master, replica]"}},
+	}, []string{"'pg' and tf.index == 0", "'pg' and tf.index >= 1", "children: [master, replica]"}},
 	{"the first three", func(w *world) string {
 		nodes := w.counted("node", w.size+2)
 		return "[nodes]\n" + hosts(nodes...) + "[etcd]\n" + hosts(nodes[:3]...)
-	}, []string{"hosts: nodes[0:2]"}},
-	{"resources in another order than Terraform's", func(w *world) string {
-		return "[both]\n" + hosts(w.counted("worker", w.size)...) + hosts(w.counted("control", w.size)...) +
-			"[other]\n" + hosts(w.vm("x", "x"))
-	}, []string{"hosts: [resource_worker, resource_control]"}},
-	{"picked by hand, and named by address", func(w *world) string {
-		n := w.counted("n", 5)
-		return "[all]\n" + lines("$public", n...) + "[odd]\n" + lines("$public", n[1], n[3]) +
-			"[back]\n" + lines("$public", n[4], n[2])
-	}, []string{"tf.name in ['n-1', 'n-3']", `["resource_n[4]", "resource_n[2]"]`}},
-	{"a default group needs no rule, and one that clashes is switched off", func(w *world) string {
+	}, []string{"when: tf.resource == 'node' and tf.index < 3"}},
+	{"a default group needs no rule, and the others are switched off", func(w *world) string {
 		return "[resource_a]\n" + hosts(w.counted("a", w.size, "labels", object{"tier": "unused"})...)
-	}, []string{"not groups:\n", "default_groups: [tags, resource, module, zone, status, source]"}},
+	}, []string{"not  groups: ", "default_groups: [resource]"}},
 	{"dashes stay", func(w *world) string { return "[kube-node]\n" + hosts(w.counted("a", w.size)...) },
 		[]string{"sanitize_groups: false"}},
-	{"machines that the file lacks, and hosts that are no machine", func(w *world) string {
-		w.counted("runner", w.size)
-		return "[web]\n" + hosts(
-			w.counted("web", w.size)...) + "nas.example.org\n[l]\nlocalhost ansible_connection=local\n"
-	}, []string{"- tf.resource == 'runner'", "localhost: {ansible_connection: local}", "nas.example.org: {"}},
+}
+
+var lastingShapes = []shape{
+	{"a label that one machine has is no rule", func(w *world) string {
+		var box []machine
+		for i := range w.size {
+			labels := object{"dns": fmt.Sprint([]string{"leader", "follower"}[min(i, 1)], max(i, 1), ".lab.test")}
+			box = append(box, w.vm(fmt.Sprintf("box[%d]", i), fmt.Sprint("box-", i), "labels", labels))
+		}
+		return "[leader]\n" + hosts(box[0]) + "[follower]\n" + hosts(box[1:]...)
+	}, []string{"not dns"}},
+	{"a label that is named like the group is one", func(w *world) string {
+		text := "[primary]\n" + hosts(w.vm(`pg["x"]`, "x", "labels", object{"role": "primary"})) + "[replicas]\n"
+		for _, key := range []string{"ada", "bob", "eve"}[:w.size-1] {
+			text += hosts(w.vm(`pg["`+key+`"]`, key, "labels", object{"role": "replica"}))
+		}
+		return text
+	}, []string{"get('role') == 'replica'"}},
+	{"a key is no position", func(w *world) string {
+		text := "[shop_1]\n[shop_2]\n"
+		for i := 1 + w.generation; i <= w.size; i++ {
+			m := w.vm(fmt.Sprintf(`shop["shop-%d"]`, i), fmt.Sprint("shop-", i))
+			text += "[shop]\n" + hosts(m)
+			if i <= 2 {
+				text += fmt.Sprintf("[shop_%d]\n", i) + hosts(m)
+			}
+		}
+		return text
+	}, []string{"tf.index == 'shop-2'"}},
+	{"a count over a list of names is no position", func(w *world) string {
+		text := "[git]\n[wiki_main]\n"
+		for i, name := range [][]string{{"git", "wiki-main"}, {"wiki-main", "git", "wiki-old"}}[w.generation] {
+			m := w.vm(fmt.Sprintf("vm[%d]", i), name)
+			text += "[every]\n" + hosts(m)
+			if name != "wiki-old" {
+				text += "[" + strings.ReplaceAll(name, "-", "_") + "]\n" + hosts(m)
+			}
+		}
+		return strings.NewReplacer("git ansible", "git.lab ansible", "main ansible", "main.lab ansible",
+			"old ansible", "old.lab ansible").Replace(text)
+	}, []string{"not tf.index", "not startswith"}},
+	{"a group of whole groups", func(w *world) string {
+		web, db := hosts(w.counted("web", w.size)...), hosts(w.counted("db", w.size)...)
+		return "[front]\n" + web + "[back]\n" + db + "[docker]\n" + web + db
+	}, []string{"docker: hosts: [front, back]"}},
+	{"the resource goes before the name", func(w *world) string {
+		text := "[webservers]\n" + hosts(w.vm("front[0]", "web-1"), w.vm("front[1]", "web-2")) + "[stores]\n"
+		for _, key := range []string{"main", "web-cache"}[:w.size/2] {
+			text += hosts(w.vm(`back["`+key+`"]`, key))
+		}
+		return text
+	}, []string{"when: tf.resource == 'front'"}},
+	{"another call of a module stays out", func(w *world) string {
+		text := "[app]\n" + hosts(w.vm("module.app.this", "shop"))
+		if w.size > 2 {
+			text += "[all]\n" + hosts(w.vm("module.admin.this", "admin"))
+		}
+		return text
+	}, []string{"when: tf.module == 'module.app'"}},
+	{"the next service stays out", func(w *world) string {
+		for i := range w.size {
+			w.counted(fmt.Sprintf("module.other%d.node", i), 2, "name", "")
+		}
+		return hosts(w.vm("module.queue.node", "queue"))
+	}, []string{"include: - tf.module == 'module.queue'"}},
+	{"a few machines stay out", func(w *world) string {
+		w.vm("runner", "runner")
+		return hosts(w.counted("web", w.size)...)
+	}, []string{"exclude: - tf.resource == 'runner'"}},
+	{"numbered resources", func(w *world) string {
+		text := "[lead]\n" + hosts(w.vm("lead", "lead")) + "[workers]\n"
+		for i := range w.size {
+			text += hosts(w.vm(fmt.Sprint("worker_", i), fmt.Sprint("spark-worker-", i)))
+		}
+		return text
+	}, []string{"startswith('spark-worker-')"}},
+	{"all keys but the first", func(w *world) string {
+		text := "[lead]\n" + hosts(w.vm(`pg["a"]`, "x")) + "[others]\n"
+		for _, key := range "bcdef"[:w.size] {
+			text += hosts(w.vm(fmt.Sprintf(`pg["%c"]`, key), fmt.Sprintf("y%c", key)))
+		}
+		return text
+	}, []string{"tf.index == 'a'", "tf.name not in ['x']"}},
+	{"the members of an instance group", func(w *world) string {
+		var members []object
+		text := "[first]\n"
+		for i := range w.size + 1 {
+			name, ip := fmt.Sprintf("cl%dq-%c", w.generation, 'a'+i), fmt.Sprintf("10.%d.0.%d", w.generation, i+1)
+			members = append(members, object{"instance_id": "id" + name, "name": name, "status": "RUNNING_ACTUAL",
+				"network_interface": []object{{"ip_address": ip}}})
+			text += name + " ansible_host=" + ip + []string{"\n[rest]\n", "\n"}[min(i, 1)]
+		}
+		w.resources["yandex_compute_instance_group.pool"] = object{"id": "g", "instances": members}
+		return text
+	}, []string{"hosts: resource_pool[0]", "hosts: resource_pool[1:]"}},
+	{"services of any cloud", func(w *world) string {
+		db, api := fmt.Sprintf("sql-%df.db.example.test", w.generation), fmt.Sprintf("k%d.api.example.test", w.generation)
+		w.resources["some_database.main"] = object{"endpoints": []object{{"domain": db}}}
+		w.resources["some_cluster.main"] = object{"server": "https://" + api + ":6443", "cache": "c." + api + ":6379"}
+		return "[app]\n" + hosts(w.vm("a", "a")) + "[other]\n" + hosts(w.vm("b", "b")) + "[app:vars]\nsql=" + db +
+			"\nkube=" + api + "\nredis=redis://c." + api + "/0\n"
+	}, []string{"app: when: tf.resource == 'a' state_vars: sql: some_database", "not compose", "not example.test"}},
+	{"a second name for a machine", func(w *world) string {
+		return lines("$name ansible_host=$public\netcd1 ansible_host=$private", w.vm("a", "a"))
+	}, []string{"etcd1: state_vars: ansible_host: yandex_compute_instance.a."}},
+	{"a value of another machine for each host", func(w *world) string {
+		n, text := w.counted("n", 4), ""
+		for i, m := range n {
+			text += lines("$name ansible_host=$public peer="+n[i^1].private, m)
+		}
+		return text
+	}, []string{"n-0: state_vars: peer: yandex_compute_instance.n[1].", "not .get("}},
+	{"long values", func(w *world) string {
+		long := strings.Repeat("a  b - c: #d 'e' \\ ", 9)
+		return hosts(w.vm("a", "a")) + "[all:vars]\nmotd=" + long + "\nword=" + strings.Repeat("x", 90) +
+			"\nlist=[{'k': ['" + strings.Repeat("some words ", 9) + "', []]}, [1, {}], '" + strings.Repeat("y", 90) + "']\n"
+	}, []string{"list: - k: - "}},
 }
 
 var valueShapes = []shape{
@@ -102,7 +205,7 @@ var valueShapes = []shape{
 		w.vm("gateway", "gateway")
 		return "gateway ansible_host=gw.example.org\n" +
 			lines("mail ansible_host=$public", w.vm("x", "x"))
-	}, []string{"{'x': 'mail'}.get(tf.name, '')", "gateway: {ansible_host: gw.example.org}"}},
+	}, []string{"'mail' if tf.name == 'x'", "gateway: ansible_host: gw.example.org"}},
 	{"attributes, with the file's types", func(w *world) string {
 		return lines("$name ansible_host=$fqdn ip=$private url=https://$public:8443/ cpus=2 id=$id number=$n",
 			w.counted("a", w.size, "resources", []object{{"cores": 2}})...) +
@@ -116,7 +219,7 @@ var valueShapes = []shape{
 		lb := w.counted("lb", w.size+1)
 		return lines("$name ansible_host=$public state=MASTER", lb[0]) +
 			lines("$name ansible_host=$public state=BACKUP", lb[1:]...)
-	}, []string{"'MASTER' if"}},
+	}, []string{"lb-0: state: MASTER", "'BACKUP' if"}},
 	{"values of other resources and outputs", func(w *world) string {
 		etcd := w.counted("etcd", w.size)
 		db, bucket := fmt.Sprintf("rc1a-x%d.mdb.example.test", w.generation), fmt.Sprint("files", w.generation)
@@ -165,7 +268,7 @@ var valueShapes = []shape{
 			text += lines(fmt.Sprintf("%s-%x ansible_host=$public seed=%d", strings.Repeat("x", 40), i*7919, i*i), m)
 		}
 		return text
-	}, []string{"seed: 1}"}},
+	}, []string{"seed: 1 "}},
 	{"templates, vault values and types", func(w *world) string {
 		return "all:\n  vars: {mode: '0644', on_off: yes, big: 1.0e+22, ansible_password: '{{ vault_pw }}', " +
 			"token: !vault '$ANSIBLE_VAULT;1.1', raw: !unsafe '{{ x }}'}\n  children:\n    web:\n      hosts:\n" +
@@ -194,7 +297,7 @@ var valueShapes = []shape{
 }
 
 func TestConfigIsExactAndStaysSoWhenTheFleetIsRecreatedAndGrows(t *testing.T) {
-	for _, s := range slices.Concat(groupShapes, valueShapes) {
+	for _, s := range slices.Concat(groupShapes, lastingShapes, valueShapes) {
 		t.Run(s.name, func(t *testing.T) {
 			p, old := s.project.at(t, 0, 2)
 			result, err := adopt.From(p, old)
@@ -204,6 +307,7 @@ func TestConfigIsExactAndStaysSoWhenTheFleetIsRecreatedAndGrows(t *testing.T) {
 				t.Errorf("found %v, stable %v", result.Findings, again.Text == result.Text)
 			}
 			contains(t, result.Text, append(s.want, "not 10.0.0.", "not 198.18.", "not fhm0")...)
+			checkLayout(t, result.Text)
 			for generation, size := range []int{2, 4} {
 				p, old := s.project.at(t, generation, size)
 				if found := differences(t, result, p, old); found != "" {
@@ -233,21 +337,48 @@ func TestWhatIsNotCarriedOverIsSaid(t *testing.T) {
 		{"a host that may be an old address", func(w *world) string {
 			return lines("$public", w.counted("n", 2)[0]) + "192.0.2.9\n"
 		}, []string{"no machine for 192.0.2.9"}},
-		{"a second name for a machine", func(w *world) string {
-			return lines("$name ansible_host=$public\netcd1 ansible_host=$private", w.vm("a", "a"))
-		}, []string{`etcd1: {ansible_host: "{{ hostvars['a'].tf.private_ip }}"}`, "is a template now"}},
 		{"one series of names for two resources", func(w *world) string {
 			return lines("node$n ansible_host=$public", append(w.counted("a", 2), w.counted("b", 2)...)...)
-		}, []string{"share the series of names 'node'"}},
+		}, []string{"tf.hcl_name if tf.resource == 'a' and tf.index > 1", "a[1] does not get a name"}},
 		{"a user in the name", func(w *world) string { return lines("ubuntu@$public", w.counted("n", 2)...) },
-			[]string{"- tf.public_ip", `ansible_user: "'ubuntu'"`}},
+			[]string{"- tf.public_ip", `ansible_user: "'ubuntu'"`, "ubuntu@198.18.0.2 is now 198.18.0.2"}},
+		{"a user in the address, which a variable outranks", func(w *world) string {
+			return lines("a ansible_host=ops@$public\n[g]\nb ansible_host=ops@$public\n", w.vm("a", "a")) +
+				"[g:vars]\nansible_user=root\n"
+		}, []string{`ansible_user: "'ops'"`, "ansible_user: root", "not @", "not changed"}},
+		{"machines with roles of their own", func(w *world) string {
+			n := w.counted("n", 3)
+			return "[db]\n" + hosts(n[0]) + "[web]\n" + hosts(n[1]) + "[cache]\n" + hosts(n[2])
+		}, []string{"added after yandex_compute_instance.n[2] does not get the groups", "hosts: n-2"}},
 	} {
 		t.Run(s.name, func(t *testing.T) {
 			p, old := s.project.at(t, 0, 2)
 			result, err := adopt.From(p, old)
 			must(t, err)
-			said := []string{fmt.Sprint(result.Findings), result.Text, differences(t, result, p, old)}
+			said := []string{fmt.Sprint(result.Findings, result.Limits), result.Text, differences(t, result, p, old)}
 			contains(t, strings.Join(said, "\n")+fmt.Sprint(result.Inferred), s.want...)
+		})
+	}
+}
+
+// BenchmarkValueForEachHost loads a written config in which each host has the address of another.
+func BenchmarkValueForEachHost(b *testing.B) {
+	peers := project(func(w *world) string {
+		var text strings.Builder
+		machines := w.counted("web", w.size)
+		for i, m := range machines {
+			text.WriteString(lines("$name ansible_host=$public peer="+machines[i^1].private, m))
+		}
+		return text.String()
+	})
+	for _, size := range []int{1000, 10000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			p, old := peers.at(b, 0, size)
+			result, err := adopt.From(p, old)
+			must(b, err)
+			for b.Loop() {
+				build(b, result, p)
+			}
 		})
 	}
 }

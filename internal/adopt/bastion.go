@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
@@ -27,7 +29,7 @@ type route struct {
 
 // findBastion makes `bastion` of the route that most hosts take, and takes that route out of the variables.
 // It returns the machines behind it.
-func (a *adoption) findBastion(vars *variables, known *patterns) map[*infer.Machine]bool {
+func (a *adoption) findBastion(vars *variables) map[*infer.Machine]bool {
 	hostsOn := map[route][]string{}
 	var best route
 	hosts, _ := a.old.GroupHosts("all")
@@ -59,7 +61,7 @@ func (a *adoption) findBastion(vars *variables, known *patterns) map[*infer.Mach
 		isBehind[m] = true
 	}
 	if len(behind) > 0 {
-		a.describeBastion(best, behind, known)
+		a.describeBastion(best, behind)
 	}
 	return isBehind
 }
@@ -119,9 +121,9 @@ func (a *adoption) withoutRoute(vars []ansible.Variable, unwanted route) []ansib
 	return kept
 }
 
-func (a *adoption) describeBastion(r route, behind []string, known *patterns) {
+func (a *adoption) describeBastion(r route, behind []string) {
 	b := &a.draft.bastion
-	b.Host = a.nameOfBastion(r.through, known)
+	b.Host = a.nameOfBastion(r.through)
 	b.User, b.SSHArgs = r.user, r.args
 	b.Port, _ = strconv.Atoi(r.port)
 	b.KeyFile = a.fromConfig(r.keyFile)
@@ -134,8 +136,8 @@ func (a *adoption) describeBastion(r route, behind []string, known *patterns) {
 			byDefault = append(byDefault, a.nameOf(m))
 		}
 	}
-	if signatureOf(behind) != signatureOf(byDefault) {
-		a.draft.behindBastion = strings.Join(a.patternFor(behind, known), ",")
+	if !lo.ElementsMatch(behind, byDefault) {
+		a.draft.behindBastion = a.patternsFor(behind)
 	}
 }
 
@@ -146,41 +148,36 @@ func (a *adoption) usesSSH(h *static.Host) bool {
 }
 
 // nameOfBastion returns a name that lasts: the host's, or that of a group with only this host.
-func (a *adoption) nameOfBastion(m *infer.Machine, known *patterns) string {
+func (a *adoption) nameOfBastion(m *infer.Machine) string {
 	if a.fleet.hostOf[m] == nil {
 		return cmp.Or(m.Name, m.HCLName)
 	}
 	if a.hasLastingName(m) {
 		return a.nameOf(m)
 	}
-	for _, g := range known.groupsOf[a.nameOf(m)] {
-		if len(g.hosts) == 1 {
-			return g.name
-		}
-	}
-	const group = "bastion_host"
-	a.draft.group(group).when = a.solver.ForList([]*infer.Machine{m}).Expr
-	return group
+	return a.groupOf([]*infer.Machine{m}, "bastion_host")
 }
 
-// patternFor selects hosts in any order, by the old inventory's groups where they fit.
-func (a *adoption) patternFor(hosts []string, known *patterns) []string {
-	isLeft := map[string]bool{}
-	for _, name := range hosts {
-		isLeft[name] = true
-	}
+// patternsFor selects hosts in any order, by the old inventory's groups where they fit.
+func (a *adoption) patternsFor(hosts []string) []string {
+	isLeft := lo.Keyify(hosts)
 	var terms []string
-	for _, g := range a.old.Groups()[2:] {
+	for _, g := range a.old.Groups()[1:] {
 		members, _ := a.old.GroupHosts(g.Name)
-		if len(members) > 0 && !slices.ContainsFunc(members, func(name string) bool { return !isLeft[name] }) {
+		if len(members) > 0 && lo.EveryBy(members, func(name string) bool { return lo.HasKey(isLeft, name) }) {
 			terms = append(terms, g.Name)
 			for _, name := range members {
 				delete(isLeft, name)
 			}
 		}
 	}
-	rest, _ := known.cover(slices.DeleteFunc(hosts, func(name string) bool { return !isLeft[name] }), "bastion.for")
-	return append(terms, rest...)
+	rest := lo.Filter(hosts, func(name string, _ int) bool { return lo.HasKey(isLeft, name) })
+	machines := slices.SortedFunc(slices.Values(a.machinesAmong(rest)), byPosition)
+	if lo.EveryBy(machines, a.hasLastingName) && len(a.solver.Growing(machines)) == 0 {
+		return append(terms, rest...)
+	}
+	others := lo.Filter(rest, func(name string, _ int) bool { return a.machineNamed(name) == nil })
+	return slices.Concat(terms, []string{a.groupOf(machines, "behind_bastion")}, others)
 }
 
 // fromConfig respells a path that starts where Ansible runs, which is taken to be here, as one from the config.

@@ -1,11 +1,11 @@
 package adopt
 
 import (
-	"fmt"
-	"strings"
+	"strconv"
+
+	"github.com/samber/lo"
 
 	"tf-inventory/internal/ansible"
-	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/terminal"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
@@ -23,31 +23,38 @@ type draft struct {
 	resourceTypes []inventory.ResourceType
 	outputHosts   []inventory.OutputHosts
 
-	exclude, hostnames []string
-	bastion            connect.Bastion
-	// behindBastion is the pattern under `for`, or "".
-	behindBastion      string
-	stateVars, compose []rule
-	vars               []ansible.Variable
-	groups             []*groupEntry
-	hosts              []*hostEntry
-	groupByName        map[string]*groupEntry
-	hostByName         map[string]*hostEntry
+	include, exclude, hostnames []string
+	bastion                     connect.Bastion
+	// behindBastion are the patterns under `for`.
+	behindBastion []string
+	compose       []rule
+	// all has the variables of every host.
+	all         values
+	groups      []*groupEntry
+	hosts       []*hostEntry
+	groupByName map[string]*groupEntry
+	hostByName  map[string]*hostEntry
 }
 
 type rule struct{ name, expr string }
 
+// values are the variables of a group or a host: those that are written out, and those that the state gives.
+type values struct {
+	vars      []ansible.Variable
+	stateVars []rule
+}
+
 type groupEntry struct {
-	name, when      string
-	hosts, children []string
-	vars            []ansible.Variable
+	name, when, sortBy string
+	hosts, children    []string
+	values
 	// isDefault is set if a default group has the name and the hosts already.
 	isDefault bool
 }
 
 type hostEntry struct {
 	name string
-	vars []ansible.Variable
+	values
 }
 
 func newDraft(p Project, replaces string) *draft {
@@ -65,60 +72,53 @@ func (d *draft) group(name string) *groupEntry {
 	return d.groupByName[name]
 }
 
-func (d *draft) addGroupVar(group string, v ansible.Variable) {
-	if group == "all" {
-		d.vars = append(d.vars, v)
-	} else {
-		d.group(group).vars = append(d.group(group).vars, v)
+func (d *draft) valuesOfGroup(name string) *values {
+	if name == "all" {
+		return &d.all
 	}
+	return &d.group(name).values
 }
 
-func (d *draft) addHostVar(host string, v ansible.Variable) {
-	if d.hostByName[host] == nil {
-		d.hostByName[host] = &hostEntry{name: host}
-		d.hosts = append(d.hosts, d.hostByName[host])
+func (d *draft) valuesOfHost(name string) *values {
+	if d.hostByName[name] == nil {
+		d.hostByName[name] = &hostEntry{name: name}
+		d.hosts = append(d.hosts, d.hostByName[name])
 	}
-	d.hostByName[host].vars = append(d.hostByName[host].vars, v)
+	return &d.hostByName[name].values
 }
 
 func (d *draft) String() string {
 	old := terminal.Safe(d.replaces)
 	return joinSections(
-		header(d.project, "It replaces "+old+". To see what it gives: tf-inventory --explain", d.connect),
-		section("These have the address of a host, so they count as machines.", "resource_types", d.typeLines()),
-		section("These outputs have the addresses of hosts.", "output_hosts", d.outputLines()),
-		section("Machines that "+old+" left out.", "exclude", listLines(d.exclude)),
-		section("A host takes the first of these that gives a name.", "hostnames", listLines(d.hostnames)),
+		header(d.project, " It replaces "+old+".", d.connect),
+		section("These have the address of a host, so they count as machines.", "resource_types", d.typeNodes()),
+		section("These outputs have the addresses of hosts.", "output_hosts", d.outputNodes()),
+		section("Only these machines were in "+old+".", "include", itemNodes(d.include)),
+		section("Machines that "+old+" left out.", "exclude", itemNodes(d.exclude)),
+		section("A host takes the first of these that gives a name.", "hostnames", itemNodes(d.hostnames)),
 		d.groupSettings(),
-		section(
-			"A group has the machines that meet `when`, after those that `hosts` selects.",
-			"groups",
-			d.groupLines(),
-		),
-		section("ssh reaches the other hosts through this one, wherever it is now.", "bastion", d.bastionLines()),
-		section("Variables for every host.", "vars", varLines("", d.vars)),
-		section("Variables for every host, read from the state.", "state_vars", ruleLines(d.stateVars)),
-		section(
-			"Variables of each machine. These are expressions, so text is in quotes.",
-			"compose",
-			ruleLines(d.compose),
-		),
-		section("Values that follow no rule, and hosts that are no machine.", "hosts", d.hostLines()),
-		hostKeysComment+"# host_keys: pin\n",
+		section("A group has the machines that meet `when`, after those that `hosts` selects.", "groups", d.groupNodes()),
+		section("ssh reaches the other hosts through this one, wherever it is now.", "bastion", d.bastionNodes()),
+		section("Variables for every host.", "vars", varNodes(d.all.vars)),
+		section("Variables for every host, read from the state.", "state_vars", ruleNodes(d.all.stateVars)),
+		section("Variables of each machine. These are expressions, so text is in quotes.", "compose", ruleNodes(d.compose)),
+		section("Values that follow no rule, and hosts that are no machine.", "hosts", d.hostNodes()),
+		comment(aboutHostKeys)+"# host_keys: pin\n",
 	)
 }
 
-const hostKeysComment = "# Tie each host key to its machine: a recreated one is accepted, and a stranger at its " +
-	"address is not.\n"
+const aboutHostKeys = "Tie each host key to its machine: a recreated one is accepted, and a stranger at its address " +
+	"is not."
 
-func header(p Project, comment, connect string) string {
-	text := "#!/usr/bin/env tf-inventory\n# Ansible runs this file as an inventory. " + comment + "\n"
-	text += "plugin: tf-inventory\n" + p.SourceKey + ": " + plainText(p.Location) + "\n"
+func header(p Project, about, connect string) string {
+	text := "#!/usr/bin/env tf-inventory\n" + comment("Ansible runs this file as an inventory."+about) +
+		"# To see what it gives: tf-inventory --explain\n---\nplugin: tf-inventory\n"
+	text += joinLines(textNode(p.SourceKey+":", p.Location).lines(""))
 	if p.Workspace != "" {
 		text += "workspace: " + yamldoc.WriteString(p.Workspace) + "\n"
 	}
 	if p.PlaybookDir != "" {
-		text += "playbook_dir: " + plainText(p.PlaybookDir) + "\n"
+		text += joinLines(textNode("playbook_dir:", p.PlaybookDir).lines(""))
 	}
 	if connect != "" && connect != "auto" {
 		text += "connect: " + connect + "\n"
@@ -126,84 +126,49 @@ func header(p Project, comment, connect string) string {
 	return text
 }
 
-func joinSections(sections ...string) string {
-	var text strings.Builder
-	for _, section := range sections {
-		if section != "" && text.Len() > 0 {
-			text.WriteString("\n")
-		}
-		text.WriteString(section)
-	}
-	return text.String()
+func itemNodes(exprs []string) []node {
+	return lo.Map(exprs, func(expr string, _ int) node { return textNode("-", expr) })
 }
 
-// section returns a key with a comment and its lines, or "" if it has none.
-func section(comment, key string, lines []string) string {
-	if len(lines) == 0 {
-		return ""
-	}
-	return "# " + comment + "\n" + key + ":\n  " + strings.Join(lines, "\n  ") + "\n"
+func ruleNodes(rules []rule) []node {
+	return lo.Map(rules, func(r rule, _ int) node { return textNode(keyOf(r.name), r.expr) })
 }
 
-// plainText writes a path or an expression, in quotes only if YAML would read it otherwise.
-func plainText(text string) string {
-	node, err := yamldoc.Parse([]byte("- " + text))
-	if err == nil && len(node.Content) == 1 && node.Content[0].Value == text && node.Content[0].Style == 0 {
-		// A number such as 010, or a word such as yes, would be read as something else.
-		if kind, read := yamldoc.Scalar(node.Content[0]); kind != yamldoc.Null && read == text {
-			return text
-		}
-	}
-	return rawjson.Quote(text)
+// settingNodes leaves out the settings that are empty.
+func settingNodes(settings ...rule) []node {
+	return ruleNodes(lo.Filter(settings, func(r rule, _ int) bool { return r.expr != "" }))
 }
 
-func isPlainName(name string) bool { return !strings.ContainsAny(name, `'"\{}`) }
-
-func listLines(exprs []string) []string {
-	var lines []string
-	for _, expr := range exprs {
-		lines = append(lines, "- "+plainText(expr))
-	}
-	return lines
+func varNodes(vars []ansible.Variable) []node {
+	return lo.Map(vars, func(v ansible.Variable, _ int) node { return jsonNode(keyOf(v.Name), v.JSON) })
 }
 
-func ruleLines(rules []rule) []string {
-	var lines []string
-	for _, r := range rules {
-		lines = append(lines, yamldoc.WriteString(r.name)+": "+plainText(r.expr))
+// nested returns a map under a key, unless it is empty.
+func nested(key string, children []node) []node {
+	if len(children) == 0 {
+		return nil
 	}
-	return lines
+	return []node{{head: key + ":", children: children}}
 }
 
-func varLines(indent string, vars []ansible.Variable) []string {
-	var lines []string
-	for _, v := range vars {
-		lines = append(lines, indent+yamldoc.WriteString(v.Name)+": "+yamldoc.WriteValue(v.JSON))
+// patternNodes returns no node for no patterns, and writes a single one without a list.
+func patternNodes(key string, patterns []string) []node {
+	if len(patterns) > 1 {
+		return []node{listNode(key+":", patterns)}
 	}
-	return lines
+	return settingNodes(rule{key, lo.FirstOrEmpty(patterns)})
 }
 
-func nameList(names []string) string {
-	return yamldoc.WriteValue(string(rawjson.AppendStrings(nil, names)))
+func (d *draft) typeNodes() []node {
+	return lo.Map(d.resourceTypes, func(t inventory.ResourceType, _ int) node {
+		return node{head: keyOf(t.Type), children: settingNodes(rule{t.Facts[0].Name, t.Facts[0].Expr})}
+	})
 }
 
-func (d *draft) typeLines() []string {
-	var lines []string
-	for _, t := range d.resourceTypes {
-		lines = append(lines, yamldoc.WriteString(t.Type)+":", "  "+t.Facts[0].Name+": "+plainText(t.Facts[0].Expr))
-	}
-	return lines
-}
-
-func (d *draft) outputLines() []string {
-	var lines []string
-	for _, output := range d.outputHosts {
-		lines = append(lines, "- output: "+yamldoc.WriteString(output.Output))
-		if output.Name != "" {
-			lines = append(lines, "  name: "+yamldoc.WriteString(output.Name))
-		}
-	}
-	return lines
+func (d *draft) outputNodes() []node {
+	return lo.Map(d.outputHosts, func(o inventory.OutputHosts, _ int) node {
+		return node{head: "-", children: settingNodes(rule{"output", o.Output}, rule{"name", o.Name})}
+	})
 }
 
 func (d *draft) groupSettings() string {
@@ -212,62 +177,50 @@ func (d *draft) groupSettings() string {
 		text += "# Some groups have dashes or dots in their names.\nsanitize_groups: false\n"
 	}
 	if d.defaultGroups != nil {
-		text += "# The other kinds of default group would clash with names that the project uses.\n"
-		text += "default_groups: " + nameList(d.defaultGroups) + "\n"
+		text += "# Without this line, every label, resource and zone would make a group too.\n"
+		text += joinLines(listNode("default_groups:", d.defaultGroups).lines(""))
 	}
 	return text
 }
 
-func (d *draft) groupLines() []string {
-	var lines []string
+func (d *draft) groupNodes() []node {
+	var nodes []node
 	for _, g := range d.groups {
-		var body []string
-		if g.when != "" {
-			body = append(body, "  when: "+plainText(g.when))
-		}
-		if len(g.hosts) == 1 {
-			body = append(body, "  hosts: "+plainText(g.hosts[0]))
-		} else if len(g.hosts) > 1 {
-			body = append(body, "  hosts: "+nameList(g.hosts))
-		}
+		body := append(settingNodes(rule{"when", g.when}), patternNodes("hosts", g.hosts)...)
+		body = append(body, settingNodes(rule{"sort_by", g.sortBy})...)
 		if len(g.children) > 0 {
-			body = append(body, "  children: "+nameList(g.children))
+			body = append(body, listNode("children:", g.children))
 		}
-		if len(g.vars) > 0 {
-			body = append(append(body, "  vars:"), varLines("    ", g.vars)...)
-		}
+		body = append(body, nested("vars", varNodes(g.vars))...)
+		body = append(body, nested("state_vars", ruleNodes(g.stateVars))...)
 		switch {
-		case g.name == "all":
-			lines = append(append(lines, "all:  # This only sets the order of the hosts."), body...)
+		case len(body) > 0 && g.name == "all":
+			nodes = append(nodes, node{head: "all:  # This only sets the order of the hosts.", children: body})
 		case len(body) > 0:
-			lines = append(append(lines, yamldoc.WriteString(g.name)+":"), body...)
-		case !g.isDefault:
-			lines = append(lines, yamldoc.WriteString(g.name)+": {}")
+			nodes = append(nodes, node{head: keyOf(g.name), children: body})
+		case !g.isDefault && g.name != "all":
+			nodes = append(nodes, node{head: keyOf(g.name), value: "{}"})
 		}
 	}
-	return lines
+	return nodes
 }
 
-func (d *draft) hostLines() []string {
-	var lines []string
-	for _, h := range d.hosts {
-		lines = append(lines, yamldoc.WriteString(h.name)+": {"+strings.Join(varLines("", h.vars), ", ")+"}")
-	}
-	return lines
+func (d *draft) hostNodes() []node {
+	return lo.Map(d.hosts, func(h *hostEntry, _ int) node {
+		body := append(varNodes(h.vars), nested("state_vars", ruleNodes(h.stateVars))...)
+		return node{head: keyOf(h.name), children: body}
+	})
 }
 
-func (d *draft) bastionLines() []string {
+func (d *draft) bastionNodes() []node {
 	b := d.bastion
-	var lines []string
-	for _, setting := range []rule{
-		{"host", b.Host}, {"user", b.User}, {"key_file", b.KeyFile}, {"ssh_args", b.SSHArgs}, {"for", d.behindBastion},
-	} {
-		if setting.expr != "" {
-			lines = append(lines, setting.name+": "+plainText(setting.expr))
-		}
-	}
+	port := ""
 	if b.Port != 0 {
-		lines = append(lines, fmt.Sprintf("port: %d", b.Port))
+		port = strconv.Itoa(b.Port)
 	}
-	return lines
+	settings := settingNodes(
+		rule{"host", b.Host}, rule{"user", b.User}, rule{"port", port}, rule{"key_file", b.KeyFile},
+		rule{"ssh_args", b.SSHArgs},
+	)
+	return append(settings, patternNodes("for", d.behindBastion)...)
 }

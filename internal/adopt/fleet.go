@@ -84,7 +84,7 @@ func (a *adoption) addOtherTypes(f *fleet, config *inventory.Config) (isAdded bo
 		}
 		path := infer.PathExpression(place.Path)
 		switch {
-		case place.Resource == nil && !isDone["output."+place.Output]:
+		case place.Resource == nil && place.Suffix == "" && !isDone["output."+place.Output]:
 			isDone["output."+place.Output] = true
 			added := inventory.OutputHosts{Output: place.Output}
 			if len(place.Path) == 0 && h.Name != address {
@@ -94,7 +94,7 @@ func (a *adoption) addOtherTypes(f *fleet, config *inventory.Config) (isAdded bo
 			a.inferred("output_hosts", "the output "+place.Output+" has the address of "+h.Name)
 		case place.Resource != nil && !place.Resource.Data && path != "" && !isDone[place.Resource.Type]:
 			isDone[place.Resource.Type] = true
-			added := inventory.ResourceType{Type: place.Resource.Type, Facts: []groups.Rule{{Name: fact, Expr: path}}}
+			added := inventory.ResourceType{Type: place.Resource.Type, Facts: []groups.Rule{{Name: fact, Expr: path + place.Suffix}}}
 			config.ResourceTypes = append(config.ResourceTypes, added)
 			a.inferred("resource_types", "a "+added.Type+" has the address of "+h.Name)
 		}

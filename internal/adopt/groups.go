@@ -2,87 +2,153 @@ package adopt
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
+	"tf-inventory/groups"
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible/static"
-	"tf-inventory/internal/finding"
 	"tf-inventory/inventory"
 )
 
-// describeGroups gives each group of the old inventory the simplest rule for its hosts. It returns the groups as
-// material for further patterns.
-func (a *adoption) describeGroups() *patterns {
-	known := newPatterns(a)
+// describeGroups gives each group of the old inventory a rule for its hosts, and their order.
+func (a *adoption) describeGroups() {
 	defaults := a.keepDefaultGroups()
-	for _, g := range a.fleet.inv.Groups {
-		if hosts := defaults[g.Name]; len(hosts) > 0 {
-			known.add(g.Name, hosts, kindOfDefault(g.Name))
-		}
-	}
-	// Groups with a plain condition go first, since the others may be the first or the rest of them.
-	var unsolved []*static.Group
-	for _, g := range a.old.Groups() {
-		if g.Name == "all" || g.Name == "ungrouped" {
-			continue
-		}
+	for _, g := range a.ownGroups() {
 		entry := a.draft.group(g.Name)
 		entry.children = g.Children
+		machines := a.machinesAmong(g.Hosts)
 		switch {
-		case len(g.Hosts) == 0:
+		case slices.Equal(g.Hosts, defaults[g.Name]):
+			entry.isDefault = len(g.Hosts) > 0
+		case len(machines) == 0:
+			entry.hosts = g.Hosts
 		case slices.Contains(g.Hosts, g.Name):
 			// A group may have the name of a host only while that is its one member, so no new machine may join.
 			entry.hosts = g.Hosts
-		case slices.Equal(g.Hosts, defaults[g.Name]):
-			entry.isDefault = true
-		case !a.describeByCondition(g, known, infer.ByTwo):
-			unsolved = append(unsolved, g)
+			a.willMiss(a.solver.Growing(machines), "group "+g.Name)
+		default:
+			a.describeGroup(entry, g.Hosts)
 		}
 	}
-	for _, g := range unsolved {
-		a.describeByOthers(g, known)
+	a.keepOrderOfAll()
+	for _, m := range a.solver.Undecided() {
+		a.willMiss([]*infer.Machine{m}, "the groups that only some machines of its resource are in")
 	}
-	a.keepOrderOfAll(known)
-	return known
 }
 
-// keepDefaultGroups switches off each kind of default group that would change what a playbook gets.
-// It returns the hosts of the remaining ones.
+// ownGroups leaves out `all` and `ungrouped`.
+func (a *adoption) ownGroups() []*static.Group { return a.old.Groups()[2:] }
+
+func (a *adoption) describeGroup(entry *groupEntry, hosts []string) {
+	machines := a.machinesAmong(hosts)
+	condition := a.solver.For(slices.SortedFunc(slices.Values(machines), byPosition), entry.name)
+	isList := condition.Kind == infer.ByList
+	if isList && len(machines) == len(hosts) {
+		if pattern, isFound := a.partOfInstanceGroup(machines); isFound {
+			entry.hosts = []string{pattern}
+			a.inferred("group "+entry.name, "part of another group: "+pattern)
+			return
+		}
+	}
+	others := lo.Filter(hosts, func(name string, _ int) bool { return a.machineNamed(name) == nil })
+	isInOrder := slices.Equal(hosts, slices.Concat(others, a.namesInOrder(machines)))
+	var parts []string
+	if !isInOrder {
+		parts = a.asGroups(hosts, len(hosts)-1)
+	}
+	// A condition such as a label says more than the parts do, and then they only give the order.
+	if parts != nil && (condition.Kind == infer.Everything || condition.Kind >= infer.BySeveral) {
+		entry.hosts = parts
+		a.inferred("group "+entry.name, "made of other groups")
+		return
+	}
+	a.inferred("group "+entry.name, condition.Kind.String())
+	a.willMiss(condition.Missed, "group "+entry.name)
+	switch {
+	case isList && lo.EveryBy(machines, a.hasLastingName):
+		entry.hosts = hosts
+	case parts != nil:
+		entry.when, entry.hosts = condition.Expr, parts
+	default:
+		entry.when, entry.hosts = condition.Expr, others
+		if !isInOrder {
+			a.keepOrder(entry, hosts)
+		}
+	}
+}
+
+// partOfInstanceGroup returns a pattern for the first members of an instance group, or for the rest of them.
+// Those have no index, and their names do not last.
+func (a *adoption) partOfInstanceGroup(members []*infer.Machine) (string, bool) {
+	if !members[0].IsGenerated() {
+		return "", false
+	}
+	whole := lo.Filter(a.fleet.kept, func(m *infer.Machine, _ int) bool {
+		return m.Address == members[0].Address && m.Source == members[0].Source
+	})
+	first := slices.Index(whole, members[0])
+	end := first + len(members)
+	if end > len(whole) || !slices.Equal(whole[first:end], members) || len(members) == len(whole) {
+		return "", false
+	}
+	subscript := fmt.Sprintf("[%d:%d]", first, end-1)
+	if end == len(whole) {
+		subscript = fmt.Sprintf("[%d:]", first)
+	} else if len(members) == 1 {
+		subscript = fmt.Sprintf("[%d]", first)
+	}
+	return a.groupOf(whole, "resource_"+groups.CleanName(whole[0].Resource, false)) + subscript, true
+}
+
+// groupOf returns a group with exactly some machines, in Terraform's order. If the old inventory has none, it adds
+// one under the name.
+func (a *adoption) groupOf(machines []*infer.Machine, name string) string {
+	hosts := a.namesInOrder(machines)
+	for _, group := range machines[0].Groups {
+		if g := a.old.Group(group); slices.Equal(g.Hosts, hosts) && a.canStandInPattern(g) {
+			return group
+		}
+	}
+	for a.old.HasGroup(name) || a.old.HasHost(name) {
+		name += "_"
+	}
+	if entry := a.draft.group(name); entry.when == "" {
+		entry.when = a.solver.For(machines, "").Expr
+		a.inferred("group "+name, "added, since a pattern needs it")
+	}
+	return name
+}
+
+// canStandInPattern is false where a pattern would mean the host of that name, or also the hosts of child groups.
+func (a *adoption) canStandInPattern(g *static.Group) bool {
+	return len(g.Children) == 0 && !a.old.HasHost(g.Name)
+}
+
+// keepDefaultGroups keeps only the kinds of default group that the old inventory has as they are, as an export does.
+// Any other would show in `group_names`, and take hosts out of `ungrouped`. It returns the hosts of those that stay.
 func (a *adoption) keepDefaultGroups() map[string][]string {
 	hostsOf := map[string][]string{}
-	isHarmful := map[string]bool{}
+	isKept := map[string]bool{}
 	for _, g := range a.fleet.inv.Groups {
-		for _, h := range g.Hosts {
-			if m := a.fleet.machineBuiltAs[h]; a.fleet.hostOf[m] != nil {
-				hostsOf[g.Name] = append(hostsOf[g.Name], a.nameOf(m))
-			}
+		machines := lo.Map(g.Hosts, func(h *inventory.Host, _ int) *infer.Machine { return a.fleet.machineBuiltAs[h] })
+		hosts := a.namesInOrder(lo.Filter(machines, func(m *infer.Machine, _ int) bool { return a.fleet.hostOf[m] != nil }))
+		if len(hosts) == 0 {
+			continue
 		}
-		if len(hostsOf[g.Name]) > 0 && a.isHarmful(g, hostsOf[g.Name]) {
-			isHarmful[kindOfDefault(g.Name)] = true
-		}
+		hostsOf[g.Name] = hosts
+		kind, old := kindOfDefault(g.Name), a.old.Group(g.Name)
+		wasKept, isKnown := isKept[kind]
+		isKept[kind] = (wasKept || !isKnown) && old != nil && lo.ElementsMatch(old.Hosts, hosts)
 	}
-	// A host in a default group is not in `ungrouped`, and would lose that group's settings.
-	needsUngrouped := len(a.old.Group("ungrouped").Hosts) > 0 && a.HasGroupVars("ungrouped")
-	if len(isHarmful) == 0 && !needsUngrouped {
+	if lo.EveryBy(lo.Values(isKept), func(is bool) bool { return is }) {
 		return hostsOf
 	}
-	isOff := func(kind string) bool { return isHarmful[kind] || needsUngrouped }
-	a.draft.defaultGroups = slices.DeleteFunc(slices.Clone(defaultKinds), isOff)
-	for name := range hostsOf {
-		if isOff(kindOfDefault(name)) {
-			delete(hostsOf, name)
-		}
-	}
-	return hostsOf
-}
-
-func (a *adoption) isHarmful(g *inventory.Group, hosts []string) bool {
-	old := a.old.Group(g.Name)
-	if old == nil {
-		return a.old.HasHost(g.Name) || a.HasGroupVars(g.Name)
-	}
-	return signatureOf(old.Hosts) != signatureOf(hosts)
+	a.draft.defaultGroups = lo.Filter(defaultKinds, func(kind string, _ int) bool { return isKept[kind] })
+	return lo.PickBy(hostsOf, func(name string, _ []string) bool { return isKept[kindOfDefault(name)] })
 }
 
 var defaultKinds = []string{"labels", "tags", "resource", "module", "zone", "status", "source"}
@@ -99,78 +165,20 @@ func kindOfDefault(name string) string {
 	return "labels"
 }
 
+// machineNamed returns nil for a host that is no machine.
+func (a *adoption) machineNamed(host string) *infer.Machine {
+	return a.fleet.machineOf[a.old.Host(host)]
+}
+
 // machinesAmong returns the machines of some hosts, in the hosts' order.
 func (a *adoption) machinesAmong(hosts []string) []*infer.Machine {
-	var machines []*infer.Machine
-	for _, name := range hosts {
-		if m := a.fleet.machineOf[a.old.Host(name)]; m != nil {
-			machines = append(machines, m)
-		}
-	}
-	return machines
+	return lo.Compact(lo.Map(hosts, func(name string, _ int) *infer.Machine { return a.machineNamed(name) }))
+}
+
+// namesInOrder returns the names of machines in Terraform's order.
+func (a *adoption) namesInOrder(machines []*infer.Machine) []string {
+	sorted := slices.SortedFunc(slices.Values(machines), byPosition)
+	return lo.Map(sorted, func(m *infer.Machine, _ int) string { return a.nameOf(m) })
 }
 
 func byPosition(a, b *infer.Machine) int { return cmp.Compare(a.Position, b.Position) }
-
-// describeByCondition reports whether there is a condition for the group's machines, of at most the given kind.
-func (a *adoption) describeByCondition(g *static.Group, known *patterns, atMost infer.Kind) bool {
-	machines := a.machinesAmong(g.Hosts)
-	if len(machines) == 0 {
-		return false
-	}
-	condition := a.solver.For(machines, g.Name)
-	if condition.Kind > atMost {
-		return false
-	}
-	entry := a.draft.group(g.Name)
-	entry.when = condition.Expr
-	how := condition.Kind.String()
-	if len(machines) < len(g.Hosts) || !slices.IsSortedFunc(machines, byPosition) {
-		var isWhole bool
-		entry.hosts, isWhole = known.cover(g.Hosts, g.Name)
-		if isWhole {
-			entry.when, how = "", "from "+finding.FirstFew(entry.hosts, 6)
-		}
-	}
-	a.inferred("group "+g.Name, how)
-	known.addOld(g)
-	return true
-}
-
-// describeByOthers is for a group that no plain condition describes.
-func (a *adoption) describeByOthers(g *static.Group, known *patterns) {
-	entry := a.draft.group(g.Name)
-	if pattern, isFound := known.partOfAnother(g.Hosts); isFound {
-		entry.hosts = []string{pattern}
-		a.inferred("group "+g.Name, "part of another group: "+pattern)
-		known.addOld(g)
-		return
-	}
-	if a.describeByCondition(g, known, infer.BySeveral) {
-		return
-	}
-	machines := a.machinesAmong(g.Hosts)
-	isInOrder := len(machines) == len(g.Hosts) && slices.IsSortedFunc(machines, byPosition)
-	if isInOrder && slices.ContainsFunc(machines, func(m *infer.Machine) bool { return !a.hasLastingName(m) }) {
-		entry.when = a.solver.ForList(machines).Expr
-	} else {
-		entry.hosts, _ = known.cover(g.Hosts, g.Name)
-	}
-	a.inferred("group "+g.Name, "by a list of names, so a new machine does not join it")
-	known.addOld(g)
-}
-
-// keepOrderOfAll matters to a play on `all` with serial or run_once.
-func (a *adoption) keepOrderOfAll(known *patterns) {
-	hosts, _ := a.old.GroupHosts("all")
-	var byDefault []string
-	for _, m := range a.fleet.kept {
-		byDefault = append(byDefault, a.nameOf(m))
-	}
-	for _, h := range a.fleet.others {
-		byDefault = append(byDefault, h.Name)
-	}
-	if !slices.Equal(hosts, byDefault) {
-		a.draft.group("all").hosts, _ = known.cover(hosts, "all")
-	}
-}

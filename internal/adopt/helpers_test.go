@@ -86,7 +86,6 @@ func (p project) at(t testing.TB, generation, size int) (adopt.Project, *adopt.O
 	must(t, err)
 	return adopt.Project{
 		Dir: ".", SourceKey: "project_path", Location: ".", Sources: []inventory.Source{{Name: "default", State: s}},
-		HasGroupVars: func(group string) bool { return group == "tier_unused" },
 	}, &adopt.Old{Inventory: file, Name: "hosts"}
 }
 
@@ -97,13 +96,31 @@ func must(t testing.TB, err error) {
 	}
 }
 
+func build(t testing.TB, result *adopt.Result, p adopt.Project) *load.Result {
+	t.Helper()
+	cfg, err := config.Parse("inventory.terraform.yml", []byte(result.Text))
+	if err != nil {
+		t.Fatalf("%v in:\n%s", err, result.Text)
+	}
+	inv, err := load.Build(cfg, p.Sources, false)
+	must(t, err)
+	return inv
+}
+
+// checkLayout allows a long line only where yamllint does: for one word that stands alone.
+func checkLayout(t *testing.T, config string) {
+	t.Helper()
+	for line := range strings.SplitSeq(config, "\n") {
+		if len(line) > 80 && strings.Contains(strings.TrimPrefix(strings.TrimSpace(line), "- "), " ") {
+			t.Errorf("this line is too long: %s", line)
+		}
+	}
+}
+
 // differences compares what a config gives with an old inventory, and counts a warning as a difference.
 func differences(t testing.TB, result *adopt.Result, p adopt.Project, old *adopt.Old) string {
 	t.Helper()
-	cfg, err := config.Parse("inventory.terraform.yml", []byte(result.Text))
-	must(t, err)
-	inv, err := load.Build(cfg, p.Sources, false)
-	must(t, err)
+	inv := build(t, result, p)
 	found := ""
 	for _, change := range diff.PairWithFile(inv.Inventory, inv.Connections, old.Inventory).ExactChanges(result.Secrets) {
 		found += fmt.Sprintf("%+v\n", change)
@@ -114,10 +131,12 @@ func differences(t testing.TB, result *adopt.Result, p adopt.Project, old *adopt
 	return found
 }
 
+// contains takes any run of spaces and line breaks for one space.
 func contains(t *testing.T, text string, parts ...string) {
 	t.Helper()
+	flat := strings.Join(strings.Fields(text), " ") + " "
 	for _, part := range parts {
-		if unwanted, isUnwanted := strings.CutPrefix(part, "not "); isUnwanted == strings.Contains(text, unwanted) {
+		if unwanted, isUnwanted := strings.CutPrefix(part, "not "); isUnwanted == strings.Contains(flat, unwanted) {
 			t.Errorf("expected %q in:\n%s", part, text)
 		}
 	}

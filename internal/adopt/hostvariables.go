@@ -4,10 +4,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
-	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/rawjson"
 )
 
@@ -20,18 +21,19 @@ func (a *adoption) placeHostVariable(name string, values map[*infer.Machine]stri
 	if len(answer.Branches) > 0 {
 		a.draft.compose = append(a.draft.compose, rule{name, answer.Rule()})
 	} else if group, isFound := a.groupFor(name, machines, values); isFound {
-		a.draft.addGroupVar(group, a.literal("group "+group, ansible.Variable{Name: name, JSON: values[machines[0]]}))
+		a.place(a.draft.valuesOfGroup(group), "group "+group, ansible.Variable{Name: name, JSON: values[machines[0]]})
 		a.inferred(name, "the same in all of group "+group)
 		return
 	}
-	a.inferred(name, describeAnswer(answer))
+	a.inferred(name, describeRules(lo.Map(answer.Branches, func(b infer.Branch, _ int) string { return b.String() })))
+	a.willMiss(answer.Missed, "a value of "+name)
 	for _, m := range answer.Listed {
 		host := a.nameOf(m)
 		if !a.hasLastingName(m) {
 			a.warnOfLoss(name+" is listed under the name "+host+", which changes when the machine is recreated",
 				"move it to the `vars` of a group that has the host")
 		}
-		a.draft.addHostVar(host, a.literal(host, ansible.Variable{Name: name, JSON: values[m]}))
+		a.place(a.draft.valuesOfHost(host), host, ansible.Variable{Name: name, JSON: values[m]})
 	}
 }
 
@@ -41,7 +43,8 @@ func (a *adoption) groupFor(name string, machines []*infer.Machine, values map[*
 	hosts := make([]string, len(machines))
 	for i, m := range machines {
 		hosts[i] = a.nameOf(m)
-		if values[m] != values[machines[0]] {
+		// On a group, the value would lose to the group_vars/ that it outranks today.
+		if values[m] != values[machines[0]] || a.isInFiles(a.fleet.hostOf[m], name) {
 			return "", false
 		}
 	}
@@ -51,10 +54,10 @@ func (a *adoption) groupFor(name string, machines []*infer.Machine, values map[*
 	}
 	found := ""
 	for _, group := range append([]string{"all"}, a.old.Host(hosts[0]).Groups...) {
-		if _, isSet := find(a.old.Group(group).Vars, name); isSet {
+		if _, isSet := ansible.Find(a.old.Group(group).Vars, name); isSet {
 			return "", false
 		}
-		if members, _ := a.old.GroupHosts(group); found == "" && signatureOf(members) == signatureOf(hosts) {
+		if members, _ := a.old.GroupHosts(group); found == "" && lo.ElementsMatch(members, hosts) {
 			found = group
 		}
 	}
@@ -70,24 +73,6 @@ func (a *adoption) keepOtherHost(h *static.Host, vars []ansible.Variable) {
 		vars = append(vars, ansible.Variable{Name: addressVar, JSON: rawjson.Quote(addressOf(h))})
 	}
 	for _, v := range vars {
-		if template, isFound := a.addressOfMachine(v); isFound {
-			a.warnOfLoss(v.Name+" of "+h.Name+" is a template now, which follows the machine whose address it had",
-				"each machine is one host, so a second name for it is no machine")
-			v.JSON = rawjson.Quote(template)
-		}
-		a.draft.addHostVar(h.Name, a.literal(h.Name, v))
+		a.place(a.draft.valuesOfHost(h.Name), h.Name, v)
 	}
-}
-
-// addressOfMachine returns a template for a variable that is the address of one of the machines.
-func (a *adoption) addressOfMachine(v ansible.Variable) (string, bool) {
-	address := v.Text()
-	for _, m := range a.fleet.byAddress[hostaddr.Fold(address)] {
-		facts := map[string]string{m.FQDN: "fqdn", m.IPv6: "ipv6", m.PrivateIP: "private_ip", m.PublicIP: "public_ip"}
-		fact := facts[address]
-		if a.fleet.hostOf[m] != nil && a.hasLastingName(m) && fact != "" && isPlainName(a.nameOf(m)) {
-			return "{{ hostvars['" + a.nameOf(m) + "'].tf." + fact + " }}", true
-		}
-	}
-	return "", false
 }

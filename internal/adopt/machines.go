@@ -4,97 +4,74 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 )
 
-// excludeOthers leaves out the machines that the old inventory lacks. The condition is never wider than their
-// resources or modules: one that fits by chance, such as a zone, would later drop machines in silence.
-func (a *adoption) excludeOthers() {
+// chooseMachines leaves out the machines that the old inventory lacks. The next resource is likelier to be of the
+// larger side, so the config names the smaller one.
+func (a *adoption) chooseMachines() {
 	f := a.fleet
 	leftOut := slices.DeleteFunc(slices.Clone(f.all), func(m *infer.Machine) bool { return f.hostOf[m] != nil })
 	if len(leftOut) == 0 {
 		return
 	}
 	conditions := infer.NewConditions(f.all, f.values)
-	if whole, isFound := conditions.ForWholeBlocks(leftOut); isFound {
-		a.draft.exclude = []string{whole.Expr}
-	} else {
-		a.draft.exclude = a.excludeInParts(conditions, leftOut)
-	}
-	names := make([]string, len(leftOut))
-	for i, m := range leftOut {
-		names[i] = f.built[m].Name
-	}
-	a.inferred("exclude", "not in "+a.old.Name+": "+finding.FirstFew(names, 6))
-}
+	keptBlocks := lo.Keyify(lo.Map(f.kept, func(m *infer.Machine, _ int) string { return m.Block() }))
+	single, whole := lo.FilterReject(leftOut, func(m *infer.Machine, _ int) bool { return lo.HasKey(keptBlocks, m.Block()) })
+	names := lo.Map(leftOut, func(m *infer.Machine, _ int) string { return f.built[m].Name })
+	lacks := "not in " + a.old.Name + ": " + finding.FirstFew(names, 6)
 
-func (a *adoption) excludeInParts(conditions *infer.Conditions, leftOut []*infer.Machine) []string {
-	hasKept := map[string]bool{}
-	for _, m := range a.fleet.kept {
-		hasKept[m.Resource] = true
+	if len(f.kept) <= len(leftOut) || len(keptBlocks) < len(lo.UniqBy(whole, (*infer.Machine).Block)) {
+		condition := conditions.For(f.kept, "")
+		a.draft.include = []string{condition.Expr}
+		a.willMiss(condition.Missed, "a place in the inventory")
+		a.result.Limits = append(a.result.Limits, "a machine of a new resource is a host only if it meets `include`")
+		a.inferred("include", lacks)
+		return
 	}
-	var whole, single []*infer.Machine
-	for _, m := range leftOut {
-		if hasKept[m.Resource] {
-			single = append(single, m)
-		} else {
-			whole = append(whole, m)
-		}
+	// No condition here is wider than whole resources. One that fits by chance, such as a zone, would later drop
+	// machines in silence.
+	if condition, isFound := conditions.ForWholeBlocks(whole); isFound && len(whole) > 0 {
+		a.draft.exclude = []string{condition.Expr}
+	} else {
+		single = leftOut
 	}
-	if condition, isFound := conditions.ForWholeBlocks(whole); isFound && len(whole) > 0 && len(single) > 0 {
-		return []string{condition.Expr, conditions.ForList(single).Expr}
+	if len(single) > 0 {
+		a.draft.exclude = append(a.draft.exclude, conditions.ForList(single).Expr)
 	}
-	return []string{conditions.ForList(leftOut).Expr}
+	a.inferred("exclude", lacks)
 }
 
 // nameMachines gives each machine the name that it has in the old inventory.
 func (a *adoption) nameMachines() {
 	f := a.fleet
-	names := map[*infer.Machine]string{}
-	isDefault := true
+	nameOf := map[*infer.Machine]string{}
 	// A host from an output has the output's name, whatever `hostnames` says.
 	machines := slices.DeleteFunc(slices.Clone(f.kept), func(m *infer.Machine) bool { return m.Type == "output" })
 	for _, m := range machines {
-		names[m] = rawjson.Quote(withoutUser(a.nameOf(m)))
-		isDefault = isDefault && a.nameOf(m) == f.built[m].Name
+		nameOf[m] = rawjson.Quote(a.nameOf(m))
 	}
-	if isDefault {
+	var names infer.Names
+	if lo.EveryBy(machines, a.hasOwnName) {
+		names = a.solver.OwnNames(nameOf)
 		a.inferred("names", "the machines' own")
-		return
+	} else {
+		names = a.solver.SolveNames(machines, nameOf)
+		a.inferred("names", describeRules(names.Entries))
 	}
-	answer := a.solver.Solve(infer.Question{
-		Variable: "hostname", Machines: machines, Values: names, IsName: true,
-		CanBeListed: func(*infer.Machine) bool { return false },
-	})
-	for _, branch := range answer.Branches {
-		a.draft.hostnames = append(a.draft.hostnames, branch.String())
-	}
-	a.inferred("names", describeAnswer(answer))
-	a.checkNumbering(answer)
-	// A new machine that no entry names gets the cloud's name.
-	if last := len(
-		answer.Branches,
-	) - 1; last >= 0 &&
-		(answer.Branches[last].IsList || answer.Branches[last].Condition != "") {
-		a.draft.hostnames = append(a.draft.hostnames, "tf.name")
-	}
+	a.draft.hostnames = names.Entries
+	a.willMiss(names.Unnamed, "a name like the others")
 }
 
-// checkNumbering looks for resources that share one series of names, such as node1 to node5.
-func (a *adoption) checkNumbering(answer infer.Answer) {
-	isSeen := map[string]bool{}
-	for _, branch := range answer.Branches {
-		stem, _, isNumbered := strings.Cut(branch.String(), "tf.index")
-		stem = strings.TrimRight(stem, "( ~")
-		if isNumbered && stem != "" && isSeen[stem] {
-			a.warnOfGuess("several resources share the series of names "+stem+", so a larger count makes two machines "+
-				"want one name, and both lose it", "before you add a machine, give each resource its own series")
-			return
-		}
-		isSeen[stem] = true
-	}
+// hasOwnName reports whether a machine needs no rule for its name. One that shares the cloud's name with another
+// has its name in the code only until that other one is removed.
+func (a *adoption) hasOwnName(m *infer.Machine) bool {
+	name := a.nameOf(m)
+	return name == a.fleet.built[m].Name && (name != m.HCLName || m.Name == "" || m.Name == name)
 }
 
 // nameOf returns the name that a machine has in the old inventory.
@@ -106,14 +83,26 @@ func (a *adoption) hasLastingName(m *infer.Machine) bool {
 	return !a.fleet.values.ChangesIn(name) && (!m.IsGenerated() || name != m.Name)
 }
 
-func describeAnswer(answer infer.Answer) string {
+func describeRules(rules []string) string {
 	switch {
-	case len(answer.Branches) == 0:
+	case len(rules) == 0:
 		return "a value for each host"
-	case len(answer.Listed) > 0 || slices.ContainsFunc(answer.Branches, func(b infer.Branch) bool { return b.IsList }):
-		return "listed for some machines, so a new one may need an entry"
-	case len(answer.Branches) > 1:
+	case len(rules) > 1 || strings.HasPrefix(rules[0], "{"):
 		return "a rule for each kind of machine"
 	}
-	return answer.Branches[0].String()
+	return rules[0]
+}
+
+// willMiss records what the next machine after each of some will not get.
+func (a *adoption) willMiss(machines []*infer.Machine, what string) {
+	for _, m := range machines {
+		a.missed[m.Address] = append(a.missed[m.Address], what)
+	}
+}
+
+func (a *adoption) reportMissed() {
+	for _, address := range slices.Sorted(slices.Values(lo.Keys(a.missed))) {
+		a.result.Limits = append(a.result.Limits,
+			"a machine that is added after "+address+" does not get "+finding.FirstFew(a.missed[address], 6))
+	}
 }

@@ -1,14 +1,15 @@
 package adopt
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"fmt"
 	"iter"
 	"os"
-	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
@@ -20,26 +21,67 @@ import (
 // Old is the inventory that a config replaces.
 type Old struct {
 	*static.Inventory
-	// Name is the file's path, or the address of the resource that holds its text.
+	// Name lists what --from named: paths, and addresses of resources that hold a file's text.
 	Name string
-	// IsFile is false for a resource.
-	IsFile bool
+	// Paths are the files that were read.
+	Paths []string
+	// Skipped are the programs and plugin configs in a directory.
+	Skipped []string
 }
 
-// ReadOld reads a file or, if there is none of that name, a local_file of the states.
-func ReadOld(name string, sources []inventory.Source) (*Old, error) {
+// ReadOld makes one inventory of files, of directories, and of the states' local_file resources.
+func ReadOld(names []string, sources []inventory.Source) (*Old, error) {
+	old := &Old{Name: strings.Join(names, ", ")}
+	var files []static.File
+	for _, name := range names {
+		found, err := old.filesNamed(name, sources)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	var err error
+	old.Inventory, err = static.ParseAll(files)
+	return old, err
+}
+
+// pluginKey marks the config of an inventory plugin.
+var pluginKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^plugin: *[^\s#{]`) })
+
+func (o *Old) filesNamed(name string, sources []inventory.Source) ([]static.File, error) {
 	info, err := os.Stat(name)
-	if err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s is a directory\nname the inventory file in it", name)
+	if err != nil {
+		return fileInState(name, sources)
 	}
-	if err == nil {
-		file, err := static.Load(name)
-		return &Old{Inventory: file, Name: name, IsFile: true}, err
+	paths := []string{name}
+	if info.IsDir() {
+		if paths, err = static.FilesIn(name); err != nil {
+			return nil, err
+		}
 	}
+	var files []static.File
+	for _, path := range paths {
+		file, err := static.ReadFile(path)
+		switch {
+		case err != nil:
+			return nil, err
+		case info.IsDir() && (bytes.HasPrefix(file.Data, []byte("#!")) || pluginKey().Match(file.Data)):
+			o.Skipped = append(o.Skipped, path)
+		default:
+			files, o.Paths = append(files, file), append(o.Paths, path)
+		}
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s has no INI or YAML inventory\nname the one that the playbooks use", name)
+	}
+	return files, nil
+}
+
+func fileInState(address string, sources []inventory.Source) ([]static.File, error) {
 	var known []string
 	for file := range filesIn(sources) {
-		if file.address == name {
-			return file.parse()
+		if file.address == address {
+			return []static.File{{Name: cmp.Or(file.filename, address), Data: []byte(file.text), ChangeValue: asText}}, nil
 		}
 		known = append(known, file.address)
 	}
@@ -47,7 +89,7 @@ func ReadOld(name string, sources []inventory.Source) (*Old, error) {
 	if len(known) > 0 {
 		hint += "; the state has " + finding.FirstFew(known, 6)
 	}
-	return nil, fmt.Errorf("%s is neither a file nor a local_file in the state\n%s", name, hint)
+	return nil, fmt.Errorf("%s is neither a file nor a local_file in the state\n%s", address, hint)
 }
 
 // writtenFile is a file that Terraform wrote, and whose text it keeps in the state.
@@ -74,30 +116,15 @@ func filesIn(sources []inventory.Source) iter.Seq[writtenFile] {
 	}
 }
 
-func (f writtenFile) parse() (*Old, error) {
-	file, err := static.Parse(f.filename, []byte(f.text))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.address, err)
-	}
-	// Whoever can write to the state must not get a template into the config, where it counts as the user's own.
-	for _, h := range file.Hosts() {
-		markAsText(h.Vars)
-	}
-	for _, g := range file.Groups() {
-		markAsText(g.Vars)
-	}
-	return &Old{Inventory: file, Name: f.address}, nil
-}
-
-func markAsText(vars []ansible.Variable) {
-	for i := range vars {
-		vars[i].JSON = mapStrings(vars[i].JSON, func(text string) string {
-			if ansible.IsTemplate(text) {
-				return `{"__ansible_unsafe":` + rawjson.Quote(text) + `}`
-			}
-			return rawjson.Quote(text)
-		})
-	}
+// asText marks the templates in a value as text. Whoever can write to the state must not get a template into the
+// config, where it counts as the user's own.
+func asText(json string) string {
+	return mapStrings(json, func(text string) string {
+		if ansible.IsTemplate(text) {
+			return `{"__ansible_unsafe":` + rawjson.Quote(text) + `}`
+		}
+		return rawjson.Quote(text)
+	})
 }
 
 // mapStrings replaces each string of a JSON value by the JSON that change gives. Tagged strings stay as they are.
@@ -122,53 +149,4 @@ func mapStrings(json string, change func(text string) string) string {
 		return string(out) + "]"
 	}
 	return json
-}
-
-// usualNames are where projects keep an inventory.
-var usualNames = []string{
-	"hosts", "hosts.*", "inventory", "inventory.*", "inventory/hosts*", "inventory/inventory*", "inventories/*/hosts*",
-}
-
-// FindOld returns an inventory that `--from` could replace, or "": one that ansible.cfg names, one in a directory,
-// or one in the states. It must have a host that is one of the machines.
-func FindOld(p Project, settings ansible.Config, dir string) string {
-	inv, err := p.build(inventory.Config{})
-	if err != nil {
-		return ""
-	}
-	var names []string
-	if named := settings.Get(ansible.Inventory); named.IsSet() {
-		names = slices.Clone(named.Items)
-	}
-	for _, pattern := range usualNames {
-		for _, in := range []string{dir, filepath.Dir(settings.File)} {
-			matches, _ := filepath.Glob(filepath.Join(in, pattern))
-			names = append(names, matches...)
-		}
-	}
-	names = slices.DeleteFunc(names, func(path string) bool {
-		info, err := os.Stat(path)
-		return err != nil || !info.Mode().IsRegular()
-	})
-	for file := range filesIn(p.Sources) {
-		// A list of addresses, or an /etc/hosts, also reads as an INI inventory.
-		if strings.Contains(file.text, "[") || strings.Contains(file.text, "ansible_") {
-			names = append(names, file.address)
-		}
-	}
-	for _, name := range names {
-		if old, err := ReadOld(name, p.Sources); err == nil && len(pairHosts(inv, old).machineOf) > 0 {
-			return shortPath(name)
-		}
-	}
-	return ""
-}
-
-// shortPath spells a path from the working directory.
-func shortPath(path string) string {
-	here, _ := os.Getwd()
-	if relative, err := filepath.Rel(here, path); err == nil {
-		return relative
-	}
-	return path
 }

@@ -28,10 +28,7 @@ type pairing struct {
 }
 
 // addressOf returns where the old inventory sends Ansible for a host.
-func addressOf(h *static.Host) string { return withoutUser(cmp.Or(h.Address, h.Name)) }
-
-// withoutUser is for a host that is written as ssh takes it, such as ubuntu@203.0.113.5.
-func withoutUser(name string) string { return name[strings.LastIndexByte(name, '@')+1:] }
+func addressOf(h *static.Host) string { return cmp.Or(h.Address, h.Name) }
 
 // pairHosts trusts an address more than a name, since the address is where playbooks go today.
 func pairHosts(inv *inventory.Inventory, old *Old) *pairing {
@@ -71,6 +68,7 @@ func pairHosts(inv *inventory.Inventory, old *Old) *pairing {
 			if found := find(h); len(found) == 1 && p.hostOf[found[0]] == nil {
 				p.machineOf[h] = found[0]
 				p.hostOf[found[0]] = h
+				found[0].Groups = h.Groups
 			}
 		}
 	}

@@ -22,11 +22,11 @@ func Plain(p Project) (string, error) {
 		return "", err
 	}
 	return joinSections(
-		header(p, "To see what it gives: tf-inventory --explain", p.Connect),
+		header(p, "", p.Connect),
 		outputsWithAddresses(p, inv),
 		groupsExample(inv),
 		login(inv, connections, p.SetsUser),
-		hostKeysComment+"host_keys: pin\n",
+		comment(aboutHostKeys)+"host_keys: pin\n",
 		likelyBastion(inv),
 	), nil
 }
@@ -37,7 +37,7 @@ func groupsExample(inv *inventory.Inventory) string {
 	if len(inv.Hosts) > 0 && yamldoc.IsBareWord(inv.Hosts[0].Facts().Resource) {
 		resource = inv.Hosts[0].Facts().Resource
 	}
-	return "# Labels and resources make groups such as role_web and resource_" + resource + ".\n" +
+	return comment("Labels and resources make groups such as role_web and resource_"+resource+".") +
 		"# For names of your own:\n" +
 		"# groups:\n#   webservers: tf.resource == '" + resource + "'\n"
 }
@@ -60,8 +60,8 @@ func login(inv *inventory.Inventory, connections *connect.Connections, isSetForA
 	case known == len(inv.Hosts):
 		return "# Log in as the user that the state suggests.\n" + rule
 	}
-	return "# Log in as the user that the state suggests. For the machines where it has none, set ansible_user under " +
-		"`vars`.\n" + rule
+	return "# Log in as the user that the state suggests.\n" +
+		"# For the machines where it has none, set ansible_user under `vars`.\n" + rule
 }
 
 func likelyBastion(inv *inventory.Inventory) string {
@@ -77,7 +77,8 @@ func likelyBastion(inv *inventory.Inventory) string {
 	if best == "" || !hasPrivate {
 		return ""
 	}
-	return "# Only some machines have a public address. From outside their network, reach the others through one:\n" +
+	return "# Only some machines have a public address.\n" +
+		"# From outside their network, reach the others through one:\n" +
 		"# bastion: " + yamldoc.WriteString(best) + "\n"
 }
 
@@ -87,16 +88,16 @@ func soundsLikeBastion(name string) bool {
 }
 
 func outputsWithAddresses(p Project, inv *inventory.Inventory) string {
-	var lines []string
+	var items []node
 	for _, output := range p.Sources[0].State.Outputs {
 		if len(inv.Hosts) > 0 || !hostaddr.IsName(output.Name) || !hostaddr.HoldsIP(output.Value) {
 			continue
 		}
-		line := "- {output: " + output.Name + "}"
-		if len(lines) > 0 {
-			line = "# " + line // Further outputs probably have other addresses of the same machines.
+		item := node{head: "-", value: "{output: " + output.Name + "}"}
+		if len(items) > 0 {
+			item.head = "# -" // Further outputs probably have other addresses of the same machines.
 		}
-		lines = append(lines, line)
+		items = append(items, item)
 	}
-	return section("The state has no machines of a known type, but an output has addresses.", "output_hosts", lines)
+	return section("The state has no machines of a known type, but an output has addresses.", "output_hosts", items)
 }

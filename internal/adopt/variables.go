@@ -1,9 +1,10 @@
 package adopt
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
@@ -49,10 +50,6 @@ func (a *adoption) readVariables() *variables {
 	}
 	for _, h := range a.old.Hosts() {
 		vars.ofHost[h] = keep(h.Name, h.Vars)
-		if user, _, hasUser := strings.Cut(cmp.Or(h.Address, h.Name), "@"); hasUser {
-			login := ansible.Variable{Name: "ansible_user", JSON: rawjson.Quote(user)}
-			vars.ofHost[h] = ansible.Merge([]ansible.Variable{login}, vars.ofHost[h])
-		}
 	}
 	for _, g := range a.old.Groups() {
 		vars.ofGroup[g] = keep("group "+g.Name, g.Vars)
@@ -66,7 +63,7 @@ func (a *adoption) readVariables() *variables {
 }
 
 func (a *adoption) moveWhatNoGroupCanHold(vars *variables) {
-	// The config cannot give variables to `ungrouped`, whose hosts are in default groups now.
+	// The config cannot give variables to `ungrouped`.
 	ungrouped := a.old.Group("ungrouped")
 	for _, v := range slices.Clone(vars.ofGroup[ungrouped]) {
 		a.moveToHosts(vars, ungrouped, v)
@@ -91,14 +88,6 @@ func (a *adoption) withPresentAddresses(json string) string {
 	return mapStrings(json, func(text string) string { return rawjson.Quote(infer.ReplaceWords(text, a.fleet.moved)) })
 }
 
-func find(vars []ansible.Variable, name string) (ansible.Variable, bool) {
-	place := slices.IndexFunc(vars, func(v ansible.Variable) bool { return v.Name == name })
-	if place < 0 {
-		return ansible.Variable{}, false
-	}
-	return vars[place], true
-}
-
 func without(vars []ansible.Variable, name string) []ansible.Variable {
 	return slices.DeleteFunc(vars, func(v ansible.Variable) bool { return v.Name == name })
 }
@@ -109,12 +98,14 @@ func portOf(h *static.Host) (ansible.Variable, bool) { return ansible.Port.Varia
 func (a *adoption) moveToHosts(vars *variables, g *static.Group, v ansible.Variable) {
 	vars.ofGroup[g] = without(vars.ofGroup[g], v.Name)
 	vars.isShared[v.Name] = true
-	original, _ := find(g.Vars, v.Name)
+	original, _ := ansible.Find(g.Vars, v.Name)
 	hosts, _ := a.old.GroupHosts(g.Name)
 	for _, name := range hosts {
 		h := a.old.Host(name)
-		effective, _ := find(a.old.EffectiveVars(h), v.Name)
-		if _, hasOwn := find(vars.ofHost[h], v.Name); !hasOwn && effective == original {
+		effective, _ := ansible.Find(a.old.EffectiveVars(h), v.Name)
+		// On a host, the value would outrank the group_vars/ that outranks it today.
+		_, hasOwn := ansible.Find(vars.ofHost[h], v.Name)
+		if !hasOwn && effective == original && !a.isInFiles(h, v.Name) {
 			vars.ofHost[h] = append(vars.ofHost[h], v)
 		}
 	}
@@ -123,23 +114,9 @@ func (a *adoption) moveToHosts(vars *variables, g *static.Group, v ansible.Varia
 // placeVariables keeps each variable at its level where it can, since group_vars/ outranks the inventory's groups
 // but not its hosts.
 func (a *adoption) placeVariables(vars *variables) {
-	settersOf := map[string]int{}
-	for _, list := range vars.ofGroup {
-		for _, v := range list {
-			settersOf[v.Name]++
-		}
-	}
 	for _, g := range a.old.Groups() {
-		for _, v := range slices.Clone(vars.ofGroup[g]) {
-			expr, fromState := a.fleet.values.Shared(v.Name, v.JSON)
-			switch {
-			case !fromState || expr == "":
-				a.draft.addGroupVar(g.Name, a.literal("group "+g.Name, v))
-			case g.Name == "all" || settersOf[v.Name] == 1 && a.hasEveryHost(g):
-				a.addStateVar(v.Name, expr)
-			default:
-				a.moveToHosts(vars, g, v)
-			}
+		for _, v := range vars.ofGroup[g] {
+			a.place(a.draft.valuesOfGroup(g.Name), "group "+g.Name, v)
 		}
 	}
 	var names []string
@@ -161,25 +138,35 @@ func (a *adoption) placeVariables(vars *variables) {
 	}
 }
 
-func (a *adoption) hasEveryHost(g *static.Group) bool {
-	hosts, _ := a.old.GroupHosts(g.Name)
-	return len(hosts) == len(a.old.Hosts())
-}
-
-func (a *adoption) addStateVar(name, expr string) {
-	// In state_vars, the types of resource are names of their own.
-	if !a.BySource {
-		expr = strings.ReplaceAll(expr, "tf_resources.", "")
+// place gives a group or a host a variable. It reads the state for a value that the state has, and reports a value
+// that holds something of the state and must still be copied.
+func (a *adoption) place(to *values, owner string, v ansible.Variable) {
+	if expr, fromState := a.fleet.values.Shared(v.Name, v.JSON); fromState && expr != "" {
+		// In state_vars, the types of resource are names of their own.
+		if !a.BySource {
+			expr = strings.ReplaceAll(expr, "tf_resources.", "")
+		}
+		to.stateVars = append(to.stateVars, rule{v.Name, expr})
+		if a.old.HasHost(owner) {
+			return // There may be thousands.
+		}
+		a.inferred(v.Name, expr)
+		return
 	}
-	a.draft.stateVars = append(a.draft.stateVars, rule{name, expr})
-	a.inferred(name, expr)
-}
-
-// literal returns a variable that is written as it is, and reports one that will go stale.
-func (a *adoption) literal(owner string, v ansible.Variable) ansible.Variable {
 	if a.fleet.values.ChangesInValue(v.JSON) {
 		a.warnOfLoss(v.Name+" of "+owner+" holds an address or an id from the state, and is copied as it is today",
 			"make it read tf_outputs, or a variable under state_vars")
 	}
-	return v
+	to.vars = append(to.vars, v)
+}
+
+// layersInFiles returns what group_vars/ and host_vars/ give a host.
+func (a *adoption) layersInFiles(h *static.Host) ansible.Layers {
+	groups := lo.Map(h.Groups, func(name string, _ int) ansible.Group { return ansible.Group{Name: name} })
+	return ansible.LayersOf(h.Name, nil, nil, groups, a.varsDirs)
+}
+
+func (a *adoption) isInFiles(h *static.Host, names ...string) bool {
+	_, place := a.layersInFiles(h).Lookup(names...)
+	return place >= 0
 }

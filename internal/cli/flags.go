@@ -30,8 +30,8 @@ type options struct {
 	asJSON, exact      bool
 	// live is nil unless the flag or its variable is set.
 	live *bool
-	// from is the inventory that --init replaces.
-	from string
+	// from are the inventories that --init replaces.
+	from []string
 	// user and keyFile are Ansible's -u and --private-key.
 	user, keyFile string
 	// remoteCommand is what follows `--` with --ssh.
@@ -67,7 +67,7 @@ func newFlagSet(o *options) *pflag.FlagSet {
 	flags.StringVarP(&o.user, "user", "u", "", "the user to log in as, unless a variable names one")
 	flags.StringVar(&o.keyFile, "private-key", "", "the key to log in with, unless a variable names one")
 	flags.BoolVar(&o.exact, "exact", false, "also compare all variables, child groups and the order of hosts")
-	flags.StringVar(&o.from, "from", "", "the inventory that --init replaces")
+	flags.StringArrayVar(&o.from, "from", nil, "an inventory that --init replaces")
 	flags.BoolVar(&o.asJSON, "json", false, "print the result of --check, --diff or --drift as JSON")
 	return flags
 }

@@ -21,7 +21,7 @@ import (
 )
 
 func (c *command) initConfig(ctx context.Context) error {
-	path := cmp.Or(c.configPath, filepath.Join(dirWithVars(c.from), config.DefaultName))
+	path := cmp.Or(c.configPath, filepath.Join(c.dirForConfig(), config.DefaultName))
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists already, and --init never overwrites\n"+
 			"edit it, or name another file with --config", path)
@@ -40,7 +40,7 @@ func (c *command) initConfig(ctx context.Context) error {
 	c.warnOf(states.Findings)
 	project.Sources, project.Workspace = states.Sources, states.Workspace
 	project.Connect = c.connect
-	if c.from != "" {
+	if len(c.from) > 0 {
 		return c.initFrom(path, project)
 	}
 	return c.initPlain(path, project)
@@ -88,10 +88,8 @@ func (c *command) tryAndWrite(path, text string, project adopt.Project) (*load.R
 func describeSource(source backend.Source, dir string) (adopt.Project, error) {
 	varsDir := ansible.OpenVarsDir(dir)
 	project := adopt.Project{
-		Dir: dir, SourceKey: "state_file", Location: source.StateFile,
-		BySource:     source.IsPattern(),
-		SetsUser:     varsDir.AnyGroupSets(ansible.User) || ansible.OpenVarsDir(".").AnyGroupSets(ansible.User),
-		HasGroupVars: func(group string) bool { return !varsDir.Group(group).IsEmpty() },
+		Dir: dir, SourceKey: "state_file", Location: source.StateFile, BySource: source.IsPattern(),
+		SetsUser: varsDir.AnyGroupSets(ansible.User) || ansible.OpenVarsDir(".").AnyGroupSets(ansible.User),
 	}
 	if dirWithVars(".") != "" && !isSameDir(dir, ".") {
 		project.PlaybookDir, _ = relativePath(dir, ".")

@@ -1,5 +1,7 @@
 #!/usr/bin/env tf-inventory
-# Ansible runs this file as an inventory. It replaces hosts.ini. To see what it gives: tf-inventory --explain
+# Ansible runs this file as an inventory. It replaces hosts.ini.
+# To see what it gives: tf-inventory --explain
+---
 plugin: tf-inventory
 project_path: ../terraform
 
@@ -8,14 +10,17 @@ hostnames:
   - tf.name if tf.resource == 'gate'
   - tf.private_ip
 
+# Without this line, every label, resource and zone would make a group too.
+default_groups: []
+
 # A group has the machines that meet `when`, after those that `hosts` selects.
 groups:
   bastion:
     when: tf.resource == 'gate'
   master:
-    hosts: etcd_cluster[0]
+    when: tf.resource == 'pg' and tf.index == 0
   replica:
-    hosts: etcd_cluster:!master
+    when: tf.resource == 'pg' and tf.index >= 1
   postgres_cluster:
     children: [master, replica]
   etcd_cluster:
@@ -35,11 +40,14 @@ bastion:
 # Variables for every host, read from the state.
 state_vars:
   backup_bucket: yandex_storage_bucket.backups.id
-  etcd_hosts: yandex_compute_instance.pg | map(attribute='network_interface.0.ip_address') | join(':2379,') ~ ':2379'
+  etcd_hosts:
+    yandex_compute_instance.pg | map(attribute='network_interface.0.ip_address')
+    | join(':2379,') ~ ':2379'
 
 # Variables of each machine. These are expressions, so text is in quotes.
 compose:
   hostname: tf.name if tf.resource == 'pg' else omit
 
-# Tie each host key to its machine: a recreated one is accepted, and a stranger at its address is not.
+# Tie each host key to its machine: a recreated one is accepted, and a stranger
+# at its address is not.
 # host_keys: pin

@@ -3,177 +3,193 @@ package infer
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
 )
 
-// Conditions finds the simplest condition that holds for some of a fleet's machines and for no others.
+// Conditions finds the condition that holds for exactly some of a fleet's machines, and that lasts when it changes.
 type Conditions struct {
 	machines []*Machine
+	values   *StateValues
 	// nameFact is the name that conditions use: one that every machine has.
-	nameFact                    string
-	labelCounts, resourceCounts map[string]int
-	features                    map[*Machine][]Condition
-	// having lists the machines for which each feature holds, and pairCounts counts them for two features.
-	having     map[Condition][]*Machine
-	pairCounts map[[2]Condition]int
+	nameFact string
 	// lastingNames says whether the cloud's names can stand in a list: they are distinct, and hold no id.
 	lastingNames bool
+
+	series []*series
+	// seriesOf and features know the imagined machines too.
+	seriesOf map[*Machine]*series
+	features map[*Machine][]feature
+	// having lists the machines for which each feature holds, and havingBoth remembers that for two features.
+	having     map[feature]selection
+	havingBoth map[[2]feature]selection
+}
+
+// selection is the machines for which something holds: those of today, and those that the fleet may gain.
+type selection struct{ present, imagined []*Machine }
+
+func (s selection) filter(holds func(*Machine) bool) selection {
+	keep := func(m *Machine, _ int) bool { return holds(m) }
+	return selection{lo.Filter(s.present, keep), lo.Filter(s.imagined, keep)}
+}
+
+// Condition is an expression that holds for some machines.
+type Condition struct {
+	Kind Kind
+	Expr string
+	// Missed has the last machine of each series whose next machine should meet the condition, and will not.
+	Missed []*Machine
+
+	selection
+	// isBound is set if it names a resource or a module, so that a machine of a new one cannot meet it by chance.
+	isBound bool
+	// isMeant is set if it looks for something that is named like the group or the variable.
+	isMeant bool
+}
+
+// Growing returns the last machine of each series whose next machine belongs with some members.
+func (c *Conditions) Growing(members []*Machine) []*Machine {
+	return lo.Map(c.newTrial(members).wanted, func(s *series, _ int) *Machine { return s.last() })
 }
 
 // NewConditions indexes a fleet.
 func NewConditions(machines []*Machine, values *StateValues) *Conditions {
 	c := &Conditions{
-		machines: machines, nameFact: "tf.name", labelCounts: map[string]int{}, features: map[*Machine][]Condition{},
-		having: map[Condition][]*Machine{}, pairCounts: map[[2]Condition]int{}, lastingNames: true,
-		resourceCounts: map[string]int{},
+		machines: machines, values: values, nameFact: "tf.name", lastingNames: true, series: findSeries(machines),
+		seriesOf: map[*Machine]*series{}, features: map[*Machine][]feature{},
+		having: map[feature]selection{}, havingBoth: map[[2]feature]selection{},
+	}
+	grown := slices.Clone(machines)
+	for _, s := range c.series {
+		grown = append(grown, s.next)
+		for _, m := range append(slices.Clip(s.machines), s.next) {
+			c.seriesOf[m] = s
+		}
 	}
 	isTaken := map[string]bool{"": true}
-	for _, m := range machines {
-		for key := range m.Labels {
-			c.labelCounts[key]++
-		}
-		c.resourceCounts[m.Resource]++
+	for _, m := range grown {
 		if m.Name == "" {
 			c.nameFact = "tf.hcl_name"
 		}
 		c.lastingNames = c.lastingNames && !isTaken[m.Name] && !values.ChangesIn(m.Name)
 		isTaken[m.Name] = true
 	}
-	for _, m := range machines {
+	for i, m := range grown {
 		c.features[m] = c.featuresOf(m)
-		for _, feature := range c.features[m] {
-			c.having[feature] = append(c.having[feature], m)
+		for _, f := range c.features[m] {
+			having := c.having[f]
+			if i < len(machines) {
+				having.present = append(having.present, m)
+			} else {
+				having.imagined = append(having.imagined, m)
+			}
+			c.having[f] = having
 		}
 	}
 	return c
 }
 
-// For returns a condition for exactly the members, of which there must be some. Of several that fit, one that looks for
-// something like the subject, such as a group's name, is the likeliest to be what its author meant.
+// For returns a condition for exactly the members, of which there must be some. It tries each one that fits today on
+// the grown fleet. The subject is the name of the group or the variable.
 func (c *Conditions) For(members []*Machine, subject string) Condition {
+	t := c.newTrial(members)
 	common := c.commonFeatures(members)
-	fitting := slices.DeleteFunc(
-		slices.Clone(common),
-		func(f Condition) bool { return len(c.having[f]) != len(members) },
-	)
-	for _, feature := range fitting {
-		if feature.Kind != ByType && areRelated(subject, feature.value) {
-			return feature
+	candidates := c.singles(common, members, subject)
+	// Nothing that is more involved can beat a single feature that passes every trial.
+	if !slices.ContainsFunc(candidates, func(single Condition) bool { return single.isBound && t.faults(single) == 0 }) {
+		candidates = slices.Concat(candidates, c.wholeBlocks(members), c.ranges(members),
+			c.pairs(common, members, subject), []Condition{c.ForList(members)}, c.rests(members, t))
+	}
+	best := slices.MinFunc(candidates, func(a, b Condition) int {
+		return cmp.Or(cmp.Compare(t.faults(a), t.faults(b)), cmp.Compare(a.doubt(), b.doubt()))
+	})
+	best.Missed = t.missedBy(best)
+	return best
+}
+
+// doubt orders conditions that do equally well on the grown fleet. The smallest is likeliest to be what was meant.
+func (c Condition) doubt() int {
+	switch {
+	case c.isMeant:
+		return 0
+	case c.Kind >= ByList:
+		return 4
+	case !c.isBound:
+		return 3
+	case c.Kind == ByPosition: // A label or a name that fits as well also follows a change of the roles.
+		return 2
+	}
+	return 1
+}
+
+// A trial knows which of the imagined machines belong with some members.
+type trial struct {
+	*Conditions
+	isMember map[*Machine]bool
+	// wanted are the series whose next machine belongs with the members, and touched those that have any member.
+	wanted  []*series
+	touched map[*series]bool
+}
+
+func (c *Conditions) newTrial(members []*Machine) trial {
+	t := trial{Conditions: c, isMember: map[*Machine]bool{}, touched: map[*series]bool{}}
+	for _, m := range members {
+		t.isMember[m] = true
+	}
+	for _, m := range members {
+		if s := c.seriesOf[m]; s != nil && !t.touched[s] {
+			t.touched[s] = true
+			if lo.EveryBy(s.models, func(model *Machine) bool { return t.isMember[model] }) {
+				t.wanted = append(t.wanted, s)
+			}
 		}
 	}
-	isEverything := len(members) == len(c.machines)
-	for _, feature := range fitting {
-		// A lone machine is often the only one in its zone or of its type by chance.
-		byChance := len(members) == 1 && feature.Kind >= ByZone
-		if !byChance && (!isEverything || feature.Kind <= ByModule) {
-			return feature
+	return t
+}
+
+// faults counts the imagined machines that a condition would miss, and those that it would take in wrongly.
+// A condition that is named like its subject says itself which machines belong.
+func (t trial) faults(c Condition) int {
+	if c.isMeant {
+		return 0
+	}
+	return len(t.missedBy(c)) + lo.CountBy(c.imagined, func(m *Machine) bool { return !t.touched[t.seriesOf[m]] })
+}
+
+func (t trial) missedBy(c Condition) []*Machine {
+	var missed []*Machine
+	isTaken := lo.Keyify(c.imagined)
+	for _, s := range t.wanted {
+		// A new machine may well get a label or a zone that others have, although the imagined one has not.
+		if _, takes := isTaken[s.next]; !takes && c.Kind != ByZone && (c.Kind != ByLabel || !c.isMeant) {
+			missed = append(missed, s.last())
 		}
 	}
-	if isEverything {
-		return Condition{Kind: Everything, Expr: "true"}
-	}
-	two, hasTwo := c.forTwo(common, len(members))
-	if several, isFound := c.ForWholeBlocks(members); isFound && two.Kind != ByTwo {
-		return several
-	}
-	if hasTwo {
-		return two
-	}
-	return c.ForList(members)
+	return missed
 }
 
 // commonFeatures returns those that all members have, the simplest first.
-func (c *Conditions) commonFeatures(members []*Machine) []Condition {
+func (c *Conditions) commonFeatures(members []*Machine) []feature {
 	common := slices.Clone(c.features[members[0]])
 	for _, m := range members[1:] {
-		common = slices.DeleteFunc(common, func(f Condition) bool { return !slices.Contains(c.features[m], f) })
+		common = slices.DeleteFunc(common, func(f feature) bool { return !slices.Contains(c.features[m], f) })
 	}
 	return common
 }
 
-// ForWholeBlocks returns a condition for members that are all the machines of some resources, or of some modules.
-func (c *Conditions) ForWholeBlocks(members []*Machine) (Condition, bool) {
-	for _, kind := range []Kind{ByResource, ByModule} {
-		var exprs, values []string
-		isSeen := map[Condition]bool{}
-		covered := 0
-		for _, m := range members {
-			place := slices.IndexFunc(c.features[m], func(f Condition) bool { return f.Kind == kind })
-			if place < 0 {
-				covered = -len(c.machines)
-			} else if feature := c.features[m][place]; !isSeen[feature] {
-				isSeen[feature] = true
-				covered += len(c.having[feature])
-				exprs = append(exprs, feature.Expr)
-				values = append(values, feature.value)
-			}
-		}
-		switch {
-		case covered != len(members):
-		case kind == ByResource && len(values) > 1:
-			return Condition{Kind: BySeveral, Expr: "tf.resource in " + quoteList(values)}, true
-		case len(exprs) <= maxBranches:
-			return Condition{Kind: BySeveral, Expr: strings.Join(exprs, " or ")}, true
-		}
-	}
-	return Condition{}, false
-}
-
-// areWholeResources reports whether the members include every machine whose resource has the name of one of theirs.
-func (c *Conditions) areWholeResources(members []*Machine) bool {
-	covered := 0
-	for _, sharing := range lo.PartitionBy(members, func(m *Machine) string { return m.Resource }) {
-		covered += c.resourceCounts[sharing[0].Resource]
-	}
-	return covered == len(members)
-}
-
-func (c *Conditions) forTwo(common []Condition, size int) (Condition, bool) {
-	var pairs [][2]Condition
-	for i, first := range common {
-		for _, second := range common[i+1:] {
-			byChance := size == 1 && (first.Kind == ByZone || second.Kind == ByZone)
-			if first.Kind < ByType && !byChance && c.countWithBoth(first, second) == size {
-				pairs = append(pairs, [2]Condition{first, second})
-			}
-		}
-	}
-	if len(pairs) == 0 {
-		return Condition{}, false
-	}
-	best := slices.MinFunc(pairs, func(a, b [2]Condition) int { return cmp.Compare(a[1].Kind, b[1].Kind) })
-	return Condition{Kind: max(ByTwo, best[1].Kind), Expr: best[0].Expr + " and " + best[1].Expr}, true
-}
-
-func (c *Conditions) countWithBoth(a, b Condition) int {
-	if len(c.having[b]) < len(c.having[a]) {
-		a, b = b, a
-	}
-	count, isKnown := c.pairCounts[[2]Condition{a, b}]
-	if isKnown {
-		return count
-	}
-	for _, m := range c.having[a] {
-		if slices.Contains(c.features[m], b) {
-			count++
-		}
-	}
-	c.pairCounts[[2]Condition{a, b}] = count
-	return count
-}
-
 // ForList names each member, by a name that it keeps when it is recreated.
 func (c *Conditions) ForList(members []*Machine) Condition {
-	names := make([]string, len(members))
-	for i, m := range members {
-		names[i] = c.ListName(m)
+	list := Condition{Kind: ByList, selection: selection{present: members}}
+	if list.Expr = c.ListFact() + " in " + c.namesOf(members); len(members) == 1 {
+		list.Expr = c.ListFact() + " == " + quote(c.ListName(members[0]))
 	}
-	if len(names) == 1 {
-		return Condition{Kind: ByList, Expr: c.listFact() + " == " + quote(names[0])}
-	}
-	return Condition{Kind: ByList, Expr: c.listFact() + " in " + quoteList(names)}
+	return list
+}
+
+func (c *Conditions) namesOf(machines []*Machine) string {
+	return quoteList(lo.Map(machines, func(m *Machine, _ int) string { return c.ListName(m) }))
 }
 
 // ListName returns the name by which a list means a machine.
@@ -184,9 +200,26 @@ func (c *Conditions) ListName(m *Machine) string {
 	return m.HCLName
 }
 
-func (c *Conditions) listFact() string {
+// ListFact is the expression for ListName.
+func (c *Conditions) ListFact() string {
 	if c.lastingNames {
 		return "tf.name"
 	}
 	return "tf.hcl_name"
+}
+
+// Ranking returns an expression that numbers machines in their order by one of their facts, such as the resource.
+// It returns false if the fact cannot give that order.
+func Ranking(machines []*Machine, fact string, of func(*Machine) string) (string, bool) {
+	runs := lo.PartitionBy(machines, of)
+	entries := make([]string, len(runs))
+	for i, run := range runs {
+		isInOrder := slices.IsSortedFunc(run, func(a, b *Machine) int { return cmp.Compare(a.Position, b.Position) })
+		if key := of(run[0]); key == "" || !canQuote(key) || !isInOrder {
+			return "", false
+		}
+		entries[i] = quote(of(run[0])) + ": " + strconv.Itoa(i+1)
+	}
+	expr := "{" + strings.Join(entries, ", ") + "}.get(" + fact + ")"
+	return expr, slices.Equal(slices.Concat(runs...), machines) && len(expr) <= maxLookup
 }

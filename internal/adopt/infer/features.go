@@ -1,10 +1,12 @@
 package infer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"tf-inventory/internal/rawjson"
 )
@@ -22,81 +24,93 @@ const (
 	ByName
 	ByZone
 	ByType
-	// ByTwo joins two of the above with `and`.
-	ByTwo
 	ByPosition
 	// BySeveral joins resources or modules with `or`.
 	BySeveral
-	// ByList names each machine.
+	// ByList names each machine, and ByRest the few of a resource that are left out.
 	ByList
+	ByRest
 )
 
 var kindTexts = map[Kind]string{
 	Everything: "every machine", ByResource: "by resource", ByModule: "by module", ByLabel: "by label",
 	ByKey: "by key", ByName: "by name", ByZone: "by zone", ByType: "by type", ByPosition: "by position",
-	ByTwo: "by two facts", BySeveral: "by several resources or modules", ByList: "by a list of names",
+	BySeveral: "by several resources or modules", ByList: "by a list of names", ByRest: "the rest of a resource",
 }
 
 func (k Kind) String() string { return kindTexts[k] }
 
-// Condition is an expression that holds for some machines.
-type Condition struct {
-	Kind Kind
-	Expr string
-	// value is what the expression looks for, such as a label's value.
-	value string
+// A feature is a condition on one fact.
+type feature struct {
+	kind Kind
+	// value is what expr looks for, such as a label's value.
+	expr, value string
+	// isOneInstance is set for a key of a resource or of a module.
+	isOneInstance bool
 }
 
-// featuresOf returns the simple conditions that hold for a machine.
-func (c *Conditions) featuresOf(m *Machine) []Condition {
-	var features []Condition
+// binds reports whether the feature keeps out the machines of a resource or module that is added beside a machine.
+// A new call of a module brings resources of the same names.
+func (f feature) binds(m *Machine) bool {
+	return f.kind == ByModule || f.kind == ByResource && m.Module == ""
+}
+
+// isNamedLike is true for web and webservers, but not for web1: that is one of them.
+func (f feature) isNamedLike(subject string) bool {
+	return areRelated(subject, f.value) && (f.kind == ByZone || lo.Every(numbersIn(subject), numbersIn(f.value)))
+}
+
+// featuresOf returns the features of a machine that it keeps when it is recreated. The first is its resource.
+func (c *Conditions) featuresOf(m *Machine) []feature {
+	features := []feature{{kind: ByResource, expr: "tf.resource == " + quote(m.Resource), value: m.Resource}}
 	add := func(kind Kind, value, expr string) {
-		if value != "" && canQuote(value) {
-			features = append(features, Condition{Kind: kind, Expr: expr, value: value})
+		if value != "" && canQuote(value) && !c.values.ChangesIn(value) {
+			features = append(features, feature{kind, expr, value, kind == ByKey})
 		}
 	}
-	add(ByResource, m.Resource, "tf.resource == "+quote(m.Resource))
-	if call, _, isRepeated := strings.Cut(m.Module, "["); isRepeated {
+	call, key, isRepeated := strings.Cut(m.Module, "[")
+	if isRepeated {
 		add(ByModule, call, "(tf.module or '').startswith("+quote(call+"[")+")")
 	}
-	add(ByModule, m.Module, "tf.module == "+quote(m.Module))
+	if m.Module != "" && canQuote(m.Module) {
+		features = append(features, feature{ByModule, "tf.module == " + quote(m.Module), cmp.Or(key, call), isRepeated})
+	}
 	for _, key := range slices.Sorted(maps.Keys(m.Labels)) {
 		if m.Labels[key] != m.Name && canQuote(key) {
-			add(ByLabel, m.Labels[key], c.label(key)+" == "+quote(m.Labels[key]))
+			add(ByLabel, m.Labels[key], "tf.labels.get("+quote(key)+") == "+quote(m.Labels[key]))
 		}
 	}
 	for _, tag := range slices.Compact(slices.Sorted(slices.Values(m.Tags))) {
 		add(ByLabel, tag, quote(tag)+" in tf.tags")
 	}
-	// A key such as master-0 is one of a series, and a condition on it would not take in master-1.
-	if key := m.Index.Text(); rawjson.IsString(m.Index.JSON()) && strings.TrimRight(key, "0123456789") == key {
-		add(ByKey, key, "tf.index == "+quote(key))
+	if rawjson.IsString(m.Index.JSON()) {
+		add(ByKey, m.Index.Text(), "tf.index == "+quote(m.Index.Text()))
 	}
+	// A machine that is added later may have no name.
+	name := strings.Replace(c.nameFact, "tf.name", "(tf.name or '')", 1)
 	for _, prefix := range prefixesOf(c.nameOf(m)) {
-		add(ByName, prefix, c.nameFact+".startswith("+quote(prefix)+")")
+		add(ByName, prefix, name+".startswith("+quote(prefix)+")")
 	}
 	words := strings.Split(c.nameOf(m), "-")[1:]
 	for _, word := range slices.Compact(slices.Sorted(slices.Values(words))) {
 		if isIdentifier(word) {
-			add(ByName, word, quote(word)+" in "+c.nameFact+".split('-')")
+			add(ByName, word, quote(word)+" in "+name+".split('-')")
 		}
 	}
 	add(ByZone, m.Zone, "tf.zone == "+quote(m.Zone))
 	add(ByType, m.Type, "tf.type == "+quote(m.Type))
-	if index := m.Index.JSON(); index == "0" {
+	if index, hasPosition := c.positionOf(m); hasPosition && index == 0 {
 		add(ByPosition, "first", "tf.index == 0")
-	} else if _, err := strconv.Atoi(index); err == nil {
+	} else if hasPosition {
 		add(ByPosition, "rest", "tf.index is number and tf.index > 0")
 	}
 	return features
 }
 
-// label returns the expression for a label. It must not fail on a machine that lacks the label.
-func (c *Conditions) label(key string) string {
-	if c.labelCounts[key] == len(c.machines) {
-		return "tf.labels" + member(key)
-	}
-	return "tf.labels.get(" + quote(key) + ")"
+// positionOf returns a machine's count.index, if that says what the machine is.
+func (c *Conditions) positionOf(m *Machine) (int, bool) {
+	index, isCount := m.count()
+	return index, isCount && c.seriesOf[m].isByPosition
 }
 
 func (c *Conditions) nameOf(m *Machine) string {

@@ -15,8 +15,8 @@ import (
 type formula struct {
 	expr string
 	of   func(*Machine) string
-	// isConstant is set if the expression gives every machine the same, and isLiteral if it is just that value.
-	isConstant, isLiteral bool
+	// isConstant is set if the expression gives every machine the same.
+	isConstant bool
 }
 
 func textFact(expr string, of func(*Machine) string) formula {
@@ -73,11 +73,11 @@ func (p *problem) candidates(m *Machine, varies bool) iter.Seq[formula] {
 
 func (p *problem) sharedFormula(m *Machine) []formula {
 	value := p.Values[m]
-	expr, fromState := p.values.Shared(p.Variable, value)
+	expr, _ := p.values.Shared(p.Variable, value)
 	if expr == "" {
 		return nil
 	}
-	return []formula{{expr: expr, of: func(*Machine) string { return value }, isConstant: true, isLiteral: !fromState}}
+	return []formula{{expr: expr, of: func(*Machine) string { return value }, isConstant: true}}
 }
 
 // facts returns the members of `tf` that are the whole value.

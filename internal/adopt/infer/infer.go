@@ -1,5 +1,6 @@
 // Package infer finds the expressions that explain what an old inventory says: a condition that holds for exactly
 // some machines, and a formula that gives each machine its value. Begin with [Conditions] and [Solver].
+// Several usually fit today. Each is tried on the fleet as growth.go imagines it, and the one that lasts is taken.
 //
 // Nothing here evaluates an expression. Each one comes with a Go function that gives the same, and the caller checks
 // the finished config with the real rules.
@@ -20,10 +21,12 @@ type Machine struct {
 	inventory.Facts
 	// Position is its place in Terraform's order.
 	Position int
+	// Groups are those that it has in the old inventory, by name.
+	Groups []string
 }
 
-// block names the resource block that made the machine, which is the same for every count and key.
-func (m *Machine) block() string {
+// Block names the resource block that made the machine, which is the same for every count and key.
+func (m *Machine) Block() string {
 	var block strings.Builder
 	depth := 0
 	for _, r := range m.Address {

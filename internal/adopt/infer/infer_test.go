@@ -52,15 +52,15 @@ func newShop(t *testing.T) shop {
 	return shop{NewSolver(machines, NewStateValues([]inventory.Source{{State: parsed}}, false, machines)), byName}
 }
 
-func TestTheSimplestConditionIsChosen(t *testing.T) {
+func TestAConditionKeepsOutANewResourceWhereItCan(t *testing.T) {
 	s := newShop(t)
 	for names, want := range map[string]string{
 		"web-1 web-2":                "tf.resource == 'web'",
-		"web-1 web-2 gate":           "tf.labels.role == 'front'",
+		"web-1 web-2 gate":           "tf.resource in ['web', 'gate']",
 		"web-1 db-1":                 "tf.index == 0",
 		"db-1 db-2 gate":             "tf.resource in ['db', 'gate']",
 		"web-1 db-2":                 "tf.name in ['web-1', 'db-2']",
-		"web-1 web-2 db-1 db-2 gate": "true",
+		"web-1 web-2 db-1 db-2 gate": "tf.resource in ['web', 'db', 'gate']",
 	} {
 		var members []*Machine
 		for name := range strings.FieldsSeq(names) {

@@ -143,7 +143,7 @@ func isWholeResource(places []*Place) bool {
 	}
 	first := places[0]
 	for i, place := range places {
-		if place.Resource != first.Resource || place.position != i || !slices.Equal(place.Path, first.Path) {
+		if place.Resource != first.Resource || place.Suffix != "" || place.position != i || !slices.Equal(place.Path, first.Path) {
 			return false
 		}
 	}

@@ -42,6 +42,8 @@ type Answer struct {
 	Branches []Branch
 	// Listed are the machines that the rule leaves out. Their values must be written under their names.
 	Listed []*Machine
+	// Missed has the last machine of each series whose next machine gets no value, although its models have one.
+	Missed []*Machine
 }
 
 // Branch is a formula, and the condition under which it applies.
@@ -51,7 +53,9 @@ type Branch struct {
 	IsList bool
 
 	formula
-	machines        []*Machine
+	machines []*Machine
+	// imagined are the machines to come that meet the condition.
+	imagined        []*Machine
 	isWholeResource bool
 }
 
@@ -71,12 +75,17 @@ func (s *Solver) Solve(q Question) Answer {
 	var answer Answer
 	branches, unsolved := p.solveEach([][]*Machine{q.Machines})
 	if len(unsolved) > 0 {
-		branches, unsolved = p.solveEach(lo.PartitionBy(unsolved, (*Machine).block))
+		branches, unsolved = p.solveEach(lo.PartitionBy(unsolved, (*Machine).Block))
 		var byValue []Branch
 		byValue, answer.Listed = p.solveEachValue(unsolved)
 		branches = merge(append(branches, byValue...))
 	}
 	p.giveConditions(branches, &answer)
+	for _, s := range s.newTrial(q.Machines).wanted {
+		if _, isFound := answer.branchFor(s.next); !isFound {
+			answer.Missed = append(answer.Missed, s.last())
+		}
+	}
 	return answer
 }
 
@@ -87,32 +96,51 @@ func (p *problem) giveConditions(branches []Branch, answer *Answer) {
 	var inLookup []Branch
 	for _, branch := range branches {
 		condition := p.For(branch.machines, p.Variable)
-		branch.isWholeResource = p.areWholeResources(branch.machines) && !isIdentity
+		branch.isWholeResource = !isIdentity && p.areWholeResources(branch.machines)
 		// A number of one machine, such as a priority, is rarely meant for the machines that are added after it.
 		isNumbered := condition.Kind == ByPosition && strings.ContainsAny(branch.expr[:1], "0123456789")
-		isForOne := len(branch.machines) == 1 && (!branch.machines[0].mayMultiply() || isNumbered)
+		isForOne := len(branch.machines) == 1 && (len(condition.imagined) == 0 || isNumbered)
 		isListLike := condition.Kind == ByList && branch.isConstant || len(answer.Branches) >= maxBranches ||
 			isIdentity && branch.isConstant
 		canBeListed := !slices.ContainsFunc(branch.machines, func(m *Machine) bool { return !p.CanBeListed(m) })
 		switch {
 		case len(branch.machines) == len(p.machines) && !isListLike && p.suitsAnyMachine(branch):
 			answer.Branches = append(answer.Branches, branch)
-		case branch.isLiteral && canBeListed && (isListLike || isForOne):
+		case branch.isConstant && canBeListed && (isListLike || isForOne):
 			answer.Listed = append(answer.Listed, branch.machines...)
 		case isListLike:
 			inLookup = append(inLookup, branch)
 		default:
 			branch.Condition, branch.IsList = condition.Expr, condition.Kind == ByList
+			branch.imagined = condition.imagined
 			answer.Branches = append(answer.Branches, branch)
 		}
 	}
-	if len(inLookup) > 0 {
+	if p.IsName && len(inLookup) <= maxBranches && len(inLookup) > 0 {
+		for _, branch := range inLookup {
+			branch.Condition, branch.IsList = p.ForList(branch.machines).Expr, true
+			answer.Branches = append(answer.Branches, branch)
+		}
+	} else if len(inLookup) > 0 {
 		lookups, rest := p.lookup(inLookup)
 		answer.Branches = append(answer.Branches, lookups...)
 		answer.Listed = append(answer.Listed, rest...)
 	} else if len(p.Machines) == len(p.machines) && len(answer.Listed) == 0 {
 		p.dropLargestCondition(answer.Branches)
 	}
+}
+
+// areWholeResources reports whether the members include every machine whose resource has the name of one of theirs.
+func (c *Conditions) areWholeResources(members []*Machine) bool {
+	resources := lo.Uniq(lo.Map(members, func(m *Machine, _ int) feature { return c.features[m][0] }))
+	return lo.SumBy(resources, func(f feature) int { return len(c.having[f].present) }) == len(members)
+}
+
+// branchFor returns the branch that gives an imagined machine its value.
+func (a Answer) branchFor(m *Machine) (Branch, bool) {
+	return lo.Find(a.Branches, func(b Branch) bool {
+		return b.Condition == "" && !b.IsList || slices.Contains(b.imagined, m)
+	})
 }
 
 // solveEach returns a branch for each set of machines that one formula fits, and the machines of the other sets.
@@ -164,44 +192,6 @@ func (p *problem) solveEachValue(machines []*Machine) (branches []Branch, unsolv
 	return branches, unsolved
 }
 
-// maxLookup keeps a look-up below the limit on an expression's length.
-const maxLookup = 50_000
-
-// lookup makes one branch of many, as a map from the name of each machine, or of each resource if that is enough.
-// Names that do not fit in one go into further branches. Other values that do not fit are returned.
-func (p *problem) lookup(branches []Branch) (lookups []Branch, rest []*Machine) {
-	fact, keyOf := "tf.resource", func(m *Machine) string { return m.Resource }
-	if slices.ContainsFunc(branches, func(b Branch) bool { return !b.isWholeResource }) {
-		fact, keyOf = p.listFact(), p.ListName
-	}
-	otherwise := "omit"
-	if p.IsName {
-		otherwise = "''"
-	}
-	var entries []string
-	length := 0
-	flush := func() {
-		expr := "{" + strings.Join(entries, ", ") + "}.get(" + fact + ", " + otherwise + ")"
-		lookups = append(lookups, Branch{formula: formula{expr: expr}, IsList: true})
-		entries, length = nil, 0
-	}
-	for _, branch := range branches {
-		for _, sharing := range lo.PartitionBy(branch.machines, keyOf) {
-			if length > maxLookup && !p.IsName {
-				rest = append(rest, sharing...)
-				continue
-			}
-			if length > maxLookup {
-				flush()
-			}
-			entries = append(entries, quote(keyOf(sharing[0]))+": "+branch.expr)
-			length += len(entries[len(entries)-1]) + len(", ")
-		}
-	}
-	flush()
-	return lookups, rest
-}
-
 // dropLargestCondition makes the branch with the most machines the one for all others, new machines included.
 func (p *problem) dropLargestCondition(branches []Branch) {
 	slices.SortStableFunc(branches, func(a, b Branch) int { return cmp.Compare(len(a.machines), len(b.machines)) })
@@ -213,7 +203,8 @@ func (p *problem) dropLargestCondition(branches []Branch) {
 
 // suitsAnyMachine is false for a name such as 'web' ~ tf.index, which a machine of a new resource would want too.
 func (p *problem) suitsAnyMachine(b Branch) bool {
-	return !p.IsName || !strings.Contains(b.expr, "tf.index")
+	isInExpr := func(trait formula) bool { return strings.Contains(b.expr, trait.expr) }
+	return !p.IsName || !slices.ContainsFunc(traits, isInExpr)
 }
 
 // merge makes one branch of those with the same formula.

@@ -3,8 +3,11 @@ package infer
 import (
 	"cmp"
 	"net/netip"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/suggest"
@@ -26,7 +29,9 @@ type Place struct {
 	Resource *state.Resource
 	Output   string
 	Path     []rawjson.Step
-	JSON     string
+	// Suffix follows the path if the value is only the host in a longer text.
+	Suffix string
+	JSON   string
 
 	// all is the expression for the whole resource or output, and index picks the instance in it.
 	all   string
@@ -110,8 +115,17 @@ func (v *StateValues) add(place Place, json string) {
 		place.Path = slices.Clone(path)
 		place.JSON = json
 		v.places[text] = append(v.places[text], place)
-		if rawjson.IsString(json) && !v.changing[text] && changesOnRecreation(key, text) {
+		if rawjson.IsString(json) && !v.changing[text] && changesOnRecreation(key, text, place.isMachine) {
 			v.changing[text] = true
+		}
+		if place.isMachine || !strings.Contains(text, ":") {
+			return
+		}
+		if host, suffix := hostIn(text); dnsName().MatchString(host) && len(v.places[host]) < maxPlaces {
+			inside := place
+			inside.JSON, inside.Suffix = rawjson.Quote(host), suffix
+			v.places[host] = append(v.places[host], inside)
+			v.changing[host] = true
 		}
 	})
 }
@@ -124,11 +138,28 @@ var (
 	addressWords = []string{"fqdn", "dns", "host", "hostname", "address", "endpoint", "url", "uri"}
 )
 
-// changesOnRecreation tells an address or an id by its form and by the name of its attribute.
-func changesOnRecreation(key, text string) bool {
+// dnsName has at least three labels, since two are as often a file's name.
+var dnsName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?i)([a-z0-9][a-z0-9-]*\.){2,}[a-z]{2,}\.?$`)
+})
+
+// hostIn returns the host of a URL or of HOST:PORT, with what follows an expression to give it.
+func hostIn(text string) (host, suffix string) {
+	if address, err := url.Parse(text); err == nil && address.Host != "" && address.User == nil {
+		return address.Hostname(), " | urlsplit('hostname')"
+	}
+	if host, port, _ := strings.Cut(text, ":"); port != "" && strings.Trim(port, "0123456789") == "" {
+		return host, ".split(':')[0]"
+	}
+	return "", ""
+}
+
+// changesOnRecreation tells an address or an id by its form and by the name of its attribute. Every cloud has its own
+// word for the DNS name of a managed service, so there the form is enough.
+func changesOnRecreation(key, text string, isOfMachine bool) bool {
 	const digits = "0123456789"
 	hasDigit := strings.ContainsAny(text, digits)
-	if hasDigit && isSpecificAddress(text) {
+	if hasDigit && isSpecificAddress(text) || !isOfMachine && dnsName().MatchString(text) {
 		return true
 	}
 	looksLikeID := len(text) >= 8 || len(text) >= 4 && hasDigit && strings.Trim(text, digits) != ""
@@ -173,7 +204,7 @@ func (v *StateValues) ChangesInValue(json string) bool {
 }
 
 // Expr returns the expression that reads the place.
-func (p Place) Expr() string { return p.all + indexSuffix(p.index) + pathSuffix(p.Path) }
+func (p Place) Expr() string { return p.all + indexSuffix(p.index) + pathSuffix(p.Path) + p.Suffix }
 
 // Best returns the place that a variable most likely got a text from. A text that may be equal to a value of the state
 // by chance has a place only if their names are related.
@@ -207,7 +238,7 @@ func (p Place) score(variable string, isChanging bool) int {
 		return 0
 	case isOrigin:
 		return 6
-	case p.isMachine:
+	case p.isMachine || p.Suffix != "":
 		return 1
 	case p.Resource != nil && isRelated:
 		return 5

@@ -1,5 +1,7 @@
 #!/usr/bin/env tf-inventory
-# Ansible runs this file as an inventory. It replaces inventory/hosts.ini. To see what it gives: tf-inventory --explain
+# Ansible runs this file as an inventory. It replaces inventory/hosts.ini.
+# To see what it gives: tf-inventory --explain
+---
 plugin: tf-inventory
 project_path: ../../terraform
 
@@ -8,6 +10,9 @@ hostnames:
   - "'node' ~ (tf.index + 1) if tf.resource == 'worker'"
   - "'master' ~ (tf.index + 1) if tf.resource == 'control'"
   - tf.name
+
+# Without this line, every label, resource and zone would make a group too.
+default_groups: []
 
 # A group has the machines that meet `when`, after those that `hosts` selects.
 groups:
@@ -23,12 +28,17 @@ groups:
 
 # Variables for every host, read from the state.
 state_vars:
-  loadbalancer_apiserver: "{'address': yandex_lb_network_load_balancer.api.listener[0].external_address_spec[0].address, 'port': 6443}"
+  loadbalancer_apiserver:
+    "{'address':
+    yandex_lb_network_load_balancer.api.listener[0].external_address_spec[0].address,
+    'port': 6443}"
 
 # Variables of each machine. These are expressions, so text is in quotes.
 compose:
   ip: tf.private_ip
-  etcd_member_name: "'etcd' ~ (tf.index + 1) if tf.resource == 'control' else omit"
+  etcd_member_name:
+    "'etcd' ~ (tf.index + 1) if tf.resource == 'control' else omit"
 
-# Tie each host key to its machine: a recreated one is accepted, and a stranger at its address is not.
+# Tie each host key to its machine: a recreated one is accepted, and a stranger
+# at its address is not.
 # host_keys: pin
