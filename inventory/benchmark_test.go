@@ -41,10 +41,11 @@ func BenchmarkLargeConfigs(b *testing.B) {
 		"groups": func(config *inventory.Config, _ *state.State, name string) {
 			config.Rules.Groups = append(config.Rules.Groups, groups.Rule{Name: name, Expr: "true"})
 		},
-		"output_hosts": func(config *inventory.Config, s *state.State, name string) {
-			config.OutputHosts = append(config.OutputHosts, inventory.OutputHosts{Output: name})
-			s.Outputs = append(s.Outputs, state.Output{Name: name, Value: `"` + name + `.example.test"`})
+		"hosts that name nothing": func(config *inventory.Config, s *state.State, name string) {
+			config.Hosts = append(config.Hosts, inventory.HostDefinition{Name: "gone-" + name})
+			addOutputHost(config, s, name)
 		},
+		"output_hosts": addOutputHost,
 	}
 	for kind, add := range grow {
 		for _, count := range []int{1000, 10_000} {
@@ -67,4 +68,9 @@ func BenchmarkLargeConfigs(b *testing.B) {
 			})
 		}
 	}
+}
+
+func addOutputHost(config *inventory.Config, s *state.State, name string) {
+	config.OutputHosts = append(config.OutputHosts, inventory.OutputHosts{Output: name})
+	s.Outputs = append(s.Outputs, state.Output{Name: name, Value: `"` + name + `.example.test"`})
 }

@@ -104,7 +104,10 @@ func summary(inv built) string {
 		lines = append(lines, strings.Join(strings.Fields(strings.Join(words, " ")), " "))
 	}
 	for _, w := range inv.Warnings {
-		lines = append(lines, "!"+w.Code.Name)
+		// A host's own line shows that it has no address.
+		if w.Code != finding.NoAddress {
+			lines = append(lines, "!"+w.Code.Name)
+		}
 	}
 	return strings.Join(lines, "; ")
 }
@@ -127,14 +130,11 @@ func runCases(t *testing.T, cases []buildCase) {
 				c.config += "\ndefault_groups: []"
 			}
 			inv, err := build(t, c.config, states...)
-			if part, wantsError := strings.CutPrefix(
-				c.want,
-				"error: ",
-			); wantsError != (err != nil) ||
-				wantsError && !strings.Contains(err.Error(), part) {
+			part, wantsError := strings.CutPrefix(c.want, "error: ")
+			if wantsError != (err != nil) || wantsError && !strings.Contains(err.Error(), part) {
 				t.Fatalf("got the error %v, want %s", err, c.want)
-			} else if err == nil &&
-				summary(inv) != c.want {
+			}
+			if err == nil && summary(inv) != c.want {
 				t.Errorf("got  %s\nwant %s", summary(inv), c.want)
 			}
 		})
@@ -643,7 +643,8 @@ func TestAdviceOnARuleThatAlwaysFails(t *testing.T) {
 		"tags.team":                      "see --explain=a",
 	} {
 		inv, err := build(t, "compose: {x: "+rule+"}", aws)
-		if err != nil || len(inv.Warnings) != 1 || !strings.Contains(inv.Warnings[0].Message, want) {
+		failures := inv.Warnings.WithCode(finding.RuleFails)
+		if err != nil || len(failures) != 1 || !strings.Contains(failures[0].Message, want) {
 			t.Errorf("%s: got %v, %v; want %q", rule, inv.Warnings, err, want)
 		}
 	}

@@ -87,7 +87,9 @@ func TestAProvisionerHandsMachinesOver(t *testing.T) {
 		"terraform.tfstate": stateWith("old", 3), "first/main.tf": "", "new/terraform.tfstate": neverApplied,
 		"list.yml": "project_path: [.]",
 	})
-	t.Setenv(resourcesVariable, `{"yandex_compute_instance.web": [{"id": "a", "name": "a"}, {"id": "b", "name": "b"}]}`)
+	t.Setenv(resourcesVariable, `{"yandex_compute_instance.web": [
+		{"id": "a", "name": "a", "network_interface": [{"ip_address": "10.0.1.1"}]},
+		{"id": "b", "name": "b", "network_interface": [{"ip_address": "10.0.1.2"}]}]}`)
 	wantHosts(t, Request{}, "old a b")
 	wantHosts(t, Request{State: "first"}, "a b")
 	wantHosts(t, Request{State: "new"}, "a b")

@@ -15,17 +15,21 @@ import (
 	"tf-inventory/inventory/connect"
 )
 
-func checkMissingAddresses(inv *inventory.Inventory, connections *connect.Connections) finding.List {
-	var findings finding.List
-	for _, h := range inv.Hosts {
-		connection := connections.Of(h)
-		if !connection.Address.IsSet() && !h.GoesByName() && connection.UsesSSH() {
-			findings.Add(finding.New(finding.NoAddress, h.Name,
-				fmt.Sprintf("%s (%s) has no address, so Ansible would look its name up in DNS", h.Name, h.Title()),
-				"refresh the state, change `connect`, or exclude the machine"))
+// missingAddresses speaks of the hosts that ssh would look for by their names, which another network may also use.
+func missingAddresses(inv *inventory.Inventory, connections *connect.Connections) finding.List {
+	hosts := lo.Filter(inv.Hosts, func(h *inventory.Host, _ int) bool {
+		if h.Address() != "" || h.GoesByName() {
+			return false
 		}
+		connection := connections.Of(h)
+		return !connection.Address.IsSet() && connection.UsesSSH()
+	})
+	if len(hosts) == 0 {
+		return nil
 	}
-	return findings
+	return finding.List{finding.New(finding.NoAddress, hosts[0].Name,
+		"no address is known for "+inventory.ListHosts(hosts)+", so Ansible would ask DNS",
+		"refresh the state, change `connect`, or exclude the machine")}
 }
 
 // sharedAddresses speaks of different machines that Ansible would reach as one.

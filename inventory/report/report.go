@@ -22,6 +22,7 @@ func Findings(inv *inventory.Inventory, connections *connect.Connections) findin
 		warnOfHostnames(inv),
 		sensitiveLabels(inv, finding.WithheldLabel, finding.NoVisibleLabels),
 		warnOfFactRules(inv),
+		missingAddresses(inv, connections),
 		warnOfBadAddresses(inv),
 		warnOfHiddenAddresses(inv),
 		warnOfPendingAddresses(inv, connections),
@@ -45,7 +46,6 @@ func Check(inv *inventory.Inventory, connections *connect.Connections, known fin
 	}
 	return slices.Concat(
 		findings,
-		checkMissingAddresses(inv, connections),
 		checkAliases(inv, connections, known),
 		checkSettings(inv, connections),
 		checkHosts(inv),

@@ -17,6 +17,9 @@ import (
 var changes = []change{
 	// What every run warns of fails --check. These were advice there.
 	{commands: `^((keys-)?clouds|cloud-terraform|bastion-sources).yml --check`, exit: new(2), ignore: everything},
+	// Every run warns of the hosts that have no address, in one finding.
+	{commands: `^(ipv6|public).yml --(list|graph|explain$|export (yaml|ssh-config))`, warns: new(true)},
+	{commands: `^(ipv6|public).yml --check --json`, ignore: everything},
 	// Likely machines of an unknown type draw a warning.
 	{commands: `^cloud-terraform.yml`, warns: new(true)},
 	// A second name for a machine has a code of its own.
