@@ -63,15 +63,21 @@ func (c *Cloud) ForZone(zone string) *Client {
 	return c.clients[domain]
 }
 
-// StorageToken returns the token for an S3 endpoint that is Yandex Object Storage, and "" for any other.
+// StorageToken returns the token for an endpoint of Object Storage, or of the YDB that holds a state's lock.
+// It returns "" for any other endpoint.
 func (c *Cloud) StorageToken(ctx context.Context, endpoint string) (string, error) {
-	storage, isValid := web.ParseURL(endpoint)
-	everyAPI, isURL := web.ParseURL(c.settings.Endpoint)
-	switch {
-	case endpoint == "https://storage.yandexcloud.kz":
-		return c.ForZone("kz").token(ctx)
-	case endpoint == "https://storage.yandexcloud.net", isValid && isURL && web.SameOrigin(storage, everyAPI):
+	address, isValid := web.ParseURL(endpoint)
+	if !isValid {
+		return "", nil
+	}
+	if everyAPI, isURL := web.ParseURL(c.settings.Endpoint); isURL && web.SameOrigin(address, everyAPI) {
 		return c.ForZone("").token(ctx)
+	}
+	switch address.Scheme + "://" + address.Host {
+	case "https://storage.yandexcloud.net", "https://docapi.serverless.yandexcloud.net":
+		return c.ForZone("").token(ctx)
+	case "https://storage.yandexcloud.kz", "https://docapi.serverless.yandexcloud.kz":
+		return c.ForZone("kz").token(ctx)
 	}
 	return "", nil
 }

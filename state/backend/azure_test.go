@@ -182,3 +182,25 @@ func TestAzureIdentities(t *testing.T) {
 		wantError(t, options{AllowAbsent: true}, azureSource(settings), want)
 	}
 }
+
+func TestAzureTakesTheAccountsRealEndpoint(t *testing.T) {
+	inZone := serveTLS(t, answer(200, stateOf("real")))
+	startAzure(t, answer(200, stateOf("guessed")), func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/storageAccounts/acct") && r.Header.Get("Authorization") == "Bearer owner" {
+			fmt.Fprintf(w, `{"properties":{"primaryEndpoints":{"blob":"%s/"}}}`, inZone.URL)
+			return
+		}
+		entraID(w, r)
+	})
+	const identity = `"tenant_id":"tenant","client_id":"client","resource_group_name":"group","subscription_id":"sub",`
+	for settings, want := range (files{
+		`"client_secret":"owner"`:                                                     "real",
+		`"client_secret":"owner","use_azuread_auth":true`:                             "guessed",
+		`"client_secret":"owner","use_azuread_auth":true,"lookup_blob_endpoint":true`: "real",
+		`"client_secret":"owner","access_key":"a2V5","lookup_blob_endpoint":true`:     "real",
+	}) {
+		wantStates(t, want, azureSource(identity+settings))
+	}
+	denied := azureSource(identity + `"client_secret":"reader","sas_token":"s","lookup_blob_endpoint":true`)
+	wantError(t, options{}, denied, "looking up the storage account")
+}

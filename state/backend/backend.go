@@ -71,7 +71,8 @@ type Options struct {
 	Tokens TokenSource
 }
 
-// TokenSource signs in to S3 services that take a bearer token in place of keys, as Yandex Object Storage does.
+// TokenSource signs in to S3 services that take a bearer token in place of keys, as Yandex Object Storage and the
+// YDB with its locks do.
 type TokenSource interface {
 	// StorageToken returns "" for an endpoint that takes no token.
 	StorageToken(ctx context.Context, endpoint string) (string, error)

@@ -146,7 +146,6 @@ func TestWhatIsNotSupportedGoesThroughStatePull(t *testing.T) {
 		"a new setting":        {"pg", "added_next_year = 1", nil},
 		"another universe":     {"gcs", `bucket = "b"`, files{"GOOGLE_UNIVERSE_DOMAIN": "example.test"}},
 		"an emulator":          {"gcs", `bucket = "b"`, files{"STORAGE_EMULATOR_HOST": "127.0.0.1:1"}},
-		"a DNS zone":           {"azurerm", azure + "lookup_blob_endpoint = true", nil},
 		"a key of its own":     {"azurerm", azure, files{"ARM_CUSTOMER_PROVIDED_KEY": secret}},
 		"another cloud":        {"azurerm", azure + `environment = "stack"`, nil},
 		"Terraform's universe": {"gcs", `bucket = "b"`, files{"GOOGLE_CLOUD_UNIVERSE_DOMAIN": "example.test"}},

@@ -1,6 +1,7 @@
 package backend_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
@@ -36,6 +37,69 @@ func TestDynamoDBLock(t *testing.T) {
 		mustRead(t, options{OnLock: backend.IgnoreLock}, s)
 		if len(table.take()) > 0 {
 			t.Errorf("%s: the table was asked, though locks are ignored", name)
+		}
+	}
+}
+
+// tokenFor gives a token for one endpoint.
+type tokenFor string
+
+func (want tokenFor) StorageToken(_ context.Context, endpoint string) (string, error) {
+	if strings.HasPrefix(endpoint, string(want)) {
+		return "iam", nil
+	}
+	return "", nil
+}
+
+func TestTheYDBLockIsAskedForWithAnIAMToken(t *testing.T) {
+	yandex := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Header.Get("Authorization") != "Bearer iam":
+			w.WriteHeader(http.StatusForbidden)
+		case r.URL.Path == "/ru-central1/cloud/database":
+			fmt.Fprintf(w, `{"Item":{"Info":{"S":%q}}}`, applyInfo)
+		default:
+			fmt.Fprint(w, stateOf("s3"))
+		}
+	})
+	lockedAt := func(endpoint string) source {
+		return source{BackendType: "s3", BackendConfig: config(`{"bucket":"b","key":"k","use_lockfile":false,
+			"dynamodb_table":"locks","endpoints":{"s3":%q,"dynamodb":%q}}`, yandex.URL, endpoint)}
+	}
+	opts := options{OnLock: backend.FailOnLock, Tokens: tokenFor(yandex.URL)}
+	wantError(t, opts, lockedAt(yandex.URL+"/ru-central1/cloud/database"), "ci@runner")
+
+	other := serve(t, answer(200, "{}"))
+	mustRead(t, opts, lockedAt(other.URL))
+	if len(other.take()) > 0 {
+		t.Error("the token went to a table that is not Yandex's")
+	}
+}
+
+func TestTheLockTableIsInTheBucketsPartition(t *testing.T) {
+	t.Parallel()
+	for region, domain := range (files{
+		"eu-west-1": "amazonaws.com", "cn-north-1": "amazonaws.com.cn", "eusc-de-east-1": "amazonaws.eu",
+	}) {
+		// The proxy answers for the bucket, and shows where the request for the lock was going.
+		proxy := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodConnect {
+				w.WriteHeader(http.StatusBadGateway)
+			}
+			fmt.Fprint(w, stateOf("s3"))
+		})
+		for bucketDomain, want := range (files{domain: "dynamodb." + region + "." + domain + ":443", "other.invalid": ""}) {
+			mustRead(t, options{}, source{BackendType: "s3", BackendConfig: config(`{"bucket":"b","key":"k",
+				"region":%q,"endpoint":"http://s3.%s","access_key":"id","secret_key":"key","max_retries":0,
+				"use_lockfile":false,"dynamodb_table":"locks","http_proxy":%q,"https_proxy":%[3]q}`,
+				region, bucketDomain, proxy.URL)})
+			got := ""
+			if first := proxy.take()[0]; first.Method == http.MethodConnect {
+				got = first.Host
+			}
+			if got != want {
+				t.Errorf("beside %s the lock was asked for at %q, want %q", bucketDomain, got, want)
+			}
 		}
 	}
 }

@@ -11,8 +11,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -46,8 +44,11 @@ func AzureNeedsPull(s *settings.Settings) bool {
 	if !isKnown && scratch.String("metadata_host") == "" {
 		return true
 	}
-	hasKey := scratch.String("access_key") != "" || scratch.String("sas_token") != ""
-	return !hasKey && identityNeedsPull(&scratch)
+	return needsIdentity(&scratch) && identityNeedsPull(&scratch)
+}
+
+func needsIdentity(s *settings.Settings) bool {
+	return s.String("access_key") == "" && s.String("sas_token") == "" || s.Bool("lookup_blob_endpoint")
 }
 
 // azureLogin is how to reach and sign in to a storage account.
@@ -58,7 +59,9 @@ type azureLogin struct {
 	accessKey, sasToken                  string
 	// sendsToken is set if the identity's token goes to the blob service. Otherwise it fetches the account's key.
 	sendsToken bool
-	identity   azureIdentity
+	// looksUpEndpoint is set if the account's name does not tell its blob endpoint, as in an Azure DNS zone.
+	looksUpEndpoint bool
+	identity        azureIdentity
 }
 
 func readAzureLogin(s *settings.Settings, account string) *azureLogin {
@@ -66,9 +69,9 @@ func readAzureLogin(s *settings.Settings, account string) *azureLogin {
 		account: account, resourceGroup: s.String("resource_group_name"), subscription: s.String("subscription_id"),
 		cloud: azureClouds[cmp.Or(s.String("environment"), "public")], metadataHost: s.String("metadata_host"),
 		accessKey: s.String("access_key"), sasToken: strings.TrimPrefix(s.String("sas_token"), "?"),
-		sendsToken: s.Bool("use_azuread_auth"),
+		sendsToken: s.Bool("use_azuread_auth"), looksUpEndpoint: s.Bool("lookup_blob_endpoint"),
 	}
-	if l.accessKey == "" && l.sasToken == "" {
+	if needsIdentity(s) {
 		l.identity = readAzureIdentity(s)
 	}
 	return l
@@ -80,34 +83,32 @@ func (l *azureLogin) connect(ctx context.Context) (*web.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	origin, isValid := web.ParseURL("https://" + l.account + ".blob." + cloud.storageSuffix)
-	if !isValid {
-		return nil, errors.New("metadata_host names no storage service\ncheck it, and ARM_METADATA_HOST")
+	account, err := l.findAccount(ctx, cloud)
+	if err != nil {
+		return nil, err
+	}
+	origin, isValid := web.ParseURL(account.blobEndpoint)
+	if !isValid || origin.Scheme != "https" {
+		return nil, errors.New("the account has no https address for blobs\ncheck metadata_host and ARM_METADATA_HOST")
 	}
 	client := &web.Client{
 		Origin:  origin,
 		Header:  http.Header{"X-Ms-Version": {"2021-08-06"}},
 		Retries: web.DefaultRetries,
 	}
-	key := l.accessKey
 	switch {
-	case key != "":
+	case account.key != "":
+		client.Sign, err = sharedKeySigner(l.account, account.key)
 	case l.sasToken != "":
 		client.Sign = func(request *http.Request, _ []byte) error {
 			request.URL.RawQuery = strings.TrimPrefix(request.URL.RawQuery+"&"+l.sasToken, "&")
 			return nil
 		}
-		return client, nil
-	case l.sendsToken:
-		token, err := l.identity.token(ctx, cloud, "https://storage.azure.com")
-		maps.Copy(client.Header, web.Bearer(token))
-		return client, err
 	default:
-		if key, err = l.fetchKey(ctx, cloud); err != nil {
-			return nil, err
-		}
+		var token string
+		token, err = l.identity.token(ctx, cloud, "https://storage.azure.com")
+		maps.Copy(client.Header, web.Bearer(token))
 	}
-	client.Sign, err = sharedKeySigner(l.account, key)
 	return client, err
 }
 
@@ -148,41 +149,6 @@ func (l *azureLogin) findCloud(ctx context.Context) (azureCloud, error) {
 		manager:         cmp.Or(found.ResourceManager, server),
 		managerAudience: cmp.Or(found.Authentication.Audiences...),
 	}, nil
-}
-
-// fetchKey has Resource Manager give the account's key to the identity. The request changes nothing.
-func (l *azureLogin) fetchKey(ctx context.Context, cloud azureCloud) (string, error) {
-	subscription := l.subscription
-	if subscription == "" && l.resourceGroup != "" && l.identity.isCLI {
-		az := exec.CommandContext(ctx, "az", "account", "show", "--query", "id", "--output", "tsv")
-		// az is a script, whose child would otherwise keep the output open after the script was killed.
-		az.WaitDelay = 100 * time.Millisecond
-		printed, _ := az.Output()
-		if ctx.Err() != nil {
-			return "", ctx.Err()
-		}
-		subscription = strings.TrimSpace(string(printed))
-	}
-	if subscription == "" || l.resourceGroup == "" {
-		return "", errors.New("no access_key or sas_token, and no resource_group_name and subscription_id to " +
-			"fetch the key with\nset ARM_ACCESS_KEY or use_azuread_auth, or run `az login`")
-	}
-	token, err := l.identity.token(ctx, cloud, cloud.managerAudience)
-	if err != nil {
-		return "", err
-	}
-	group := "/subscriptions/" + url.PathEscape(subscription) + "/resourceGroups/" + url.PathEscape(l.resourceGroup)
-	account := group + "/providers/Microsoft.Storage/storageAccounts/" + l.account
-	address := strings.TrimSuffix(cloud.manager, "/") + account + "/listKeys?api-version=2023-01-01"
-	answer, err := askJSON[struct{ Keys []struct{ Value string } }](ctx, http.MethodPost, address, web.Bearer(token))
-	if err == nil && len(answer.Keys) == 0 {
-		err = errors.New("the account has no key")
-	}
-	if err != nil {
-		return "", fmt.Errorf("fetching the storage account's key: %w\nthe identity needs the action listKeys on the "+
-			"account; or set use_azuread_auth", err)
-	}
-	return answer.Keys[0].Value, nil
 }
 
 // sharedKeySigner signs requests that have no body and none of the standard headers that a signature covers.

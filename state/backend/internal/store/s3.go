@@ -186,8 +186,8 @@ func (b *s3Bucket) get(ctx context.Context, key string, limit int64) ([]byte, er
 // signIn gets the credentials before any request, so that their faults have words of their own.
 // It returns an option for the requests.
 func (b *s3Bucket) signIn(ctx context.Context, options s3.Options) (func(*s3.Options), error) {
-	if withToken, err := b.tokenInsteadOfKeys(ctx, options); withToken != nil || err != nil {
-		return withToken, err
+	if token, err := b.tokenInsteadOfKeys(ctx, options, b.endpoint()); token != "" || err != nil {
+		return withToken(token), err
 	}
 	if options.Credentials == nil {
 		return nil, denied(credentialsError(errors.New("none are configured")))
@@ -221,7 +221,7 @@ func s3Call[T any](
 		if err == nil || errors.Is(err, state.ErrTooLarge) {
 			return result, err
 		}
-		endpoint := web.RedactURL(cmp.Or(aws.ToString(options.BaseEndpoint), "https://s3."+region+".amazonaws.com"))
+		endpoint := web.RedactURL(cmp.Or(aws.ToString(options.BaseEndpoint), web.AWSEndpoint("s3", region)))
 		failure, answered := errors.AsType[*smithyhttp.ResponseError](err)
 		if !answered || failure.HTTPStatusCode() == 0 {
 			return none, fmt.Errorf("at %s: %w", endpoint, web.NetworkError(err))

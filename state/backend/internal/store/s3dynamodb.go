@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"strings"
 	"time"
@@ -28,16 +29,13 @@ func (b *s3Bucket) applyByDynamoDB(ctx context.Context, key string) (Apply, erro
 		return Apply{}, err
 	}
 	options := client.Options()
-	// Keys for another S3 service are of no use at AWS, and must not be shown there.
-	if options.Credentials == nil || b.lockEndpoint == "" && !b.isOnAWS() {
-		return Apply{}, denied(errors.New("there are no keys for DynamoDB"))
-	}
-	if _, err := options.Credentials.Retrieve(ctx); err != nil {
-		return Apply{}, denied(credentialsError(err))
+	sign, err := b.lockSigner(ctx, options)
+	if err != nil {
+		return Apply{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, dynamoTimeout)
 	defer cancel()
-	info, err := web.Retry(ctx, b.retries, func() (string, error) { return b.getLockItem(ctx, options, key) })
+	info, err := web.Retry(ctx, b.retries, func() (string, error) { return b.getLockItem(ctx, options, sign, key) })
 	if err != nil {
 		return Apply{}, fmt.Errorf("DynamoDB table %s: %w", web.Printable(b.lockTable), err)
 	}
@@ -45,13 +43,37 @@ func (b *s3Bucket) applyByDynamoDB(ctx context.Context, key string) (Apply, erro
 	return apply, nil
 }
 
-func (b *s3Bucket) isOnAWS() bool {
-	endpoint, isCustom := web.ParseURL(b.endpoint())
-	return !isCustom || strings.HasSuffix(strings.TrimSuffix(endpoint.Hostname(), ".cn"), ".amazonaws.com")
+// signer adds credentials to a request that has the given body.
+type signer = func(request *http.Request, body []byte) error
+
+// lockSigner signs with the bucket's keys. Without any, Yandex's YDB takes an IAM token, as its Object Storage does.
+func (b *s3Bucket) lockSigner(ctx context.Context, options s3.Options) (signer, error) {
+	token, err := b.tokenInsteadOfKeys(ctx, options, b.lockEndpoint)
+	if token != "" || err != nil {
+		return func(request *http.Request, _ []byte) error {
+			maps.Copy(request.Header, web.Bearer(token))
+			return nil
+		}, err
+	}
+	// Keys for another S3 service are of no use at AWS, and must not be shown there.
+	if options.Credentials == nil || b.lockEndpoint == "" && !isOnAWS(b.endpoint(), options.Region) {
+		return nil, denied(errors.New("there are no keys for DynamoDB"))
+	}
+	if _, err := options.Credentials.Retrieve(ctx); err != nil {
+		return nil, denied(credentialsError(err))
+	}
+	return web.SignForAWS(options.Credentials, "dynamodb", options.Region), nil
+}
+
+// isOnAWS reports whether an S3 endpoint is "", or lies in the domain of the region's partition.
+func isOnAWS(endpoint, region string) bool {
+	address, isCustom := web.ParseURL(endpoint)
+	_, domain, isRegion := strings.Cut(web.AWSEndpoint("s3", region), "."+region+".")
+	return !isCustom || isRegion && strings.HasSuffix(address.Hostname(), "."+domain)
 }
 
 // getLockItem returns the lock's info, or "" if the table has no lock for the key.
-func (b *s3Bucket) getLockItem(ctx context.Context, options s3.Options, key string) (string, error) {
+func (b *s3Bucket) getLockItem(ctx context.Context, options s3.Options, sign signer, key string) (string, error) {
 	body := fmt.Appendf(nil, `{"TableName":%s,"ConsistentRead":true,"Key":{"LockID":{"S":%s}}}`,
 		rawjson.Quote(b.lockTable), rawjson.Quote(b.name+"/"+key))
 	service := "dynamodb"
@@ -65,7 +87,7 @@ func (b *s3Bucket) getLockItem(ctx context.Context, options s3.Options, key stri
 	}
 	request.Header.Set("Content-Type", "application/x-amz-json-1.0")
 	request.Header.Set("X-Amz-Target", "DynamoDB_20120810.GetItem")
-	if err := web.SignForAWS(options.Credentials, "dynamodb", options.Region)(request, body); err != nil {
+	if err := sign(request, body); err != nil {
 		return "", credentialsError(err)
 	}
 	// The bucket's own client has the backend's proxy and certificates.

@@ -10,24 +10,26 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 )
 
-// tokenInsteadOfKeys returns the option that presents an IAM token to Yandex Object Storage.
-// It returns nil if there are S3 keys, or if the endpoint takes no token.
-func (b *s3Bucket) tokenInsteadOfKeys(ctx context.Context, options s3.Options) (func(*s3.Options), error) {
+// tokenInsteadOfKeys returns the IAM token for an endpoint of Yandex Cloud.
+// It returns "" if there are S3 keys, or if the endpoint takes no token.
+func (b *s3Bucket) tokenInsteadOfKeys(ctx context.Context, options s3.Options, endpoint string) (string, error) {
 	// EC2's metadata is what the SDK falls back to when it has found no keys.
 	hasKeys := options.Credentials != nil &&
 		!aws.IsCredentialsProvider(options.Credentials, (*ec2rolecreds.Provider)(nil))
 	if hasKeys || b.bearerToken == nil {
-		return nil, nil
+		return "", nil
 	}
-	token, err := b.bearerToken(ctx, b.endpoint())
+	token, err := b.bearerToken(ctx, endpoint)
 	if err != nil {
-		return nil, fmt.Errorf("no S3 keys, and %w\nor set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY", err)
+		return "", fmt.Errorf("no S3 keys, and %w\nor set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY", err)
 	}
-	if token == "" {
-		return nil, nil
-	}
+	return token, nil
+}
+
+// withToken is the option that presents a token in place of a signature.
+func withToken(token string) func(*s3.Options) {
 	return func(o *s3.Options) {
 		o.Credentials = nil
 		o.APIOptions = append(o.APIOptions, smithyhttp.SetHeaderValue("Authorization", "Bearer "+token))
-	}, nil
+	}
 }
