@@ -3,6 +3,7 @@ package backend_test
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"runtime"
 	"strings"
 	"testing"
@@ -108,5 +109,25 @@ func TestHCPAPIOnAnotherHost(t *testing.T) {
 	wantStates(t, "prod", configured)
 	if len(host.take()) > 0 {
 		t.Error("the host was asked, although a host block names its services")
+	}
+}
+
+func TestHCPLocks(t *testing.T) {
+	// The workspace's name is the status of its run, or the reason of its lock.
+	api := carelessAPI(t, "", nil).Config.Handler
+	server := serveTLS(t, func(w http.ResponseWriter, r *http.Request) {
+		name := path.Base(r.URL.Path)
+		switch path.Base(path.Dir(r.URL.Path)) {
+		case "workspaces":
+			fmt.Fprintf(w, `{"data":{"id":"ws","attributes":{"locked":true,"locked-reason":"Locked by %s"},
+				"relationships":{"current-run":{"data":{"id":%[1]q}}}}}`, name)
+		case "runs":
+			fmt.Fprintf(w, `{"data":{"id":"run-1","attributes":{"status":%q}}}`, name)
+		default:
+			api.ServeHTTP(w, r)
+		}
+	})
+	for name, want := range (files{"applying": "run-1", "planning": "", "Terraform": "an apply or a plan", "ann": ""}) {
+		wantLock(t, hcpSource(t, server, "cloud", fmt.Sprintf(`{"name":%q}`, name), ""), want)
 	}
 }

@@ -165,14 +165,18 @@ func (h *hcp) Object(workspace string) (*Object, error) {
 	return object, nil
 }
 
-// applying asks for the workspace's current run. A lock alone does not count: a plan takes one too, and so does a
-// user who freezes the workspace.
+// applying asks for the workspace's current run. A lock alone does not count, since a user may have frozen the
+// workspace. With local execution there is no run, and only the lock's reason shows that Terraform holds it.
 func (h *hcp) applying(ctx context.Context, name string) (Apply, error) {
 	api, err := h.connect(ctx)
 	if err != nil {
 		return Apply{}, err
 	}
 	workspace, err := api.data(ctx, "organizations", h.organization, "workspaces", name)
+	reason := workspace.Get("attributes.locked-reason").Str
+	if workspace.Get("attributes.locked").Bool() && (reason == "Locked by Terraform" || reason == "Locked by OpenTofu") {
+		return Apply{Description: "an apply or a plan is running: the workspace's lock does not say which"}, nil
+	}
 	var run gjson.Result
 	id := workspace.Get("relationships.current-run.data.id").Str
 	if id != "" && workspace.Get("attributes.locked").Bool() {

@@ -5,11 +5,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"os"
 
 	"github.com/lib/pq"
 
-	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/web"
 	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/settings"
@@ -17,7 +15,7 @@ import (
 
 // pgBackend keeps each workspace's state in a row of one table.
 type pgBackend struct {
-	db *sql.DB
+	pool pgPool
 	// table is quoted, and has its schema in front.
 	table, connection string
 }
@@ -33,47 +31,27 @@ func PGNeedsPull(s *settings.Settings) bool {
 // OpenPG opens Terraform's pg backend, with the driver that Terraform uses. That also reads PGHOST and its like.
 func OpenPG(s *settings.Settings, shared *Shared) (Backend, error) {
 	connection := s.String("conn_str")
-	connector, err := newPGConnector(connection, s.Dir)
+	pool, err := shared.pgPools.get(connection, s.Dir)
 	if err != nil {
 		// The driver's error would quote the password.
 		s.Fail("conn_str", "is no valid connection string\n"+
 			"check it and the PG variables, and percent-encode special characters in a password")
 		return nil, s.Err()
 	}
-	b := &pgBackend{db: sql.OpenDB(connector), connection: connection}
+	b := &pgBackend{pool: pool, connection: connection}
 	table := s.String("table_name")
 	if s.Tool == settings.Terraform {
 		table = s.Given("table_name") // Only OpenTofu knows the variable.
 	}
 	b.table = pq.QuoteIdentifier(cmp.Or(s.String("schema_name"), "terraform_remote_state")) + "." +
 		pq.QuoteIdentifier(cmp.Or(table, "states"))
-	const maxConnections = 4
-	b.db.SetMaxOpenConns(maxConnections)
-	// Closing waits for a query, which a silent server may never end.
-	shared.onClose(func() { go b.db.Close() })
 	return b, s.Err()
-}
-
-// newPGConnector lets the paths of certificates and passwords start at the project, where Terraform runs.
-func newPGConnector(connection, project string) (*pq.Connector, error) {
-	config, err := pq.NewConfig(connection)
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range []*string{&config.SSLRootCert, &config.SSLCert, &config.SSLKey, &config.Passfile} {
-		// The value may also be a certificate itself, or the word "system".
-		inProject := userfile.Resolve(project, *path)
-		if _, err := os.Stat(inProject); err == nil {
-			*path = inProject
-		}
-	}
-	return pq.NewConnectorConfig(config)
 }
 
 func (b *pgBackend) Workspaces(ctx context.Context) ([]string, error) {
 	names, err := Interruptible(ctx, func() (names []string, err error) {
 		query := "SELECT coalesce(array_agg(name), '{}') FROM " + b.table + " WHERE name <> $1"
-		err = b.db.QueryRowContext(ctx, query, DefaultWorkspace).Scan(pq.Array(&names))
+		err = b.pool.queryRow(ctx, query, []any{DefaultWorkspace}, pq.Array(&names))
 		return names, err
 	})
 	return append(names, DefaultWorkspace), b.describe(ctx, err)
@@ -105,7 +83,7 @@ func (b *pgBackend) fetch(ctx context.Context, workspace string, limit int64) ([
 		b.table + " WHERE name = $1"
 	var size int64
 	var data []byte
-	err := b.db.QueryRowContext(ctx, query, workspace, limit).Scan(&size, &data)
+	err := b.pool.queryRow(ctx, query, []any{workspace, limit}, &size, &data)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return nil, NoWorkspace(workspace)
@@ -121,7 +99,7 @@ func (b *pgBackend) isLocked(ctx context.Context, workspace string) (isLocked bo
 		WHERE l.locktype = 'advisory' AND l.granted AND l.objsubid = 1
 		AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
 		AND (l.classid::bigint << 32 | l.objid::bigint) = s.id)`
-	err = b.db.QueryRowContext(ctx, query, workspace).Scan(&isLocked)
+	err = b.pool.queryRow(ctx, query, []any{workspace}, &isLocked)
 	return isLocked, err
 }
 

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"time"
 
 	"tf-inventory/internal/web"
@@ -57,28 +56,18 @@ type Shared struct {
 
 	programs  *child.Runner
 	s3Clients *s3Clients
-
-	mutex   sync.Mutex
-	closers []func()
+	pgPools   *pgPools
 }
 
 // NewShared returns a Shared, which must be closed. The context is that of the whole read.
 func NewShared(ctx context.Context, programs *child.Runner) *Shared {
-	return &Shared{programs: programs, s3Clients: newS3Clients(ctx)}
+	return &Shared{programs: programs, s3Clients: newS3Clients(ctx), pgPools: newPGPools()}
 }
 
 // Close stops what the stores still have running, and drops their connections. No other call may be under way.
 func (s *Shared) Close() {
 	s.s3Clients.close()
-	for _, closer := range s.closers {
-		closer()
-	}
-}
-
-func (s *Shared) onClose(closer func()) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.closers = append(s.closers, closer)
+	s.pgPools.close()
 }
 
 // Backend keeps one state for each workspace.
