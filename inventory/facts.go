@@ -81,6 +81,8 @@ var factMembers = []factMember{
 	{name: "tainted", json: func(out []byte, m *Machine) []byte {
 		return strconv.AppendBool(out, m.Instance.Tainted)
 	}},
+	{name: "created", text: func(m *Machine) string { return m.Created }},
+	{name: "change", text: func(m *Machine) string { return string(m.Change) }},
 	{name: "user", text: func(m *Machine) string { return m.User }},
 	{name: "source", text: func(m *Machine) string { return m.Source.Name }},
 	{name: "workspace", text: func(m *Machine) string { return m.Source.Workspace }},

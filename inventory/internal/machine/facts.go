@@ -33,6 +33,7 @@ func (m *Machine) readVisibleFacts(logins *loginCache) {
 	m.ID, _ = firstText(k.facts[ID], visible, unlessBlank)
 	m.Zone, _ = firstText(k.facts[Zone], visible, unlessBlank)
 	m.Status, _ = firstText(k.facts[Status], visible, k.commonStatus)
+	m.Created, _ = firstText(k.facts[Created], visible, inUTC)
 	m.Labels = k.findLabels(visible)
 	m.Tags = k.findTags(visible)
 	m.User = m.findUser(logins)

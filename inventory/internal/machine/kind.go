@@ -26,6 +26,7 @@ const (
 	User      = table.User
 	FQDN      = table.FQDN
 	OS        = table.OS
+	Created   = table.Created
 )
 
 // FactNames are the facts' names in the config and in the `tf` variable.

@@ -29,9 +29,11 @@ type Machine struct {
 	// FQDN is the machine's own DNS name, as the provider gives it.
 	FQDN string
 	// OS is "linux", "windows" or "".
-	OS     string
-	Labels []Label
-	Tags   []string
+	OS string
+	// Created is the time of creation in UTC, as 2006-01-02T15:04:05Z. Such texts sort as their times do.
+	Created string
+	Labels  []Label
+	Tags    []string
 	// HiddenLabels counts the labels and tags that are left out because they are sensitive.
 	HiddenLabels int
 	// UnknownLabels are left out because the state does not have their values.
@@ -134,7 +136,7 @@ func (m *Machine) allAttributes() *rawjson.Index {
 // the processor's cache, so each later stage would wait for the memory at every one of them.
 func (m *Machine) gatherTexts() {
 	texts := append(make([]*string, 0, 32),
-		&m.ID, &m.Name, &m.Zone, &m.PublicIP, &m.PrivateIP, &m.IPv6, &m.Status, &m.FQDN)
+		&m.ID, &m.Name, &m.Zone, &m.PublicIP, &m.PrivateIP, &m.IPv6, &m.Status, &m.FQDN, &m.Created)
 	for i := range m.Labels {
 		texts = append(texts, &m.Labels[i].Key, &m.Labels[i].Value)
 	}

@@ -19,11 +19,11 @@ func TestCases(t *testing.T) {
 	}
 }
 
-// supplied lists the facts that a row can give, beside the id and the name.
+// supplied lists the facts that a row can give, beside the id, the name and the time of creation.
 func supplied(r *table.Row) []string {
 	k := compileRow(r)
 	var names []string
-	for fact := Zone; fact < table.FactCount; fact++ {
+	for fact := Zone; fact < table.Created; fact++ {
 		hasUserData := len(k.userData) > 0 || k.hasJoin(table.UserData)
 		if len(k.facts[fact]) > 0 || k.hasJoin(fact) || fact == User && hasUserData {
 			names = append(names, FactNames[fact])

@@ -5,8 +5,9 @@ var azureRows = []Row{
 	azureRow("azurerm_linux_virtual_machine", `"linux"`),
 	azureRow("azurerm_windows_virtual_machine", `"windows"`),
 	{
-		Types: []string{"azurerm_virtual_machine"},
-		Zone:  Paths{"location"},
+		Types:    []string{"azurerm_virtual_machine"},
+		ReusesID: true,
+		Zone:     Paths{"location"},
 		// Only the data source has addresses and a power state of its own.
 		PublicIP:     Paths{"public_ip_address"},
 		PrivateIP:    Paths{"private_ip_address"},

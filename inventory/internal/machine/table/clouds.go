@@ -4,6 +4,7 @@ package table
 var cloudRows = []Row{
 	{
 		Types:         []string{"oci_core_instance"},
+		Created:       Paths{"time_created"},
 		Name:          Paths{"display_name"},
 		Zone:          Paths{"availability_domain"},
 		PublicIP:      Paths{"public_ip"},
@@ -14,6 +15,7 @@ var cloudRows = []Row{
 	},
 	{
 		Types:         []string{"alicloud_instance"},
+		Created:       Paths{"create_time"},
 		Name:          Paths{"instance_name", "host_name"},
 		Zone:          Paths{"availability_zone"},
 		PublicIP:      Paths{"public_ip"},
@@ -33,6 +35,7 @@ var cloudRows = []Row{
 	},
 	{
 		Types:         []string{"tencentcloud_instance"},
+		Created:       Paths{"create_time"},
 		Name:          Paths{"instance_name", "hostname"},
 		Zone:          Paths{"availability_zone"},
 		PublicIP:      Paths{"public_ip"},
@@ -113,6 +116,7 @@ var cloudRows = []Row{
 	},
 	{
 		Types:    []string{"triton_machine"},
+		Created:  Paths{"created"},
 		EitherIP: Paths{"primaryip", "ips"},
 		IPv6:     Paths{"ips"},
 		Labels:   Paths{"tags"},

@@ -5,7 +5,8 @@ var googleRows = []Row{{
 		"google_compute_instance", "google_compute_instance_from_template",
 		"google_compute_instance_from_machine_image",
 	},
-	Zone: Paths{"zone"},
+	Created: Paths{"creation_timestamp"},
+	Zone:    Paths{"zone"},
 	// assigned_nat_ip and address are what providers before 2.0 wrote.
 	PublicIP: Paths{
 		"network_interface.#.access_config.#.nat_ip", "network_interface.#.access_config.#.assigned_nat_ip",

@@ -78,6 +78,7 @@ var hostingRows = []Row{
 	},
 	{
 		Types:     []string{"vultr_instance"},
+		Created:   Paths{"date_created"},
 		Name:      Paths{"label", "hostname"},
 		Zone:      Paths{"region"},
 		PublicIP:  Paths{"main_ip"},
@@ -90,6 +91,7 @@ var hostingRows = []Row{
 	},
 	{
 		Types:    []string{"vultr_bare_metal_server"},
+		Created:  Paths{"date_created"},
 		Name:     Paths{"label", "hostname"},
 		Zone:     Paths{"region"},
 		PublicIP: Paths{"main_ip"},
@@ -166,6 +168,7 @@ var hostingRows = []Row{
 	},
 	{
 		Types:        []string{"equinix_metal_device"},
+		Created:      Paths{"created"},
 		Name:         Paths{"hostname"},
 		Zone:         Paths{"metro", "deployed_facility"},
 		PublicIP:     Paths{"access_public_ipv4"},

@@ -4,6 +4,7 @@ package table
 var openStackRows = []Row{
 	{
 		Types:             []string{"openstack_compute_instance_v2", "vkcs_compute_instance"},
+		Created:           Paths{"created"},
 		Zone:              Paths{"availability_zone"},
 		PublicIP:          Paths{"floating_ip", "network.#.floating_ip"},
 		PrivateIP:         fixedIPv4,

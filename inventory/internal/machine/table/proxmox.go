@@ -98,6 +98,7 @@ var proxmoxRows = []Row{
 	{
 		// These keep neither an address nor a status.
 		Types:        []string{"proxmox_vm", "proxmox_virtual_environment_vm2"},
+		ReusesID:     true,
 		Unless:       isTemplate,
 		UnlessReason: "a template",
 		Zone:         Paths{"node_name"},

@@ -70,6 +70,8 @@ type Row struct {
 	Power *Power
 	// OS is text that may name the system, such as an image's name. It must not be a generated id or a default.
 	OS Paths
+	// Created is the time of creation, by default in `created_at`. It must not change when the machine restarts.
+	Created Paths
 
 	// User is a login. UserData is tried after it, and holds cloud-config or `login:key` lines.
 	User, UserData Paths
@@ -85,6 +87,8 @@ type Row struct {
 	StableID Paths
 	// Generation changes when a machine is recreated. It is needed where the new machine can get the old ID.
 	Generation Paths
+	// ReusesID is set where the new machine can get the old ID, and the state has no Generation.
+	ReusesID bool
 
 	Joins []Join
 }
@@ -154,6 +158,7 @@ const (
 	User
 	FQDN
 	OS
+	Created
 	FactCount
 )
 
@@ -169,6 +174,7 @@ const (
 // FactNames are the facts' names in the config and in the `tf` variable.
 var FactNames = []string{
 	"id", "name", "zone", "public_ip", "private_ip", "ipv6", "labels", "tags", "status", "user", "fqdn", "os",
+	"created",
 }
 
 // FactPaths returns the row's paths for each fact, with the defaults filled in.
@@ -176,6 +182,10 @@ func (r *Row) FactPaths() [FactCount]Paths {
 	all := [FactCount]Paths{
 		ID: r.ID, Name: r.Name, Zone: r.Zone, PublicIP: r.PublicIP, PrivateIP: r.PrivateIP, IPv6: r.IPv6,
 		Labels: r.Labels, Tags: r.Tags, Status: r.Status, User: r.User, FQDN: r.FQDN, OS: r.OS,
+		Created: r.Created,
+	}
+	if r.Created == nil {
+		all[Created] = Paths{"created_at"}
 	}
 	for _, fact := range []Fact{ID, Name} {
 		if all[fact] == nil {
