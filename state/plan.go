@@ -15,6 +15,8 @@ import (
 type (
 	shownPlan struct {
 		ResourceChanges []shownResourceChange  `json:"resource_changes"`
+		ResourceDrift   []shownResourceChange  `json:"resource_drift"`
+		Timestamp       string                 `json:"timestamp"`
 		OutputChanges   map[string]shownChange `json:"output_changes"`
 		Errored         bool                   `json:"errored"`
 	}
@@ -25,10 +27,11 @@ type (
 	}
 	shownChange struct {
 		tfjson.Change
-		Before         jsonText `json:"before"`
-		After          jsonText `json:"after"`
-		AfterUnknown   jsonText `json:"after_unknown"`
-		AfterSensitive jsonText `json:"after_sensitive"`
+		Before          jsonText `json:"before"`
+		After           jsonText `json:"after"`
+		AfterUnknown    jsonText `json:"after_unknown"`
+		BeforeSensitive jsonText `json:"before_sensitive"`
+		AfterSensitive  jsonText `json:"after_sensitive"`
 	}
 )
 
@@ -61,6 +64,9 @@ func (d *document) readPlan(version string) (*State, error) {
 	}
 	plannedOutputs := readOutputs(rawjson.Get(d.members["planned_values"], "outputs"))
 	prior.Planned = &State{Resources: resources, Outputs: plan.outputsAfter(prior.Outputs, plannedOutputs)}
+	if prior.Plan, err = plan.steps(); err != nil {
+		return nil, err
+	}
 	return prior, prior.Planned.normalize()
 }
 

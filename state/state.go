@@ -23,6 +23,8 @@ type State struct {
 	// Planned is nil unless the document was a plan. Then Resources are what exists now,
 	// and Planned is what will exist after the apply.
 	Planned *State
+	// Plan is set along with Planned. It says how the apply gets there.
+	Plan *Plan
 }
 
 // Resource is one resource or data block in one module instance.
