@@ -21,6 +21,8 @@ type Machine struct {
 	TF string
 	// ChosenAddress is the address that `connect` chose, or "".
 	ChosenAddress string
+	// Change is what a plan does to the machine, or "" without a plan.
+	Change Change
 	// shared are the variables that the rules of every machine see.
 	shared sharedVars
 	// withSecrets is the machine with its sensitive values, or nil if no rule can meet one.
