@@ -13,7 +13,7 @@ import (
 // factFields are the members of `tf` that the config can give as expressions, except the name.
 func (r *reader) factFields(facts *[]groups.Rule) []field {
 	var fields []field
-	for _, name := range strings.Fields("id zone public_ip private_ip ipv6 labels tags status user fqdn os") {
+	for _, name := range strings.Fields("id zone public_ip private_ip ipv6 labels tags status user fqdn os created") {
 		fields = append(fields, r.factField(facts, name))
 	}
 	return fields
