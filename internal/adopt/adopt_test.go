@@ -107,7 +107,7 @@ var lastingShapes = []shape{
 		return text
 	}, []string{"tf.index == 'shop-2'"}},
 	{"a count over a list of names is no position", func(w *world) string {
-		text := "[git]\n[wiki_main]\n"
+		text := ""
 		for i, name := range [][]string{{"git", "wiki-main"}, {"wiki-main", "git", "wiki-old"}}[w.generation] {
 			m := w.vm(fmt.Sprintf("vm[%d]", i), name)
 			text += "[every]\n" + hosts(m)
@@ -118,6 +118,18 @@ var lastingShapes = []shape{
 		return strings.NewReplacer("git ansible", "git.lab ansible", "main ansible", "main.lab ansible",
 			"old ansible", "old.lab ansible").Replace(text)
 	}, []string{"not tf.index", "not startswith"}},
+	{"names with the number of the machine's own name", func(w *world) string {
+		text := "[control]\n"
+		for i := range w.size {
+			m := w.vm(fmt.Sprintf("module.vms[%d].vm", i), fmt.Sprint("node-", i))
+			text += lines(fmt.Sprintf("controller-%02d ansible_host=$public", i), m)
+		}
+		text += "[web]\n"
+		for i := range w.size {
+			text += lines(fmt.Sprintf("web%d ansible_host=$public", i+1), w.vm(fmt.Sprint("w", i), fmt.Sprint("site", i+1)))
+		}
+		return text
+	}, []string{"'web' ~ (tf.name | regex_search('[0-9]+$') | int)"}},
 	{"a group of whole groups", func(w *world) string {
 		web, db := hosts(w.counted("web", w.size)...), hosts(w.counted("db", w.size)...)
 		return "[front]\n" + web + "[back]\n" + db + "[docker]\n" + web + db

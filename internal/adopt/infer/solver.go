@@ -204,7 +204,7 @@ func (p *problem) dropLargestCondition(branches []Branch) {
 // suitsAnyMachine is false for a name such as 'web' ~ tf.index, which a machine of a new resource would want too.
 func (p *problem) suitsAnyMachine(b Branch) bool {
 	isInExpr := func(trait formula) bool { return strings.Contains(b.expr, trait.expr) }
-	return !p.IsName || !slices.ContainsFunc(traits, isInExpr)
+	return !p.IsName || !slices.ContainsFunc(traits, isInExpr) && !strings.Contains(b.expr, numberInName)
 }
 
 // merge makes one branch of those with the same formula.

@@ -15,7 +15,7 @@ func (p *problem) templates(m *Machine, varies bool) []formula {
 	// A lone machine shows no pattern, but a name or a number of its own must differ on the next machine.
 	counts := varies || p.isAlone && (p.IsName || areRelated(p.Variable, "id index number member node"))
 	if number, err := strconv.Atoi(value); err == nil {
-		if numbered, isFound := numberTerm(m, number, 1, varies); counts && isFound {
+		if numbered, isFound := p.numberTerm(m, number, 1, varies); counts && isFound {
 			return []formula{{expr: numbered.expr, of: numbered.of}}
 		}
 	}
@@ -30,16 +30,14 @@ func (p *problem) templates(m *Machine, varies bool) []formula {
 	for _, facts := range ownFacts {
 		terms := p.values.cutAtPlaces(p.Variable, cutAtFacts(m, rawjson.Unquote(value), facts))
 		if counts {
-			variants = append(variants, withNumbers(m, terms, varies)...)
+			variants = append(variants, p.withNumbers(m, terms, varies)...)
 		}
 		variants = append(variants, terms)
 	}
 	var found []formula
 	for _, terms := range variants {
-		if expr := concatenation(
-			terms,
-		); expr != "" &&
-			slices.ContainsFunc(terms, func(t term) bool { return t.of != nil }) {
+		readsMachine := slices.ContainsFunc(terms, func(t term) bool { return t.of != nil })
+		if expr := concatenation(terms); expr != "" && readsMachine {
 			found = append(found, formula{expr: expr, of: func(m *Machine) string { return textOf(terms, m) }})
 		}
 	}
@@ -82,7 +80,7 @@ const maxNumbers = 4
 
 // withNumbers returns variants of some terms, in each of which one number of the text is the machine's index.
 // The last number goes first.
-func withNumbers(m *Machine, terms []term, varies bool) [][]term {
+func (p *problem) withNumbers(m *Machine, terms []term, varies bool) [][]term {
 	const digits = "0123456789"
 	var variants [][]term
 	for i, t := range slices.Backward(terms) {
@@ -94,16 +92,10 @@ func withNumbers(m *Machine, terms []term, varies bool) [][]term {
 			if t.text[start] == '0' {
 				width = end - start
 			}
-			if numbered, isFound := numberTerm(m, number, width, varies); isFound {
-				variant := slices.Concat(
-					terms[:i],
-					[]term{{text: t.text[:start]}, numbered, {text: t.text[end:]}},
-					terms[i+1:],
-				)
-				variants = append(
-					variants,
-					slices.DeleteFunc(variant, func(t term) bool { return t.expr+t.text == "" }),
-				)
+			if numbered, isFound := p.numberTerm(m, number, width, varies); isFound {
+				around := []term{{text: t.text[:start]}, numbered, {text: t.text[end:]}}
+				around = slices.DeleteFunc(around, func(t term) bool { return t.expr+t.text == "" })
+				variants = append(variants, slices.Concat(terms[:i], around, terms[i+1:]))
 			}
 			end = strings.LastIndexAny(t.text[:start], digits) + 1
 		}
@@ -111,27 +103,41 @@ func withNumbers(m *Machine, terms []term, varies bool) [][]term {
 	return variants
 }
 
-// numberTerm gives a number as the machine's index plus an offset. Without several machines to show it, only counting
+// numberInName is the expression for the number at the end of a machine's name.
+const numberInName = "(tf.name | regex_search('[0-9]+$') | int)"
+
+// counterFor returns what numbers the machines of a series: the count's index, or else the end of their names, as
+// with a counted module.
+func (p *problem) counterFor(m *Machine) (expr string, of func(*Machine) (int, bool)) {
+	if _, isCount := m.count(); isCount || p.seriesOf[m] == nil || m.IsGenerated() || !p.lastingNames {
+		return "tf.index", (*Machine).count
+	}
+	return numberInName, func(m *Machine) (int, bool) {
+		number, err := strconv.Atoi(m.Name[len(strings.TrimRight(m.Name, "0123456789")):])
+		return number, err == nil
+	}
+}
+
+// numberTerm gives a number as the machine's own plus an offset. Without several machines to show it, only counting
 // from 0 or from 1 is believable.
-func numberTerm(m *Machine, number, width int, varies bool) (term, bool) {
-	index, err := strconv.Atoi(m.Index.JSON())
-	offset := number - index
-	if err != nil || offset < 0 || offset > 1 && !varies {
+func (p *problem) numberTerm(m *Machine, number, width int, varies bool) (term, bool) {
+	expr, counter := p.counterFor(m)
+	own, isCounted := counter(m)
+	offset := number - own
+	if !isCounted || offset < 0 || offset > 1 && !varies {
 		return term{}, false
 	}
-	expr := "tf.index"
 	if offset > 0 {
-		expr = fmt.Sprintf("(tf.index + %d)", offset)
+		expr = fmt.Sprintf("(%s + %d)", expr, offset)
 	}
 	if width > 1 {
 		expr = fmt.Sprintf("('%%0%dd' %% %s)", width, expr)
 	}
 	return term{expr: expr, of: func(m *Machine) string {
-		index, err := strconv.Atoi(m.Index.JSON())
-		if err != nil {
-			return ""
+		if own, isCounted := counter(m); isCounted {
+			return fmt.Sprintf("%0*d", width, own+offset)
 		}
-		return fmt.Sprintf("%0*d", width, index+offset)
+		return ""
 	}}, true
 }
 
