@@ -34,6 +34,8 @@ type options struct {
 	from []string
 	// user and keyFile are Ansible's -u and --private-key.
 	user, keyFile string
+	// until says when --wait counts a host as ready.
+	until string
 	// remoteCommand is what follows `--` with --ssh.
 	remoteCommand []string
 	timeout       time.Duration
@@ -64,6 +66,7 @@ func newFlagSet(o *options) *pflag.FlagSet {
 	flags.String("max-state-size", "", "the largest state to read")
 	flags.StringVar(&o.outputPath, "output", "", "the file that --export replaces")
 	flags.StringArrayVar(&o.limit, "limit", nil, "only the hosts that a pattern selects")
+	flags.StringVar(&o.until, "until", "ready", "when --wait counts a host as ready")
 	flags.StringVarP(&o.user, "user", "u", "", "the user to log in as, unless a variable names one")
 	flags.StringVar(&o.keyFile, "private-key", "", "the key to log in with, unless a variable names one")
 	flags.BoolVar(&o.exact, "exact", false, "also compare all variables, child groups and the order of hosts")
@@ -181,7 +184,10 @@ func (o *options) chooseMode(flags *pflag.FlagSet) error {
 			return fmt.Errorf("--%s goes only with %s", f.flag, describeModes(f.modes))
 		}
 	}
-	return checkChoice("--"+o.mode.flag, o.operand, choices(o.mode.flag))
+	return cmp.Or(
+		checkChoice("--"+o.mode.flag, o.operand, choices(o.mode.flag)),
+		checkChoice("--until", o.until, choices("until")),
+	)
 }
 
 func describeModes(flags []string) string {

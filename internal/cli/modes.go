@@ -42,7 +42,7 @@ func modes() []mode {
 		{flag: "drift", run: (*command).drift,
 			usage: "compare the state with the cloud"},
 		{flag: "wait", value: "DURATION", byDefault: "5m", run: (*command).wait,
-			usage: "wait until SSH answers on every host"},
+			usage: "wait until every host is ready for Ansible"},
 		{flag: "ssh", value: "HOST", run: (*command).ssh,
 			usage: "run ssh as Ansible would"},
 		{flag: "install-plugin", value: "DIR", byDefault: ansiblesOwnDir, run: (*command).installPlugin,
@@ -67,6 +67,7 @@ type modeFlag struct {
 var modeFlags = []modeFlag{
 	{"output", []string{"export"}},
 	{"limit", []string{"", "export", "wait"}},
+	{"until", []string{"wait"}},
 	{"user", []string{"wait", "ssh"}},
 	{"private-key", []string{"wait", "ssh"}},
 	{"exact", []string{"diff"}},
@@ -81,6 +82,8 @@ func choices(flag string) []string {
 		return output.FormatNames()
 	case "connect":
 		return []string{"auto", "public", "private", "ipv6"}
+	case "until":
+		return []string{"port", "login", "ready"}
 	case "completion":
 		return []string{"bash", "zsh"}
 	}

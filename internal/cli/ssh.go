@@ -12,6 +12,7 @@ import (
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/load"
+	"tf-inventory/internal/sshagent"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
 	"tf-inventory/inventory/connect"
@@ -44,7 +45,13 @@ func (c *command) ssh(ctx context.Context) error {
 		return err
 	}
 
-	args := slices.Concat(connection.Options(), []string{"--", address}, c.remoteCommand)
+	var agent sshagent.Agent
+	defer agent.Close()
+	options, err := optionsWithKeys(connection, loaded.Connections.LoginOf(host), &agent)
+	if err != nil {
+		return err
+	}
+	args := slices.Concat(options, []string{"--", address}, c.remoteCommand)
 	cmd := exec.CommandContext(ctx, cmp.Or(connection.Executable.Text, "ssh"), args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // This lets ssh restore the terminal.
@@ -58,6 +65,21 @@ func (c *command) ssh(ctx context.Context) error {
 	return err
 }
 
+// optionsWithKeys gives the agent the private keys of the host and of its bastion.
+func optionsWithKeys(c connect.Connection, login connect.Login, agent *sshagent.Agent) ([]string, error) {
+	if c.Jump != nil {
+		forHop, err := agent.Options(c.Jump.Login)
+		if err != nil {
+			return nil, err
+		}
+		jump := *c.Jump
+		jump.Args = slices.Concat(forHop, jump.Args)
+		c.Jump = &jump
+	}
+	own, err := agent.Options(login)
+	return slices.Concat(own, c.Options()), err
+}
+
 func addressForSSH(all *connect.Connections, h *inventory.Host, c connect.Connection) (string, error) {
 	const seeExplain = "\n--explain=%[1]s shows why"
 	address := c.Address.Text
@@ -69,6 +91,8 @@ func addressForSSH(all *connect.Connections, h *inventory.Host, c connect.Connec
 		return "", fmt.Errorf("the connection of %s is %s, not ssh"+seeExplain, h.Name, c.Plugin.Text)
 	case c.Address.IsUnknown:
 		return "", fmt.Errorf("only Ansible can tell the address of %s"+seeExplain, h.Name)
+	case c.Port.IsUnknown || c.HasUnknownRoute():
+		return "", fmt.Errorf("only Ansible can tell the port or the route of %s"+seeExplain, h.Name)
 	case !hostaddr.Valid(address):
 		return "", fmt.Errorf("%s has no address"+seeExplain, h.Name)
 	case all.LacksRoute(h):

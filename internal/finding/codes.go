@@ -130,6 +130,13 @@ var (
 	WindowsConnection  = code("windows_connection", Advice)
 )
 
+// What --wait finds on hosts that count as ready.
+var (
+	LoginUnchecked   = code("login_unchecked", Warning)
+	HostKeyUnknown   = code("host_key_unknown", Warning)
+	CloudInitWarning = code("cloud_init_warning", Warning)
+)
+
 // Whether Ansible will run the config. Only --check looks for these.
 var (
 	BadAnsibleCfg      = code("bad_ansible_cfg", Warning)

@@ -1,13 +1,10 @@
 package wait
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -19,89 +16,72 @@ import (
 )
 
 var (
-	errChangedKey = errors.New("its host key has changed, so another machine may be at this address")
-	errUnknownKey = errors.New("its host key is not known, and host_keys is strict; see --export known-hosts")
+	// errAskSSH says that only ssh itself can tell whether it accepts a key.
+	errAskSSH = errors.New("ssh must judge the key")
 	// errSeen ends a handshake once the server has proved that it has its key.
 	errSeen = errors.New("the key is seen")
 )
 
-// keyChecker compares a server's key with those that ssh would accept. It learns none, and logs in nowhere.
+// keyChecker spares --until port a process for each host whose key is plainly fine. It never refuses a key: a changed
+// one, a certificate, or a line of known_hosts that the library cannot read goes to ssh.
 type keyChecker struct {
 	mutex sync.Mutex
-	// databases has the known_hosts files for each set of options that may name them.
+	// databases has the known_hosts files for each set of options that may name them. It has nil for unreadable ones.
 	databases map[string]ssh.HostKeyCallback
 }
 
 func newKeyChecker() *keyChecker { return &keyChecker{databases: map[string]ssh.HostKeyCallback{}} }
 
+// keyAlgorithms are in ssh's order, so that the server shows the key that ssh has learnt.
+var keyAlgorithms = []string{
+	ssh.KeyAlgoED25519, ssh.KeyAlgoECDSA256, ssh.KeyAlgoECDSA384, ssh.KeyAlgoECDSA521,
+	ssh.KeyAlgoRSASHA512, ssh.KeyAlgoRSASHA256,
+}
+
 func (k *keyChecker) check(ctx context.Context, conn net.Conn, t *Target) error {
-	known, err := k.knownKeys(ctx, t)
-	if err != nil {
-		return err
-	}
+	database := k.databaseFor(ctx, t)
 	var shown ssh.PublicKey
-	config := &ssh.ClientConfig{HostKeyCallback: func(_ string, _ net.Addr, key ssh.PublicKey) error {
+	config := &ssh.ClientConfig{HostKeyAlgorithms: keyAlgorithms}
+	config.HostKeyCallback = func(_ string, _ net.Addr, key ssh.PublicKey) error {
 		shown = key
 		return errSeen
-	}}
-	// A server has several keys, and must be asked for a kind that is known.
-	for _, key := range known {
-		if key.Type() == ssh.KeyAlgoRSA {
-			config.HostKeyAlgorithms = append(config.HostKeyAlgorithms, ssh.KeyAlgoRSASHA512, ssh.KeyAlgoRSASHA256)
-		}
-		config.HostKeyAlgorithms = append(config.HostKeyAlgorithms, key.Type())
 	}
-	_, _, _, err = ssh.NewClientConn(conn, t.Endpoint(), config)
-	mismatch, isMismatch := errors.AsType[*ssh.AlgorithmNegotiationError](err)
-	isShown := func(key ssh.PublicKey) bool { return slices.Equal(key.Marshal(), shown.Marshal()) }
+	_, _, _, err := ssh.NewClientConn(conn, t.Endpoint(), config)
+	_, isMismatch := errors.AsType[*ssh.AlgorithmNegotiationError](err)
 	switch {
-	case isMismatch && mismatch.What == "host key" && len(known) > 0:
-		return hopelessError{errChangedKey}
-	case isMismatch:
-		return nil // ssh itself may know the server's algorithms, and will check the key.
-	case shown == nil:
+	case shown == nil && !isMismatch:
 		return errNoBanner
-	case len(known) == 0 && t.hostKey.IsStrict:
-		return hopelessError{errUnknownKey}
-	case len(known) > 0 && !slices.ContainsFunc(known, isShown):
-		return hopelessError{errChangedKey}
+	case shown == nil || database == nil || !isPlainlyFine(shown, t, database):
+		return errAskSSH
 	}
 	return nil
 }
 
-// knownKeys returns the keys that the state and the known_hosts files have for a target.
-func (k *keyChecker) knownKeys(ctx context.Context, t *Target) ([]ssh.PublicKey, error) {
-	var known []ssh.PublicKey
-	for _, line := range t.hostKey.Known {
-		if key, _, _, _, err := ssh.ParseAuthorizedKey([]byte(line)); err == nil {
-			known = append(known, key)
-		}
-	}
-	database, err := k.databaseFor(ctx, t)
-	if err != nil {
-		return nil, err
-	}
+// isPlainlyFine reports whether a key is the known one, or the first of a host that is pinned at first contact.
+func isPlainlyFine(key ssh.PublicKey, t *Target, database ssh.HostKeyCallback) bool {
 	// An alias stands in the file with no port, as a name on port 22 does.
-	name := t.Endpoint()
+	names := []string{t.Endpoint()}
 	if t.hostKey.Alias != "" {
-		name = t.hostKey.Alias + ":22"
+		names = []string{t.hostKey.Alias + ":22", t.Endpoint()}
 	}
-	// The library cannot list a host's keys, but its error about a wrong key has them.
-	if listed, ok := errors.AsType[*knownhosts.KeyError](database(name, &net.TCPAddr{}, noKey{})); ok {
-		for _, entry := range listed.Want {
-			known = append(known, entry.Key)
+	isInState := slices.Contains(t.hostKey.Known, strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key))))
+	for i, name := range names {
+		err := database(name, &net.TCPAddr{}, key)
+		listed, isKeyError := errors.AsType[*knownhosts.KeyError](err)
+		switch {
+		case err == nil:
+			return i == 0 || isInState || !t.hostKey.IsStrict
+		case !isKeyError:
+			return false // It is revoked.
+		case len(listed.Want) > 0:
+			return isInState
 		}
 	}
-	return known, nil
+	return isInState || !t.hostKey.IsStrict
 }
 
-type noKey struct{ ssh.PublicKey }
-
-func (noKey) Type() string    { return "none" }
-func (noKey) Marshal() []byte { return nil }
-
 // databaseFor asks ssh which files it reads, since the user's ssh config may name them.
-func (k *keyChecker) databaseFor(ctx context.Context, t *Target) (ssh.HostKeyCallback, error) {
+func (k *keyChecker) databaseFor(ctx context.Context, t *Target) ssh.HostKeyCallback {
 	options, _ := sshargs.Parse(t.options)
 	args := sshargs.Words(slices.DeleteFunc(options, func(o sshargs.Option) bool {
 		return o.Flag != 'F' && !o.Sets("UserKnownHostsFile") && !o.Sets("GlobalKnownHostsFile")
@@ -109,34 +89,22 @@ func (k *keyChecker) databaseFor(ctx context.Context, t *Target) (ssh.HostKeyCal
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	key := strings.Join(args, "\n")
-	if k.databases[key] != nil {
-		return k.databases[key], nil
+	database, isKnown := k.databases[key]
+	if isKnown {
+		return database
 	}
-	settings, err := exec.CommandContext(ctx, t.program, append(args, "-G", "--", t.Address)...).Output()
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), error(hopelessError{fmt.Errorf("ssh does not take its options: %w", err)}))
-	}
-	database, err := knownhosts.New(filesIn(string(settings))...)
-	if err != nil {
-		return nil, hopelessError{err}
+	if settings, err := sshSettings(ctx, t, args); err == nil && settings["revokedhostkeys"] == "" {
+		files := slices.Concat(filesIn(settings["userknownhostsfile"]), filesIn(settings["globalknownhostsfile"]))
+		database, _ = knownhosts.New(files...)
 	}
 	k.databases[key] = database
-	return database, nil
+	return database
 }
 
-// filesIn returns the known_hosts files that `ssh -G` names and that exist. It does not quote a path with spaces.
-func filesIn(settings string) []string {
-	var files []string
-	for line := range strings.Lines(settings) {
-		keyword, paths, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if !strings.HasSuffix(keyword, "knownhostsfile") {
-			continue
-		}
-		for _, path := range append(strings.Fields(paths), paths) {
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				files = append(files, path)
-			}
-		}
-	}
-	return files
+// filesIn returns the files that `ssh -G` names and that exist. It does not quote a path with spaces.
+func filesIn(paths string) []string {
+	return slices.DeleteFunc(append(strings.Fields(paths), paths), func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || !info.Mode().IsRegular()
+	})
 }

@@ -2,6 +2,7 @@ package wait
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,8 @@ import (
 // ErrNoAddress is the Problem of a target that has no address.
 var ErrNoAddress = errors.New("no address")
 
+var errNoRoute = errors.New("its bastion cannot be used")
+
 var (
 	errNotYet   = errors.New("no answer yet")
 	errRefused  = errors.New("connection refused")
@@ -26,14 +29,17 @@ var (
 
 // These limit the concurrent attempts, to stay within the usual limits on open files and on processes.
 const (
-	maxDirect   = 900
+	maxDirect = 900
+	// maxPrograms is for the user's own route, whose jump host drops connections past ten at once.
 	maxPrograms = 8
+	// Each login holds three files in the ssh that is logged in to the bastion, which may have only 256 on macOS.
+	maxLogins = 64
 )
 
 // prober makes single attempts. It is safe for concurrent use.
 type prober struct {
-	direct, programs slots
-	keys             *keyChecker
+	direct, programs, logins slots
+	keys                     *keyChecker
 
 	mutex   sync.Mutex
 	tunnels map[string]*tunnel
@@ -53,9 +59,11 @@ func (s slots) take(ctx context.Context) error {
 
 func (s slots) release() { <-s }
 
+func (s slots) isFull() bool { return len(s) == cap(s) }
+
 func newProber() *prober {
 	return &prober{
-		direct: make(slots, maxDirect), programs: make(slots, maxPrograms),
+		direct: make(slots, maxDirect), programs: make(slots, maxPrograms), logins: make(slots, maxLogins),
 		keys: newKeyChecker(), tunnels: map[string]*tunnel{},
 	}
 }
@@ -66,25 +74,32 @@ func (p *prober) close() {
 	}
 }
 
-func (p *prober) tunnelFor(t *Target) *tunnel {
+func (p *prober) tunnelFor(hop []string) *tunnel {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	key := strings.Join(t.hop, "\n")
+	key := strings.Join(hop, "\n")
 	if p.tunnels[key] == nil {
-		p.tunnels[key] = newTunnel(t.hop)
+		p.tunnels[key] = newTunnel(hop)
 	}
 	return p.tunnels[key]
 }
 
-func (p *prober) probe(ctx context.Context, t *Target, patience time.Duration) error {
+// probe returns nil if the target's port answers. With checksKey, a host under host_keys must also show the right key.
+func (p *prober) probe(ctx context.Context, t *Target, patience time.Duration, checksKey bool) error {
+	if !t.needsProgram {
+		if err := p.probeFromHere(ctx, t, patience, checksKey); !errors.Is(err, errAskSSH) {
+			return err
+		}
+	}
+	return p.probeWithSSH(ctx, t)
+}
+
+func (p *prober) probeFromHere(ctx context.Context, t *Target, patience time.Duration, checksKey bool) error {
 	turns, dial := p.direct, dialDirect
-	switch {
-	case t.needsProgram:
-		turns = p.programs
-	case t.hop != nil:
-		tunnel := p.tunnelFor(t)
+	if t.hop != nil {
+		tunnel := p.tunnelFor(t.hop)
 		turns, dial = tunnel.slots, tunnel.dial
-		if err := tunnel.logIn(ctx); err != nil {
+		if _, err := tunnel.logIn(ctx); err != nil {
 			return err
 		}
 	}
@@ -92,12 +107,9 @@ func (p *prober) probe(ctx context.Context, t *Target, patience time.Duration) e
 		return err
 	}
 	defer turns.release()
-	if t.needsProgram {
-		return probeWithSSH(ctx, t)
-	}
 	limited, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	conn, err := dial(limited, t.Endpoint())
+	conn, err := dial(limited, cmp.Or(t.configured, t.Endpoint()))
 	if err != nil {
 		return err
 	}
@@ -105,7 +117,7 @@ func (p *prober) probe(ctx context.Context, t *Target, patience time.Duration) e
 	defer context.AfterFunc(limited, func() { conn.Close() })()
 	switch {
 	case !t.isSSH:
-	case t.hostKey != nil:
+	case t.hostKey != nil && checksKey:
 		err = p.keys.check(ctx, conn, t)
 	case !readBanner(conn):
 		err = errNoBanner

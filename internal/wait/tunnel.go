@@ -1,13 +1,11 @@
 package wait
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,10 +15,13 @@ import (
 	"time"
 
 	"golang.org/x/crypto/ssh"
+
+	"tf-inventory/internal/shellwords"
+	"tf-inventory/internal/sshagent"
 )
 
 // tunnel is one login to a bastion, which carries the probes of all hosts behind it. The user's own ssh logs in, with
-// their agent and config, and the probes go through its control socket.
+// their agent and config, and the probes and logins go through its control socket.
 type tunnel struct {
 	args  []string
 	slots slots
@@ -30,6 +31,7 @@ type tunnel struct {
 	// failure is that of the last login. It stands for every host until nextLogin.
 	failure   error
 	nextLogin time.Time
+	refusals  refusals
 }
 
 // The bastion's sshd holds a file for each probe and may have only 1,024. It cannot be told to give up on a silent
@@ -41,6 +43,7 @@ const (
 
 type session struct {
 	client *ssh.Client
+	socket string
 	stop   func()
 	ended  chan struct{}
 	// opening counts the connections that the bastion is still trying to make.
@@ -60,23 +63,38 @@ func (s *session) isUsable() bool {
 	}
 }
 
-// logIn does nothing while a login lasts.
-func (t *tunnel) logIn(ctx context.Context) error {
+// sharingArgs make an ssh use this login. If the login has ended, that ssh fails instead of making one of its own.
+func (s *session) sharingArgs() []string {
+	return []string{"-F", os.DevNull, "-S", s.socket, "-o", "ProxyCommand=false"}
+}
+
+// proxyCommand is the option that leads an ssh through this login.
+func (s *session) proxyCommand() string {
+	return "ProxyCommand=ssh " + shellwords.Join(s.sharingArgs()) + " -W '[%h]:%p' bastion"
+}
+
+// logIn returns the same login while it lasts.
+func (t *tunnel) logIn(ctx context.Context) (*session, error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.session != nil && t.session.isUsable() {
-		return nil
+		return t.session, nil
 	}
-	_, isHopeless := errors.AsType[hopelessError](t.failure)
-	if isHopeless || t.failure != nil && time.Now().Before(t.nextLogin) {
-		return t.failure
+	if isHopeless(t.failure) || t.failure != nil && time.Now().Before(t.nextLogin) {
+		return nil, t.failure
 	}
-	if t.session != nil {
-		t.session.stop()
-	}
+	t.close()
 	t.session, t.failure = startSession(ctx, t.args)
-	t.nextLogin = time.Now().Add(longestPause)
-	return t.failure
+	switch {
+	case t.failure == nil:
+	case errors.Is(t.failure, ErrLoginRefused):
+		t.nextLogin = t.refusals.add(ctx, time.Now())
+	case errors.Is(t.failure, errUnreached):
+		t.nextLogin = time.Now().Add(longestPause)
+	default:
+		t.nextLogin = time.Now().Add(pauseAfterSSH)
+	}
+	return t.session, t.failure
 }
 
 func (t *tunnel) close() {
@@ -86,56 +104,41 @@ func (t *tunnel) close() {
 }
 
 func startSession(ctx context.Context, args []string) (*session, error) {
-	dir, err := socketDir()
+	dir, err := sshagent.SocketDir()
 	if err != nil {
 		return nil, hopelessError{err}
 	}
-	// An open connection to the socket keeps working after the socket's file is removed.
-	defer os.RemoveAll(dir)
-	socket := filepath.Join(dir, "s")
-	master := []string{"-N", "-o", "ControlMaster=yes", "-o", "ControlPath=" + socket, "-o", "ClearAllForwardings=yes"}
-	// These come last, so that the user's own values count.
-	timeouts := []string{"-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=10"}
+	s := &session{socket: filepath.Join(dir, "s"), ended: make(chan struct{})}
+	master := []string{"-N", "-o", "ControlMaster=yes"}
+	// These come last, so that the user's own timeouts count, and their control socket does not.
+	closing := []string{"-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=10", "-S", s.socket}
 	last := len(args) - 2
 	ctx, cancel := context.WithCancel(ctx)
-	cmd := exec.CommandContext(
-		ctx,
-		"ssh",
-		slices.Concat(unattended, master, withoutQuiet(args[:last]), timeouts, args[last:])...)
-	var stderr bytes.Buffer
-	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	s := &session{ended: make(chan struct{})}
+	args = slices.Concat(unattended, master, withoutQuiet(args[:last]), closing, args[last:])
+	cmd, stderr := sshCommand(ctx, "ssh", args)
+	// This ssh would never end by itself, so it stays in the process group that a CI job kills.
+	cmd.SysProcAttr, cmd.Cancel = nil, func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	s.stop = func() {
 		cancel()
 		<-s.ended
+		_ = os.RemoveAll(dir)
 	}
 	go func() {
 		_ = cmd.Run() // Its words say more than its exit code.
 		close(s.ended)
 	}()
-	s.client, err = s.attach(socket)
+	s.client, err = s.attach()
 	if err != nil {
 		s.stop()
-		return nil, describeSSHError("the bastion: ", stderr.String())
+		return nil, describeSSHError("the bastion: ", stderr.String()).orHopeless()
 	}
 	return s, nil
 }
 
-// socketDir makes a private directory whose path is short enough for a socket.
-func socketDir() (string, error) {
-	const longest = 60
-	parent := os.TempDir()
-	if len(parent) > longest || strings.ContainsAny(parent, ` %"'$`) {
-		parent = "/tmp"
-	}
-	return os.MkdirTemp(parent, "tfi")
-}
-
 // attach waits for the socket, which ssh opens once it has logged in.
-func (s *session) attach(socket string) (*ssh.Client, error) {
+func (s *session) attach() (*ssh.Client, error) {
 	for {
-		if conn, err := net.Dial("unix", socket); err == nil {
+		if conn, err := net.Dial("unix", s.socket); err == nil {
 			shared, channels, requests, err := ssh.NewControlClientConn(conn)
 			if err != nil {
 				return nil, err

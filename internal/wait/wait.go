@@ -1,82 +1,134 @@
-// Package wait waits until hosts answer where Ansible will connect. Begin with [Targets] and [Wait].
+// Package wait waits until hosts are ready for Ansible. Begin with [Targets] and [Wait].
+//
+// A host's port is probed from this process, which is cheap enough to repeat for a whole fleet. Once sshd answers, the
+// user's own ssh logs in with Ansible's options, so it is ssh that judges the host key and reads the user's ssh config.
 package wait
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os/exec"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/samber/lo"
+
+	"tf-inventory/internal/finding"
+)
+
+// Until says when a host counts as ready.
+type Until string
+
+// Each of these includes the one before it.
+const (
+	UntilPort  Until = "port"
+	UntilLogin Until = "login"
+	UntilReady Until = "ready"
 )
 
 // Options are the settings of Wait.
 type Options struct {
-	// Progress is called when a target answers, and with nil once a second. The calls do not overlap.
-	Progress func(answered *Target)
+	Until Until
+	// Progress is called when a target is ready, and with nil once a second. The calls do not overlap.
+	Progress func(ready *Target)
 }
 
-// A silent host holds one of the slots for a whole attempt. So attempts start short, to let every host have its turn
-// soon, and grow for the sake of slow hosts.
-const (
-	firstAttempt, longestAttempt = time.Second, 10 * time.Second
-	firstPause, longestPause     = 100 * time.Millisecond, time.Second
-)
-
-// hopelessError is a problem that waiting does not mend, such as a refused login or a changed key.
+// hopelessError is a problem that waiting does not mend, such as a changed key or a failed cloud-init.
 type hopelessError struct{ error }
 
-type attempt struct {
-	targets []*Target
-	err     error
+func (e hopelessError) Unwrap() error { return e.error }
+
+func isHopeless(err error) bool {
+	_, is := errors.AsType[hopelessError](err)
+	return is
 }
 
-// Wait probes all targets until each has answered, one is hopeless, or ctx ends. It leaves the outcome in their
-// Problem fields. It does not wait for a target with no address.
-func Wait(ctx context.Context, targets []*Target, opts Options) error {
+// news is what has been learnt about some targets. They are ready if the problem is nil.
+type news struct {
+	targets  []*Target
+	problem  error
+	warnings []warning
+}
+
+// warning is something that the user should know about a host that counts as ready.
+type warning struct {
+	code finding.Code
+	// text says what is wrong, and on a second line what to do.
+	text string
+}
+
+// Findings returns each of the targets' warnings once, with the hosts that have it.
+func Findings(targets []*Target) finding.List {
+	var warnings []warning
+	names := map[warning][]string{}
 	for _, t := range targets {
-		if t.hop == nil && !t.needsProgram && t.hostKey == nil {
-			continue
+		for _, w := range t.warnings {
+			warnings, names[w] = append(warnings, w), append(names[w], t.Name)
 		}
-		if _, err := exec.LookPath(t.program); err != nil {
-			return fmt.Errorf("waiting for %s needs the program %s\ninstall OpenSSH's client", t.Name, t.program)
-		}
+	}
+	var findings finding.List
+	for _, w := range lo.Uniq(warnings) {
+		findings.Add(finding.New(w.code, names[w][0], finding.FirstFew(names[w], 5)+": "+w.text))
+	}
+	return findings
+}
+
+// Wait probes all targets until each is ready, one is hopeless, or ctx ends. It leaves the outcome in their
+// Problem fields, and for [Findings]. It does not wait for a target with no address or no route.
+func Wait(ctx context.Context, targets []*Target, opts Options) error {
+	if err := findPrograms(targets, opts.Until); err != nil {
+		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	p := newProber()
 	defer p.close()
-	attempts := make(chan attempt)
-	var workers sync.WaitGroup
+	updates := make(chan news)
+	var watchers sync.WaitGroup
 	for _, alike := range groupAlike(targets) {
-		workers.Go(func() { p.keepTrying(ctx, alike, attempts) })
+		watchers.Go(func() { newWatcher(p, alike, opts.Until, updates).watch(ctx) })
 	}
 	go func() {
-		workers.Wait()
-		close(attempts)
+		watchers.Wait()
+		close(updates)
 	}()
 	for second := time.Tick(time.Second); ; {
 		select {
 		case <-second:
 			opts.Progress(nil)
-		case a, more := <-attempts:
+		case update, more := <-updates:
 			if !more {
 				return nil
 			}
-			a.record(opts)
-			if _, isHopeless := errors.AsType[hopelessError](a.err); isHopeless {
+			update.record(opts)
+			if isHopeless(update.problem) {
 				stop()
 			}
 		}
 	}
 }
 
-func (a attempt) record(opts Options) {
-	for _, t := range a.targets {
-		t.Problem = a.err
-		if a.err == nil {
+func findPrograms(targets []*Target, until Until) error {
+	isFound := map[string]bool{}
+	for _, t := range targets {
+		runsSSH := t.isSSH && (until != UntilPort || t.hop != nil || t.needsProgram || t.hostKey != nil)
+		if !runsSSH || t.Problem != nil || isFound[t.program] {
+			continue
+		}
+		if _, err := exec.LookPath(t.program); err != nil {
+			return fmt.Errorf("waiting for %s needs the program %s\ninstall OpenSSH's client", t.Name, t.program)
+		}
+		isFound[t.program] = true
+	}
+	return nil
+}
+
+func (n news) record(opts Options) {
+	for _, t := range n.targets {
+		t.Problem, t.warnings = n.problem, n.warnings
+		if n.problem == nil {
 			opts.Progress(t)
 		}
 	}
@@ -86,45 +138,12 @@ func (a attempt) record(opts Options) {
 func groupAlike(targets []*Target) map[string][]*Target {
 	groups := map[string][]*Target{}
 	for _, t := range targets {
-		if t.Address == "" {
-			t.Problem = ErrNoAddress
+		if t.Problem != nil {
 			continue
 		}
 		t.Problem = errNotYet
-		key := t.Endpoint() + "\n" + strings.Join(t.options, "\n")
+		key := fmt.Sprint(t.Endpoint(), t.program, t.secrets, strings.Join(t.options, "\n"))
 		groups[key] = append(groups[key], t)
 	}
 	return groups
-}
-
-func (p *prober) keepTrying(ctx context.Context, alike []*Target, attempts chan<- attempt) {
-	patience, pause := firstAttempt, firstPause
-	for isFirst := true; ; isFirst = false {
-		err := p.probe(ctx, alike[0], patience)
-		_, isHopeless := errors.AsType[hopelessError](err)
-		// If the deadline cut this attempt short, the earlier attempt's error says more.
-		isCutShort := err != nil && !isHopeless && isOver(ctx)
-		if !isCutShort || isFirst && errors.Is(ctx.Err(), context.DeadlineExceeded) && !errors.Is(err, ctx.Err()) {
-			attempts <- attempt{alike, err}
-		}
-		if err == nil || isHopeless {
-			return
-		}
-		// The pauses differ, so that hosts behind one sshd do not all retry at the same moment.
-		select {
-		case <-time.After(pause/2 + rand.N(pause/2)):
-		case <-ctx.Done():
-			return
-		}
-		pause = min(2*pause, longestPause)
-		if errors.Is(err, errTimedOut) {
-			patience = min(2*patience, longestAttempt)
-		}
-	}
-}
-
-// isOver does not rely on ctx.Err alone, since a dial can see the deadline a moment before the context does.
-func isOver(ctx context.Context) bool {
-	deadline, has := ctx.Deadline()
-	return ctx.Err() != nil || has && !time.Now().Before(deadline)
 }

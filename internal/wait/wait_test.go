@@ -56,7 +56,7 @@ func waitFor(t testing.TB, live, silent []*Target) {
 	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer stop()
 	answers := 0
-	err := Wait(ctx, append(silent, live...), Options{Progress: func(answered *Target) {
+	err := Wait(ctx, append(silent, live...), Options{Until: UntilPort, Progress: func(answered *Target) {
 		if answered != nil {
 			answers++
 		}

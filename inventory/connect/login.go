@@ -1,6 +1,8 @@
 package connect
 
 import (
+	"slices"
+
 	"tf-inventory/internal/ansible"
 	"tf-inventory/inventory"
 )
@@ -11,6 +13,8 @@ type Login struct {
 	PrivateKey, Passphrase Setting
 	// HasPassword is set if Ansible has a password, or asks for one.
 	HasPassword bool
+	// MayBeHidden is set if the host has a file that cannot be read here, such as a vault.
+	MayBeHidden bool
 }
 
 // LoginOf returns the secrets for a host.
@@ -20,7 +24,15 @@ func (all *Connections) LoginOf(h *inventory.Host) Login {
 		PrivateKey:  s.get(ansible.PrivateKey),
 		Passphrase:  s.get(ansible.PrivateKeyPassphrase),
 		HasPassword: s.get(ansible.Password).IsSet() || ansible.IsTrue(s.get(ansible.AskPass).Text),
+		MayBeHidden: slices.ContainsFunc(s.layers, func(l ansible.Layer) bool { return len(l.Unread) > 0 }),
 	}
+}
+
+// HasUnknownRoute reports whether the user's own route is a template that only Ansible can fill in. Dialled without it,
+// a private address would lead to some machine of the local network.
+func (c Connection) HasUnknownRoute() bool {
+	isRoute := func(s Setting) bool { return s.IsUnknown && s.Sets("ProxyCommand", "ProxyJump") }
+	return c.Jump == nil && slices.ContainsFunc([]Setting{c.SSHArgs, c.CommonArgs, c.ExtraArgs}, isRoute)
 }
 
 // CheckFiles fails if a file that has settings for the hosts is past a limit.

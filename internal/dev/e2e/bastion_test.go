@@ -41,7 +41,7 @@ func TestAwkwardKeyPaths(t *testing.T) {
 				// Files go by sftp, which hands the option on to ssh.
 				s.run("ansible", "-i", configName, "app", "-m", "copy", "-a", "content=hello dest=$HOME/copied")
 				equal(s, "the copy", s.read(servers.app.Home+"/copied"), "hello")
-				s.contains(s.run("tf-inventory", "--wait=2m", "--limit", "app"), "SSH answers on 1 host")
+				s.contains(s.run("tf-inventory", "--wait=2m", "--limit", "app"), "ready: 1 host")
 
 				s.run("tf-inventory", "--export", "ssh-config", "--output", "ssh_config")
 				s.write("ssh_config", s.read("ssh_config")+"\nHost *\n"+s.read(s.home+"/.ssh/config"))

@@ -16,6 +16,7 @@ func (s *sandbox) everyWayGives(isReached bool, when string) {
 	s.run("tf-inventory", "--export", "ssh-config", "--output", "ssh_config")
 	s.write("ssh_config", s.read("ssh_config")+"\nHost *\n"+s.read(s.home+"/.ssh/config"))
 	for _, command := range [][]string{
+		{"tf-inventory", "--wait=1h", "--limit", "app", "--until=port"},
 		{"tf-inventory", "--wait=1h", "--limit", "app"},
 		{"ansible", "-i", configName, "app", "-m", "raw", "-a", "true"},
 		{"tf-inventory", "--ssh", "app", "--", "true"},
@@ -93,7 +94,7 @@ func TestTheHopLeavesAVaultToAnsible(t *testing.T) {
 				}
 				s.reachesApp(servers)
 				s.contains(s.exits(0, "tf-inventory", "--check"), file)
-				s.contains(s.exits(2, "tf-inventory", "--wait=1h", "--limit", "app"), file, "Permission denied")
+				s.contains(s.exits(2, "tf-inventory", "--wait=8s", "--limit", "app"), file, "Permission denied")
 			})
 		})
 	}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"tf-inventory/internal/dev/testenv"
 )
@@ -29,7 +30,7 @@ func TestWaitForLateServers(t *testing.T) {
 			s.lacks(wait.output(), "ready app")
 			servers.app.Start(t)
 			output := wait.exits(0)
-			s.contains(output, "ready app", "SSH answers on 2 hosts\n")
+			s.contains(output, "ready app", "ready: 2 hosts\n")
 			s.lacks(output, "\x1b", "\r")
 			s.leftNoChild()
 		})
@@ -53,23 +54,23 @@ func TestWaitSaysWhoDidNotAnswer(t *testing.T) {
 			gate := publicMachine("gate", testenv.NewSSHD(t, key).Start(t))
 			s.writeMachines(c.config, gate, closed, mute, stopped, machine{name: "nowhere", port: 22})
 
-			output := s.exits(2, "tf-inventory", "--wait=5s")
+			output := s.exits(2, "tf-inventory", "--wait=5s", "--until=port")
 			s.contains(output, "skipped asleep: it is stopped\n", "ready gate", "no answer from 3 of 4 hosts",
 				fmt.Sprintf("closed\t%s:%d\t%s\n", closed.private, closed.port, c.refused),
 				fmt.Sprintf("mute\t%s:%d\t%s\n", mute.private, mute.port, c.silent), "nowhere\t-\tno address\n")
 			s.leftNoChild()
-			limited := s.run("tf-inventory", "--wait", "--limit", "gate,status_stopped")
-			s.contains(limited, "skipped asleep", "SSH answers on 1 host\n")
+			limited := s.exits(0, "tf-inventory", "--wait", "--limit", "gate,status_stopped")
+			s.contains(limited, "skipped asleep", "ready: 1 host\n")
 			s.contains(s.exits(2, "tf-inventory", "--wait", "--limit", "all:!closed:!mute"),
-				"no answer from 1 of 2 hosts")
+				"not ready: 1 of 2 hosts")
 		})
 	}
 }
 
-func TestWaitEndsAtABastionThatRefusesTheKey(t *testing.T) {
+func TestWaitSaysThatTheBastionRefusesTheKey(t *testing.T) {
 	s := newSandbox(t)
 	s.writeSite(s.twoHops("a key that the config does not name"), "bastion: gate\n"+acceptNewKeys)
-	s.contains(s.exits(2, "tf-inventory", "--wait=1h", "--limit", "app"), "the bastion: ", "Permission denied")
+	s.contains(s.exits(2, "tf-inventory", "--wait=8s", "--limit", "app"), "the bastion: ", "Permission denied")
 }
 
 // children returns the ids that the sandbox's ssh and other stand-ins have noted.
@@ -78,11 +79,16 @@ func (s *sandbox) children() []string {
 	return strings.Fields(string(noted))
 }
 
+// leftNoChild gives the system some time to clear away a ProxyCommand, for which no ssh waits.
 func (s *sandbox) leftNoChild() {
 	s.Helper()
+	deadline := time.Now().Add(10 * time.Second)
 	for _, text := range s.children() {
 		pid, err := strconv.Atoi(text)
 		s.must(err)
+		for syscall.Kill(pid, 0) == nil && time.Now().Before(deadline) {
+			time.Sleep(20 * time.Millisecond)
+		}
 		if syscall.Kill(pid, 0) == nil {
 			s.Errorf("process %d is still there", pid)
 		}

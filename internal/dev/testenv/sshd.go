@@ -21,6 +21,8 @@ type SSHD struct {
 	Home string
 	// HostKey is its public key.
 	HostKey string
+	// Dir has its host_key and authorized_keys, and bin/, which comes first on PATH after a login.
+	Dir string
 
 	program string
 	args    []string
@@ -44,7 +46,7 @@ func NewSSHD(t testing.TB, publicKey string, options ...string) *SSHD {
 	number := sshdCount.Add(1)
 	dir := t.TempDir()
 	address := fmt.Sprintf("127.0.%d.%d", 1+number/250, 1+number%250)
-	s := &SSHD{Address: address, Port: FreePort(t), Home: t.TempDir(), program: Tool(t, "sshd")}
+	s := &SSHD{Address: address, Port: FreePort(t), Home: t.TempDir(), Dir: dir, program: Tool(t, "sshd")}
 	listener, err := net.Listen("tcp", s.Address+":0")
 	if err != nil {
 		Missing(t, "a loopback interface for all of 127.0.0.0/8")
@@ -53,11 +55,16 @@ func NewSSHD(t testing.TB, publicKey string, options ...string) *SSHD {
 	NewKey(t, filepath.Join(dir, "host_key"))
 	hostKey, _ := os.ReadFile(filepath.Join(dir, "host_key.pub"))
 	s.HostKey = string(hostKey)
-	WriteFiles(t, dir, map[string]string{"authorized_keys": publicKey})
+	WriteFiles(t, dir, map[string]string{
+		"authorized_keys": publicKey,
+		// This hides the cloud-init of the machine that runs the tests.
+		"bin/cloud-init": "#!/bin/sh\necho status: disabled\n",
+	})
 	s.args = []string{"-D", "-e", "-f", os.DevNull, "-h", filepath.Join(dir, "host_key")}
 	options = append(options,
 		"AuthorizedKeysFile="+filepath.Join(dir, "authorized_keys"),
-		"SetEnv=HOME="+s.Home, "StrictModes=no", "PidFile=none", "PermitUserRC=no", "PasswordAuthentication=no",
+		"SetEnv=HOME="+s.Home+" PATH="+dir+"/bin:/usr/local/bin:/usr/bin:/bin",
+		"StrictModes=no", "PidFile=none", "PermitUserRC=no", "PasswordAuthentication=no",
 		"KbdInteractiveAuthentication=no", "Subsystem=sftp internal-sftp")
 	for _, option := range options {
 		s.args = append(s.args, "-o", option)
