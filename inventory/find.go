@@ -4,20 +4,23 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/parallel"
 	"tf-inventory/inventory/internal/machine"
+	"tf-inventory/state"
 )
 
 // findMachines starts a record for each machine of the states, in Terraform's order.
 func findMachines(inv *Inventory) {
 	var facts []*machine.Machine
 	var sources []*Source
-	for _, s := range inv.Sources {
-		own := inv.Catalog.Find(s.State, inv.Config.IncludeSensitive)
+	states := lo.Map(inv.Sources, func(s *Source, _ int) *state.State { return s.State })
+	for position, own := range inv.Catalog.FindInEach(states, inv.Config.IncludeSensitive) {
 		facts, sources = slices.Grow(facts, len(own)), slices.Grow(sources, len(own))
 		for i := range own {
 			facts = append(facts, &own[i])
-			sources = append(sources, s)
+			sources = append(sources, inv.Sources[position])
 		}
 	}
 	machine.SkipRepeats(facts)

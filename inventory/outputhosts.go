@@ -23,7 +23,11 @@ type sourceOutput struct {
 func readOutputHosts(inv *Inventory, readers []*machine.OutputReader, moves map[*Source]moves) error {
 	outputs := map[string][]sourceOutput{}
 	for _, s := range inv.Sources {
-		for _, output := range s.State.Outputs {
+		stated := s.State.Outputs
+		if s.StatedOutputs != nil {
+			stated = s.StatedOutputs
+		}
+		for _, output := range stated {
 			outputs[output.Name] = append(outputs[output.Name], sourceOutput{output, s})
 		}
 	}

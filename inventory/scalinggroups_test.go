@@ -54,6 +54,10 @@ func TestScalingGroups(t *testing.T) {
 			"google_compute_instance_group_manager.g": `{"base_instance_name":"my-web","target_size":1}`,
 			"data.google_compute_instance.m":          `{"name":"my-web-x1z9"}`,
 		}}, "my-web-x1z9"},
+		{"Google's, with too few of them", "resource_types: {data.google_compute_instance: true}", []resources{{
+			"google_compute_instance_group_manager.g": `{"base_instance_name":"my-web","target_size":2}`,
+			"data.google_compute_instance.m":          `{"name":"my-web-x1z9"}`,
+		}}, "error: some members"},
 		{"a node pool", "", beside(resources{"aws_eks_node_group.n": `{"id":"1"}`, nodes: `{"id":"2"}`}), "gate"},
 		{"a node pool that is asked for", "resource_types: {aws_eks_node_group: true}",
 			beside(resources{"aws_eks_node_group.n": `{"id":"1"}`}), unknown},
@@ -96,5 +100,21 @@ func TestAnAddressThatIsNotInTheStateYet(t *testing.T) {
 		{"is warned of", "", started, "a 10.0.0.1; !address_pending"},
 		{"unless it is not wanted", "connect: private", started, "a 10.0.0.1"},
 		{"a rule sees no released address", "compose: {ansible_host: public_ip}", stopped, "a 10.0.0.1"},
+	})
+}
+
+func TestAnAddressThatAnotherStateAttaches(t *testing.T) {
+	with := func(other resources) []resources {
+		return []resources{{"aws_instance.a": `{"id":"i-1","public_ip":"203.0.113.1"}`}, other}
+	}
+	runCases(t, []buildCase{
+		{"replaces the released one", "",
+			with(resources{"aws_eip_association.a": `{"instance_id":"i-1","public_ip":"203.0.113.2"}`}), "a 203.0.113.2"},
+		{"unless that state only saw it there", "",
+			with(resources{"aws_eip.a": `{"instance":"i-1","public_ip":"203.0.113.2"}`}), "a 203.0.113.1"},
+		{"may be reserved there and attached here", "", []resources{
+			{"tencentcloud_instance.a": `{"id":"1"}`, "tencentcloud_eip_association.a": `{"instance_id":"1","eip_id":"e"}`},
+			{"tencentcloud_eip.a": `{"id":"e","public_ip":"203.0.113.2"}`},
+		}, "a 203.0.113.2"},
 	})
 }

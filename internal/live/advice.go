@@ -47,19 +47,8 @@ func (c *Clouds) Uncovered(inv *inventory.Inventory) finding.List {
 
 // Advise is for an inventory without `live`. It names what will not stay as the states have it.
 func (c *Clouds) Advise(inv *inventory.Inventory, sources []inventory.Source) finding.List {
-	isReserved := map[string]bool{}
+	isReserved := reservedAddresses(sources)
 	var fleeting []string
-	for _, source := range sources {
-		for _, r := range source.State.Resources {
-			for _, instance := range r.Instances {
-				if r.Type == "yandex_vpc_address" || r.Type == "aws_eip" {
-					note := func(raw string, _ bool) { isReserved[rawjson.Text(raw)] = true }
-					rawjson.Follow(instance.Attributes, []string{"external_ipv4_address", "#", "address"}, note)
-					note(rawjson.Get(instance.Attributes, "public_ip"), false)
-				}
-			}
-		}
-	}
 	for _, h := range inv.Hosts {
 		facts := h.Facts()
 		if facts.PublicIP != "" && facts.PublicIP == h.Address() && !isReserved[facts.PublicIP] &&

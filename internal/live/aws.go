@@ -57,7 +57,7 @@ func machineID(o *object) string {
 	return o.text("id")
 }
 
-func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
+func (a *awsCloud) refresh(ctx context.Context, objects []*object, sources []inventory.Source) error {
 	type request struct {
 		region  string
 		isGroup bool
@@ -100,8 +100,8 @@ func (a *awsCloud) refresh(ctx context.Context, objects []*object) error {
 		return err
 	}
 	present = append(present, successors...)
-	moveElasticIPs(objects, present)
-	detachPowerStates(objects)
+	moveElasticIPs(objects, present, sources)
+	detachPowerStates(sources)
 	if err := a.checkAccount(ctx, objects, present); err != nil {
 		return err
 	}
@@ -141,12 +141,11 @@ func (a *awsCloud) checkAccount(ctx context.Context, objects []*object, present 
 
 // list returns the machines that some objects of one region and one kind stand for, and maybe others.
 func (a *awsCloud) list(ctx context.Context, objects []*object) ([]ec2Instance, error) {
-	filter, valueOf := "instance-id", machineID
 	if objects[0].resource.Type == scalingGroupType {
-		filter, valueOf = "tag:"+groupTag, groupName
+		return a.listMembers(ctx, objects)
 	}
-	values := lo.Map(objects, func(o *object, _ int) string { return valueOf(o) })
-	return a.listPresent(ctx, regionOf(objects[0]), filter, lo.Compact(values))
+	ids := lo.Map(objects, func(o *object, _ int) string { return machineID(o) })
+	return a.listPresent(ctx, regionOf(objects[0]), "instance-id", lo.Compact(ids))
 }
 
 func (a *awsCloud) listPresent(ctx context.Context, region, filter string, values []string) ([]ec2Instance, error) {
@@ -175,8 +174,8 @@ func refreshMachines(machines []*object, instances []ec2Instance) {
 }
 
 // detachPowerStates keeps the aws_ec2_instance_state resources from outranking the status that the cloud gave.
-func detachPowerStates(objects []*object) {
-	for _, source := range lo.UniqMap(objects, func(o *object, _ int) *inventory.Source { return o.source }) {
+func detachPowerStates(sources []inventory.Source) {
+	for _, source := range sources {
 		for _, r := range source.State.Resources {
 			for i := range r.Instances {
 				if r.Type == "aws_ec2_instance_state" {

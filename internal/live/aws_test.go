@@ -253,3 +253,24 @@ func TestTheCABundleOfAWSCounts(t *testing.T) {
 	t.Setenv("AWS_CA_BUNDLE", "ca.pem")
 	p.expect("--list", 0, "203.0.113.1")
 }
+
+func TestTheMachinesOfAWarmPoolAreNoMembers(t *testing.T) {
+	group := resource("aws_autoscaling_group", "web", object{
+		"name": "web", "region": "us-east-1", "min_size": 2, "warm_pool": []object{{"pool_state": "Running"}},
+	})
+	machines := []string{"i-1 group=web", "i-2 group=web", "i-3 group=web"}
+	page := func(id, next string) string {
+		return "<DescribeWarmPoolResponse><DescribeWarmPoolResult><Instances><member><InstanceId>" + id +
+			"</InstanceId></member></Instances><NextToken>" + next +
+			"</NextToken></DescribeWarmPoolResult></DescribeWarmPoolResponse>"
+	}
+	pages := map[string]string{"DescribeWarmPool": page("i-2", "+"), "DescribeWarmPool+": page("i-3", "")}
+	answer := func(r *http.Request) string { return pages[r.FormValue("Action")+r.FormValue("NextToken")] }
+	p := newAWSProjectWith(t, answer, machines...)
+	p.write("live: true", group)
+	p.expect("--list", 0, "203.0.113.1", "not 203.0.113.2", "not 203.0.113.3", "has 1 of its 2 members")
+
+	refused := newAWSProject(t, machines...)
+	refused.write("live: true", group)
+	refused.expect("--list", 1, "the permission autoscaling:DescribeWarmPool")
+}

@@ -47,6 +47,8 @@ type ec2IPv6 struct {
 	IsPrimary bool   `xml:"isPrimaryIpv6"`
 }
 
+var errEndless = errors.New("AWS gives the same page again and again\ncheck the endpoint, and try again")
+
 // maxFilterValues is how many values a filter may have.
 const maxFilterValues = 200
 
@@ -68,7 +70,6 @@ func (c *awsClient) Instances(ctx context.Context, region, filter string, values
 			form.Set("Filter.1.Value."+strconv.Itoa(i+1), value)
 		}
 	}
-	errEndless := errors.New("EC2 gives the same page again and again\ncheck the endpoint, and try again")
 	// A list that changes while it is read can have a machine on two pages.
 	isListed := map[string]bool{}
 	return web.AllPages(errEndless, func(token string) (instances []ec2Instance, next string, err error) {
@@ -114,6 +115,23 @@ func (c *awsClient) MinSize(ctx context.Context, region, name string) (size int,
 		return 0, false, err
 	}
 	return answer.Sizes[0], true, nil
+}
+
+// WarmPool returns the ids of the machines that an autoscaling group keeps in reserve.
+func (c *awsClient) WarmPool(ctx context.Context, region, name string) ([]string, error) {
+	type page struct {
+		XMLName   xml.Name `xml:"DescribeWarmPoolResponse"`
+		NextToken string   `xml:"DescribeWarmPoolResult>NextToken"`
+		IDs       []string `xml:"DescribeWarmPoolResult>Instances>member>InstanceId"`
+	}
+	form := url.Values{"AutoScalingGroupName": {name}}
+	return web.AllPages(errEndless, func(token string) ([]string, string, error) {
+		if token != "" {
+			form.Set("NextToken", token)
+		}
+		answer, err := callAWS[page](ctx, c, scalingService, region, "DescribeWarmPool", form)
+		return answer.IDs, answer.NextToken, err
+	})
 }
 
 // Console returns what a machine wrote to its serial port: its latest output, or what EC2 saved soon after the start.

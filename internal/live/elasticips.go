@@ -9,7 +9,7 @@ import (
 
 // moveElasticIPs corrects which machine each Elastic IP of the states is attached to. An Elastic IP outranks the
 // machine's own address, so a stale attachment would undo the refresh.
-func moveElasticIPs(objects []*object, present []ec2Instance) {
+func moveElasticIPs(objects []*object, present []ec2Instance, sources []inventory.Source) {
 	holders := map[string]string{}
 	for _, instance := range present {
 		holders[instance.PublicIP] = instance.ID
@@ -22,14 +22,12 @@ func moveElasticIPs(objects []*object, present []ec2Instance) {
 	delete(holders, "")
 	// An Elastic IP names its machine by the machine's id, or by that of its first interface.
 	machineOf := map[string]string{}
-	sources := map[*inventory.Source]bool{}
 	for _, o := range objects {
-		sources[o.source] = true
 		machineOf[machineID(o)] = machineID(o)
 		machineOf[o.text("primary_network_interface_id")] = machineID(o)
 	}
 	delete(machineOf, "")
-	for source := range sources {
+	for _, source := range sources {
 		for _, r := range source.State.Resources {
 			for i := range r.Instances {
 				r.Instances[i].Attributes = withPresentHolder(r.Type, r.Instances[i].Attributes, holders, machineOf)

@@ -28,8 +28,9 @@ type cloud interface {
 	name() string
 	// types lists the resource types that it refreshes.
 	types() []string
-	// refresh gives each object its present attributes, or marks it as gone.
-	refresh(ctx context.Context, objects []*object) error
+	// refresh gives each object its present attributes, or marks it as gone. It also corrects the other resources of
+	// the sources that would outrank those attributes.
+	refresh(ctx context.Context, objects []*object, sources []inventory.Source) error
 	// hostKeys returns those that cloud-init printed on a machine's serial console.
 	hostKeys(ctx context.Context, machine inventory.Facts) ([]string, error)
 }
@@ -128,11 +129,13 @@ func (c *Clouds) Refresh(
 		}
 		warnings = append(warnings, aboutFolders...)
 	}
-	// Only a declared host follows its machine, so other inventories need not pay for the comparison.
-	if len(c.config.OutputHosts) > 0 || slices.ContainsFunc(asRead, usesAnsibleProvider) {
+	// Only outputs and declarations follow a machine, so other inventories need not pay for the comparison.
+	if slices.ContainsFunc(asRead, hasOutputsOrDeclarations) {
 		for i := range asRead {
 			sources[i].Moves = c.builder.MovesBetween(asRead[i].State, sources[i].State)
+			sources[i].StatedOutputs = asRead[i].State.Outputs
 		}
+		renewReleasedAddresses(sources[:len(asRead)])
 	}
 	return sources, warnings, nil
 }
@@ -141,7 +144,9 @@ func (c *Clouds) Refresh(
 func (c *Clouds) refreshAll(ctx context.Context, asRead, copies []inventory.Source) (finding.List, error) {
 	objects := c.objectsOf(asRead, copies)
 	err := c.within(ctx, func(ctx context.Context) error {
-		return each(ctx, c.all, func(ctx context.Context, one cloud) error { return one.refresh(ctx, objects[one]) })
+		return each(ctx, c.all, func(ctx context.Context, one cloud) error {
+			return one.refresh(ctx, objects[one], copies)
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -217,7 +222,8 @@ func (c *Clouds) objectsOf(asRead, copies []inventory.Source) map[cloud][]*objec
 	return objects
 }
 
-func usesAnsibleProvider(source inventory.Source) bool {
-	isDeclaration := func(r state.Resource) bool { return strings.HasPrefix(r.Type, "ansible_") }
-	return slices.ContainsFunc(source.State.Resources, isDeclaration)
+func hasOutputsOrDeclarations(source inventory.Source) bool {
+	return len(source.State.Outputs) > 0 || slices.ContainsFunc(source.State.Resources, isDeclaration)
 }
+
+func isDeclaration(r state.Resource) bool { return strings.HasPrefix(r.Type, "ansible_") }

@@ -86,3 +86,30 @@ func TestADeclaredHostFollowsAnAddressThatTheConfigChose(t *testing.T) {
 		declaredAt("front", "old.example.test"))
 	p.expect("--live", 0, "front\ta.ru-central1.internal")
 }
+
+func TestAReleasedAddressIsRenewedInOutputsAndVariables(t *testing.T) {
+	p, machines := swappedProject(t)
+	p.write("")
+	jump := object{"name": "app", "variables": object{"jump": "-J admin@203.0.113.1:22"}}
+	reserved := object{"external_ipv4_address": []object{{"address": "203.0.113.4"}}}
+	machines = append(machines, declaredAt("front", "203.0.113.1"), resource("ansible_group", "app", jump),
+		vmInState("d", "f1", "203.0.113.4"), resource("yandex_vpc_address", "d", reserved))
+	texts := []string{
+		"http://203.0.113.1/", "ec2-203-0-113-2.example.test", "gone:203.0.113.3", "203.0.113.4", "203.0.113.10",
+	}
+	state := object{"version": 4, "resources": machines, "outputs": object{"texts": object{"value": texts}}}
+	testenv.WriteFiles(t, ".", map[string]string{"terraform.tfstate": encode(state)})
+	p.expect("--list", 0, append(texts, "admin@203.0.113.1:22")...)
+	p.expect("--list --live", 0, "http://203.0.113.9/", "ec2-203-0-113-1.example.test", `"gone:"`, "203.0.113.4",
+		"203.0.113.10", "admin@203.0.113.9:22")
+	p.expect("--live", 0, "front\t203.0.113.9")
+}
+
+func TestTheCloudOutranksAnAssociationOfAnotherState(t *testing.T) {
+	p := newAWSProject(t, "i-db")
+	p.write("sources: [{state_file: terraform.tfstate}, {state_file: net.tfstate}]", ec2InState("db", ourAccount))
+	net := []object{resource("aws_eip_association", "db", object{"instance_id": "i-db", "public_ip": "198.51.100.7"})}
+	testenv.WriteFiles(t, ".", map[string]string{"net.tfstate": encode(object{"version": 4, "resources": net})})
+	p.expect("", 0, "db\t198.51.100.7")
+	p.expect("--live", 0, "db\t203.0.113.1")
+}

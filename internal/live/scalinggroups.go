@@ -3,9 +3,12 @@ package live
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
@@ -16,17 +19,54 @@ const groupTag = "aws:autoscaling:groupName"
 
 func groupName(o *object) string { return cmp.Or(o.text("name"), o.text("id")) }
 
+// listMembers returns the machines of some groups of one region. Those that wait in a warm pool are no members yet,
+// but EC2 does not tell them apart.
+func (a *awsCloud) listMembers(ctx context.Context, groups []*object) ([]ec2Instance, error) {
+	region := regionOf(groups[0])
+	names := lo.Map(groups, func(o *object, _ int) string { return groupName(o) })
+	instances, err := a.listPresent(ctx, region, "tag:"+groupTag, lo.Compact(names))
+	if err != nil {
+		return nil, err
+	}
+	isListed := map[string]bool{}
+	for _, instance := range instances {
+		isListed[instance.group()] = true
+	}
+	var waiting []string
+	for _, group := range groups {
+		// A group that is gone has no pool to ask about.
+		if !isListed[groupName(group)] || !hasWarmPool(group) {
+			continue
+		}
+		ids, err := a.client.WarmPool(ctx, region, groupName(group))
+		if err != nil {
+			return nil, fmt.Errorf("listing the warm pool of %s: %w", group.address(), err)
+		}
+		waiting = append(waiting, ids...)
+	}
+	isWaiting := lo.Keyify(waiting)
+	return slices.DeleteFunc(instances, func(i ec2Instance) bool { return lo.HasKey(isWaiting, i.ID) }), nil
+}
+
+func hasWarmPool(group *object) bool {
+	return len(slices.Collect(rawjson.Elements(rawjson.Get(group.Attributes, "warm_pool")))) > 0
+}
+
+// group returns the name of the machine's autoscaling group, or "".
+func (i ec2Instance) group() string {
+	for _, tag := range i.Tags {
+		if tag.Key == groupTag {
+			return tag.Value
+		}
+	}
+	return ""
+}
+
 // refreshScalingGroups gives each group its members. A member that is also an aws_instance is left out.
 func (a *awsCloud) refreshScalingGroups(groups []*object, instances []ec2Instance, isResource map[string]bool) {
 	slices.SortFunc(instances, func(a, b ec2Instance) int { return cmp.Compare(a.ID, b.ID) })
-	membersOf := map[string][]ec2Instance{}
-	for _, instance := range instances {
-		for _, tag := range instance.Tags {
-			if tag.Key == groupTag {
-				membersOf[tag.Value] = append(membersOf[tag.Value], instance)
-			}
-		}
-	}
+	membersOf := lo.GroupBy(instances, ec2Instance.group)
+	delete(membersOf, "")
 	filters := map[*inventory.Source]labelFilter{}
 	for _, group := range groups {
 		if _, isKnown := filters[group.source]; !isKnown {

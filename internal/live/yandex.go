@@ -41,7 +41,7 @@ func (y *yandexCloud) clientFor(o *object) *yandex.Client {
 	return y.api.ForZone(zone)
 }
 
-func (y *yandexCloud) refresh(ctx context.Context, objects []*object) error {
+func (y *yandexCloud) refresh(ctx context.Context, objects []*object, _ []inventory.Source) error {
 	type request struct {
 		client *yandex.Client
 		folder string

@@ -73,7 +73,11 @@ func (s *addressSearch) reported(fact Fact) (found sourcedValue, attached bool) 
 		if join.Gives != fact || own.text != "" && !join.Wins {
 			continue
 		}
-		for _, value := range s.machine.joins.follow(join, s.attributes) {
+		values := s.machine.joins.follow(join, s.attributes)
+		if len(values) == 0 && s.machine.elsewhere[join] != nil {
+			values = s.machine.elsewhere.follow(join, s.attributes)
+		}
+		for _, value := range values {
 			address := s.take(fact, value, remoteIPOnly)
 			// Of several attached addresses, the one that the machine shows is the primary one.
 			if address.text != "" && address.text == own.text {

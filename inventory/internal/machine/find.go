@@ -9,7 +9,27 @@ import (
 
 // Find returns the machines of a state, in its order.
 func (c *Catalog) Find(s *state.State, includeSensitive secret.Selection) []Machine {
+	return c.find(s, includeSensitive, nil)
+}
+
+// FindInEach returns the machines of each state. A machine also gets an address that another state attaches to it.
+func (c *Catalog) FindInEach(states []*state.State, includeSensitive secret.Selection) [][]Machine {
+	var elsewhere *associations
+	if len(states) > 1 {
+		elsewhere = newAssociations(states)
+	}
+	machines := make([][]Machine, len(states))
+	for i, s := range states {
+		machines[i] = c.find(s, includeSensitive, elsewhere)
+	}
+	return machines
+}
+
+func (c *Catalog) find(s *state.State, includeSensitive secret.Selection, elsewhere *associations) []Machine {
 	machines := c.list(s, includeSensitive)
+	for i := range machines {
+		machines[i].elsewhere = elsewhere.indexFor(machines[i].kind)
+	}
 	_ = parallel.Each(len(machines), func(i int) error {
 		m := &machines[i]
 		if m.kind.row.Members == nil {

@@ -30,22 +30,26 @@ func IsScalingGroup(resourceType string) bool {
 // UnlistedGroups returns the groups of a state whose members are missing from the machines of all states.
 func (c *Catalog) UnlistedGroups(s *state.State, machines []*Machine) []UnlistedGroup {
 	var unlisted []UnlistedGroup
-	listedKeys := map[*table.ScalingGroup]map[string]bool{}
+	fromData := map[*table.ScalingGroup]map[string]int{}
 	for i := range s.Resources {
 		r := &s.Resources[i]
 		shape := table.FindScalingGroup(r.Type)
 		if shape == nil || !c.expectsMembersOf(r) {
 			continue
 		}
-		if listedKeys[shape] == nil {
-			listedKeys[shape] = keysOfListers(shape, machines)
+		if fromData[shape] == nil {
+			fromData[shape] = countByLister(shape, machines)
 		}
 		for j := range r.Instances {
 			instance := &r.Instances[j]
 			attributes := instance.AttributeIndex()
 			key, _ := firstText(compilePaths(shape.Key), &attributes, strings.ToLower)
 			listed, isWhole := c.countMembers(r, shape, &attributes)
-			if !instance.Deposed && !isWhole && !listedKeys[shape][key] {
+			if count := fromData[shape][key]; count > 0 {
+				// A node pool's size may be its maximum, and its data source lists all its nodes at once.
+				listed, isWhole = count, shape.IsNodePool || count >= sizeOf(shape, &attributes)
+			}
+			if !instance.Deposed && !isWhole {
 				inModule := (&state.Resource{Type: r.Type, Name: r.Name, Data: r.Data}).Address(instance.Index)
 				unlisted = append(unlisted, UnlistedGroup{
 					AnyMember: unknownMember(r, instance), Listed: listed,
@@ -66,31 +70,25 @@ func (c *Catalog) expectsMembersOf(r *state.Resource) bool {
 	return !c.Drops(r) && (!r.Data || c.named[TypeOf(r)])
 }
 
-// keysOfListers returns the keys of the groups whose members came from a data source.
-func keysOfListers(shape *table.ScalingGroup, machines []*Machine) map[string]bool {
-	keys, probes := map[string]bool{}, compilePaths(shape.ListerKey)
+// countByLister counts the members that came from a data source, by their group's key.
+func countByLister(shape *table.ScalingGroup, machines []*Machine) map[string]int {
+	counts, probes := map[string]int{}, compilePaths(shape.ListerKey)
 	for _, m := range machines {
 		if m.Resource.Data && TypeOf(m.Resource) == shape.ListedBy {
 			attributes := m.Instance.AttributeIndex()
 			for _, key := range allTexts(probes, &attributes) {
-				keys[strings.ToLower(key)] = true
+				counts[strings.ToLower(key)]++
 			}
 		}
 	}
-	return keys
+	return counts
 }
 
 // countMembers returns how many members a group lists, and whether those are all.
 func (c *Catalog) countMembers(
 	r *state.Resource, shape *table.ScalingGroup, attributes *rawjson.Index,
 ) (listed int, isWhole bool) {
-	size := -1
-	for _, text := range allTexts(compilePaths(shape.Size), attributes) {
-		if number, err := strconv.Atoi(text); err == nil {
-			size = max(size, number)
-		}
-	}
-	list := ""
+	size, list := sizeOf(shape, attributes), ""
 	if k := c.kindOf(r); k != nil {
 		list, _ = attributes.Lookup(k.row.Members.List)
 	}
@@ -101,6 +99,17 @@ func (c *Catalog) countMembers(
 		return 0, size == 0 || list == unknownJSON
 	}
 	return listed, listed >= size || listed > 0 && !shape.InState
+}
+
+// sizeOf returns -1 if the state does not tell a group's size.
+func sizeOf(shape *table.ScalingGroup, attributes *rawjson.Index) int {
+	size := -1
+	for _, text := range allTexts(compilePaths(shape.Size), attributes) {
+		if number, err := strconv.Atoi(text); err == nil {
+			size = max(size, number)
+		}
+	}
+	return size
 }
 
 func unknownMember(r *state.Resource, instance *state.Instance) Machine {

@@ -42,6 +42,8 @@ type Machine struct {
 	// kind is nil for a Machine that another package made.
 	kind  *kind
 	joins joinIndex
+	// elsewhere has the joins that reach into the other states.
+	elsewhere joinIndex
 	// nameOrigin and addressOrigins have the path or join that gave Name, and PublicIP, PrivateIP and IPv6.
 	nameOrigin     string
 	addressOrigins [IPv6 - PublicIP + 1]string

@@ -106,7 +106,8 @@ func googleGroup(manager, group, member string) ScalingGroup {
 		Types: []string{manager}, Size: Paths{"target_size"},
 		ListedBy: "data.google_compute_instance",
 		Key:      Paths{"base_instance_name"}, ListerKey: Paths{"{{ name | regex_replace('-[a-z0-9]+$', '') }}"},
-		Remedy: "set `resource_types: {data.google_compute_instance: true}`" + `, and apply this beside it:
+		Remedy: "set `resource_types: {data.google_compute_instance: true}`" + `,
+give the group wait_for_instances = true, and apply this beside it:
   data "` + group + `" "members" {
     self_link = GROUP.instance_group
   }
