@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"tf-inventory/groups"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/secret"
@@ -32,7 +33,28 @@ func (inv *Inventory) Secrets() secret.Known {
 	for _, rule := range slices.Concat(inv.Config.allStateVars(), inv.Config.Rules.Compose) {
 		known.AddRule(rule.Name, rule.Expr)
 	}
+	if !inv.Config.IncludeSensitive.IsEmpty() {
+		addComputedSecrets(inv, known)
+	}
 	return known
+}
+
+// addComputedSecrets notes the values and the names of groups that rules make of secrets.
+func addComputedSecrets(inv *Inventory, known secret.Known) {
+	for i, rule := range inv.Rules {
+		if rule.Kind == groups.Conditional || !known.IsReadBy(rule.Expr) {
+			continue
+		}
+		for _, m := range inv.Machines {
+			if i >= len(m.Outcomes) {
+				continue // The machine is no host.
+			}
+			known.AddComputed(m.Outcomes[i].Value)
+			for _, g := range m.Outcomes[i].Groups {
+				known.AddComputed(rawjson.Quote(g.Name))
+			}
+		}
+	}
 }
 
 // visibleOutputs returns the outputs of a state as rules and Ansible get them. An unmarked output loses what seems

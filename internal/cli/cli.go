@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"tf-inventory/internal/plugin"
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/terminal"
 )
 
@@ -124,6 +125,6 @@ func (c *command) say(colour terminal.Colour, level, message string) {
 	const program = "tf-inventory: "
 	style := terminal.StyleOf(c.Stderr)
 	// The label is wrapped with the program's name in it, and only then gets its colour.
-	text := style.Message(terminal.Cell{Text: program + level + ":"}, message)
+	text := style.Message(terminal.Cell{Text: program + level + ":"}, rawjson.SpellUnknown(message))
 	fmt.Fprintln(c.Stderr, strings.Replace(text, level+":", style.Paint(colour, level+":"), 1))
 }

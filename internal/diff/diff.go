@@ -72,8 +72,8 @@ func changesBetween(before, after []*host, partners map[*host]*host) []Change {
 	}
 	for _, next := range after {
 		if partners[next] == nil && (!next.isStandIn || !isReported[next.resource]) {
-			fields := addressField("", next.address)
-			changes = append(changes, Change{Host: next.name, Kind: Added, Fields: fields, Joined: next.groups})
+			name, fields := rawjson.SpellUnknown(next.name), addressField("", next.address)
+			changes = append(changes, Change{Host: name, Kind: Added, Fields: fields, Joined: next.groups})
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Host, b.Host) })

@@ -114,6 +114,17 @@ func TestCompareStates(t *testing.T) {
 	}
 }
 
+func TestANameThatAPlanDoesNotKnowIsSpeltOut(t *testing.T) {
+	const rules = "default_groups: [resource]\nkeyed_groups: [{key: inventory_hostname | upper, parent_group: names}]"
+	const plan = `{"format_version": "1.2", "planned_values": {}, "resource_changes": [
+{"mode": "managed", "type": "yandex_compute_instance_group", "name": "pool", "change": {"actions": ["create"],
+  "after": {}, "after_unknown": {"id": true, "instances": true}}}]}`
+	before, after := sample.Build(t, rules, `{"version": 4, "resources": []}`), sample.Build(t, rules, plan)
+	expect(t, CompareExactly(before.Inventory, after.Inventory), []string{
+		"pool-known_after_apply added, ansible_host >? +resource_pool",
+	})
+}
+
 func TestCompareConfigs(t *testing.T) {
 	for name, c := range map[string]struct {
 		before, after string

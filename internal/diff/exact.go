@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/secret"
 	"tf-inventory/inventory"
 )
@@ -68,7 +69,8 @@ func compareOrder(group *inventory.Group, after []string, newNames map[string]st
 	before, after = without(before, without(before, after)), without(after, without(after, before))
 	for i := range before {
 		if before[i] != after[i] {
-			return []Field{{Name: "host " + strconv.Itoa(i+1) + " in order", Before: before[i], After: after[i]}}
+			was, is := rawjson.SpellUnknown(before[i]), rawjson.SpellUnknown(after[i])
+			return []Field{{Name: "host " + strconv.Itoa(i+1) + " in order", Before: was, After: is}}
 		}
 	}
 	return nil

@@ -45,6 +45,7 @@ func (c collector) collect(states []*state.State) Known {
 	c.Known = Known{
 		standings: map[string]standing{}, byStart: map[string][]string{},
 		files: map[string]bool{}, readable: map[string]bool{}, derived: map[string]bool{},
+		containers: map[string]bool{},
 	}
 	for _, s := range states {
 		for i := range s.Resources {
@@ -81,6 +82,9 @@ func (c collector) addInstance(r *state.Resource, instance *state.Instance) {
 		if standing != open && (isLetThrough || !isMarked) {
 			c.readable[key] = true
 		}
+		if isLetThrough && (isMarked || isPayload) {
+			c.containers[r.Type+"."+r.Name] = true
+		}
 		if (isMarked || isPayload || key == "sensitive_content") && slices.Contains(fileAttributes, key) {
 			c.addFile(key, rawjson.Text(json))
 		}
@@ -106,6 +110,7 @@ func (c collector) addOutput(output state.Output) {
 	}
 	if output.Sensitive && isLetThrough {
 		c.derived[output.Name] = true // Its value may be too short to be known again.
+		c.containers["tf_outputs"] = true
 	}
 	isWithheldAt := leftOut(output.Value, kept)
 	rawjson.Leaves(output.Value, func(path []rawjson.Step, json string) {

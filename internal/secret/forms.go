@@ -21,8 +21,10 @@ var (
 	// It is for text in lower case. A value that starts with { or $ is a template or a variable of the shell.
 	inline = pattern(
 		passwordName+`=["']?[^\s{$<"'&;]`,
-		`(?m:^[\s-]*["']?[\w.-]*`+passwordName+`["']?(:| =) +["']?[^\s{$<"']\S*\s*$)`,
+		`(?m:`+passwordName+`["']?(:| =) +["']?[^\s{$<"']\S*\s*$)`,
 		`sshpass\s+-p`, `--(password|token)\s+["']?[^\s{$<"'-]`, `(bearer|authorization:\s*basic)\s+[^\s{$<]`,
+		`\b(mysql|mariadb)\w*( .*)? -p["']?[^\s{$<"'\d]`, `\bcurl .*(-u|--user) *["']?\w+:[^\s{$<"']`,
+		`https?://[\w-]{20,}(:x-oauth-basic)?@`, `^\w+/[^\s{$]+@//`,
 		`[?&](sig|signature|x-amz-signature|x-goog-signature)=`, `^[\w.-]+:[^\s{$]\S*@tcp\(`,
 		`hooks\.slack\.com/services/`, `/api/webhooks/`, `api\.telegram\.org/bot`,
 	)
@@ -31,11 +33,13 @@ var (
 	// issued is a token whose issuer gives it a fixed start, a signed web token, or a password's hash.
 	issued = pattern(
 		`\b(gh[pousr]_|github_pat_|glpat-|glrt-|xox[abprs]-|hv[sb]\.|[sr]k_live_|dop_v1_|AIza|AQVN|y0_)[\w-]{16}`,
+		`\b(sk-(proj|ant)-|tskey-|SWMTKN-|ya29\.)[\w-]{16}`, `\bK10[0-9a-f]{64}::`,
 		`\.atlasv1\.\w`, `\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.`, `\$(2[aby]|[156y]|argon2id?|apr1)\$\S{20}`,
 	)
 	// location is a file's path, or the id that a cloud gives a secret or a key.
 	location = pattern(
 		`^(~|\.\.?|/[a-z]+|/Users|[A-Z]:)([/\\][\w.@ -]+)+$`, `^[\w./-]+\.(pem|key|json|ya?ml|p12|pfx)$`,
+		`^(\.?ssh|keys?|certs?|secrets|files)/[\w./-]+$`, `^[\w./-]*id_(rsa|ecdsa|ed25519)$`,
 		`^arn:aws[\w-]*:\S+$`, `^projects/[\w-]+/\S+$`, `^alias/[\w/-]+$`,
 		`^https://[\w-]+\.vault\.azure\.net/[\w/-]*$`,
 	)
@@ -57,7 +61,7 @@ func hasSecretForm(text string) bool {
 		return true
 	case strings.Contains(text, "@") && urlWithPassword().MatchString(text):
 		return true
-	case strings.ContainsAny(text, "=: /") && inline().MatchString(strings.ToLower(text)):
+	case strings.ContainsAny(text, "=: /") && inline().MatchString(withoutKeyFlag(strings.ToLower(text))):
 		return true
 	case len(text) < shortestToken:
 		return false
@@ -67,6 +71,9 @@ func hasSecretForm(text string) bool {
 	}
 	return issued().MatchString(text)
 }
+
+// withoutKeyFlag drops Ansible's flag from a command, since its value is a path.
+func withoutKeyFlag(text string) string { return strings.ReplaceAll(text, "--private-key=", "") }
 
 // hasHarmlessForm reports whether a text is no secret, even under a secret's name: an address, a path, an id, or the
 // public half of a key.

@@ -2,7 +2,6 @@ package secret
 
 import (
 	"encoding/base64"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +23,8 @@ type Known struct {
 	files map[string]bool
 	// readable are the names of the outputs and attributes under which a rule can read a secret.
 	readable map[string]bool
+	// containers are tf_outputs and the resources, as TYPE.NAME, in which a secret is let through.
+	containers map[string]bool
 
 	// derived are the variables that rules compute from a secret.
 	derived map[string]bool
@@ -52,7 +53,8 @@ func (k Known) indexSecrets() {
 		}
 		// User data often holds a secret in base64, and a group's name has underscores for its punctuation.
 		encoded := base64.RawStdEncoding.EncodeToString([]byte(text))
-		for _, form := range []string{text, encoded, punctuation().ReplaceAllString(text, "_")} {
+		asName := punctuation().ReplaceAllString(text, "_")
+		for _, form := range []string{text, encoded, asName, strings.ToLower(asName)} {
 			if len(form) >= startLength && strings.Trim(form, "_") != "" {
 				k.byStart[form[:startLength]] = append(k.byStart[form[:startLength]], form)
 			}
@@ -130,20 +132,6 @@ func (k Known) Redact(message string) string {
 		}
 	}
 	return redacted.String()
-}
-
-// AddRule notes that a rule's variable is as secret as what its expression reads. Rules must come in their order.
-// The value alone cannot tell, since a filter may have changed it.
-func (k Known) AddRule(variable, expression string) {
-	for _, names := range []map[string]bool{k.readable, k.derived} {
-		for name := range names {
-			if strings.Contains(expression, name) &&
-				regexp.MustCompile(`\b`+regexp.QuoteMeta(name)+`\b`).MatchString(expression) {
-				k.derived[variable] = true
-				return
-			}
-		}
-	}
 }
 
 // InFile returns the secrets for the values of a file with this text. If Terraform wrote the file as a sensitive one,

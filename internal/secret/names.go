@@ -31,7 +31,10 @@ var (
 	secretWords = []string{"pass", "pwd", "pw", "psk"}
 	// variableParts are further parts, which count in the names that users choose.
 	variableParts = strings.Fields(`rootpw adminpw bindpw dbpass rootpass adminpass privkey encryptkey gossipkey
-		sharedkey unsealkey clientkeydata keymaterial rawkey productkey`)
+		sharedkey unsealkey clientkeydata keymaterial rawkey productkey authstring redisauth basicauth snmpcommunity`)
+	variableWords = []string{"creds", "bearer"}
+	// secretKeys are the words before "key" that make it a secret, whatever its value looks like.
+	secretKeys    = strings.Fields("master signing jwt session hmac account subscription")
 	userDataParts = strings.Fields(`userdata customdata vendordata cloudinit cloudconfig startupscript stackscript
 		shutdownscript ignition sysprep unattend`)
 	// harmlessParts only happen to contain one of the parts above.
@@ -40,7 +43,7 @@ var (
 	references = strings.Fields(`file filename path dir directory id arn name url uri endpoint version length ttl
 		enabled authentication ip address host hostname fqdn port region zone location bucket table prefix policy role
 		type algorithm fingerprint day hour minute second age count size expiry expiration lifetime at issuer audience
-		user username command cmd storage namespace provider backend engine mount alias`)
+		user username command cmd storage namespace provider backend engine mount alias iso`)
 	// publicWords make a key one that anybody may see.
 	publicWords = []string{"public", "pub", "publishable", "site"}
 )
@@ -54,11 +57,14 @@ func kindOf(name string) nameKind {
 		return secretName
 	case suggest.EndsInWord(name, []string{"key"}) && lo.Some(words, publicWords):
 		return plainName
-	case hasPart(joined, secretParts) || hasPart(joined, variableParts) || lo.Some(words, secretWords):
+	case suggest.EndsInWord(name, []string{"key"}) && lo.Some(words, secretKeys):
+		return secretName
+	case hasPart(joined, secretParts) || hasPart(joined, variableParts),
+		lo.Some(words, secretWords) || lo.Some(words, variableWords):
 		kind = secretName
 	case hasPart(joined, userDataParts):
 		kind = userDataName
-	case suggest.EndsInWord(name, []string{"key", "salt"}):
+	case suggest.EndsInWord(name, []string{"key", "salt", "auth"}):
 		return keyName
 	}
 	if kind != plainName && suggest.EndsInWord(name, references) {

@@ -32,7 +32,8 @@ func FromJSON(raw string) Value {
 func fromResult(result gjson.Result) Value {
 	switch result.Type {
 	case gjson.String:
-		if result.Str == rawjson.Unknown {
+		// A host's name may be unknown in part, as that of a member of a group that is yet to be made.
+		if strings.Contains(result.Str, rawjson.Unknown) {
 			return unknownData
 		}
 		return Str(result.Str)

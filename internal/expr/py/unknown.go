@@ -31,8 +31,7 @@ func (v Value) searchForUnknown() bool {
 		return true
 	}
 	if v.IsRawJSON() {
-		// Quotes are frequent in JSON, so the search without them is the quicker way to say no.
-		return strings.Contains(v.Str, rawjson.Unknown) && strings.Contains(v.Str, `"`+rawjson.Unknown+`"`)
+		return strings.Contains(v.Str, rawjson.Unknown)
 	}
 	if document := v.Document(); document != nil {
 		return document.search().holdsUnknown
