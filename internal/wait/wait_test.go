@@ -74,15 +74,3 @@ func TestSilentHostsDoNotStarveLiveOnes(t *testing.T) {
 		t.Run(name, func(t *testing.T) { waitFor(t, listen(t, 50, banner, hop), listen(t, 1500, "", hop)) })
 	}
 }
-
-func BenchmarkThroughBastion(b *testing.B) {
-	hop := bastion(b)
-	for _, count := range []int{1, 200} {
-		targets := listen(b, count, banner, hop)
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			for b.Loop() {
-				waitFor(b, targets, nil)
-			}
-		})
-	}
-}
