@@ -27,10 +27,12 @@ fuzz:
 	scripts/fuzz $(FUZZTIME)
 
 # PEER is the path of adammck/terraform-inventory's binary, to measure it too.
-# ONLY names some of the comparisons, such as pull,ansible.
+# ONLY names some of the comparisons, such as pull,ansible,wait,vars.
 bench: build
 	scripts/install-tools
 	go run ./internal/dev/bench -peer '$(PEER)' -only '$(ONLY)'
+	case ',$(ONLY),' in ,,|*,wait,*) go test ./internal/wait -run '^$$' -bench Fleet -benchtime 1x -timeout 30m;; esac
+	case ',$(ONLY),' in ,,|*,vars,*) go test ./internal/ansible -run '^$$' -bench LargeGroupVars;; esac
 
 # PLATFORMS, such as linux/amd64, narrows the build. DOWNLOAD_URL is where the Homebrew formula finds the archives.
 dist:

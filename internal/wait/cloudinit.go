@@ -115,7 +115,9 @@ func (w *watcher) judgeCloudInit(r report) error {
 	case strings.HasPrefix(status, "error"):
 		reason := cmp.Or(r["errors"], r.errorInResult(), r["detail"], "it gives no reason")
 		return hopelessError{fmt.Errorf("%w: %s", ErrCloudInit, shortened(reason))}
-	case status == "running":
+	// The reboot of power_state begins a moment after cloud-init says done, so the next report must say so too.
+	case status == "running" || status == "done" && w.wasRunning:
+		w.wasRunning = status == "running"
 		return errCloudInitRuns
 	case status == "done" || status == "disabled":
 		if r.isDegraded() {

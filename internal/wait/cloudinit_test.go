@@ -69,6 +69,16 @@ func TestWhatCloudInitSays(t *testing.T) {
 	}
 }
 
+func TestARebootJustAfterCloudInitIsWaitedFor(t *testing.T) {
+	w := &watcher{}
+	reports := []string{"status: running", "status: done", "status: done\ntf-system: stopping", "status: done"}
+	for i, text := range reports {
+		if err := w.judgeCloudInit(parseReport(text)); (err == nil) != (i == len(reports)-1) {
+			t.Errorf("report %d gives %v", i+1, err)
+		}
+	}
+}
+
 func TestCloudInitThatNeverStarts(t *testing.T) {
 	w := &watcher{notStartedSince: time.Now().Add(-longestStart)}
 	err := w.judgeCloudInit(parseReport("status: not started\n"))

@@ -34,6 +34,8 @@ type watcher struct {
 	refusals   refusals
 	// notStartedSince is when cloud-init first said that it has not started.
 	notStartedSince time.Time
+	// wasRunning is set if cloud-init said running in its last report.
+	wasRunning bool
 	// skipsKeyCheck is set once ssh has wanted to ask about a host key that it does not know.
 	skipsKeyCheck bool
 	warnings      []warning
