@@ -70,7 +70,7 @@ func (a *adoption) addressKinds(behind map[*infer.Machine]bool) []addressKind {
 
 // splitLogins makes ansible_user of the user in a host such as ubuntu@203.0.113.5.
 func (a *adoption) splitLogins() {
-	isInConfig := ansible.LoadConfig().Get(ansible.User).IsSet()
+	isInConfig := a.settings.Get(ansible.User).IsSet()
 	formerNames := a.old.SplitLogins(func(h *static.Host) bool {
 		_, isInInventory := ansible.User.VariableIn(a.old.EffectiveVars(h))
 		return isInConfig || isInInventory || a.isInFiles(h, ansible.User.Variables...)

@@ -31,7 +31,7 @@ type Result struct {
 	Text string
 	// Inferred has a subject and a sentence for each thing that was worked out.
 	Inferred [][2]string
-	// Limits say what will need an edit of the config when the fleet grows.
+	// Limits say what will need an edit when the fleet changes.
 	Limits []string
 	// Findings are the choices that may be wrong, and what the config does not carry over.
 	Findings finding.List
@@ -49,6 +49,9 @@ type adoption struct {
 	result *Result
 	// varsDirs has the group_vars/ and host_vars/ that Ansible reads beside the inventory and the playbooks.
 	varsDirs []*ansible.VarsDir
+	settings ansible.Config
+	// isReported has the origins of the routes that the result already speaks of.
+	isReported map[string]bool
 	// missed has what a machine that is added after another will not get, by that other one's address.
 	missed map[string][]string
 	// worksAsBastion remembers an answer that takes a whole build.
@@ -59,6 +62,7 @@ type adoption struct {
 func From(p Project, old *Old) (*Result, error) {
 	a := &adoption{Project: p, old: old, draft: newDraft(p, old.Name), result: &Result{}}
 	a.worksAsBastion, a.missed = map[*infer.Machine]bool{}, map[string][]string{}
+	a.settings, a.isReported = ansible.LoadConfig(), map[string]bool{}
 	a.varsDirs = []*ansible.VarsDir{ansible.OpenVarsDir(p.Dir)}
 	if p.PlaybookDir != "" {
 		a.varsDirs = append(a.varsDirs, ansible.OpenVarsDir(filepath.Join(p.Dir, p.PlaybookDir)))
@@ -83,7 +87,7 @@ func From(p Project, old *Old) (*Result, error) {
 	// groups.go and order.go: a rule for each group, and the order of the hosts.
 	a.describeGroups()
 
-	// variables.go: the variables without the secrets. bastion.go: the route, which leaves the ssh arguments.
+	// variables.go: the variables without the secrets. jumps.go and bastion.go: the route in the ssh arguments.
 	vars := a.readVariables()
 	behind := a.findBastion(vars)
 
@@ -92,6 +96,7 @@ func From(p Project, old *Old) (*Result, error) {
 	a.placeVariables(vars)
 
 	a.reportMissed()
+	a.reportFixedInFiles()
 	a.result.Text = a.draft.String()
 	return a.result, nil
 }

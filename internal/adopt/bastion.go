@@ -32,18 +32,17 @@ type route struct {
 func (a *adoption) findBastion(vars *variables) map[*infer.Machine]bool {
 	hostsOn := map[route][]string{}
 	var best route
-	hosts, _ := a.old.GroupHosts("all")
-	for _, name := range hosts {
-		for _, v := range a.old.EffectiveVars(a.old.Host(name)) {
-			v.JSON = a.withPresentAddresses(v.JSON)
-			if r, _, isRoute := a.routeIn(v); isRoute {
-				hostsOn[r] = append(hostsOn[r], name)
-				if len(hostsOn[r]) > len(hostsOn[best]) {
-					best = r
-				}
+	jumps := a.findJumps()
+	for _, j := range jumps {
+		if r := j.route; r.through != nil && j.givesWay {
+			hostsOn[r] = append(hostsOn[r], j.host)
+			if len(hostsOn[r]) > len(hostsOn[best]) {
+				best = r
 			}
 		}
 	}
+	behind := slices.DeleteFunc(hostsOn[best], func(name string) bool { return a.machineNamed(name) == best.through })
+	a.reportJumps(jumps, best, len(behind) > 0)
 	if best.through == nil {
 		return nil
 	}
@@ -53,9 +52,6 @@ func (a *adoption) findBastion(vars *variables) map[*infer.Machine]bool {
 	for g, list := range vars.ofGroup {
 		vars.ofGroup[g] = a.withoutRoute(list, best)
 	}
-	behind := slices.DeleteFunc(hostsOn[best], func(name string) bool {
-		return a.fleet.machineOf[a.old.Host(name)] == best.through
-	})
 	isBehind := map[*infer.Machine]bool{}
 	for _, m := range a.machinesAmong(behind) {
 		isBehind[m] = true
@@ -66,22 +62,13 @@ func (a *adoption) findBastion(vars *variables) map[*infer.Machine]bool {
 	return isBehind
 }
 
-// routeIn returns the route in a variable of ssh arguments, and the other arguments.
-func (a *adoption) routeIn(v ansible.Variable) (r route, rest string, isRoute bool) {
-	if v.Name != "ansible_ssh_common_args" && v.Name != "ansible_ssh_extra_args" {
-		return route{}, "", false
-	}
-	args := v.Text()
-	hop, others := sshargs.CutHop(args)
-	if hop == nil || ansible.IsTemplate(args) || !a.result.Secrets.MayShow(v.Name, v.JSON) {
-		return route{}, "", false
-	}
+// routeOf returns the zero route for a hop that `bastion` cannot stand for.
+func (a *adoption) routeOf(hop *sshargs.Hop) route {
 	machines := a.fleet.byAddress[hostaddr.Fold(hop.Host)]
 	if len(machines) != 1 || !a.canBeBastion(machines[0], hop.Host) {
-		return route{}, "", false
+		return route{}
 	}
-	r = route{machines[0], hop.User, hop.Port, hop.KeyFile, shellwords.Join(sshargs.Words(hop.Options))}
-	return r, shellwords.Join(sshargs.Words(others)), true
+	return route{machines[0], hop.User, hop.Port, hop.KeyFile, shellwords.Join(sshargs.Words(hop.Options))}
 }
 
 // canBeBastion reports whether `bastion` would reach a machine where a hop does. It takes the public address,
@@ -107,14 +94,17 @@ func (a *adoption) bastionWorks(name string) bool {
 	return err == nil && len(connections.Findings.OfLevel(finding.Error)) == 0
 }
 
+// argumentVars are the variables of an inventory whose route becomes `bastion`.
+var argumentVars = slices.Concat(ansible.SSHCommonArgs.Variables, ansible.SSHExtraArgs.Variables)
+
 func (a *adoption) withoutRoute(vars []ansible.Variable, unwanted route) []ansible.Variable {
 	var kept []ansible.Variable
 	for _, v := range vars {
-		r, rest, _ := a.routeIn(v)
-		if r == unwanted {
-			v.JSON = rawjson.Quote(rest)
-		}
-		if r != unwanted || rest != "" {
+		hop, rest := sshargs.CutHop(v.Text())
+		if !slices.Contains(argumentVars, v.Name) || hop == nil || v.IsTemplate() || a.routeOf(hop) != unwanted {
+			kept = append(kept, v)
+		} else if len(rest) > 0 {
+			v.JSON = rawjson.Quote(shellwords.Join(sshargs.Words(rest)))
 			kept = append(kept, v)
 		}
 	}
@@ -142,9 +132,8 @@ func (a *adoption) describeBastion(r route, behind []string) {
 }
 
 func (a *adoption) usesSSH(h *static.Host) bool {
-	v, _ := ansible.Connection.VariableIn(a.old.EffectiveVars(h))
-	plugin := v.Text()
-	return ansible.IsSSH(plugin)
+	v, _ := a.old.Layers(h, a.varsDirs...).Lookup(ansible.Connection.Variables...)
+	return ansible.IsSSH(v.Text())
 }
 
 // nameOfBastion returns a name that lasts: the host's, or that of a group with only this host.

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/samber/lo"
-
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/static"
@@ -160,13 +158,33 @@ func (a *adoption) place(to *values, owner string, v ansible.Variable) {
 	to.vars = append(to.vars, v)
 }
 
-// layersInFiles returns what group_vars/ and host_vars/ give a host.
-func (a *adoption) layersInFiles(h *static.Host) ansible.Layers {
-	groups := lo.Map(h.Groups, func(name string, _ int) ansible.Group { return ansible.Group{Name: name} })
-	return ansible.LayersOf(h.Name, nil, nil, groups, a.varsDirs)
+// isInFiles reports whether group_vars/ or host_vars/ gives a host one of some variables.
+func (a *adoption) isInFiles(h *static.Host, names ...string) bool {
+	files := slices.DeleteFunc(a.old.Layers(h, a.varsDirs...), func(layer ansible.Layer) bool { return !layer.IsFile })
+	_, place := files.Lookup(names...)
+	return place >= 0
 }
 
-func (a *adoption) isInFiles(h *static.Host, names ...string) bool {
-	_, place := a.layersInFiles(h).Lookup(names...)
-	return place >= 0
+// reportFixedInFiles names the values in group_vars/ and host_vars/ that the next apply can make wrong. Those files
+// are the user's, and outrank much of the config.
+func (a *adoption) reportFixedInFiles() {
+	var all []ansible.Variable
+	for _, dir := range a.varsDirs {
+		for _, g := range a.old.Groups() {
+			all = append(all, dir.Group(g.Name).Variables...)
+		}
+		for _, h := range a.old.Hosts() {
+			all = append(all, dir.Host(h.Name).Variables...)
+		}
+	}
+	var fixed []string
+	for _, v := range all {
+		if !a.isReported[v.Origin] && a.fleet.values.ChangesInValue(a.withPresentAddresses(v.JSON)) {
+			fixed = append(fixed, v.Name+" ("+v.Origin+")")
+		}
+	}
+	if len(fixed) > 0 {
+		a.result.Limits = append(a.result.Limits, "these keep an address or an id that an apply can change: "+
+			finding.FirstFew(fixed, 20)+"\nmove each to `state_vars`, as an expression that reads the state")
+	}
 }

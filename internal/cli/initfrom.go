@@ -74,7 +74,7 @@ func (c *command) printAdoption(result *adopt.Result, check output.Comparison) {
 	}
 	c.style.Rows(c.out, "  ", rows)
 	if len(result.Limits) > 0 {
-		fmt.Fprintln(c.out, "\n"+c.style.Paint(terminal.Yellow, "Edit the config when the fleet grows:"))
+		fmt.Fprintln(c.out, "\n"+c.style.Paint(terminal.Yellow, "To edit when the fleet changes:"))
 	}
 	for _, limit := range result.Limits {
 		fmt.Fprintln(c.out, c.style.Message(terminal.Cell{Text: "-"}, limit))

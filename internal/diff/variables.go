@@ -30,6 +30,10 @@ func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host) []Field 
 	var fields []Field
 	for _, v := range theirs {
 		if own := ourValues[v.Name]; !isSettled[v.Name] && !isSameValue(own, v) {
+			// The route of `bastion` is in no variable of the config.
+			if jump := c.connections.JumpOf(h); jump != nil && slices.Contains(argumentVars, v.Name) {
+				own.JSON = rawjson.Quote(strings.TrimSpace("(through the bastion at " + jump.Address + ") " + own.Text()))
+			}
 			fields = append(fields, variableField(v.Name, own.JSON, v.JSON))
 		}
 		isSettled[v.Name] = true

@@ -8,10 +8,17 @@ import (
 
 // EffectiveVars returns the variables that a host of this inventory has in a play, as far as the file sets them.
 func (inv *Inventory) EffectiveVars(host *Host) []ansible.Variable {
-	return inv.layersOf(host, func(g *Group) []ansible.Variable { return g.Vars }).Merged()
+	return inv.Layers(host).Merged()
 }
 
-func (inv *Inventory) layersOf(host *Host, varsOf func(*Group) []ansible.Variable) ansible.Layers {
+// Layers returns the places that give a host variables, with the group_vars/ and host_vars/ of some directories.
+func (inv *Inventory) Layers(host *Host, dirs ...*ansible.VarsDir) ansible.Layers {
+	return inv.layersOf(host, func(g *Group) []ansible.Variable { return g.Vars }, dirs...)
+}
+
+func (inv *Inventory) layersOf(
+	host *Host, varsOf func(*Group) []ansible.Variable, dirs ...*ansible.VarsDir,
+) ansible.Layers {
 	names := host.Groups
 	if len(names) == 0 {
 		names = []string{"ungrouped"}
@@ -21,7 +28,7 @@ func (inv *Inventory) layersOf(host *Host, varsOf func(*Group) []ansible.Variabl
 		g := inv.Group(name)
 		groups[i] = ansible.Group{Name: name, Vars: varsOf(g), Depth: g.depth, Priority: g.priority}
 	}
-	return ansible.LayersOf(host.Name, host.Vars, varsOf(inv.Group("all")), groups, nil)
+	return ansible.LayersOf(host.Name, host.Vars, varsOf(inv.Group("all")), groups, dirs)
 }
 
 // setAddresses picks out each group's address variables once, so that a host does not go through all its variables.
