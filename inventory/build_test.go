@@ -282,7 +282,7 @@ func TestAddressesAndFilters(t *testing.T) {
 			"a misspelt fact",
 			"resource_types: {yandex_compute_instance: {public_ip: pubic_ip}}",
 			pair,
-			"db 10.0.0.2; web 10.0.0.1; !rule_fails",
+			"error: reads pubic_ip, which no machine has",
 		},
 		{
 			"a fact that some have",

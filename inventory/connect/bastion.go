@@ -29,6 +29,10 @@ type bastions struct {
 	// choices has the answer for each module, and jumps the jump to each bastion.
 	choices map[moduleKey]*Jump
 	jumps   map[*inventory.Host]*Jump
+	// byModule is made when the first choice needs it.
+	byModule map[moduleKey]moduleBastions
+	// isSaid has the faults that are among the findings already.
+	isSaid map[string]bool
 }
 
 // findBastions takes the name for a host's, a group's, or the address of a bastion outside the inventory.
@@ -37,7 +41,7 @@ func findBastions(all *Connections) (*bastions, error) {
 	found := &bastions{
 		all: all, inv: inv, config: all.config.Bastion,
 		bySource: map[*inventory.Source][]*inventory.Host{}, members: map[*inventory.Host]bool{},
-		choices: map[moduleKey]*Jump{}, jumps: map[*inventory.Host]*Jump{},
+		choices: map[moduleKey]*Jump{}, jumps: map[*inventory.Host]*Jump{}, isSaid: map[string]bool{},
 	}
 	hosts := hostsThatWanted(inv, name)
 	if g := inv.Group(inv.Config.GroupName(name)); g != nil && inv.Host(name) == nil {

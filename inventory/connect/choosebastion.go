@@ -29,6 +29,9 @@ func (b *bastions) jumpFor(h *inventory.Host) (*Jump, error) {
 	} else {
 		from = b.inv.Machines[slices.IndexFunc(b.inv.Machines, (*inventory.Machine).IsHost)].Source
 	}
+	if !b.isGroup || len(b.bySource[from]) == 0 {
+		module = nil // There is no choice to make, so one answer serves the whole source.
+	}
 	key := moduleKey{from, module.String()}
 	jump, isKnown := b.choices[key]
 	if isKnown {
@@ -43,22 +46,18 @@ func (b *bastions) chooseJump(from *inventory.Source, module state.Module) (*Jum
 	if len(b.bySource[from]) == 0 {
 		return b.borrowJump(from)
 	}
-	candidates := b.bySource[from]
-	if !b.isGroup && len(candidates) > 1 {
-		b.refuseNamesakes(candidates)
+	if !b.isGroup && len(b.bySource[from]) > 1 {
+		b.refuseNamesakes(b.bySource[from])
 		return nil, nil
 	}
-	candidates = nearest(candidates, module)
-	best := slices.MaxFunc(candidates, func(x, y *inventory.Host) int { return cmp.Compare(b.fitness(x), b.fitness(y)) })
+	nearest := b.nearest(from, module)
+	best := nearest.best
 	if b.jumpAddress(best) == "" {
 		b.refuse(finding.BastionUnreachable, fmt.Sprintf("%s (%s) has no public address", best.Name, best.Title()),
 			"start it or give it one and run terraform apply; from inside its network, use --connect private")
 		return nil, nil
 	}
-	isElsewhere := func(h *inventory.Host) bool {
-		return !slices.Equal(h.Machine.Resource.Module, best.Machine.Resource.Module)
-	}
-	if slices.ContainsFunc(candidates, isElsewhere) {
+	if nearest.inSeveralModules {
 		where := cmp.Or(module.String(), "the root module")
 		b.all.Findings.Add(finding.New(finding.BastionGuessed, where,
 			fmt.Sprintf("%s has no bastion and several other modules have one; its hosts go through %s",
@@ -70,7 +69,10 @@ func (b *bastions) chooseJump(from *inventory.Source, module state.Module) (*Jum
 
 // refuse says why the hosts behind a bastion have no route.
 func (b *bastions) refuse(code finding.Code, fault, remedy string) {
-	b.all.Findings.AddOnce(finding.New(code, b.config.Host, "bastion: "+fault, remedy).At(b.config.Origin))
+	if !b.isSaid[fault] {
+		b.all.Findings.Add(finding.New(code, b.config.Host, "bastion: "+fault, remedy).At(b.config.Origin))
+	}
+	b.isSaid[fault] = true
 }
 
 func (b *bastions) refuseNamesakes(namesakes []*inventory.Host) {
@@ -81,27 +83,6 @@ func (b *bastions) refuseNamesakes(namesakes []*inventory.Host) {
 	b.refuse(finding.BastionAmbiguous,
 		fmt.Sprintf("several machines are called %s: %s", b.config.Host, finding.FirstFew(titles, 5)),
 		"rename or exclude the others, or name the right one as the table shows it ("+inventory.ListHosts(namesakes)+")")
-}
-
-// nearest returns the bastions that are closest to a module, since those are the likeliest to share its network.
-func nearest(candidates []*inventory.Host, module state.Module) []*inventory.Host {
-	closeness := func(h *inventory.Host) int {
-		own := h.Machine.Resource.Module
-		shared := 0
-		for shared < min(len(own), len(module)) && own[shared] == module[shared] {
-			shared++
-		}
-		// A bastion in the module itself, or in one around it, beats one in a module beside it.
-		if shared == len(own) {
-			return 2*shared + 1
-		}
-		return 2 * shared
-	}
-	best := 0
-	for _, h := range candidates {
-		best = max(best, closeness(h))
-	}
-	return slices.DeleteFunc(slices.Clone(candidates), func(h *inventory.Host) bool { return closeness(h) < best })
 }
 
 // fitness prefers a running bastion to a stopped one, and that to one with no address.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"errors"
 	"fmt"
 
 	"tf-inventory/internal/finding"
@@ -19,7 +20,11 @@ func warnOfFactRules(inv *inventory.Inventory) finding.List {
 	}
 	var findings finding.List
 	for _, err := range machine.FailingRules(machines) {
-		findings.Add(finding.New(finding.RuleFails, "resource_types",
+		code := finding.RuleFails
+		if errors.Is(err, machine.ErrNoSuchAttribute) {
+			code = finding.UnknownVariable
+		}
+		findings.Add(finding.New(code, "resource_types",
 			err.Error(), "`terraform state show` lists a resource's attributes"))
 	}
 	return findings

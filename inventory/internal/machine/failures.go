@@ -1,6 +1,16 @@
 package machine
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"tf-inventory/internal/expr"
+)
+
+// ErrNoSuchAttribute marks a rule that reads an attribute which its type lacks. A state has every attribute of a
+// type, even an empty one, so the name is a slip. The machines would lose their names, addresses or groups to it.
+var ErrNoSuchAttribute = errors.New("which no machine has")
 
 // FailingRules returns an error for each of the user's fact expressions that fails on every machine that it is for.
 func FailingRules(machines []*Machine) []error {
@@ -25,7 +35,12 @@ func FailingRules(machines []*Machine) []error {
 	}
 	var errs []error
 	for _, rule := range failed {
-		if !works[rule] {
+		missing, _ := expr.AsUndefined(firstError[rule])
+		switch {
+		case works[rule]:
+		case missing.Source != "" && !strings.ContainsAny(missing.Source, ".[|("):
+			errs = append(errs, fmt.Errorf("%s reads %s, %w", rule.title, missing.Source, ErrNoSuchAttribute))
+		default:
 			errs = append(errs, fmt.Errorf("%s fails on every machine: %w", rule.title, firstError[rule]))
 		}
 	}
