@@ -82,6 +82,7 @@ func TestALabelThatTheStateCannotFillIn(t *testing.T) {
 	runCases(t, []buildCase{
 		{"that nothing reads", "", []resources{numbered}, "a; !label_left_out"},
 		{"that a rule reads", `exclude: ["labels.rank == '1'"]`, []resources{numbered}, fails},
+		{"that makes no group", "default_groups: []", []resources{group("{role_{instance.index}}")}, "a; !label_left_out"},
 		{"that others have", "", []resources{numbered, ranked}, fails},
 		{"that names a role", "", []resources{group("{role_{instance.index}}")}, fails},
 	})

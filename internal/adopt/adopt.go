@@ -80,9 +80,10 @@ func From(p Project, old *Old) (*Result, error) {
 	}
 	a.solver = infer.NewSolver(a.fleet.kept, a.fleet.values)
 
-	// machines.go: which machines are hosts, and their names.
+	// machines.go and scalinggroups.go: which machines are hosts, and their names.
 	a.chooseMachines()
 	a.nameMachines()
+	a.dropScalingGroups()
 
 	// groups.go and order.go: a rule for each group, and the order of the hosts.
 	a.describeGroups()

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/samber/lo"
 
@@ -21,6 +22,7 @@ type draft struct {
 	keepsDashes   bool
 	defaultGroups []string
 	resourceTypes []inventory.ResourceType
+	droppedTypes  []string
 	outputHosts   []inventory.OutputHosts
 
 	include, exclude, hostnames []string
@@ -91,7 +93,7 @@ func (d *draft) String() string {
 	old := terminal.Safe(d.replaces)
 	return joinSections(
 		header(d.project, " It replaces "+old+".", d.connect),
-		section("These have the address of a host, so they count as machines.", "resource_types", d.typeNodes()),
+		d.typeSection(),
 		section("These outputs have the addresses of hosts.", "output_hosts", d.outputNodes()),
 		section("Only these machines were in "+old+".", "include", itemNodes(d.include)),
 		section("Machines that "+old+" left out.", "exclude", itemNodes(d.exclude)),
@@ -157,6 +159,17 @@ func patternNodes(key string, patterns []string) []node {
 		return []node{listNode(key+":", patterns)}
 	}
 	return settingNodes(rule{key, lo.FirstOrEmpty(patterns)})
+}
+
+func (d *draft) typeSection() string {
+	var about []string
+	if len(d.resourceTypes) > 0 {
+		about = append(about, "A type with an address here has that of a host, so it counts as a machine.")
+	}
+	if len(d.droppedTypes) > 0 {
+		about = append(about, aboutDroppedTypes)
+	}
+	return section(strings.Join(about, " "), "resource_types", append(d.typeNodes(), droppedNodes(d.droppedTypes)...))
 }
 
 func (d *draft) typeNodes() []node {

@@ -94,7 +94,8 @@ func (a *adoption) addOtherTypes(f *fleet, config *inventory.Config) (isAdded bo
 			a.inferred("output_hosts", "the output "+place.Output+" has the address of "+h.Name)
 		case place.Resource != nil && !place.Resource.Data && path != "" && !isDone[place.Resource.Type]:
 			isDone[place.Resource.Type] = true
-			added := inventory.ResourceType{Type: place.Resource.Type, Facts: []groups.Rule{{Name: fact, Expr: path + place.Suffix}}}
+			facts := []groups.Rule{{Name: fact, Expr: path + place.Suffix}}
+			added := inventory.ResourceType{Type: place.Resource.Type, Facts: facts}
 			config.ResourceTypes = append(config.ResourceTypes, added)
 			a.inferred("resource_types", "a "+added.Type+" has the address of "+h.Name)
 		}
@@ -159,17 +160,21 @@ func (a *adoption) checkPair(h *static.Host, m *infer.Machine) {
 	}
 }
 
+// strangers are the hosts at an IP address that the state does not have.
+func (f *fleet) strangers() []*static.Host {
+	return slices.DeleteFunc(slices.Clone(f.others), func(h *static.Host) bool {
+		ip, err := netip.ParseAddr(addressOf(h))
+		return err != nil || ip.IsLoopback() || f.values.ChangesIn(addressOf(h))
+	})
+}
+
 func (a *adoption) reportOthers() {
 	f := a.fleet
 	if len(f.others) == 0 {
 		return
 	}
 	a.inferred("hosts", "no machine of the state, and kept: "+finding.FirstFew(describeHosts(f.others), 6))
-	strangers := slices.DeleteFunc(slices.Clone(f.others), func(h *static.Host) bool {
-		ip, err := netip.ParseAddr(addressOf(h))
-		return err != nil || ip.IsLoopback() || f.values.ChangesIn(addressOf(h))
-	})
-	if len(strangers) > 0 && len(f.kept) < len(f.all) {
+	if strangers := f.strangers(); len(strangers) > 0 && len(f.kept) < len(f.all) {
 		a.warnOfGuess(
 			"the state has machines that "+a.old.Name+" lacks, and no machine for "+finding.FirstFew(describeHosts(strangers), 6),
 			"if these are old addresses of those machines, playbooks would reach strangers: write the file again",

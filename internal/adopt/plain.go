@@ -8,27 +8,31 @@ import (
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory"
 	"tf-inventory/inventory/connect"
+	"tf-inventory/inventory/report"
 )
 
 // Plain writes a first config from the state alone.
-func Plain(p Project) (string, error) {
+func Plain(p Project) (*Result, error) {
 	inv, err := p.build(inventory.Config{})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	// The playbooks are taken to be in the working directory.
 	connections, err := connect.Plan(inv, connect.Config{Dir: p.Dir, PlaybookDir: "."})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return joinSections(
+	scaling, warnings := scalingGroupSettings(inv, report.Findings(inv, connections))
+	text := joinSections(
 		header(p, "", p.Connect),
+		scaling,
 		outputsWithAddresses(p, inv),
 		groupsExample(inv),
 		login(inv, connections, p.SetsUser),
 		comment(aboutHostKeys)+"host_keys: pin\n",
 		likelyBastion(inv),
-	), nil
+	)
+	return &Result{Text: text, Findings: warnings}, nil
 }
 
 // groupsExample writes no rule, since labels and resources make groups by default.

@@ -10,10 +10,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"tf-inventory/internal/adopt"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/config"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/terminal"
@@ -48,13 +50,14 @@ func (c *command) initConfig(ctx context.Context) error {
 
 func (c *command) initPlain(path string, project adopt.Project) error {
 	settings := ansible.LoadConfig()
-	text, err := adopt.Plain(project)
+	result, err := adopt.Plain(project)
 	if err != nil {
 		return err
 	}
-	if _, err := c.tryAndWrite(path, text, project); err != nil {
+	if _, err := c.tryAndWrite(path, result.Text, project); err != nil {
 		return err
 	}
+	c.warnOf(result.Findings)
 	if old := adopt.FindOld(project, settings, project.Dir); old != "" {
 		again := shellwords.Join([]string{"tf-inventory", "--init", cmp.Or(c.state, "."), "--from", old})
 		fmt.Fprintf(c.out, "\nThis project has an inventory. To carry over its names, groups and variables instead:\n"+
@@ -77,9 +80,15 @@ func (c *command) tryAndWrite(path, text string, project adopt.Project) (*load.R
 	if err := createExecutable(path, text, modeOfConfig(path, c.from)); err != nil {
 		return nil, fmt.Errorf("%w\nrun --init in a directory that you can write to", err)
 	}
+	hosts := terminal.Count(len(built.Inventory.Hosts), "host")
+	if cfg.Live { // The cloud was not asked here.
+		hosts += " of the state, and the members that the cloud lists"
+		built.Findings = slices.DeleteFunc(built.Findings, func(f finding.Finding) bool {
+			return f.Code == finding.MembersUnknown || f.Code == finding.LabelUnknown
+		})
+	}
 	c.warnOf(built.Findings)
-	fmt.Fprintf(c.out, "Wrote %s, which gives %s.\n", terminal.Safe(shellwords.Quote(path)),
-		terminal.Count(len(built.Inventory.Hosts), "host"))
+	fmt.Fprintf(c.out, "Wrote %s, which gives %s.\n", terminal.Safe(shellwords.Quote(path)), hosts)
 	c.addPlugin(filepath.Dir(path))
 	return built, nil
 }

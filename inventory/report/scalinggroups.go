@@ -56,7 +56,9 @@ func unknownLabels(inv *inventory.Inventory) finding.List {
 			}
 			isReported[at] = true
 			code := finding.LabelUnknown
-			if label.IsOnlyNumbered && !mentionsLabel(inv.Config, label.Key) && !anyHasLabel(inv, label.Key) {
+			makesNoGroup := inv.Config.DefaultGroups != nil && !slices.Contains(inv.Config.DefaultGroups, "labels") ||
+				label.IsOnlyNumbered && !anyHasLabel(inv, label.Key)
+			if makesNoGroup && !mentionsLabel(inv.Config, label.Key) {
 				code = finding.LabelLeftOut
 			}
 			findings.Add(finding.New(code, at.address,
