@@ -77,13 +77,13 @@ func TestALabelThatTheStateCannotFillIn(t *testing.T) {
 		return resources{"yandex_compute_instance_group.g": `{"instances":[{"name":"a"}],
 			"instance_template":[{"labels":{"rank":"` + label + `"}}]}`}
 	}
-	const fails = "error: allow: [label_unknown]"
+	const fails, labels = "error: allow: [label_unknown]", "default_groups: [labels]"
 	numbered, ranked := group("{instance.index}"), resources{"vm.b": vm("b", "", "", `"labels":{"rank":"1"}`)}
 	runCases(t, []buildCase{
-		{"that nothing reads", "", []resources{numbered}, "a; !label_left_out"},
+		{"that nothing reads", labels, []resources{numbered}, "a; !label_left_out"},
 		{"that a rule reads", `exclude: ["labels.rank == '1'"]`, []resources{numbered}, fails},
 		{"that makes no group", "default_groups: []", []resources{group("{role_{instance.index}}")}, "a; !label_left_out"},
-		{"that others have", "", []resources{numbered, ranked}, fails},
-		{"that names a role", "", []resources{group("{role_{instance.index}}")}, fails},
+		{"that others have", labels, []resources{numbered, ranked}, fails},
+		{"that names a role", labels, []resources{group("{role_{instance.index}}")}, fails},
 	})
 }
