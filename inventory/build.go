@@ -11,12 +11,18 @@ func (b *Builder) Build(sources ...Source) (*Inventory, error) {
 		return nil, err
 	}
 
-	// find.go: the machines of the states, with their facts and the address that `connect` chooses.
+	// find.go: the machines of the states, with their facts, their change and the address that `connect` chooses.
 	findMachines(inv)
 
 	// declarations.go: the hosts and groups that outputs and ansible_host resources declare.
 	if err := readDeclarations(inv, b.outputs); err != nil {
 		return nil, err
+	}
+
+	// changesdeclared.go and gone.go: with a plan, the change of each declared host, and the machines that are gone.
+	if inv.hasChanges {
+		sortDeclaredHosts(b, inv)
+		findGone(b, inv)
 	}
 
 	// select.go: which machines include and exclude keep.

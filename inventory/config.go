@@ -60,7 +60,9 @@ type GroupDefinition struct {
 	Name, Origin string
 	// Hosts are Ansible's host patterns. The hosts that they select come first in the group, in their order.
 	// For `all` they only set the order.
-	Hosts     []string
+	Hosts []string
+	// SortBy is an expression that orders the group's hosts, those of its children included.
+	SortBy    string
 	Children  []string
 	Vars      []ansible.Variable
 	StateVars []groups.Rule

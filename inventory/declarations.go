@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"tf-inventory/internal/finding"
+	"tf-inventory/inventory/internal/change"
 	"tf-inventory/inventory/internal/declared"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/state"
@@ -69,7 +70,7 @@ func addDeclaration(inv *Inventory, moved moves, stated, present *Declaration) {
 		inv.Findings.Add(goneDeclaration(stated))
 		return
 	}
-	present.own = newMachine(inv, &present.Machine, present.Source)
+	present.own = newMachine(inv, &present.Machine, present.Source, change.Verdict{})
 	inv.Declarations = append(inv.Declarations, present)
 }
 

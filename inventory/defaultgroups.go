@@ -13,7 +13,7 @@ import (
 type GivenGroup struct {
 	// Name is "" if it depends on a value that a plan does not know.
 	Name string
-	// Kind is an entry of default_groups, or "declared".
+	// Kind is an entry of default_groups, "change" or "declared".
 	Kind string
 	// Detail is the start of a default group's name, such as a label's key, or the origin of the declaration.
 	Detail string
@@ -39,6 +39,9 @@ func newDefaultGroups(inv *Inventory) *defaultGroups {
 		if len(definition.Hosts) > 0 {
 			isDefined[inv.Config.GroupName(definition.Name)] = true
 		}
+	}
+	for _, name := range ChangeGroups {
+		isDefined[name] = isDefined[name] || inv.hasChanges // A label such as change=new must not pass for the plan.
 	}
 	return &defaultGroups{inv: inv, isDefined: isDefined, known: map[groupParts]*GivenGroup{}}
 }
@@ -75,6 +78,9 @@ func (d *defaultGroups) of(m *Machine) []*GivenGroup {
 	}
 	if d.inv.bySource {
 		addDefault("source", "source", m.Source.Name)
+	}
+	if d.inv.hasChanges {
+		given = append(given, d.group(groupParts{changeGroupKind, "change", string(m.Change.Kind)}))
 	}
 	for _, declaration := range m.Declarations {
 		for _, name := range declaration.Groups {

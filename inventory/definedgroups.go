@@ -7,6 +7,7 @@ import (
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/pattern"
+	"tf-inventory/internal/expr"
 	"tf-inventory/internal/finding"
 )
 
@@ -17,6 +18,8 @@ type groupDefinition struct {
 	name string
 	// pattern is nil if the definition has no `hosts`.
 	pattern *pattern.Pattern
+	// sortBy is nil if it has no sort_by.
+	sortBy *expr.Program
 }
 
 // HostsKey names the definition's pattern in a message.
@@ -38,6 +41,11 @@ func compileGroupDefinitions(config *Config) ([]groupDefinition, error) {
 		}
 		if err != nil {
 			return nil, finding.ErrorAt(entry.Origin, fmt.Errorf("groups.%s: %w", entry.Name, err))
+		}
+		if entry.SortBy != "" {
+			if d.sortBy, err = compileAt(entry.Origin, entry.SortKey(), entry.SortBy, expr.Compile); err != nil {
+				return nil, err
+			}
 		}
 		definitions = append(definitions, d)
 	}

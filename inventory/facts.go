@@ -82,7 +82,7 @@ var factMembers = []factMember{
 		return strconv.AppendBool(out, m.Instance.Tainted)
 	}},
 	{name: "created", text: func(m *Machine) string { return m.Created }},
-	{name: "change", text: func(m *Machine) string { return string(m.Change) }},
+	{name: "change", text: func(m *Machine) string { return string(m.Change.Kind) }},
 	{name: "user", text: func(m *Machine) string { return m.User }},
 	{name: "source", text: func(m *Machine) string { return m.Source.Name }},
 	{name: "workspace", text: func(m *Machine) string { return m.Source.Workspace }},

@@ -7,6 +7,7 @@ import (
 	"github.com/samber/lo"
 
 	"tf-inventory/internal/parallel"
+	"tf-inventory/inventory/internal/change"
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/state"
 )
@@ -22,20 +23,25 @@ func findMachines(inv *Inventory) {
 			facts = append(facts, &own[i])
 			sources = append(sources, inv.Sources[position])
 		}
+		s.compareWithBaseline(facts[len(facts)-len(own):])
 	}
 	machine.SkipRepeats(facts)
 	findUnlistedGroups(inv, facts)
 
 	inv.Machines = make([]*Machine, len(facts))
 	_ = parallel.Each(len(facts), func(i int) error {
-		inv.Machines[i] = newMachine(inv, facts[i], sources[i])
+		var verdict change.Verdict
+		if inv.hasChanges {
+			verdict = sources[i].verdictOn(facts[i])
+		}
+		inv.Machines[i] = newMachine(inv, facts[i], sources[i], verdict)
 		return nil
 	})
 }
 
 // newMachine starts the record of a machine or of a declared host.
-func newMachine(inv *Inventory, facts *machine.Machine, from *Source) *Machine {
-	m := &Machine{Source: from, shared: inv.shared}
+func newMachine(inv *Inventory, facts *machine.Machine, from *Source, verdict change.Verdict) *Machine {
+	m := &Machine{Source: from, Change: verdict, shared: inv.shared}
 	m.setFacts(facts, inv.Config)
 	if len(inv.Conditions)+len(inv.Config.Hostnames)+len(inv.Rules) == 0 {
 		return m

@@ -14,6 +14,13 @@ func makeGroups(inv *Inventory, definitions []groupDefinition) error {
 	t := newTree()
 	t.all.Vars = []ansible.Variable{{Name: OutputsVar, JSON: outputsJSON(inv)}}
 	t.addHosts(inv.Hosts)
+	if inv.hasChanges {
+		t.all.Vars = append(t.all.Vars, ansible.Variable{Name: GoneVar, JSON: goneJSON(inv)})
+		reportDoubts(inv)
+		if err := addChangeGroups(t); err != nil {
+			return err
+		}
+	}
 	if err := addDeclaredGroups(t, inv); err != nil {
 		return err
 	}

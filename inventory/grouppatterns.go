@@ -12,7 +12,7 @@ import (
 type selection struct {
 	inv      *Inventory
 	selector *selector
-	// definitions has those with a pattern, and selected has their hosts once they are known.
+	// definitions has those with a pattern or sort_by, and selected has their hosts once they are known.
 	definitions map[*Group][]*groupDefinition
 	selected    map[*groupDefinition][]*Host
 	// pending has the definitions that wait for the one at hand.
@@ -20,7 +20,7 @@ type selection struct {
 	unknown []unknownName
 }
 
-// selectByPatterns puts hosts into the groups whose patterns select them.
+// selectByPatterns puts hosts into the groups whose patterns select them, and sorts those that have sort_by.
 // It returns the terms that name nothing.
 func selectByPatterns(inv *Inventory, definitions []groupDefinition) ([]unknownName, error) {
 	selected := map[*groupDefinition][]*Host{}
@@ -28,7 +28,7 @@ func selectByPatterns(inv *Inventory, definitions []groupDefinition) ([]unknownN
 	var inOrder, forAll []*groupDefinition
 	for i := range definitions {
 		switch d := &definitions[i]; {
-		case d.pattern == nil:
+		case d.pattern == nil && d.sortBy == nil:
 		case d.name == "all":
 			forAll = append(forAll, d)
 		default:
@@ -50,6 +50,8 @@ func selectByPatterns(inv *Inventory, definitions []groupDefinition) ([]unknownN
 		g := inv.Group(d.name)
 		for _, h := range selected[d] {
 			h.SelectedBy = append(h.SelectedBy, d.GroupDefinition)
+		}
+		for _, h := range g.Hosts {
 			if !slices.Contains(h.Groups, g) {
 				h.Groups = append(h.Groups, g)
 			}
@@ -57,6 +59,12 @@ func selectByPatterns(inv *Inventory, definitions []groupDefinition) ([]unknownN
 	}
 	for _, d := range forAll {
 		inv.Hosts = putFirst(selected[d], inv.Hosts)
+		if d.sortBy != nil {
+			var err error
+			if inv.Hosts, err = sortedHosts(inv, d, inv.Hosts); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return s.unknown, nil
 }
@@ -69,26 +77,47 @@ func (s *selection) fill(d *groupDefinition) error {
 		return patternCycle(append(s.pending[i:], d))
 	}
 	s.pending = append(s.pending, d)
-	selector := s.selectorFor(d)
-	if err := s.fillAllThatIsRead(d.pattern.Reads(selector.GroupNames())); err != nil {
-		return err
+	hosts, err := s.addSelected(d)
+	if err == nil && d.sortBy != nil && d.name != "all" {
+		err = s.sort(d)
 	}
 	s.pending = s.pending[:len(s.pending)-1]
+	s.selected[d] = hosts
+	return err
+}
 
+// sort lists the hosts of the children in the group itself, since Ansible would otherwise go child by child.
+func (s *selection) sort(d *groupDefinition) error {
+	g := s.inv.Group(d.name)
+	err := s.fillAllThatIsRead(GroupNames(g.Children))
+	if err == nil {
+		g.Hosts, err = sortedHosts(s.inv, d, g.AllHosts())
+	}
+	return err
+}
+
+// addSelected puts the hosts that a definition's pattern selects first in its group, and returns them.
+func (s *selection) addSelected(d *groupDefinition) ([]*Host, error) {
+	if d.pattern == nil {
+		return nil, nil
+	}
+	selector := s.selectorFor(d)
+	if err := s.fillAllThatIsRead(d.pattern.Reads(selector.GroupNames())); err != nil {
+		return nil, err
+	}
 	hosts, unmatched, err := selector.hostsOf(d.pattern)
 	if err != nil {
-		return finding.ErrorAt(d.Origin, fmt.Errorf("%s: %w", d.HostsKey(), err))
+		return nil, finding.ErrorAt(d.Origin, fmt.Errorf("%s: %w", d.HostsKey(), err))
 	}
 	for _, term := range unmatched {
 		s.unknown = append(s.unknown, unknownName{d.HostsKey(), d.Origin, term})
 	}
 	s.inv.Findings.Add(lostNamesIn(s.inv, d.HostsKey(), d.Origin, d.pattern)...)
-	s.selected[d] = hosts
 	if d.name != "all" {
 		g := s.inv.Group(d.name)
 		g.Hosts = putFirst(hosts, g.Hosts)
 	}
-	return nil
+	return hosts, nil
 }
 
 // selectorFor hides a group and its ancestors from its own wildcards, so that `web: {hosts: "web*"}` is no cycle.

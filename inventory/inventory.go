@@ -36,6 +36,8 @@ type Inventory struct {
 	LostNames map[string][]*Machine
 	// UnlistedGroups are the scaling groups whose members are missing from Machines.
 	UnlistedGroups []UnlistedGroup
+	// Gone has the machines that were hosts by a baseline, and exist no more.
+	Gone []*Machine
 	// StateVars are the values of state_vars.
 	StateVars []ansible.Variable
 	// Findings are those that a stage came upon. The package report looks for more.
@@ -43,6 +45,8 @@ type Inventory struct {
 
 	// bySource is set when outputs are kept apart by source, and each source has a group.
 	bySource bool
+	// hasChanges is set if a source has a baseline. isRecalled is set if the states are those of the baselines.
+	hasChanges, isRecalled bool
 	// stateVarsLeftOut names the entries of state_vars that read a destroyed state.
 	stateVarsLeftOut []string
 	// shared is what the rules see. sharedWithSecrets only serves to tell whether a sensitive value would matter.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tf-inventory/groups"
+	"tf-inventory/inventory/internal/change"
 	"tf-inventory/inventory/internal/declared"
 	"tf-inventory/inventory/internal/machine"
 )
@@ -21,8 +22,8 @@ type Machine struct {
 	TF string
 	// ChosenAddress is the address that `connect` chose, or "".
 	ChosenAddress string
-	// Change is what a plan does to the machine, or "" without a plan.
-	Change Change
+	// Change says what a plan does to the machine, and why. It is zero without a plan.
+	Change change.Verdict
 	// shared are the variables that the rules of every machine see.
 	shared sharedVars
 	// withSecrets is the machine with its sensitive values, or nil if no rule can meet one.

@@ -32,7 +32,7 @@ func readOutputHosts(inv *Inventory, readers []*machine.OutputReader, moves map[
 		}
 	}
 	for i, entry := range inv.Config.OutputHosts {
-		if len(outputs[entry.Output]) == 0 {
+		if len(outputs[entry.Output]) == 0 && !inv.isRecalled {
 			hint := suggest.Hint(entry.Output, slices.Collect(maps.Keys(outputs)))
 			return finding.ErrorAt(entry.Origin, fmt.Errorf("output_hosts: the state has no output %q%s\n"+
 				"only the root module's outputs are stored, and only after an apply", entry.Output, hint))

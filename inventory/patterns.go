@@ -67,7 +67,8 @@ func (inv *Inventory) NothingNamed(term string) string {
 }
 
 // Limit returns a copy of the inventory with only the hosts that Ansible's patterns select, in the inventory's order.
-// It is an error if they select none, or if a term that adds or keeps hosts names nothing.
+// It is an error if they select none, or if a term that adds or keeps hosts names nothing. With a plan, a pattern that
+// asks for changes may select none.
 func (inv *Inventory) Limit(patterns ...string) (*Inventory, error) {
 	p, err := pattern.ParseList(patterns)
 	if err != nil {
@@ -79,14 +80,28 @@ func (inv *Inventory) Limit(patterns ...string) (*Inventory, error) {
 	}
 	for _, term := range unmatched {
 		// A group such as status_stopped exists only while it has hosts, and leaving it out must work either way.
-		if !strings.HasPrefix(term, "!") {
+		name := strings.TrimLeft(term, "!&")
+		switch {
+		case !inv.hasChanges && slices.Contains(ChangeGroups, name):
+			return nil, errors.New(name + " exists only with a plan\nname one with --changes or TF_INVENTORY_CHANGES")
+		case inv.hasChanges && (inv.Config.DependsOnChanges(name) || inv.hasOnlyEmptyStates()):
+		case !strings.HasPrefix(term, "!"):
 			return nil, errors.New(inv.NothingNamed(term) + "\n--graph shows the names")
 		}
 	}
-	if len(hosts) == 0 {
+	if len(hosts) == 0 && !inv.asksForChanges(p) {
 		return nil, errors.New("the pattern selects no host\n--graph shows the hosts of each group")
 	}
 	return inv.only(hosts), nil
+}
+
+func (inv *Inventory) asksForChanges(p *pattern.Pattern) bool {
+	for name := range p.Terms() {
+		if inv.hasChanges && inv.Config.DependsOnChanges(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // WithNoHosts returns a copy of the inventory as a limit that selects nothing would leave it.
@@ -102,6 +117,11 @@ func (inv *Inventory) only(hosts []*Host) *Inventory {
 			if groupCopies[g] == nil {
 				groupCopies[g] = new(*g)
 			}
+		}
+	}
+	for _, name := range ChangeGroups {
+		if g := inv.Group(name); inv.hasChanges && groupCopies[g] == nil {
+			groupCopies[g] = new(*g)
 		}
 	}
 	for _, h := range hostCopies {

@@ -123,6 +123,7 @@ func (c *Config) expressionsAndTemplates() []string {
 	}
 	addTemplates(c.Vars)
 	for _, group := range c.Groups {
+		texts = append(texts, group.SortBy)
 		addTemplates(group.Vars)
 	}
 	for _, host := range c.Hosts {

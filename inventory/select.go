@@ -117,7 +117,7 @@ func typesThatWouldBeKept(inv *Inventory, m *Machine, types []string) []string {
 		facts := new(*m.Machine)
 		facts.Resource = new(*m.Resource)
 		facts.Resource.Type = resourceType
-		retyped := &Machine{Source: m.Source, shared: m.shared}
+		retyped := &Machine{Source: m.Source, Change: m.Change, shared: m.shared}
 		retyped.setFacts(facts, inv.Config)
 		if whyExcluded(inv.Config, evaluateConditions(inv.Conditions, retyped)) == "" {
 			kept = append(kept, resourceType)

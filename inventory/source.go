@@ -5,6 +5,7 @@ import (
 
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/secret"
+	"tf-inventory/inventory/internal/change"
 	"tf-inventory/state"
 )
 
@@ -21,11 +22,15 @@ type Source struct {
 	StatedOutputs []state.Output
 	// LiveGroups has the addresses of the groups whose members a cloud has listed.
 	LiveGroups map[string]bool
+	// Baseline, unless it is nil, is the plan or the earlier state that the machines are sorted against.
+	Baseline *Baseline
 
 	// VisibleOutputs are those in tf_outputs, without what is withheld of them. Build sets them.
 	VisibleOutputs []state.Output
 	// hasSiblings is set if the inventory has other sources too.
 	hasSiblings bool
+	// outcome is how State stands to Baseline, or nil.
+	outcome *change.Outcome
 }
 
 // IsEmpty reports whether the state was destroyed or never applied.
@@ -35,6 +40,7 @@ func (s *Source) IsEmpty() bool { return len(s.State.Resources)+len(s.State.Outp
 func newInventory(b *Builder, sources []Source) *Inventory {
 	inv := &Inventory{Compiled: &b.Compiled, bySource: b.Config.BySource || len(sources) > 1}
 	for _, s := range sources {
+		inv.hasChanges = inv.hasChanges || s.Baseline != nil
 		s.hasSiblings = len(sources) > 1
 		s.VisibleOutputs = visibleOutputs(inv, s.State)
 		inv.Sources = append(inv.Sources, &s)

@@ -37,6 +37,10 @@ func checkUnknownNames(inv *Inventory, unknown []unknownName) finding.List {
 	}
 	// A group that a condition makes is known even while no host meets the condition.
 	isKnown := map[string]bool{}
+	// The same config serves with a plan and without one.
+	for _, name := range ChangeGroups {
+		isKnown[name] = true
+	}
 	for _, rule := range inv.Rules {
 		if rule.Kind == groups.Conditional {
 			isKnown[inv.Config.GroupName(rule.Name)] = true

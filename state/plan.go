@@ -67,6 +67,7 @@ func (d *document) readPlan(version string) (*State, error) {
 	if prior.Plan, err = plan.steps(); err != nil {
 		return nil, err
 	}
+	prior.Plan.shareMarks(prior.Resources)
 	return prior, prior.Planned.normalize()
 }
 

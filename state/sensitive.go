@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -68,6 +69,18 @@ func (m *mask) set(key string, part *mask) {
 		m.parts = map[string]*mask{}
 	}
 	m.parts[key] = part
+}
+
+// with returns a mask that hides what either of two does.
+func (m *mask) with(other *mask) *mask {
+	if m == nil || other == nil {
+		return cmp.Or(m, other)
+	}
+	both := &mask{whole: m.whole || other.whole, parts: maps.Clone(m.parts)}
+	for key, part := range other.parts {
+		both.set(key, part.with(m.parts[key]))
+	}
+	return both
 }
 
 // maskFromPaths reads the `sensitive_attributes` of a version 4 state.

@@ -30,8 +30,6 @@ type Step struct {
 	Creates, Deletes, Forgets, Updates, Imports, Rereads bool
 	// After is the planned attributes, with rawjson.Unknown for the parts that only the apply will tell.
 	After string
-	// HasCause is set when a changed attribute forces the replacement, as opposed to -replace or a taint.
-	HasCause bool
 }
 
 // Object returns the object as it was.
@@ -72,7 +70,6 @@ func readSteps(changes []shownResourceChange) ([]Step, error) {
 			Before: before, PreviousAddress: c.PreviousAddress,
 			Creates: does(tfjson.ActionCreate), Deletes: does(tfjson.ActionDelete), Forgets: does(tfjson.ActionForget),
 			Updates: does(tfjson.ActionUpdate), Imports: c.Change.Importing != nil, Rereads: does(tfjson.ActionRead),
-			HasCause: len(c.Change.ReplacePaths) > 0,
 		}
 		if !c.Change.Actions.NoOp() {
 			steps[i].After = c.Change.after()
@@ -83,7 +80,7 @@ func readSteps(changes []shownResourceChange) ([]Step, error) {
 
 // AsRecorded returns the state that a plan started from, before its refresh. Moved objects have their new addresses.
 func (s *State) AsRecorded() *State {
-	recorded := &State{}
+	recorded := &State{Outputs: s.recordedOutputs()}
 	hasDrifted := map[string]bool{}
 	for _, drift := range s.Plan.Drift {
 		if !drift.Object().Deposed && !hasDrifted[drift.Address()] {
@@ -98,24 +95,49 @@ func (s *State) AsRecorded() *State {
 		})
 		recorded.Resources = append(recorded.Resources, r)
 	}
-	recorded.Outputs = slices.Clone(s.Plan.OutputsBefore)
-	for _, output := range s.Outputs {
-		i := slices.IndexFunc(recorded.Outputs, func(o Output) bool { return o.Name == output.Name })
-		if i < 0 {
-			recorded.Outputs = append(recorded.Outputs, output)
-		} else if output.Sensitive {
-			recorded.Outputs[i].Sensitive = true
-		}
-	}
 	_ = recorded.normalize() // No address is there twice.
 	return recorded
 }
 
-// Deposed returns a copy of the state in which each resource that has deposed objects has only those, as current
-// ones. It returns nil if there are none.
+func (s *State) recordedOutputs() []Output {
+	outputs := slices.Clone(s.Plan.OutputsBefore)
+	for _, output := range s.Outputs {
+		i := slices.IndexFunc(outputs, func(o Output) bool { return o.Name == output.Name })
+		if i < 0 {
+			outputs = append(outputs, output)
+		} else if output.Sensitive {
+			outputs[i].Sensitive = true
+		}
+	}
+	return outputs
+}
+
+// shareMarks gives each copy of an earlier object in a plan the sensitive marks of all its copies. The prior state, the
+// drift and the step each have marks of their own, and a value is a secret if any of them says so.
+func (p *Plan) shareMarks(prior []Resource) {
+	copies := map[string][]*Instance{}
+	for _, r := range prior {
+		address := r.Address(r.Instances[0].Index)
+		copies[address] = append(copies[address], &r.Instances[0])
+	}
+	for _, step := range slices.Concat(p.Steps, p.Drift) {
+		copies[step.Address()] = append(copies[step.Address()], step.Object())
+	}
+	for _, instances := range copies {
+		var all *mask
+		for _, instance := range instances {
+			all = all.with(instance.sensitive)
+		}
+		for _, instance := range instances {
+			instance.sensitive = all
+		}
+	}
+}
+
+// Deposed returns a state that has only the deposed objects, as current ones. Several may have one address.
 func (s *State) Deposed() *State {
-	var deposed *State
-	for i, r := range s.Resources {
+	deposed := &State{}
+	for _, r := range s.Resources {
 		var old []Instance
 		for _, instance := range r.Instances {
 			if instance.Deposed {
@@ -123,13 +145,26 @@ func (s *State) Deposed() *State {
 				old = append(old, instance)
 			}
 		}
-		if len(old) == 0 {
-			continue
+		if r.Instances = old; len(old) > 0 {
+			deposed.Resources = append(deposed.Resources, r)
 		}
-		if deposed == nil {
-			deposed = &State{Resources: slices.Clone(s.Resources), Outputs: s.Outputs}
-		}
-		deposed.Resources[i].Instances = old
 	}
 	return deposed
+}
+
+// IsFirstPlan reports whether the document is a plan that was made when nothing had been applied.
+func (s *State) IsFirstPlan() bool {
+	if s.Plan == nil {
+		return false
+	}
+	isImported := map[string]bool{}
+	for _, step := range s.Plan.Steps {
+		isImported[step.Address()] = step.Imports
+	}
+	for _, r := range s.Resources {
+		if !r.Data && slices.ContainsFunc(r.Instances, func(i Instance) bool { return !isImported[r.Address(i.Index)] }) {
+			return false
+		}
+	}
+	return len(s.Plan.Drift) == 0
 }

@@ -28,6 +28,9 @@ type options struct {
 	outputPath         string
 	limit              []string
 	asJSON, exact      bool
+	// changes are plans or earlier states, and changesOrigin is the flag or the variable that names them.
+	changes       []string
+	changesOrigin string
 	// live is nil unless the flag or its variable is set.
 	live *bool
 	// from are the inventories that --init replaces.
@@ -61,6 +64,7 @@ func newFlagSet(o *options) *pflag.FlagSet {
 	flags.StringVar(&o.state, "state", "", "a state file, a project directory or a URL")
 	flags.StringVar(&o.workspace, "workspace", "", "the Terraform workspace")
 	flags.StringVar(&o.connect, "connect", "", "which address becomes ansible_host")
+	flags.StringArrayVar(&o.changes, "changes", nil, "the plan or earlier state that sorts the hosts into change_*")
 	flags.Bool("live", false, "ask the cloud where the machines are now")
 	flags.String("timeout", "", "how long reading a state may take")
 	flags.String("max-state-size", "", "the largest state to read")
@@ -86,7 +90,7 @@ func parseArgs(args []string) (*options, error) {
 		return o, nil
 	}
 	steps := []func(*pflag.FlagSet) error{o.refuseEmpty, o.readConnect, o.readLive,
-		o.chooseMode, o.takeArgument, o.readLimits}
+		o.chooseMode, o.readChanges, o.takeArgument, o.readLimits}
 	for _, step := range steps {
 		if err := step(flags); err != nil {
 			return nil, usageError(err)
@@ -154,6 +158,19 @@ func (o *options) readLive(flags *pflag.FlagSet) error {
 		return nil
 	}
 	return checkChoice(source, strings.ToLower(text), []string{"true", "false", "1", "0", "yes", "no", "on", "off"})
+}
+
+// readChanges takes the variable only in the modes that take the flag. It stays exported while others run.
+func (o *options) readChanges(flags *pflag.FlagSet) error {
+	const variable = "TF_INVENTORY_CHANGES"
+	o.changesOrigin = "--changes"
+	if text := os.Getenv(variable); text != "" && !flags.Changed("changes") && slices.Contains(changeModes, o.mode.flag) {
+		o.changes, o.changesOrigin = strings.Split(text, ","), variable
+	}
+	if slices.Contains(o.changes, "") {
+		return errors.New(o.changesOrigin + " has an empty name")
+	}
+	return nil
 }
 
 func checkChoice(what, value string, allowed []string) error {

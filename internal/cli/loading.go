@@ -14,19 +14,21 @@ import (
 // request says which inventory the command line asks for.
 func (c *command) request() load.Request {
 	return load.Request{
-		Program:      c.Args[0],
-		Config:       c.configPath,
-		State:        c.state,
-		Workspace:    c.workspace,
-		Connect:      c.connect,
-		Timeout:      c.timeout,
-		MaxStateSize: c.maxStateSize,
-		Limit:        c.limit,
-		User:         c.user,
-		KeyFile:      c.keyFile,
-		Live:         c.live,
-		Stdin:        c.Stdin,
-		OnRead:       c.showReading,
+		Program:       c.Args[0],
+		Config:        c.configPath,
+		State:         c.state,
+		Workspace:     c.workspace,
+		Connect:       c.connect,
+		Timeout:       c.timeout,
+		MaxStateSize:  c.maxStateSize,
+		Limit:         c.limit,
+		Changes:       c.changes,
+		ChangesOrigin: c.changesOrigin,
+		User:          c.user,
+		KeyFile:       c.keyFile,
+		Live:          c.live,
+		Stdin:         c.Stdin,
+		OnRead:        c.showReading,
 	}
 }
 

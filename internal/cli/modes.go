@@ -64,10 +64,14 @@ type modeFlag struct {
 	modes []string
 }
 
+// changeModes show or use one inventory. The others compare two, or read none.
+var changeModes = []string{"", "list", "host", "graph", "explain", "export", "check", "wait", "ssh"}
+
 var modeFlags = []modeFlag{
 	{"output", []string{"export"}},
-	{"limit", []string{"", "export", "wait"}},
 	{"until", []string{"wait"}},
+	{"limit", []string{"", "list", "graph", "export", "wait"}},
+	{"changes", changeModes},
 	{"user", []string{"wait", "ssh"}},
 	{"private-key", []string{"wait", "ssh"}},
 	{"exact", []string{"diff"}},

@@ -32,6 +32,7 @@ func (r *reader) groupFields(d *inventory.GroupDefinition) []field {
 			rules.Groups = append(rules.Groups, rule)
 		}},
 		{"hosts", func(v value) { d.Hosts = r.names(v) }},
+		{"sort_by", func(v value) { d.SortBy = r.requiredExpression(v) }},
 		{"children", func(v value) { d.Children = r.names(v) }},
 		{"vars", func(v value) { d.Vars = r.vars(v) }},
 		{"state_vars", func(v value) { d.StateVars = r.requiredRules(v) }},

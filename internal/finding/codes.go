@@ -77,6 +77,7 @@ var (
 	RuleFails        = code("rule_fails", Warning)
 	UnknownVariable  = code("unknown_variable", Error)
 	WrongType        = code("wrong_type", Error)
+	Unsorted         = code("unsorted", Warning)
 	RuleUnused       = code("rule_unused", Advice)
 	ReservedName     = code("reserved_name", Advice)
 	InvalidName      = code("invalid_name", Warning)
@@ -104,6 +105,13 @@ var (
 	ErroredState        = code("errored_state", Error)
 	NeverApplied        = code("never_applied", Error)
 	WorkspaceOverridden = code("workspace_overridden", Error)
+)
+
+// What a plan changes.
+var (
+	ChangeUnknown  = code("change_unknown", Error)
+	LeavingUnknown = code("leaving_unknown", Error)
+	LeavingDeposed = code("leaving_deposed", Warning)
 )
 
 // What the clouds say.

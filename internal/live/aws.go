@@ -188,11 +188,18 @@ func detachPowerStates(sources []inventory.Source) {
 
 // whereItIs returns what the cloud says of a machine that has these attributes in the state.
 func whereItIs(instance ec2Instance, inState string) attributes {
-	return attributes{
+	present := attributes{
 		"instance_state": quote(instance.State), "ipv6_addresses": textList(ipv6Of(instance, inState)),
 		"public_ip": quote(instance.PublicIP), "private_ip": quote(instance.PrivateIP),
 		"public_dns": quote(instance.PublicDNS), "private_dns": quote(instance.PrivateDNS),
 	}
+	for _, nic := range instance.Interfaces {
+		// The launch time is that of the last start, but the first interface stays attached for life.
+		if nic.Index == 0 && nic.Attached != "" {
+			present["created_at"] = quote(nic.Attached)
+		}
+	}
+	return present
 }
 
 // ipv6Of returns the addresses of the first interface. EC2 lists them in no order, and the first becomes the host's.

@@ -34,6 +34,7 @@ type ec2Instance struct {
 	Interfaces []struct {
 		ID        string    `xml:"networkInterfaceId"`
 		Index     int       `xml:"attachment>deviceIndex"`
+		Attached  string    `xml:"attachment>attachTime"`
 		IPv6      []ec2IPv6 `xml:"ipv6AddressesSet>item"`
 		PublicIPs []string  `xml:"privateIpAddressesSet>item>association>publicIp"`
 	} `xml:"networkInterfaceSet>item"`

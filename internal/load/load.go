@@ -30,6 +30,10 @@ type Request struct {
 	Stdin                             io.Reader
 	// Limit has host patterns. Unless it is empty, the inventory keeps only the hosts that they select.
 	Limit []string
+	// Changes are the plans or earlier states that the machines are sorted against, at most one for each source.
+	// ChangesOrigin is the flag or the variable that names them.
+	Changes       []string
+	ChangesOrigin string
 	// User and KeyFile are Ansible's -u and --private-key.
 	User, KeyFile string
 
@@ -46,6 +50,8 @@ type Request struct {
 
 	// yandex signs in once for the states and for the machines.
 	yandex *yandex.Cloud
+	// hasFirstPlan is set if one of Changes was made before there was a state.
+	hasFirstPlan bool
 }
 
 // Result is an inventory with all that it was made from.
@@ -88,7 +94,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	request.yandex = yandex.New(yandex.Settings(cfg.Yandex))
-	states, err := readStates(ctx, request, cfg, located)
+	states, err := readStatesAndChanges(ctx, request, cfg, located, builder)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (r *Result) WithState(ctx context.Context, location string) (*Other, error)
 		return nil, errors.New("the pattern matches several states\nname one")
 	}
 	other := snapshots[0]
-	if r.Absence != nil && (len(r.Sources) > 1 || !isFirstPlan(other.State)) {
+	if r.Absence != nil && (len(r.Sources) > 1 || !other.State.IsFirstPlan()) {
 		return nil, r.Absence
 	}
 	i, err := sourceOf(r.Sources, other)
@@ -55,10 +55,6 @@ func (r *Result) WithState(ctx context.Context, location string) (*Other, error)
 	}
 	aboutState := findingsAbout(other).Without(finding.NeverApplied)
 	return &Other{Inventory: built.Inventory, Location: other.Location, Findings: r.Config.Judge(aboutState)}, nil
-}
-
-func isFirstPlan(s *state.State) bool {
-	return s.Planned != nil && !slices.ContainsFunc(s.Resources, func(r state.Resource) bool { return !r.Data })
 }
 
 // sourceOf returns the place of the source that the other state is a version of.

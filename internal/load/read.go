@@ -48,7 +48,7 @@ func readStates(ctx context.Context, request Request, cfg *config.Config, locate
 
 	var absence error
 	snapshots, err := read(ctx, request, located.sources, opts)
-	if request.AllowAbsent && errors.Is(err, backend.ErrAbsent) {
+	if (request.AllowAbsent || request.hasFirstPlan) && errors.Is(err, backend.ErrAbsent) {
 		absence = err
 		opts.AllowAbsent = true
 		snapshots, err = read(ctx, request, located.sources, opts)

@@ -59,7 +59,7 @@ func checkRules(inv *inventory.Inventory) finding.List {
 	}
 	for i, use := range ruleUsage(inv) {
 		rule := &inv.Rules[i]
-		if use.neverApplied() {
+		if use.neverApplied() && !inventory.ReadsChange(rule.Expr) {
 			add(finding.RuleUnused, rule.Origin, rule.Title, "never applies\nsee --explain="+machineHosts(inv)[0].Name)
 		}
 		if rule.Kind == groups.Compose && slices.Contains(reservedVars, rule.Name) {
@@ -72,7 +72,7 @@ func checkRules(inv *inventory.Inventory) finding.List {
 		}
 	}
 	for i, use := range conditionUsage(inv) {
-		if c := &inv.Conditions[i]; use.neverApplied() {
+		if c := &inv.Conditions[i]; use.neverApplied() && !inventory.ReadsChange(c.Expr) {
 			add(finding.RuleUnused, c.Origin, c.String(), "never applies: it holds for no machine")
 		}
 	}

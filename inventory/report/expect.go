@@ -21,6 +21,10 @@ func unmetExpectations(inv *inventory.Inventory) finding.List {
 		}
 		limit := ""
 		switch {
+		case !inv.HasChanges() && inv.Config.DependsOnChanges(inv.Config.GroupName(e.Group)) && count < e.AtLeast:
+			continue // The same config serves with a plan and without one.
+		case inv.AwaitsFirstApply() && count < e.AtLeast:
+			continue
 		case count < e.AtLeast:
 			limit = fmt.Sprint("at least ", e.AtLeast)
 		case e.AtMost != nil && count > *e.AtMost:

@@ -168,6 +168,9 @@ func explainFacts(inv *inventory.Inventory, h *inventory.Host, secrets secret.Kn
 	addFact(machine.PublicIP, m.PublicIP)
 	addFact(machine.PrivateIP, m.PrivateIP)
 	addFact(machine.IPv6, m.IPv6)
+	if inv.HasChanges() {
+		facts = append(facts, Cause{Subject: "tf.change", Value: string(m.Change.Kind), Because: m.Change.Reason})
+	}
 	labels := secrets.ShowMembers(rawjson.Get(m.TF, "labels"))
 	facts = append(facts, Cause{Subject: "tf.labels", Value: labels, Because: hiddenLabelsRemark(m)})
 	for _, d := range m.Declarations {
@@ -207,6 +210,8 @@ func givenGroupCause(g *inventory.GivenGroup) string {
 	switch g.Kind {
 	case "declared":
 		return g.Detail
+	case "change":
+		return "tf.change"
 	case "labels":
 		return "default group (label " + g.Detail + ")"
 	}

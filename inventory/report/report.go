@@ -39,7 +39,7 @@ func Findings(inv *inventory.Inventory, connections *connect.Connections) findin
 // Check returns the findings that only --check looks for. known are those that [Findings] gave.
 func Check(inv *inventory.Inventory, connections *connect.Connections, known finding.List) finding.List {
 	var findings finding.List
-	if len(inv.Hosts) == 0 {
+	if len(inv.Hosts) == 0 && !inv.AwaitsFirstApply() {
 		findings.Add(finding.New(finding.NoHosts, "all",
 			"the inventory has no hosts, so a playbook would do nothing and succeed",
 			"check the workspace, and see --explain"))

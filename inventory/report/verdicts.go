@@ -2,10 +2,12 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"tf-inventory/inventory"
+	"tf-inventory/inventory/internal/change"
 	"tf-inventory/state"
 )
 
@@ -49,11 +51,20 @@ func Verdicts(inv *inventory.Inventory) []Verdict {
 			}
 		}
 	}
-	verdicts = append(verdicts, onOutputs...)
+	verdicts = slices.Concat(verdicts, onOutputs, verdictsOnGone(inv))
 	for _, h := range inv.Hosts {
 		if h.Machine == nil {
 			verdicts = append(verdicts, Verdict{Address: "hosts." + h.Name, Host: h, Reason: "from the config"})
 		}
+	}
+	return verdicts
+}
+
+func verdictsOnGone(inv *inventory.Inventory) []Verdict {
+	var verdicts []Verdict
+	for _, m := range inv.Gone {
+		reason := "gone: it was " + m.HostName + ", and is in " + inventory.GoneVar
+		verdicts = append(verdicts, Verdict{Source: m.Source.Name, Address: m.Title(), Name: m.Name, Reason: reason})
 	}
 	return verdicts
 }
@@ -73,6 +84,9 @@ func verdictOn(m *inventory.Machine) Verdict {
 
 func remarksOn(h *inventory.Host) []string {
 	var remarks []string
+	if verdict := h.Machine.Change; verdict.Kind != "" && verdict.Kind != change.Kept {
+		remarks = append(remarks, string(verdict.Kind)+" ("+verdict.Reason+")")
+	}
 	if h.Machine.Instance.Tainted {
 		remarks = append(remarks, "tainted")
 	}
