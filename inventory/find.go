@@ -23,7 +23,7 @@ func findMachines(inv *Inventory) {
 			facts = append(facts, &own[i])
 			sources = append(sources, inv.Sources[position])
 		}
-		s.compareWithBaseline(facts[len(facts)-len(own):])
+		inv.Sources[position].compareWithBaseline(facts[len(facts)-len(own):])
 	}
 	machine.SkipRepeats(facts)
 	findUnlistedGroups(inv, facts)

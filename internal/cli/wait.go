@@ -32,6 +32,10 @@ func (c *command) wait(ctx context.Context) error {
 	if err := c.checkSettings(loaded, loaded.Inventory.Hosts...); err != nil {
 		return err
 	}
+	if len(loaded.Inventory.Hosts) == 0 && len(c.limit) > 0 && loaded.Inventory.HasChanges() {
+		fmt.Fprintln(c.out, "the plan changes none of these hosts, so there is nothing to wait for")
+		return nil
+	}
 	return c.await(ctx, loaded, started, patience)
 }
 

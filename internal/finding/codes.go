@@ -78,6 +78,7 @@ var (
 	UnknownVariable  = code("unknown_variable", Error)
 	WrongType        = code("wrong_type", Error)
 	Unsorted         = code("unsorted", Warning)
+	UnusedVars       = code("unused_vars", Advice)
 	RuleUnused       = code("rule_unused", Advice)
 	ReservedName     = code("reserved_name", Advice)
 	InvalidName      = code("invalid_name", Warning)

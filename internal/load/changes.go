@@ -95,6 +95,7 @@ func addBaselines(builder *inventory.Builder, sources []inventory.Source, files 
 				source.Baseline.Location, file.Location, source.Location)
 		}
 		source.Baseline = baseline
+		baseline.BelongsTo(source.State)
 	}
 	return nil
 }

@@ -49,6 +49,7 @@ func Check(inv *inventory.Inventory, connections *connect.Connections, known fin
 		checkAliases(inv, connections, known),
 		checkSettings(inv, connections),
 		checkHosts(inv),
+		checkVarsFiles(inv, connections),
 		withoutSubjectsOf(known.OfLevel(finding.Warning, finding.Error), checkRules(inv)),
 		checkNamesInConfig(inv),
 		withoutSubjectsOf(known.WithCode(finding.MaybeMachines), checkTypes(inv)),

@@ -2,6 +2,7 @@ plugin: tf-inventory
 groups:
   master: {hosts: "resource_pg[0]", vars: {role: leader}}
   cluster: {when: tf.resource == 'pg', children: [master]}
+  oldest: {hosts: resource_pg, sort_by: tf.created}
 hosts:
   localhost: {ansible_connection: local}
 state_vars:

@@ -31,6 +31,8 @@ type Baseline struct {
 	steps map[string]*state.Step
 	// planned has the machines that the plan creates, by address.
 	planned map[string]*machine.Machine
+	// stated has the addresses of the resources in the state that the file belongs to, or is nil.
+	stated map[string]bool
 }
 
 // earlier is an object that was there. Its address is the one that it has after a plan's moves.
@@ -73,6 +75,15 @@ func NewBaseline(location string, file *state.State, catalog *machine.Catalog) *
 
 // IsPlan is false for an earlier state.
 func (b *Baseline) IsPlan() bool { return b.File.Plan != nil }
+
+// BelongsTo notes the state, as it was read, that the file explains. The resources that a cloud's folder adds to it
+// later are none of the file's business.
+func (b *Baseline) BelongsTo(s *state.State) {
+	b.stated = map[string]bool{}
+	for i := range s.Resources {
+		b.stated[s.Resources[i].Address(state.Index{})] = true
+	}
+}
 
 // Machines returns the machines of any state, for [Baseline.Compare].
 func (b *Baseline) Machines(s *state.State) []*machine.Machine {

@@ -46,7 +46,9 @@ func (b *Baseline) Compare(present *state.State, machines []*machine.Machine) *O
 			c.beforeMove[e.step.PreviousAddress] = e
 		}
 	}
-	objects := objectsOf(present, machines)
+	objects := slices.DeleteFunc(objectsOf(present, machines), func(o *object) bool {
+		return b.stated != nil && !b.stated[o.resource.Address(state.Index{})]
+	})
 	for _, o := range objects {
 		if !o.isListed() {
 			c.sortManaged(o)
@@ -193,6 +195,7 @@ func (c *comparison) findGone(deposed []*object) {
 		case isExpected || !c.IsPlan():
 			c.Gone[e.Key] = true
 		default:
+			c.Gone[e.Key] = true // The mismatch does not count where `live` has taken the machine out.
 			c.mismatch("the state lacks " + e.address + ", which the plan keeps")
 		}
 	}
