@@ -24,11 +24,15 @@ func TestAnAddressThatAnotherStateAttaches(t *testing.T) {
 	}
 	runCases(t, []buildCase{
 		{"replaces the released one", "",
-			with(resources{"aws_eip_association.a": `{"instance_id":"i-1","public_ip":"203.0.113.2"}`}), "a 203.0.113.2"},
+			with(resources{"aws_eip_association.a": `{"instance_id":"i-1","public_ip":"203.0.113.2"}`}),
+			"a 203.0.113.2"},
 		{"unless that state only saw it there", "",
 			with(resources{"aws_eip.a": `{"instance":"i-1","public_ip":"203.0.113.2"}`}), "a 203.0.113.1"},
 		{"may be reserved there and attached here", "", []resources{
-			{"tencentcloud_instance.a": `{"id":"1"}`, "tencentcloud_eip_association.a": `{"instance_id":"1","eip_id":"e"}`},
+			{
+				"tencentcloud_instance.a":        `{"id":"1"}`,
+				"tencentcloud_eip_association.a": `{"instance_id":"1","eip_id":"e"}`,
+			},
 			{"tencentcloud_eip.a": `{"id":"e","public_ip":"203.0.113.2"}`},
 		}, "a 203.0.113.2"},
 	})

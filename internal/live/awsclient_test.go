@@ -1,6 +1,7 @@
 package live
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"testing"
 	"testing/synctest"
@@ -18,7 +19,7 @@ func TestRequestsKeepWithinEC2sRate(t *testing.T) {
 		start := time.Now()
 		for sent := 1; sent <= 300; sent++ {
 			client, _ := aws.clientFor(t.Context(), regionalService{ec2Service, "eu-west-1"})
-			if err := client.Sign(httptest.NewRequest("POST", "/", nil), nil); err != nil {
+			if err := client.Sign(httptest.NewRequest(http.MethodPost, "/", nil), nil); err != nil {
 				t.Fatal(err)
 			}
 			if elapsed := time.Since(start); float64(sent) > 100+20*elapsed.Seconds() {

@@ -22,16 +22,18 @@ func TestLogin(t *testing.T) {
 		"indented, of another key": {header + " chpasswd:\n   users:\n   - name: a\n", ""},
 		"byte order mark":          {"\ufeff" + header + "users:\n  - name: a\n", "a"},
 		"flow style":               {header + "users: [\n  {name: a}\n]\n", "a"},
-		"broken elsewhere":         {"## template: jinja\n" + header + "users:\n  - name: a\n{% if x %}\nruncmd: [\n", "a"},
-		"only the default":         {header + "users:\n  - name: default\n" + key, ""},
-		"unexpanded name":          {header + "users:\n  - name: ${user}\n", ""},
-		"users of another key":     {header + "chpasswd:\n  users:\n    - name: a\n", ""},
-		"users is no list":         {header + "users: a\n", ""},
-		"broken users":             {header + "users:\n  - name: [\n", ""},
-		"no header":                {"users:\n  - name: a\n    key: ssh-rsa AAAA\n", ""},
-		"no users":                 {header + "public: ssh-rsa AAAA\n", ""},
-		"a key list's name":        {"ssh_authorized_keys: ssh-rsa AAAA\n", ""},
-		"script":                   {"#!/bin/sh\ncat <<E\nkey: ssh-rsa AAAA\nE\n", ""},
+		"broken elsewhere": {
+			"## template: jinja\n" + header + "users:\n  - name: a\n{% if x %}\nruncmd: [\n", "a",
+		},
+		"only the default":     {header + "users:\n  - name: default\n" + key, ""},
+		"unexpanded name":      {header + "users:\n  - name: ${user}\n", ""},
+		"users of another key": {header + "chpasswd:\n  users:\n    - name: a\n", ""},
+		"users is no list":     {header + "users: a\n", ""},
+		"broken users":         {header + "users:\n  - name: [\n", ""},
+		"no header":            {"users:\n  - name: a\n    key: ssh-rsa AAAA\n", ""},
+		"no users":             {header + "public: ssh-rsa AAAA\n", ""},
+		"a key list's name":    {"ssh_authorized_keys: ssh-rsa AAAA\n", ""},
+		"script":               {"#!/bin/sh\ncat <<E\nkey: ssh-rsa AAAA\nE\n", ""},
 	} {
 		var logins loginCache
 		for range 2 { // the second answer comes from the cache

@@ -14,7 +14,7 @@ type ScalingGroup struct {
 	IsNodePool bool
 	// Remedy says how to make hosts of the members. GROUP stands for the resource's address within its module.
 	Remedy string
-	// ListedBy is the data source that gives the members. One whose ListerKey equals the group's Key gives this group's.
+	// ListedBy is the data source that gives the members. It belongs to the group whose Key equals its ListerKey.
 	ListedBy       string
 	Key, ListerKey Paths
 }
