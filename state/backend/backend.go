@@ -1,9 +1,8 @@
 // Package backend finds and fetches Terraform and OpenTofu states.
 //
-// Describe where each state is with a [Source] and call [Read]. Files, S3, GCS, Azure, PostgreSQL, Consul, HTTP and
-// HCP Terraform are read directly, with no Terraform binary and whether or not the project was initialised. Other
-// backends and Terragrunt units are read through `state pull`. Nothing here takes a lock, changes a project or puts a
-// state on disk.
+// Describe where each state is with a [Source] and call [Read]. The backends of table.go are read directly, with no
+// Terraform binary and whether or not the project was initialised. Other backends and Terragrunt units are read through
+// `state pull`. Nothing here takes a lock, changes a project or puts a state on disk.
 package backend
 
 import (

@@ -50,7 +50,7 @@ func (r *reader) decrypt(ctx context.Context, t *target, data []byte) (*state.St
 }
 
 func (r *reader) pullDecrypted(ctx context.Context, t *target) ([]byte, error) {
-	viaPull, err := t.openViaPull()
+	viaPull, err := t.openViaPull(ctx)
 	if err != nil {
 		return nil, err
 	}

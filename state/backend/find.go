@@ -2,11 +2,9 @@ package backend
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"tf-inventory/internal/web"
@@ -38,7 +36,7 @@ type target struct {
 	// refusesPlain is set if OpenTofu would refuse this state unless it is encrypted.
 	refusesPlain bool
 	// openViaPull opens the same backend through `state pull`. It is nil for a file or a URL.
-	openViaPull func() (store.Backend, error)
+	openViaPull func(context.Context) (store.Backend, error)
 
 	// snapshot is set once the state has been read. Its name is made of the three fields below.
 	snapshot Snapshot
@@ -123,11 +121,7 @@ func (r *reader) findInProject(ctx context.Context, source resolvedSource, base 
 	base.path = pathElements(source.Dir, source.projectDir)
 	base.isInProject = source.BackendType == ""
 	if proj.Terragrunt && source.BackendType == "" {
-		if slices.ContainsFunc(user, func(layer settings.Values) bool { return len(layer) > 0 }) {
-			return nil, errors.New("a Terragrunt unit takes no backend_config\n" +
-				"remove it, or set backend_type to read the backend without Terragrunt")
-		}
-		return r.findInUnit(ctx, source, base, proj)
+		return r.findInUnit(ctx, source, base, proj, user)
 	}
 	config, err := proj.Backend(schemaOf, source.BackendType, user...)
 	if err != nil {
@@ -151,10 +145,22 @@ func (r *reader) findInBackend(
 	if source.ProjectPath == "" && source.BackendType != "" {
 		base.path = pathFromSettings(config.Settings)
 	}
-	base.openViaPull = sync.OnceValues(func() (store.Backend, error) {
+	openProgram := sync.OnceValues(func() (store.Backend, error) {
 		return pull.Terraform(r.programs, proj, config, source.binary())
 	})
-	backend, err := r.openBackend(source, config.Settings, base.openViaPull)
+	base.openViaPull = func(ctx context.Context) (store.Backend, error) {
+		viaProgram, err := openProgram()
+		if err != nil {
+			return nil, err
+		}
+		return r.withoutWrites(ctx, viaProgram, config)
+	}
+	var backend store.Backend
+	if row := rowFor(config.Type); row.needsPull(config.Settings) || row.pullWhenUnsure && source.BinaryPath != "" {
+		backend, err = base.openViaPull(ctx)
+	} else if err = row.checkSettingNames(source.BackendConfig); err == nil {
+		backend, err = row.openStore(config.Settings, r.shared)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -164,34 +170,6 @@ func (r *reader) findInBackend(
 		if err != nil && source.Workspace == "" {
 			return nil, err
 		}
-	}
-	return inWorkspaces(ctx, backend, base, source.Workspace, selected)
-}
-
-// openBackend opens the store that the table names, or else goes through `state pull`.
-func (r *reader) openBackend(
-	source resolvedSource, s *settings.Settings, openViaPull func() (store.Backend, error),
-) (store.Backend, error) {
-	row := rowFor(s.Type)
-	if row.needsPull(s, source.BinaryPath) {
-		return openViaPull()
-	}
-	if err := row.checkSettingNames(source.BackendConfig); err != nil {
-		return nil, err
-	}
-	return row.openStore(s, r.shared)
-}
-
-func (r *reader) findInUnit(
-	ctx context.Context, source resolvedSource, base target, unit *project.Project,
-) ([]*target, error) {
-	backend, err := pull.Terragrunt(r.programs, unit, schemaOf, source.binary())
-	if err != nil {
-		return nil, err
-	}
-	selected, err := backend.Workspace(ctx)
-	if err != nil && source.Workspace == "" {
-		return nil, err
 	}
 	return inWorkspaces(ctx, backend, base, source.Workspace, selected)
 }

@@ -33,6 +33,7 @@ var gcsRow = row{
 	},
 	openBucket:     store.OpenGCS,
 	layout:         store.GCSLayout,
+	createsState:   true,
 	pullWhenUnsure: true,
 	pullIf:         func(*settings.Settings) bool { return os.Getenv("STORAGE_EMULATOR_HOST") != "" },
 }
@@ -72,6 +73,7 @@ var azureRow = row{
 	namedBy:        []string{"key"},
 	openBucket:     store.OpenAzure,
 	layout:         store.AzureLayout,
+	createsState:   true,
 	pullWhenUnsure: true,
 	pullIf:         store.AzureNeedsPull,
 }

@@ -29,6 +29,8 @@ type row struct {
 	pullWhenUnsure bool
 	// pullIf, unless it is nil, names further settings that only `state pull` supports.
 	pullIf func(*settings.Settings) bool
+	// createsState is set if `init` and `state pull` store an empty default state where they find none.
+	createsState bool
 }
 
 // urlForm says how a URL names a state: as SCHEME://BUCKET/KEY?SETTINGS, or by being the value of one setting.
@@ -178,8 +180,9 @@ var table = []row{
 			{Name: "client_key", Secret: true, Env: []string{"KUBE_CLIENT_KEY_DATA"}},
 			{Name: "exec", Block: true},
 		}.And("labels load_config_file"),
-		namedBy: []string{"secret_suffix"},
-		open:    store.OpenKubernetes,
+		namedBy:      []string{"secret_suffix"},
+		open:         store.OpenKubernetes,
+		createsState: true,
 	},
 	gcsRow, azureRow, pgRow, consulRow,
 }
@@ -219,11 +222,11 @@ func rowForURL(location string) *row {
 }
 
 // needsPull reports whether a state with these settings can only be read through `state pull`.
-func (b *row) needsPull(s *settings.Settings, binaryPath string) bool {
+func (b *row) needsPull(s *settings.Settings) bool {
 	if b.open == nil && b.openBucket == nil || s.UsesUnsupported() || b.pullIf != nil && b.pullIf(s) {
 		return true
 	}
-	return b.pullWhenUnsure && (binaryPath != "" || s.UsesUnlisted())
+	return b.pullWhenUnsure && s.UsesUnlisted()
 }
 
 // openStore checks the settings. Nothing goes over the network until a state is listed or fetched.

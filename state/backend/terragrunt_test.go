@@ -26,7 +26,7 @@ func TestRealTerragruntOnS3(t *testing.T) {
 			generate = { path = "backend.tf", if_exists = "overwrite" }
 			config = {
 				key = "${path_relative_to_include()}/terraform.tfstate"
-				bucket = %q, region = %q, endpoints = { s3 = %q }, use_path_style = true
+				bucket = %q, region = %q, endpoints = { s3 = %q }, use_path_style = true, use_lockfile = true
 				skip_credentials_validation = true, skip_requesting_account_id = true, skip_region_validation = true
 			}
 		}`, m.Bucket, m.Region, m.Endpoint),
@@ -40,6 +40,9 @@ func TestRealTerragruntOnS3(t *testing.T) {
 		"needy",
 		source{StateFile: "s3://" + m.Bucket + "/**", BackendConfig: bucket},
 	) // and nothing was written
+
+	m.Put(t, "unit/terraform.tfstate.tflock", []byte(applyInfo))
+	wantLock(t, source{Dir: dir, ProjectPath: "unit", BinaryPath: terragrunt}, "ci@runner")
 }
 
 func TestRealTerragrunt(t *testing.T) {
@@ -149,6 +152,8 @@ func TestRealTerragruntChoosesTheWorkspace(t *testing.T) {
 	}
 	unclear := fmt.Sprintf(hook, "before_hook", `"apply"`, `"sh", "-c", "tofu workspace select $STAGE"`)
 	wantError(t, options{}, unit(t, unclear), "cannot be worked out", "--workspace")
+	hidden := fmt.Sprintf(hook, "before_hook", `"apply"`, `"sh", "./select"`)
+	wantError(t, options{}, unit(t, hidden), "cannot be worked out", "--workspace")
 
 	t.Run("state in the cache", func(t *testing.T) {
 		t.Parallel()

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -44,13 +43,15 @@ type Unit struct {
 	// tool is the user's terraform or tofu, or "".
 	tool string
 
-	// The first strategy, inScratchCache, fills in the rest.
-
-	// isOld is set for a Terragrunt before 1.0.
+	// isOld is set for a Terragrunt before 1.0, whose config is not read and which gets no scratch cache.
 	isOld     bool
+	cache     string
 	config    unitConfig
 	configErr error
-	initErr   error
+
+	// The first strategy, inScratchCache, fills in the rest.
+
+	initErr error
 	// rendered is the project that Terragrunt made of the unit in the scratch cache, or nil.
 	rendered        *project.Project
 	renderedBackend *project.Backend
@@ -58,8 +59,11 @@ type Unit struct {
 	selectedByHook string
 }
 
-// Terragrunt opens a unit. The binary may be "", Terragrunt itself, or the program that Terragrunt is to run.
-func Terragrunt(runner *child.Runner, p *project.Project, schemaOf project.SchemaOf, binary string) (*Unit, error) {
+// Terragrunt opens a unit and reads its config. The binary may be "", Terragrunt itself, or the program that
+// Terragrunt is to run.
+func Terragrunt(
+	ctx context.Context, runner *child.Runner, p *project.Project, schemaOf project.SchemaOf, binary string,
+) (*Unit, error) {
 	u := &Unit{terragrunt: command{runner: runner, dir: p.Dir, env: terragruntEnv}, project: p, schemaOf: schemaOf}
 	var err error
 	if binary != "" && !isTerragrunt(binary) {
@@ -79,16 +83,19 @@ func Terragrunt(runner *child.Runner, p *project.Project, schemaOf project.Schem
 		{prepare: u.backendAlone, tryNext: u.mayBeInOwnCache},
 		{prepare: u.inOwnCache},
 	}}
-	return u, nil
+	return u, cmp.Or(u.readConfig(ctx), ctx.Err())
+}
+
+// Initialise sets up the unit's backend, and lets its hooks select a workspace. It fails only if the context ends,
+// since reading the state reports any other failure.
+func (u *Unit) Initialise(ctx context.Context) error {
+	_, _ = u.strategies[0].command(ctx)
+	return ctx.Err()
 }
 
 // Workspace returns the workspace in which Terragrunt would apply the unit, or "" for the default one.
-func (u *Unit) Workspace(ctx context.Context) (string, error) {
-	// Reading the state reports any other failure.
-	_, _ = u.strategies[0].command(ctx)
-	if ctx.Err() != nil {
-		return "", ctx.Err()
-	}
+// Before [Unit.Initialise] it knows only the names that the config spells out.
+func (u *Unit) Workspace() (string, error) {
 	if name := cmp.Or(u.config.variable, os.Getenv("TF_WORKSPACE"), u.selectedByHook); name != "" {
 		return name, nil
 	}
@@ -105,25 +112,22 @@ func (u *Unit) Workspace(ctx context.Context) (string, error) {
 	return "", nil
 }
 
+// withScratchCache returns the command that leaves the unit's own cache alone.
+func (u *Unit) withScratchCache() command {
+	return u.terragrunt.withEnv("TG_DOWNLOAD_DIR="+u.cache, "TF_DATA_DIR=.terraform")
+}
+
 func (u *Unit) inScratchCache(ctx context.Context) (command, error) {
-	// Before 1.0 a unit with no source runs in its own directory, which an init would change.
-	version, _ := u.terragrunt.run(ctx, maxOutput, "--version")
-	u.isOld = regexp.MustCompile(`version v?0\.`).Match(version)
 	if u.isOld {
 		return u.inOwnCache(ctx)
-	}
-	cache, err := u.terragrunt.runner.NewScratch()
-	if err != nil {
-		return command{}, err
 	}
 	noPlugins, err := u.terragrunt.runner.NewScratch()
 	if err != nil {
 		return command{}, err
 	}
-	c := u.terragrunt.withEnv("TG_DOWNLOAD_DIR="+cache, "TF_DATA_DIR=.terraform")
-	u.config, u.configErr = readUnitConfig(ctx, c)
-	u.initErr = u.initBackend(ctx, c, cache, noPlugins) // in the default workspace, since init creates any other
-	if err := u.loadRendered(cache); err != nil {
+	c := u.withScratchCache()
+	u.initErr = u.initBackend(ctx, c, u.cache, noPlugins) // in the default workspace, since init creates any other
+	if err := u.loadRendered(u.cache); err != nil {
 		return command{}, err
 	}
 	c = c.withEnv("TG_NO_AUTO_INIT=true")
@@ -137,15 +141,6 @@ func (u *Unit) inScratchCache(ctx context.Context) (command, error) {
 		err = writeFiles(u.rendered.DataDir, map[string][]byte{"environment": []byte(c.selected)})
 	}
 	return c, err
-}
-
-func readUnitConfig(ctx context.Context, c command) (unitConfig, error) {
-	// The configuration may read the user's TF_WORKSPACE with get_env.
-	if workspace := os.Getenv("TF_WORKSPACE"); workspace != "" {
-		c = c.withEnv("TF_WORKSPACE=" + workspace)
-	}
-	output, err := c.run(ctx, maxRenderOutput, "render", "--json")
-	return parseUnitConfig(output), err
 }
 
 // loadRendered finds the unit in the scratch cache. It finds nothing if the init did not get that far.
