@@ -49,8 +49,8 @@ func (r *reader) lookAtLock(ctx context.Context, t *target) lockStatus {
 	if errors.Is(status.err, store.ErrAbsent) || store.IsDenied(status.err) {
 		status.err = nil
 	}
-	// A backend may have no lock, or hide it. The apply that started this program shows all the same.
-	if !status.IsRunning() && !t.InPlace && t.isSelected {
+	// The lock may be hidden, or off with -lock=false. The apply that started this program shows all the same.
+	if !status.IsRunning() && t.isSelected {
 		for ancestor := range process.Ancestors() {
 			if isApplyCommand(ancestor) && t.isWorkDir(ancestor.Dir) {
 				return lockStatus{Apply: store.Apply{Description: "an apply is running", Process: ancestor.ID}}

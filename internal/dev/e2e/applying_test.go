@@ -35,13 +35,17 @@ func TestAProvisionerDoesNotWaitForItsOwnApply(t *testing.T) {
 	const code = `resource "terraform_data" "a" {
 		provisioner "local-exec" { command = "tf-inventory --list --timeout 1h" }
 	}`
-	for name, block := range map[string]string{"with a lock": "", "with none": httpBackend(t, new(atomic.Bool))} {
+	for name, c := range map[string]struct{ block, lock string }{
+		"with a lock":       {"", "-lock=true"},
+		"with the lock off": {"", "-lock=false"},
+		"with none":         {httpBackend(t, new(atomic.Bool)), "-lock=true"},
+	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t)
 			s.installTerraform()
-			s.write("main.tf", block+code)
+			s.write("main.tf", c.block+code)
 			s.run("terraform", "init")
-			apply := s.try("terraform", "apply", "-auto-approve")
+			apply := s.try("terraform", "apply", "-auto-approve", c.lock)
 			s.contains(oneLine(apply.Stderr), "exit status 1", "runs inside it", "TF_INVENTORY_RESOURCES")
 		})
 	}
