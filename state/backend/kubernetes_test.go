@@ -38,9 +38,9 @@ func kubeSource(server *recorder, suffix string) source {
 func TestKubernetesStates(t *testing.T) {
 	t.Parallel()
 	large := gzippedState("large")
-	const listed = `{"metadata":{"labels":{"tfstateWorkspace":%q}}}`
+	const item = `{"metadata":{"labels":{"tfstateWorkspace":%q}}}`
 	server := serve(t, kubeAPI(t, files{
-		"secrets": fmt.Sprintf(`{"kind":"SecretList","items":[`+listed+","+listed+","+listed+"]}", "qa", "default", "qa"),
+		"secrets": fmt.Sprintf(`{"kind":"SecretList","items":[`+item+","+item+","+item+"]}", "qa", "default", "qa"),
 
 		"tfstate-default-app":   kubeSecret(gzippedState("small")),
 		"tfstate-qa-app":        kubeSecret(large[:20]),

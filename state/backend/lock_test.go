@@ -78,6 +78,6 @@ func TestAListThatConsulFilteredIsAnError(t *testing.T) {
 			answer(status, body)(w, r)
 		}), `"lock":true`)
 		s.Workspace = "*"
-		wantError(t, options{}, s, "Consul left workspaces out", "key_prefix")
+		wantError(t, options{}, s, "Consul left them out", "key_prefix")
 	}
 }

@@ -19,7 +19,8 @@ func TestManyPostgresSourcesShareTheirConnections(t *testing.T) {
 			insert into s%[1]d.states values (%[1]d, 'default', '%s');`, i, stateOf(fmt.Sprint(i)))
 		at := func(connection string) source {
 			connection = strings.Replace(connection, "tester:"+pg.Password, "reader:word", 1)
-			return source{BackendType: "pg", BackendConfig: config(`{"conn_str":%q,"schema_name":"s%d"}`, connection, i)}
+			settings := config(`{"conn_str":%q,"schema_name":"s%d"}`, connection, i)
+			return source{BackendType: "pg", BackendConfig: settings}
 		}
 		inSchemas = append(inSchemas, at(pg.URL))
 		// These cannot share a connection, as if each had a database of its own.

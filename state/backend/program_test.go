@@ -72,7 +72,8 @@ func TestAProgramThatMightCreateAStateNeedsAnInit(t *testing.T) {
 	})}
 	wantError(t, options{}, s, "creates a state", "terraform init")
 	testenv.WriteFiles(t, s.Dir, files{
-		recordPath: `{"version":3,"backend":{"type":"gcs","config":{"bucket":"b","universe_domain":"example.invalid"}}}`,
+		recordPath: `{"version":3,"backend":{"type":"gcs",
+			"config":{"bucket":"b","universe_domain":"example.invalid"}}}`,
 	})
 	wantStates(t, "pulled", s)
 }

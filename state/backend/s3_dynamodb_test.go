@@ -88,7 +88,8 @@ func TestTheLockTableIsInTheBucketsPartition(t *testing.T) {
 			}
 			fmt.Fprint(w, stateOf("s3"))
 		})
-		for bucketDomain, want := range (files{domain: "dynamodb." + region + "." + domain + ":443", "other.invalid": ""}) {
+		atAWS := "dynamodb." + region + "." + domain + ":443"
+		for bucketDomain, want := range (files{domain: atAWS, "other.invalid": ""}) {
 			mustRead(t, options{}, source{BackendType: "s3", BackendConfig: config(`{"bucket":"b","key":"k",
 				"region":%q,"endpoint":"http://s3.%s","access_key":"id","secret_key":"key","max_retries":0,
 				"use_lockfile":false,"dynamodb_table":"locks","http_proxy":%q,"https_proxy":%[3]q}`,

@@ -12,8 +12,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tf-inventory/internal/userfile"
-	"tf-inventory/state/backend/internal/project"
-	"tf-inventory/state/backend/internal/settings"
 	"tf-inventory/state/backend/internal/store"
 )
 
@@ -59,48 +57,6 @@ func (u *Unit) readConfig(ctx context.Context) (err error) {
 	return nil
 }
 
-// DeclaredBackend returns the backend as it is known without an init: from remote_state, a generate block, or the
-// unit's own code. It returns nil if that may not be the one in force.
-func (u *Unit) DeclaredBackend() *settings.Settings {
-	if u.configErr != nil || u.config.hasOtherSettings {
-		return nil
-	}
-	if backendType := u.config.remoteState.Get("backend").Str; backendType != "" {
-		schema, values := u.schemaOf(backendType), settings.Values{}
-		// The config also has Terragrunt's own settings, such as those for creating the bucket.
-		for _, name := range schema.Arguments() {
-			if value := u.config.remoteState.Get("config." + name); value.Exists() {
-				values[name] = settings.FromJSON(value)
-			}
-		}
-		return &settings.Settings{Type: backendType, Schema: schema, Dir: u.project.Dir, Values: values, HasBlock: true}
-	}
-	code, err := u.codeWithBackend()
-	if err != nil {
-		return nil
-	}
-	declared, err := code.Backend(u.schemaOf, "")
-	if err != nil {
-		return nil
-	}
-	declared.Dir = u.project.Dir
-	return declared.Settings
-}
-
-func (u *Unit) codeWithBackend() (*project.Project, error) {
-	if len(u.config.generated) == 0 {
-		return u.project, nil
-	}
-	dir, err := u.terragrunt.runner.NewScratch()
-	if err != nil {
-		return nil, err
-	}
-	if err := writeFiles(dir, u.config.generated); err != nil {
-		return nil, err
-	}
-	return project.LoadWith(dir, u.tool, filepath.Join(dir, ".terraform"))
-}
-
 // parseUnitConfig reads what `terragrunt render --json` printed in a directory.
 func parseUnitConfig(output []byte, dir string) unitConfig {
 	// The output of any run_cmd comes first.
@@ -110,7 +66,8 @@ func parseUnitConfig(output []byte, dir string) unitConfig {
 
 	config := unitConfig{remoteState: rendered.Get("remote_state"), generated: map[string][]byte{}}
 	for _, block := range rendered.Get("generate").Map() {
-		if contents := block.Get("contents").Str; !block.Get("disable").Bool() && strings.Contains(contents, "backend") {
+		contents := block.Get("contents").Str
+		if !block.Get("disable").Bool() && strings.Contains(contents, "backend") {
 			config.generated[filepath.Base(block.Get("path").Str)] = []byte(contents)
 		}
 	}
@@ -178,7 +135,8 @@ func runsSelectingScript(hook gjson.Result, dir string) bool {
 	for word := range strings.FieldsSeq(commandOf(hook)) {
 		path := userfile.Resolve(dir, word)
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			if script, _ := userfile.ReadWhole(path, maxScriptSize); bytes.Contains(script, []byte("workspace select")) {
+			script, _ := userfile.ReadWhole(path, maxScriptSize)
+			if bytes.Contains(script, []byte("workspace select")) {
 				return true
 			}
 		}

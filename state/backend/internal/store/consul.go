@@ -47,7 +47,7 @@ func (c *consulStore) get(ctx context.Context, key, mode string, limit int64) ([
 	response, err := c.client.Do(ctx, web.Request{URL: &address, ReadBody: read})
 	switch status := web.Status(err); {
 	case mode == "keys" && isFiltered(response, err):
-		return nil, errors.New("Consul left workspaces out of its list, since the token may not read them\n" +
+		return nil, errors.New("the token may not read some workspaces, so Consul left them out of its list\n" +
 			"let the token read the path as a key_prefix, or name each workspace under `sources`")
 	case status == http.StatusNotFound && isConsulsOwn(err):
 		return nil, errNoObject

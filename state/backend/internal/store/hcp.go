@@ -173,13 +173,13 @@ func (h *hcp) applying(ctx context.Context, name string) (Apply, error) {
 		return Apply{}, err
 	}
 	workspace, err := api.data(ctx, "organizations", h.organization, "workspaces", name)
-	reason := workspace.Get("attributes.locked-reason").Str
-	if workspace.Get("attributes.locked").Bool() && (reason == "Locked by Terraform" || reason == "Locked by OpenTofu") {
+	isLocked, reason := workspace.Get("attributes.locked").Bool(), workspace.Get("attributes.locked-reason").Str
+	if isLocked && (reason == "Locked by Terraform" || reason == "Locked by OpenTofu") {
 		return Apply{Description: "an apply or a plan is running: the workspace's lock does not say which"}, nil
 	}
 	var run gjson.Result
 	id := workspace.Get("relationships.current-run.data.id").Str
-	if id != "" && workspace.Get("attributes.locked").Bool() {
+	if id != "" && isLocked {
 		run, err = api.data(ctx, "runs", id)
 	}
 	switch {

@@ -88,7 +88,7 @@ func readKubeLogin(s *settings.Settings) (*kubeLogin, error) {
 	l.takeSettings(s)
 	if l.cluster.Server == "" {
 		return nil, errors.New("the kubernetes backend has no cluster\n" +
-			"name a kubeconfig that exists in config_path or KUBE_CONFIG_PATH; as in Terraform, KUBECONFIG does not count")
+			"name a kubeconfig that exists in config_path or KUBE_CONFIG_PATH; KUBECONFIG does not count")
 	}
 	if !strings.Contains(l.cluster.Server, "://") {
 		l.cluster.Server = "https://" + l.cluster.Server

@@ -35,7 +35,7 @@ func (l *kubeLogin) connect(ctx context.Context, programs *child.Runner) (*web.C
 	origin, isValid := web.ParseURL(l.cluster.Server)
 	proxy, proxyErr := url.Parse(l.cluster.Proxy)
 	if !isValid || proxyErr != nil {
-		return nil, errors.New("the cluster's server or proxy is no valid URL\ncheck the kubeconfig, host and KUBE_HOST")
+		return nil, errors.New("the cluster's server or proxy is no URL\ncheck the kubeconfig, host and KUBE_HOST")
 	}
 	ca, caErr := kubeData(l.cluster.CAData, l.cluster.CA)
 	credentials, err := l.storedCredentials()
@@ -84,8 +84,8 @@ func (l *kubeLogin) runExec(ctx context.Context, programs *child.Runner, ca stri
 		spec += fmt.Sprintf(`,"cluster":{"server":%s,"certificate-authority-data":"%s"}`,
 			rawjson.Quote(l.cluster.Server), base64.StdEncoding.EncodeToString([]byte(ca)))
 	}
-	env := append(os.Environ(), fmt.Sprintf(`KUBERNETES_EXEC_INFO={"kind":"ExecCredential","apiVersion":%s,"spec":{%s}}`,
-		rawjson.Quote(exec.APIVersion), spec))
+	info := fmt.Sprintf(`{"kind":"ExecCredential","apiVersion":%s,"spec":{%s}}`, rawjson.Quote(exec.APIVersion), spec)
+	env := append(os.Environ(), "KUBERNETES_EXEC_INFO="+info)
 	for _, variable := range exec.Env {
 		env = append(env, variable.Name+"="+variable.Value)
 	}
@@ -125,7 +125,7 @@ func (l *kubeLogin) tlsConfig(ca string, credentials kubeCredentials) (*tls.Conf
 	if ca != "" {
 		config.RootCAs = x509.NewCertPool()
 		if !config.RootCAs.AppendCertsFromPEM([]byte(ca)) {
-			return nil, errors.New("the cluster's CA is no certificate\ncheck the kubeconfig and cluster_ca_certificate")
+			return nil, errors.New("the CA is no certificate\ncheck the kubeconfig and cluster_ca_certificate")
 		}
 	}
 	if credentials.ClientCertificateData+credentials.ClientKeyData != "" {

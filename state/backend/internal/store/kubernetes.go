@@ -75,7 +75,7 @@ func (k *kubernetesBackend) get(ctx context.Context, api, path string, query url
 	response, err := k.client.Do(ctx, request)
 	switch {
 	case web.Status(err) == http.StatusUnauthorized:
-		return object, fmt.Errorf("%w\ncheck the credentials; if they have expired, any kubectl command may renew them", err)
+		return object, fmt.Errorf("%w\ncheck the credentials; any kubectl command may renew expired ones", err)
 	case web.Status(err) == http.StatusForbidden:
 		return object, fmt.Errorf("%w\nthe account needs `get` on the Secret, and for a pattern `list` on secrets", err)
 	case err == nil && (json.Unmarshal(response.Body, &object) != nil || object.Kind == ""):
