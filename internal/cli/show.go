@@ -8,11 +8,14 @@ import (
 	"errors"
 
 	"tf-inventory/internal/output"
+	"tf-inventory/internal/plugin"
 	"tf-inventory/internal/terminal"
 )
 
 func (c *command) list(ctx context.Context) error {
-	loaded, err := c.loadToUse(ctx, c.request())
+	request := c.request()
+	request.AnsibleArgs = plugin.AnsibleArgs()
+	loaded, err := c.loadToUse(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -36,6 +36,9 @@ type Request struct {
 	ChangesOrigin string
 	// User and KeyFile are Ansible's -u and --private-key.
 	User, KeyFile string
+	// AnsibleArgs and IsForExport are those of [connect.Config].
+	AnsibleArgs []string
+	IsForExport bool
 
 	// Live, unless it is nil, outranks the config's key.
 	Live *bool
@@ -89,6 +92,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	cfg.Connection.User, cfg.Connection.KeyFile = request.User, request.KeyFile
+	cfg.Connection.AnsibleArgs, cfg.Connection.IsForExport = request.AnsibleArgs, request.IsForExport
 	located, err := locateStates(request, cfg)
 	if err != nil {
 		return nil, err

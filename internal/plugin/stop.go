@@ -33,26 +33,35 @@ func IsRunAsScript(args []string) bool {
 	return len(args) == 2 || runsAsScript(script, ansible.LoadConfig())
 }
 
+// AnsibleArgs returns the arguments of the Ansible that has started this process, as a script or through the plugin.
+// It returns nil under any other parent.
+func AnsibleArgs() []string {
+	words := ansible.ParentCommandLine()
+	if place := ansiblePlace(words); place >= 0 {
+		return words[place+1:]
+	}
+	return nil
+}
+
 // isAnsible reports whether a command line is that of one of Ansible's programs that read an inventory.
-func isAnsible(words []string) bool {
-	// Packages add a version to the name, or wrap the program as Nix does. `python -m` takes a module's name.
-	program := regexp.MustCompile(`^\.?ansible(-playbook|-inventory|-console|\.cli\.\w+)?(-?[\d.]+|-wrapped)?$`)
-	isProgram := func(word string) bool { return program.MatchString(filepath.Base(word)) }
-	if len(words) == 0 {
-		return false
-	}
-	if !strings.Contains(strings.ToLower(filepath.Base(words[0])), "python") {
-		return isProgram(words[0])
-	}
-	for i := 1; i < len(words); i++ {
-		switch word := words[i]; {
-		case word == "-W" || word == "-X":
-			i++ // The next word is the option's value.
-		case !strings.HasPrefix(word, "-"):
-			return isProgram(word)
+func isAnsible(words []string) bool { return ansiblePlace(words) >= 0 }
+
+// ansiblePlace returns the place of the word that names such a program, or -1.
+func ansiblePlace(words []string) int {
+	place := 0
+	if len(words) > 0 && strings.Contains(strings.ToLower(filepath.Base(words[0])), "python") {
+		for place = 1; place < len(words) && strings.HasPrefix(words[place], "-"); place++ {
+			if words[place] == "-W" || words[place] == "-X" {
+				place++ // The next word is the option's value.
+			}
 		}
 	}
-	return false
+	// Packages add a version to the name, or wrap the program as Nix does. `python -m` takes a module's name.
+	program := regexp.MustCompile(`^\.?ansible(-playbook|-inventory|-console|\.cli\.\w+)?(-?[\d.]+|-wrapped)?$`)
+	if place >= len(words) || !program.MatchString(filepath.Base(words[place])) {
+		return -1
+	}
+	return place
 }
 
 // hasInputOfParent tells a script, which inherits Ansible's standard input, from the command of a local task or of a

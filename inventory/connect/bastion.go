@@ -36,7 +36,11 @@ type bastions struct {
 }
 
 // findBastions takes the name for a host's, a group's, or the address of a bastion outside the inventory.
+// It returns nil if no bastion is needed.
 func findBastions(all *Connections) (*bastions, error) {
+	if all.config.Bastion == nil || !all.needsBastion() {
+		return nil, nil
+	}
 	inv, name := all.inv, all.config.Bastion.Host
 	found := &bastions{
 		all: all, inv: inv, config: all.config.Bastion,
@@ -61,7 +65,7 @@ func findBastions(all *Connections) (*bastions, error) {
 	switch {
 	case err != nil, len(found.bySource) > 0:
 	case len(hosts) > 0:
-		found.outside, err = all.newJump(hosts[0], cmp.Or(hosts[0].Address(), hosts[0].Name))
+		found.outside, err = all.newJump(hosts[0], cmp.Or(all.withoutRoute(hosts[0]).Address.Text, hosts[0].Name))
 	case isAddress(name):
 		found.outside, err = all.newJump(&inventory.Host{}, name)
 	default:
@@ -69,6 +73,18 @@ func findBastions(all *Connections) (*bastions, error) {
 			"\nthe table that tf-inventory prints without `bastion` shows the names")
 	}
 	return found, err
+}
+
+// needsBastion is false for a state with no machine, which has lost its bastion too, unless `for` selects other hosts.
+func (all *Connections) needsBastion() bool {
+	if slices.ContainsFunc(all.inv.Machines, (*inventory.Machine).IsHost) {
+		return true
+	}
+	if all.config.Bastion.For == nil {
+		return false
+	}
+	hosts, _, _ := all.inv.Select(all.config.Bastion.For)
+	return len(hosts) > 0
 }
 
 // hostsThatWanted returns the host of a name and those that lost it to a clash, as the bastions of two sources do.
@@ -112,8 +128,13 @@ func (b *bastions) findHostsBehind() error {
 	return err
 }
 
+func (b *bastions) has(h *inventory.Host) bool { return b != nil && b.members[h] }
+
 // isBehind reports whether a host goes through a bastion. One that is no machine does so only if `for` selects it.
 func (b *bastions) isBehind(h *inventory.Host) bool {
+	if b == nil {
+		return false
+	}
 	if b.behind == nil {
 		return h.Machine != nil && !b.members[h]
 	}

@@ -27,7 +27,7 @@ func (b *bastions) jumpFor(h *inventory.Host) (*Jump, error) {
 	if h.Machine != nil {
 		from, module = h.Machine.Source, h.Machine.Resource.Module
 	} else {
-		from = b.inv.Machines[slices.IndexFunc(b.inv.Machines, (*inventory.Machine).IsHost)].Source
+		from = b.firstSource()
 	}
 	if !b.isGroup || len(b.bySource[from]) == 0 {
 		module = nil // There is no choice to make, so one answer serves the whole source.
@@ -122,6 +122,11 @@ func (b *bastions) jumpTo(bastion *inventory.Host) (*Jump, error) {
 	return jump, err
 }
 
+// firstSource returns the first source that has a bastion.
+func (b *bastions) firstSource() *inventory.Source {
+	return b.inv.Sources[slices.IndexFunc(b.inv.Sources, func(s *inventory.Source) bool { return len(b.bySource[s]) > 0 })]
+}
+
 // borrowJump gives a source without a bastion the bastion of the first source that has one.
 func (b *bastions) borrowJump(from *inventory.Source) (*Jump, error) {
 	// Behind another source's bastion, the private addresses of this one may belong to other machines.
@@ -129,8 +134,7 @@ func (b *bastions) borrowJump(from *inventory.Source) (*Jump, error) {
 		return nil, fmt.Errorf("%s, the bastion of source %s, is no host: %s\n"+
 			"include and exclude must keep it, or leave out the hosts behind it too", m.Title(), from.Name, m.WhyNoHost)
 	}
-	first := slices.IndexFunc(b.inv.Sources, func(s *inventory.Source) bool { return len(b.bySource[s]) > 0 })
-	jump, err := b.chooseJump(b.inv.Sources[first], nil)
+	jump, err := b.chooseJump(b.firstSource(), nil)
 	if jump == nil {
 		return nil, err
 	}

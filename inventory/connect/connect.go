@@ -25,6 +25,10 @@ type Config struct {
 	Dir, PlaybookDir string
 	// User and KeyFile are Ansible's -u and --private-key. They outrank ansible.cfg, and a host's variables outrank them.
 	User, KeyFile string
+	// AnsibleArgs are the arguments of the Ansible that asks for the inventory, if one does.
+	AnsibleArgs []string
+	// IsForExport is set if the hosts' variables are for later runs, perhaps by another user.
+	IsForExport bool
 }
 
 // Bastion names the host or group through which the other hosts are reached.
@@ -45,40 +49,68 @@ type Connections struct {
 
 	inv    *inventory.Inventory
 	config Config
-	// files reads ansible.cfg on its first call, so that a run which needs no connection setting reads nothing.
+	// files reads ansible.cfg on its first call.
 	files func() *ansibleFiles
-	// routes has each host that is behind a bastion or whose key is checked, by name.
+	// routes has each host for which something is added to how Ansible connects, by name.
 	routes map[string]route
+	// leftovers has the user's own routes that `bastion` replaces, by their origin and text.
+	leftovers map[string]bool
 }
 
-// route is the way to one host. Either field may be nil.
+// route is what is added to the connection of one host. Any field may be empty.
 type route struct {
 	jump    *Jump
 	hostKey *HostKey
-	// lacksJump is set for a host whose bastion cannot be used.
-	lacksJump bool
+	// proxy is the ProxyCommand of a host that has no jump: noProxy or noRoute.
+	proxy string
+	id    string
 }
 
-// Plan leads each SSH host through its bastion, and ties its key to its machine. It writes the variables that make
-// Ansible do so into the hosts, and gives a host behind a bastion its private address.
+const (
+	// noProxy keeps a leftover route from leading to the bastion itself.
+	noProxy = "none"
+	// noRoute is for a host whose bastion cannot be used. Dialled directly, its private address would lead to some
+	// machine of the local network.
+	noRoute = "/bin/sh -c 'echo tf-inventory: the bastion of this host cannot be used >&2'"
+)
+
+// Plan leads each SSH host through its bastion, and ties its key and its shared connection to its machine. It writes
+// the variables that make Ansible do so into the hosts, and gives a host behind a bastion its private address.
 func Plan(inv *inventory.Inventory, config Config) (*Connections, error) {
-	all := &Connections{inv: inv, config: config, routes: map[string]route{}}
+	all := &Connections{inv: inv, config: config, routes: map[string]route{}, leftovers: map[string]bool{}}
 	all.files = sync.OnceValue(func() *ansibleFiles { return readAnsibleFiles(config) })
 	if config.Bastion != nil || config.HostKeys != "" {
 		if err := all.CheckFiles(inv.Hosts...); err != nil {
 			return nil, err
 		}
 	}
-	var bastions *bastions
-	if config.Bastion != nil && slices.ContainsFunc(inv.Machines, (*inventory.Machine).IsHost) {
-		var err error
-		if bastions, err = findBastions(all); err != nil {
+	bastions, err := findBastions(all)
+	if err != nil {
+		return nil, config.Bastion.failure(err)
+	}
+	// The way to a bastion depends on the routes that the hosts behind it have.
+	behind := map[*inventory.Host]bool{}
+	for _, h := range inv.Hosts {
+		behind[h] = bastions.isBehind(h) && all.moveBehindBastion(h)
+	}
+	mayShareArgs, atOneEndpoint := all.sharesArgs(), all.machinesAtOneEndpoint()
+	for _, h := range inv.Hosts {
+		isPlain := config.HostKeys == "" && !behind[h] && !atOneEndpoint[h] && !mayShareArgs && !all.hasOwnArgs(h)
+		if isPlain {
+			continue
+		}
+		c := all.withoutRoute(h)
+		if !c.UsesSSH() {
+			continue
+		}
+		c.HostKey = newHostKey(config.HostKeys, h, c)
+		if err := all.addWay(&c, h, bastions, behind[h]); err != nil {
 			return nil, config.Bastion.failure(err)
 		}
-	}
-	for _, h := range inv.Hosts {
-		if err := all.planRoute(h, bastions); err != nil {
-			return nil, err
+		if c.HostKey != nil || behind[h] || atOneEndpoint[h] || c.mayHaveOwnRoute() {
+			c.routeID = routeID(h, c)
+			all.routes[h.Name] = route{jump: c.Jump, hostKey: c.HostKey, proxy: c.proxy, id: c.routeID}
+			h.ConnectionVars = all.varsFor(h, c)
 		}
 	}
 	return all, nil
@@ -88,48 +120,42 @@ func (b *Bastion) failure(err error) error {
 	return finding.ErrorAt(b.Origin, fmt.Errorf("bastion: %w", err))
 }
 
-// planRoute takes the bastions, which are nil if there are none.
-func (all *Connections) planRoute(h *inventory.Host, bastions *bastions) error {
-	isBehind := bastions != nil && bastions.isBehind(h)
-	if !isBehind && all.config.HostKeys == "" {
-		return nil
-	}
+// moveBehindBastion takes a host that the config puts behind the bastion, and reports whether it goes that way.
+func (all *Connections) moveBehindBastion(h *inventory.Host) bool {
 	c := all.withoutRoute(h)
 	if !c.UsesSSH() {
-		return nil
+		return false
 	}
-	r := route{hostKey: newHostKey(all.config.HostKeys, h, c)}
-	if isBehind {
-		all.usePrivateAddress(h)
-		jump, err := bastions.jumpFor(h)
-		if err != nil {
-			return all.config.Bastion.failure(err)
-		}
-		r.lacksJump = jump == nil
-		if jump != nil && !all.hasOwnRoute(c) {
-			r.jump = jump
-		}
+	all.usePrivateAddress(h)
+	if all.keepsOwnRoute(c) {
+		return false
 	}
-	var err error
-	if h.ConnectionVars, err = all.varsFor(&r, c); err != nil {
-		return fmt.Errorf("host %s: %w", h.Name, err)
-	}
-	all.routes[h.Name] = r
-	return nil
+	all.noteLeftovers(c)
+	return true
 }
 
-// hasOwnRoute reports whether the user has a route that Ansible takes instead of the bastion.
-func (all *Connections) hasOwnRoute(c Connection) bool {
-	for _, own := range []Setting{c.SSHArgs, c.CommonArgs} {
-		// ssh_args come before the route, and host_vars/ outranks the inventory.
-		comesFirst := own.isInHostVars() || own.Written == c.SSHArgs.Written
-		if comesFirst && own.Sets("ProxyCommand", "ProxyJump") {
-			all.Findings.AddOnce(finding.New(finding.OwnRoute, own.Origin,
-				own.Origin+" has a route of its own, which Ansible takes instead of the bastion", "remove it there"))
-			return true
+// addWay gives the connection of a host behind a bastion its jump, and keeps leftover routes from a bastion's.
+func (all *Connections) addWay(c *Connection, h *inventory.Host, bastions *bastions, isBehind bool) error {
+	if !isBehind {
+		if bastions.has(h) && all.markLeftovers(c) {
+			c.proxy = all.proxyOfBastion(*c)
 		}
+		return nil
 	}
-	return false
+	all.markLeftovers(c)
+	var err error
+	if c.Jump, err = bastions.jumpFor(h); c.Jump == nil {
+		c.proxy = noRoute
+	}
+	return err
+}
+
+// proxyOfBastion is for a bastion that has a leftover route. It is "" if the user has named a way to the bastion too.
+func (all *Connections) proxyOfBastion(c Connection) string {
+	if slices.ContainsFunc(c.withoutLeftovers().argSettings(), Setting.hasRoute) {
+		return ""
+	}
+	return noProxy
 }
 
 // usePrivateAddress gives a host behind a bastion its private address, unless the user has chosen which one it gets.
@@ -143,9 +169,8 @@ func (all *Connections) usePrivateAddress(h *inventory.Host) {
 	h.Vars = ansible.Set(h.Vars, address)
 }
 
-// LacksRoute reports whether a host is behind a bastion that cannot be used. Dialled directly, its private address
-// would lead to some machine of the local network.
-func (all *Connections) LacksRoute(h *inventory.Host) bool { return all.routes[h.Name].lacksJump }
+// LacksRoute reports whether a host is behind a bastion that cannot be used.
+func (all *Connections) LacksRoute(h *inventory.Host) bool { return all.routes[h.Name].proxy == noRoute }
 
 // JumpOf returns the bastion that a host is reached through, or nil.
 func (all *Connections) JumpOf(h *inventory.Host) *Jump { return all.routes[h.Name].jump }

@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -26,13 +27,23 @@ type Connection struct {
 	HostKey *HostKey
 	// Unknowns names each file and each template that only Ansible can read, for the host and for its bastion.
 	Unknowns finding.List
+	// Vaults are the host's encrypted files. They are no Unknowns, since most hold nothing about ssh.
+	Vaults []string
+
+	// proxy and routeID are those of the host's route.
+	proxy, routeID string
 }
 
 // Of is the one answer to how Ansible connects to a host. The checks, waiting, running ssh and the exports all ask it.
-// It sees the inventory and Ansible's files, but no flag and no play.
+// It sees the inventory, Ansible's files and its flags, but no role and no play.
 func (all *Connections) Of(h *inventory.Host) Connection {
 	c := all.withoutRoute(h)
-	c.Jump, c.HostKey = all.routes[h.Name].jump, all.routes[h.Name].hostKey
+	r := all.routes[h.Name]
+	c.Jump, c.HostKey, c.proxy, c.routeID = r.jump, r.hostKey, r.proxy, r.id
+	if c.Jump != nil || c.proxy != "" {
+		all.markLeftovers(&c)
+		c = c.withoutLeftovers()
+	}
 	if c.Jump != nil {
 		c.Unknowns.Add(c.Jump.unknowns...)
 	}
@@ -53,6 +64,10 @@ func (all *Connections) withoutRoute(h *inventory.Host) Connection {
 	}
 	for _, layer := range s.layers {
 		for _, file := range layer.Unread {
+			if errors.Is(file.Err, ansible.ErrVault) {
+				c.Vaults = append(c.Vaults, file.Path)
+				continue
+			}
 			c.Unknowns.Add(onlyAnsibleKnows(file.Path + " may have connection settings, but is not read: " +
 				file.Err.Error()))
 		}
@@ -80,6 +95,8 @@ func (c Connection) shortPlugin() string {
 	return c.Plugin.Text[strings.LastIndexByte(c.Plugin.Text, '.')+1:]
 }
 
+func (c Connection) isParamiko() bool { return strings.HasPrefix(c.shortPlugin(), "paramiko") }
+
 func (c Connection) isWindowsRemoting() bool {
 	return c.shortPlugin() == "winrm" || c.shortPlugin() == "psrp"
 }
@@ -106,40 +123,66 @@ func (s Setting) words() []string {
 	return words
 }
 
-// Sets reports whether a setting of ssh arguments has one of the keywords.
-func (s Setting) Sets(keywords ...string) bool {
+// options also finds those that a template has in its plain text.
+func (s Setting) options() []sshargs.Option {
 	text := s.Text
 	if s.IsUnknown {
 		text = s.Written.Text()
 	}
 	words, _ := shellwords.Split(text, false)
 	options, _ := sshargs.Parse(words)
-	return slices.ContainsFunc(options, func(o sshargs.Option) bool { return slices.ContainsFunc(keywords, o.Sets) })
+	return options
 }
+
+// Sets reports whether a setting of ssh arguments has one of the keywords.
+func (s Setting) Sets(keywords ...string) bool {
+	return slices.ContainsFunc(s.options(), func(o sshargs.Option) bool { return slices.ContainsFunc(keywords, o.Sets) })
+}
+
+// argSettings returns the user's ssh arguments, in the order of ssh's command line.
+func (c Connection) argSettings() []Setting { return []Setting{c.SSHArgs, c.CommonArgs, c.ExtraArgs} }
 
 // checksKeys is true unless host_key_checking is known to be off.
 func (c Connection) checksKeys() bool {
 	return c.KeyChecking.IsUnknown || ansible.IsTrue(c.KeyChecking.Text)
 }
 
-// keyOptions are the options that decide which host key ssh accepts, ahead of the user's own arguments.
+// keyOptions are the options of `host_keys`.
 func (c Connection) keyOptions() []string {
-	if c.HostKey != nil {
-		return c.HostKey.options
+	if c.HostKey == nil {
+		return nil
 	}
-	if !c.checksKeys() {
-		return []string{"-o", "StrictHostKeyChecking=no"}
+	return c.HostKey.options
+}
+
+// laxOptions are those that Ansible makes of host_key_checking. They follow ssh_args.
+func (c Connection) laxOptions() []string {
+	if c.HostKey != nil || c.checksKeys() {
+		return nil
+	}
+	return []string{"-o", "StrictHostKeyChecking=no"}
+}
+
+// routeOptions lead to the host with the settings that are known here.
+func (c Connection) routeOptions() []string {
+	switch {
+	case c.Jump != nil:
+		return c.Jump.plainProxyCommand()
+	case c.proxy != "":
+		return []string{"-o", "ProxyCommand=" + c.proxy}
 	}
 	return nil
 }
 
 // Options returns the options that Ansible hands to ssh, in an order that gives the same values.
-// It leaves out those that only forbid a password prompt, and the path of Ansible's shared connections.
+// It leaves out those that only forbid a password prompt, and Ansible's shared connections.
 func (c Connection) Options() []string {
-	options := slices.Concat(c.SSHArgs.words(), c.keyOptions())
-	if c.HostKey != nil {
-		options = slices.Concat(c.HostKey.options, c.SSHArgs.words())
+	var options []string
+	if c.routeID != "" {
+		// A ControlPath of the user's could lead to another network's machine at this address.
+		options = []string{"-o", "ControlPath=none"}
 	}
+	options = slices.Concat(options, c.keyOptions(), c.routeOptions(), c.SSHArgs.words(), c.laxOptions())
 	add := func(keyword, value string) {
 		if value != "" && value != `""` {
 			options = append(options, "-o", keyword+"="+value)
@@ -149,33 +192,26 @@ func (c Connection) Options() []string {
 	add("IdentityFile", `"`+escapeTokens(c.KeyFile.Text)+`"`)
 	add("User", `"`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(c.User.Text)+`"`)
 	add("ConnectTimeout", c.Timeout.Text)
-	if c.Jump != nil {
-		options = append(options, filledProxyCommand(c.Jump.Options(), c.Jump.Destination())...)
-	}
 	return slices.Concat(options, c.CommonArgs.words(), c.ExtraArgs.words())
 }
 
 // Args returns the host's ssh arguments, without the route through a bastion and without Ansible's defaults.
 func (c Connection) Args() []string {
-	args := c.leadingArgs()
+	args := slices.Concat(c.keyOptions(), c.unsharedArgs(), c.laxOptions())
+	if c.proxy == noRoute {
+		args = slices.Concat(c.routeOptions(), args)
+	}
 	if c.Timeout.IsSet() && c.Timeout.Text != "" {
 		args = append(args, "-o", "ConnectTimeout="+c.Timeout.Text)
 	}
 	return slices.Concat(args, c.CommonArgs.words(), c.ExtraArgs.words())
 }
 
-// leadingArgs are the user's ssh_args with the options for the host key. Ansible's shared connections are left out,
-// since they need a path that only Ansible gives.
-func (c Connection) leadingArgs() []string {
-	var own []string
-	if c.SSHArgs.IsSet() {
-		options, _ := sshargs.Parse(c.SSHArgs.words())
-		own = sshargs.Words(slices.DeleteFunc(options, func(o sshargs.Option) bool {
-			return o.Sets("ControlMaster") || o.Sets("ControlPersist") || o.Sets("ControlPath")
-		}))
+// unsharedArgs are the user's ssh_args, less those for Ansible's shared connections.
+func (c Connection) unsharedArgs() []string {
+	if !c.SSHArgs.IsSet() {
+		return nil
 	}
-	if c.HostKey != nil {
-		return slices.Concat(c.keyOptions(), own)
-	}
-	return slices.Concat(own, c.keyOptions())
+	options, _ := sshargs.Parse(c.SSHArgs.words())
+	return sshargs.Words(slices.DeleteFunc(options, isAboutSharing))
 }

@@ -20,6 +20,8 @@ type ansibleFiles struct {
 	special []ansible.Variable
 	// settings has the connection settings of config by name, since every host asks for them.
 	settings map[string]ansible.Value
+	// socketDir is the directory for the sockets of shared connections.
+	socketDir string
 }
 
 func readAnsibleFiles(config Config) *ansibleFiles {
@@ -36,6 +38,11 @@ func readAnsibleFiles(config Config) *ansibleFiles {
 	for _, setting := range slices.Concat(ansible.ConnectionSettings, ansible.LoginSettings) {
 		files.settings[setting.Name] = files.config.Get(setting)
 	}
+	maps.Copy(files.settings, parseFlags(config.AnsibleArgs).values())
 	maps.Copy(files.settings, ansible.FlagValues(config.User, config.KeyFile))
+	files.socketDir = defaultSocketDir
+	if !config.IsForExport {
+		files.socketDir = socketDir(files.config)
+	}
 	return files
 }

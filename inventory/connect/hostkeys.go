@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/sshargs"
 	"tf-inventory/inventory"
 )
@@ -21,6 +22,8 @@ type HostKey struct {
 	IsStrict bool
 
 	options []string
+	// asksAddress is set if the last option is the command of addressKeysScript.
+	asksAddress bool
 }
 
 // KeyAlias returns a name that stays with the host's machine for its life and never passes to another, or "".
@@ -48,13 +51,26 @@ func KnownKeys(h *inventory.Host) []string {
 	return append(h.Machine.HostKeys(), h.Machine.ConsoleKeys...)
 }
 
+// addressKeysScript is a KnownHostsCommand. Under an alias, ssh no longer looks at the keys that known_hosts has for
+// the address, so the script prints those as keys of the alias. It prints only the revoked ones if the server's key is
+// among them, since ssh then learns that key under the alias.
+//
+// Its arguments are the alias, the server's key, the address, the port, and those for `ssh -G`, which names the files.
+const addressKeysScript = `set -f;a=$1 k=$2 h=$3;[ $4 = 22 ]||h=[$h]:$4;shift 4;` +
+	`l=$(ssh -G "$@" 2>/dev/null|while read -r o v;do case $o in *knownhostsfile)` +
+	`for f in $v "$v";do [ "$f" != "$g" ]&&[ -f "$f" ]&&ssh-keygen -F "$h" -f "$f";g=$f;done;;esac;done);` +
+	`echo "$l"|while read -r n t b c;do case $n in @revoked)echo $n $a $b $c;;[!#@]*)` +
+	`case $l in *$k*);;*)echo $a $t $b;;esac;;esac;done`
+
 // newHostKey returns nil if the config leaves host keys to ssh.
 func newHostKey(mode string, h *inventory.Host, c Connection) *HostKey {
 	if mode == "" {
 		return nil
 	}
 	key := &HostKey{Alias: KeyAlias(h), Known: KnownKeys(h)}
-	key.IsStrict = mode == "strict" || len(key.Known) > 0
+	// `pin` must not accept a new key for a user who has told ssh to refuse one.
+	checking := strings.ToLower(sshargs.First(c.usersOptions(), "StrictHostKeyChecking"))
+	key.IsStrict = mode == "strict" || len(key.Known) > 0 || checking == "yes" || checking == "true"
 	add := func(option string) { key.options = append(key.options, "-o", option) }
 	if key.Alias != "" {
 		add("HostKeyAlias=" + key.Alias)
@@ -65,15 +81,49 @@ func newHostKey(mode string, h *inventory.Host, c Connection) *HostKey {
 	} else {
 		add("StrictHostKeyChecking=accept-new")
 	}
+	if c.forgetsKeys() {
+		add("UserKnownHostsFile=" + usualKnownHosts)
+	}
 	if len(key.Known) > 0 {
 		// One key is enough, since ssh asks the server for the kind that it knows. An Ed25519 key is the shortest.
 		shortest := slices.MinFunc(key.Known, func(a, b string) int { return len(a) - len(b) })
 		add("KnownHostsCommand=/bin/echo %H " + shortest)
-	}
-	if c.forgetsKeys() {
-		add("UserKnownHostsFile=~/.ssh/known_hosts")
+	} else if mode == "pin" && key.Alias != "" {
+		key.asksAddress = true
+		add("IgnoreUnknown=*") // OpenSSH has KnownHostsCommand since 8.5.
+		add("KnownHostsCommand=" + key.addressKeysCommand(c))
 	}
 	return key
+}
+
+const usualKnownHosts = "~/.ssh/known_hosts"
+
+func (k *HostKey) addressKeysCommand(c Connection) string {
+	serversKey := "%K"
+	if k.IsStrict {
+		serversKey = "^" // No key has this, so the script prints them all.
+	}
+	options := slices.DeleteFunc(c.usersOptions(), func(o sshargs.Option) bool {
+		namesOwnFile := o.Sets("UserKnownHostsFile") && !c.forgetsKeys()
+		return o.Flag != 'F' && !namesOwnFile && !o.Sets("GlobalKnownHostsFile")
+	})
+	files := strings.ReplaceAll(shellwords.Join(sshargs.Words(options)), "%", "%%")
+	return strings.TrimSpace("/bin/sh -c '" + addressKeysScript + "' keys %H " + serversKey + " %h %p -p %p %n " + files)
+}
+
+// hostKey appends the options of a host key, which may be nil. args names the Jinja variable that has the user's ssh
+// arguments, in which Ansible may find a known_hosts file that is not seen here.
+func (j *jinja) hostKey(k *HostKey, args string) {
+	if k == nil {
+		return
+	}
+	j.words(k.options...)
+	if k.asksAddress {
+		j.code("{%% for _file in %s | regex_findall('(?i)UserKnownHostsFile.(?!/dev/null)([-a-z0-9_./~]+)(?: |$)') %%}"+
+			"' -oUserKnownHostsFile={{ _file }}'{%% endfor %%}", args)
+	}
+	j.code("{%% if %s is search('(?i)UserKnownHostsFile./dev/null') %%} -o 'UserKnownHostsFile=%s'{%% endif %%}",
+		args, usualKnownHosts)
 }
 
 func (c Connection) usersOptions() []sshargs.Option {

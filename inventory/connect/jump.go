@@ -11,7 +11,9 @@ import (
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/finding"
+	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/shellwords"
+	"tf-inventory/internal/sshargs"
 	"tf-inventory/inventory"
 )
 
@@ -26,8 +28,10 @@ type Jump struct {
 	Login Login
 
 	unknowns finding.List
-	// proxyCommand is the ssh option that makes the jump.
-	proxyCommand argsText
+	// id stands for the bastion's machine and address.
+	id string
+	// template makes the ssh option for the jump in Ansible.
+	template string
 }
 
 // Options returns the ssh arguments for the bastion, which go before its [Jump.Destination].
@@ -58,48 +62,84 @@ func (all *Connections) newJump(bastion *inventory.Host, address string) (*Jump,
 	config := all.config.Bastion
 	c := all.withoutRoute(bastion)
 	c.HostKey = newHostKey(all.config.HostKeys, bastion, c)
-	hop := hopSettings{all.settingsOf(bastion), all.inv.Host(bastion.Name) == bastion}
+	all.markLeftovers(&c)
+	c = c.withoutLeftovers()
+	own, err := shellwords.Split(config.SSHArgs, false)
+	_, ownErr := shellwords.Split(c.CommonArgs.Text+" "+c.ExtraArgs.Text, false)
+	if err := cmp.Or(err, ownErr); err != nil {
+		return nil, fmt.Errorf("the ssh arguments of %s: %w", cmp.Or(bastion.Name, address), err)
+	}
+	j := &Jump{
+		Host: bastion.Name, Address: address, User: c.User.Text, Port: c.Port.Text, KeyFile: c.KeyFile.Text,
+		Args: slices.Concat(c.keyOptions(), own, c.unsharedArgs(), c.laxOptions(), c.CommonArgs.words(),
+			c.ExtraArgs.words()),
+		unknowns: c.Unknowns, id: digest(identity(bastion), address),
+	}
+	hop := all.hopOf(bastion, c, own)
 	port := ""
 	if config.Port != 0 {
 		port = strconv.Itoa(config.Port)
 	}
-	user := hop.valueOf(config.User, c.User, ansible.User)
-	key := hop.valueOf(config.KeyFile, c.KeyFile, ansible.PrivateKeyFile)
-	portValue := hop.valueOf(port, c.Port, ansible.Port)
-	// Arguments that may be in a vault are not asked of Ansible, which would hand back those that are written here.
-	c.CommonArgs.mayBeHidden, c.ExtraArgs.mayBeHidden = false, false
-	common := hop.valueOf("", c.CommonArgs, ansible.SSHCommonArgs)
-	extra := hop.valueOf("", c.ExtraArgs, ansible.SSHExtraArgs)
-
-	own, err := shellwords.Split(config.SSHArgs, false)
-	_, ownErr := shellwords.Split(common.text+" "+extra.text, false)
-	if err := cmp.Or(err, ownErr); err != nil {
-		return nil, fmt.Errorf("the ssh arguments of %s: %w", cmp.Or(bastion.Name, address), err)
-	}
-	leading := slices.Concat(own, c.leadingArgs())
-	if c.HostKey != nil {
-		leading = slices.Concat(c.leadingArgs(), own)
-	}
-	newJump := func(textOf func(hopValue) string) *Jump {
-		args, _ := shellwords.Split(textOf(common)+" "+textOf(extra), false)
-		return &Jump{
-			Host: bastion.Name, Address: address, User: textOf(user), Port: textOf(portValue), KeyFile: textOf(key),
-			Args: slices.Concat(leading, args),
-		}
-	}
-	j := newJump(func(v hopValue) string { return v.text })
-	if strings.ContainsFunc(j.User+j.Port+j.KeyFile+strings.Join(j.Args, ""), unicode.IsControl) {
+	settings := all.settingsOf(bastion)
+	j.configure(settings, config.User, &j.User, &hop.user)
+	j.configure(settings, port, &j.Port, &hop.port)
+	j.configure(settings, config.KeyFile, &j.KeyFile, &hop.keyFile)
+	if strings.ContainsFunc(j.Address+j.User+j.Port+j.KeyFile+strings.Join(j.Args, ""), unicode.IsControl) {
 		return nil, errors.New("its user, port, key file or ssh arguments hold a control character")
 	}
 	if config.KeyFile == "" {
 		j.Login = all.LoginOf(bastion)
 	}
-	j.unknowns = slices.Concat(c.Unknowns, user.unknowns, key.unknowns)
-	forAnsible := newJump(hopValue.literal)
-	templates := hopTemplates{
-		User: user.template, Port: portValue.template, KeyFile: key.template,
-		Args: strings.TrimSpace(common.template + " " + extra.template),
-	}
-	j.proxyCommand = proxyCommand(forAnsible.Options(), templates, forAnsible.Destination())
+	j.template = hop.template(j)
 	return j, nil
+}
+
+// configure lets a value under `bastion`, unless it is "", replace one of the jump and the hop's template for it.
+func (j *Jump) configure(bastion settings, configured string, text, hopTemplate *string) {
+	if configured == "" {
+		return
+	}
+	v := ansible.Variable{JSON: rawjson.Quote(configured), Trusted: true}
+	filler := &template{settings: bastion}
+	*text, *hopTemplate = rawjson.Text(filler.fill(v)), asText(fromHome(configured))
+	if v.IsTemplate() {
+		*hopTemplate = configured
+	}
+	if filler.isUnknown {
+		*text = ""
+		j.unknowns.AddOnce(onlyAnsibleKnows("only Ansible can fill in a template under `bastion`"))
+	}
+}
+
+// hopOf returns the hop that has the bastion's own settings.
+func (all *Connections) hopOf(bastion *inventory.Host, c Connection, ownArgs []string) hop {
+	h := hop{ownArgs: ownArgs, hostKey: c.HostKey}
+	isHost := all.inv.Host(bastion.Name) == bastion
+	if isHost {
+		h.hostvars = "hostvars[" + jinjaString(bastion.Name) + "]"
+	} else if all.hasImplicitLocalhost() {
+		h.hostvars = "hostvars.localhost"
+	}
+	s := hopSettings{isHost: isHost, hasHostvars: h.hostvars != "", isForExport: all.config.IsForExport}
+	h.user = s.templateFor(c.User, ansible.User)
+	h.port = s.templateFor(c.Port, ansible.Port)
+	h.keyFile = s.templateFor(c.KeyFile, ansible.PrivateKeyFile)
+
+	// The bastion's ansible_ssh_args in hostvars may be the ones that are written here.
+	sshArgs := asText(shellwords.Join(c.unsharedArgs()))
+	if c.SSHArgs.IsUnknown && !c.SSHArgs.Written.IsVault() {
+		sshArgs = c.SSHArgs.Written.Text()
+	} else if (c.SSHArgs.Written.Name == "" || c.SSHArgs.IsUnknown) && all.hasImplicitLocalhost() {
+		sshArgs = "{{ hostvars.localhost.ansible_ssh_args | d(" + jinjaString(shellwords.Join(c.unsharedArgs())) + ") or '' }}"
+	}
+	common := s.argsFor(c.CommonArgs, ansible.SSHCommonArgs)
+	if all.carrierFor(c).name != ansible.SSHArgs.Variables[0] {
+		common = c.CommonArgs.asTemplate()
+	}
+	h.args = []string{sshArgs, strings.Join(c.laxOptions(), " "), common, s.argsFor(c.ExtraArgs, ansible.SSHExtraArgs)}
+	h.mayHaveRoute = slices.ContainsFunc(c.argSettings(), Setting.hasRoute)
+	if options, _ := sshargs.Parse(ownArgs); !slices.ContainsFunc(options, isAboutSharing) {
+		h.persistence = c.persistence()
+	}
+	return h
 }

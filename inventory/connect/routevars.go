@@ -1,78 +1,181 @@
 package connect
 
 import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
-	"tf-inventory/internal/shellwords"
+	"tf-inventory/internal/sshargs"
+	"tf-inventory/inventory"
 )
 
-// varsFor writes a route as variables for Ansible. Its arguments go before the user's own, since ssh takes the first
-// value of an option.
-func (all *Connections) varsFor(r *route, c Connection) ([]ansible.Variable, error) {
-	if r.jump == nil && r.hostKey == nil {
-		return nil, nil
+// A route travels in ansible_ssh_args. Projects seldom set that variable, and it comes first on ssh's command line,
+// where the first value of an option counts. The user's own ssh_args follow in the same variable.
+
+// argsMark starts each value that is written here. People put a space after -o.
+const argsMark = "-oControlPath="
+
+const controlPathVar = "ansible_control_path"
+
+// carrier is the variable that carries a route, with the user's own value for it.
+type carrier struct {
+	name string
+	own  Setting
+}
+
+// varsFor writes a host's route as variables for Ansible.
+func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Variable {
+	variable := func(name, template string) ansible.Variable {
+		return ansible.Variable{Name: name, JSON: rawjson.Quote(template), Trusted: true, Origin: "the route"}
 	}
-	own, kind := c.CommonArgs, ansible.SSHCommonArgs
-	isOutranked := r.hostKey != nil && c.outranksCommonArgs()
-	if c.SSHArgs.canBeExtended() && (isOutranked || !own.canBeExtended()) {
-		own, kind = c.SSHArgs, ansible.SSHArgs
-	} else if isOutranked {
-		all.warnOfLostRoute(c.SSHArgs.Origin, "its ansible_ssh_args keep host_keys from working in Ansible",
-			"move them to group_vars/, and do not encrypt them")
+	carrier := all.carrierFor(c)
+	isUsual := carrier.name == ansible.SSHArgs.Variables[0]
+	if c.Jump == nil && c.HostKey == nil && c.proxy == "" {
+		// The route is the user's own, and only the socket needs a name.
+		if isUsual {
+			return []ansible.Variable{variable(carrier.name, all.argsTemplate(c, carrier))}
+		}
+		path := "%(directory)s/" + strings.ReplaceAll(c.SocketName(), "%", "%%")
+		return []ansible.Variable{variable(controlPathVar, path)}
 	}
-	if !own.canBeExtended() {
-		all.warnOfLostRoute(c.SSHArgs.Origin, "it leaves no place for the bastion and the host key",
-			"move ansible_ssh_args or ansible_ssh_common_args to group_vars/, and do not encrypt it")
-		r.jump, r.hostKey = nil, nil
-		return nil, nil
-	}
-	args, err := r.argsBefore(own)
 	vars := []ansible.Variable{
-		{Name: kind.Variables[0], JSON: rawjson.Quote(args.Text), Trusted: args.HasTemplate, Origin: "bastion"},
+		variable(carrier.name, all.argsTemplate(c, carrier)), variable(controlPathVar, guard(carrier.name)),
 	}
-	if r.hostKey == nil {
-		return vars, err
+	if c.HostKey != nil && !isUsual {
+		// With host_key_checking off, Ansible puts StrictHostKeyChecking=no before the common arguments.
+		vars = append(vars, ansible.Variable{Name: ansible.HostKeyChecking.Variables[0], JSON: "true", Origin: "host_keys"})
 	}
-
-	// With host_key_checking off, Ansible puts StrictHostKeyChecking=no before the common arguments.
-	checking := ansible.Variable{Name: ansible.HostKeyChecking.Variables[0], JSON: "true", Origin: "host_keys"}
-	vars = append(vars, checking)
-	if c.shortPlugin() == "paramiko" || c.shortPlugin() == "paramiko_ssh" {
-		all.warnOfLostRoute(c.Plugin.Origin, "host_keys does not work with paramiko", "use the connection ssh")
-	}
-	return vars, err
+	all.warnOfConflicts(h, c, carrier)
+	return vars
 }
 
-// outranksCommonArgs reports whether an option about host keys reaches ssh before the common arguments do.
-func (c Connection) outranksCommonArgs() bool {
-	staysOff := c.KeyChecking.isInHostVars() && c.KeyChecking.Written.Name == ansible.HostKeyChecking.Variables[0] &&
-		!c.checksKeys()
-	return staysOff || c.SSHArgs.Sets("StrictHostKeyChecking", "UserKnownHostsFile", "HostKeyAlias")
+// guard fails a task whose route has been replaced by a play, a role or a file that cannot be read here. Ansible fills
+// in ansible_control_path before each connection, and has no other use for it once the arguments have a ControlPath.
+func guard(carrier string) string {
+	return "{{ '' if (" + carrier + " | string).startswith('" + argsMark + "') else undef(hint='" + carrier +
+		" is set where it replaces the bastion and the host key of tf-inventory; move those arguments to " +
+		"ansible_ssh_extra_args or to group_vars') }}"
 }
 
-func (all *Connections) warnOfLostRoute(origin, fault, remedy string) {
-	all.Findings.AddOnce(finding.New(finding.RouteOverridden, origin, fault, remedy).At(origin))
+// carrierFor falls back on ansible_ssh_common_args where ansible_ssh_args would not reach ssh, or would hide the user's.
+func (all *Connections) carrierFor(c Connection) carrier {
+	isTaken := !c.SSHArgs.canBeExtended() && !c.isOutranked() && c.CommonArgs.canBeExtended()
+	if isTaken || c.isParamiko() {
+		return carrier{ansible.SSHCommonArgs.Variables[0], c.CommonArgs}
+	}
+	return carrier{ansible.SSHArgs.Variables[0], c.SSHArgs}
 }
 
 // canBeExtended reports whether a host variable of the inventory can replace the setting and keep its content.
 func (s Setting) canBeExtended() bool {
-	return !s.isInHostVars() && !s.Written.IsVault()
+	return !s.isInHostVars() && (!s.Written.IsVault() || s.layer.Scope == ansible.EveryHost)
 }
 
-func (r *route) argsBefore(own Setting) (argsText, error) {
-	var args argsText
-	separator := ""
-	if r.jump != nil {
-		args, separator = r.jump.proxyCommand, " "
+// isOutranked reports whether the user's settings would undo a route that travels in the common arguments.
+func (c Connection) isOutranked() bool {
+	staysOff := c.KeyChecking.isInHostVars() && c.KeyChecking.Written.Name == ansible.HostKeyChecking.Variables[0] &&
+		!c.checksKeys()
+	undoesKey := staysOff || c.SSHArgs.Sets("StrictHostKeyChecking", "UserKnownHostsFile", "HostKeyAlias")
+	return c.SSHArgs.isInHostVars() && (c.HostKey != nil && undoesKey || c.SSHArgs.Sets("ControlPath"))
+}
+
+func (all *Connections) warnOfConflicts(h *inventory.Host, c Connection, carrier carrier) {
+	warn := func(origin, fault, remedy string) {
+		all.Findings.AddOnce(finding.New(finding.RouteOverridden, origin, fault, remedy).At(origin))
 	}
-	if r.hostKey != nil {
-		args.addLiteral(separator + shellwords.Join(r.hostKey.options))
+	if !carrier.own.canBeExtended() {
+		warn(carrier.own.Origin, "it leaves no place for the bastion and the host key of "+h.Name,
+			"move "+carrier.name+" to group_vars/, and do not encrypt it")
 	}
-	if own.Written.IsTemplate() {
-		args.addTemplate(" " + own.Written.Text())
-	} else if own.Text != "" {
-		args.addLiteral(" " + own.Text)
+	if c.HostKey != nil && c.isParamiko() {
+		warn(c.Plugin.Origin, "host_keys does not work with paramiko", "use the connection ssh")
 	}
-	return args, args.check()
+}
+
+// argsTemplate returns the value of the variable that carries a route.
+func (all *Connections) argsTemplate(c Connection, carrier carrier) string {
+	var j jinja
+	dir := all.files().socketDir
+	// Unfilled, the template must lead `ssh -O stop` to the socket. ssh then sees what is a comment to Jinja, and takes
+	// the rest for a command that it never runs.
+	j.WriteString(argsMark + "{#")
+	if unfilled := unfilledOptions(dir, c); isPlainText(unfilled) {
+		j.WriteString(unfilled)
+	}
+	j.WriteString(` -o "ProxyCommand=#}`)
+
+	all.setOwn(&j, carrier)
+	others := []string{"ansible_ssh_args", "ansible_ssh_common_args", "ansible_ssh_extra_args"}
+	for i, name := range others {
+		others[i] = name + " | d('')"
+		if name == carrier.name {
+			others[i] = "_own"
+		}
+	}
+	j.code("{%% set _args = %s %%}", strings.Join(others, " ~ ' ' ~ "))
+	j.controlPath(dir, c.routeID)
+	j.hostKey(c.HostKey, "_args")
+	if c.Jump != nil && !c.isParamiko() {
+		j.WriteString(c.Jump.template)
+	} else {
+		j.words(c.routeOptions()...)
+	}
+	j.WriteString(` {{ _own }}{#"#}`)
+	return j.String()
+}
+
+// unfilledOptions name the socket, and the ssh config that may have the port and the user in its name.
+func unfilledOptions(dir string, c Connection) string {
+	options := " -S '" + strings.Replace(dir, "~/", "${HOME}/", 1) + "/" + c.SocketName() + "'"
+	for _, option := range c.SSHArgs.options() {
+		if option.Flag == 'F' {
+			options += " -F '" + option.Value + "'"
+		}
+	}
+	return options
+}
+
+func isPlainText(options string) bool {
+	return !strings.Contains(options, "#") && strings.Count(options, "'")%2 == 0
+}
+
+// setOwn sets _own to the value that the carrier would have without the route.
+func (all *Connections) setOwn(j *jinja, carrier carrier) {
+	own := carrier.own
+	if own.hasJumpFlag() {
+		own = own.withoutRoute()
+	}
+	j.set("_own", own.asTemplate())
+	// Ansible's implicit localhost has the variables of `all`, from vaults and other inventories too.
+	isTemplate := own.Written.IsTemplate() && !own.Written.IsVault()
+	isShared := own.Written.Name == "" || own.layer.Scope == ansible.EveryHost && !isTemplate && !own.hasLostRoute
+	asksLocalhost := isShared && all.hasImplicitLocalhost()
+	if asksLocalhost {
+		j.code("{%% set _own = hostvars.localhost.%s | d(_own) or '' %%}", carrier.name)
+	}
+	for _, layer := range own.stronger {
+		for _, file := range layer.Unread {
+			isCovered := layer.Scope == ansible.OneHost || layer.Scope == ansible.EveryHost && asksLocalhost
+			if path, _ := filepath.Abs(file.Path); errors.Is(file.Err, ansible.ErrVault) && !isCovered {
+				j.code("{%% set _vault = lookup('file', %s, errors='ignore') or '' %%}", jinjaString(path))
+				j.code("{%% if '%[1]s' in _vault %%}{%% set _own = (_vault | from_yaml).%[1]s | d(_own) %%}{%% endif %%}",
+					carrier.name)
+			}
+		}
+	}
+}
+
+// hasImplicitLocalhost is false if a host of the inventory takes the place of Ansible's implicit localhost.
+func (all *Connections) hasImplicitLocalhost() bool {
+	isHost := func(name string) bool { return all.inv.Host(name) != nil }
+	return !slices.ContainsFunc([]string{"localhost", "127.0.0.1", "::1"}, isHost)
+}
+
+// hasJumpFlag reports whether the arguments have -J, which ssh refuses after a ProxyCommand.
+func (s Setting) hasJumpFlag() bool {
+	return s.isLeftover && slices.ContainsFunc(s.options(), func(o sshargs.Option) bool { return o.Flag == 'J' })
 }

@@ -2,7 +2,6 @@ package connect
 
 import (
 	"cmp"
-	"slices"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
@@ -25,8 +24,10 @@ type Setting struct {
 	layer ansible.Layer
 	// differsByHost is set for a template that read a variable which not every host shares.
 	differsByHost bool
-	// mayBeHidden is set if a file that cannot be read here may outrank the value.
-	mayBeHidden bool
+	// stronger are the layers that would outrank the value. Their unread files may do so.
+	stronger ansible.Layers
+	// isLeftover is set for ssh arguments whose route `bastion` replaces, and hasLostRoute once it is taken out.
+	isLeftover, hasLostRoute bool
 }
 
 // IsSet reports whether the value is the user's, and not a default.
@@ -52,8 +53,7 @@ func (all *Connections) settingsOf(h *inventory.Host) settings {
 // get takes the first of a setting's variables that is set, then the environment and ansible.cfg, and last the default.
 func (s settings) get(kind ansible.Setting) Setting {
 	v, place := s.layers.Lookup(kind.Variables...)
-	hasUnread := func(l ansible.Layer) bool { return len(l.Unread) > 0 }
-	setting := Setting{Text: kind.Default, mayBeHidden: slices.ContainsFunc(s.layers[place+1:], hasUnread)}
+	setting := Setting{Text: kind.Default, stronger: s.layers[place+1:]}
 	if place >= 0 {
 		setting.Written, setting.Origin, setting.layer = v, cmp.Or(v.Origin, v.Name), s.layers[place]
 		template := &template{settings: s}

@@ -1,0 +1,115 @@
+package connect
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"slices"
+	"strings"
+
+	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/sshargs"
+	"tf-inventory/inventory"
+)
+
+// Ansible names the socket of a shared connection by address, port and user alone. Two networks can have one address,
+// so here the name also stands for the machine and the route.
+
+// controlPathDir is Ansible's setting for the directory of the sockets.
+var controlPathDir = ansible.Setting{
+	Env: []string{"ANSIBLE_SSH_CONTROL_PATH_DIR"}, Keys: []string{"ssh_connection.control_path_dir"},
+}
+
+const (
+	defaultSocketDir = "~/.ansible/cp"
+	// A socket's path has 103 bytes on macOS, and ssh needs 17 of them for a temporary name. This leaves the name
+	// enough for a digest, a port and a user of 19 characters. In a longer directory, no connection is shared.
+	longestSocketDir = 49
+	digestLength     = 10
+)
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:])[:digestLength]
+}
+
+// identity tells a host's machine from all others, even where two states have the same names and ids.
+func identity(h *inventory.Host) string {
+	if h.Machine == nil {
+		return h.Name
+	}
+	return digest(h.Machine.Source.State.Lineage, h.Machine.KeyIdentity(), h.Title())
+}
+
+// routeID stands for a machine, the route to it, and the check of its key.
+func routeID(h *inventory.Host, c Connection) string {
+	parts := []string{identity(h), c.proxy}
+	if c.Jump != nil {
+		parts = append(parts, c.Jump.id)
+	}
+	if c.HostKey != nil {
+		parts = append(parts, c.HostKey.options...)
+	}
+	for _, s := range c.argSettings() {
+		parts = append(parts, s.Text, s.Written.JSON)
+	}
+	return digest(parts...)
+}
+
+// SocketName returns the file name for the host's shared connection, with ssh's tokens for the port and the user.
+// It is "" for a host that is left to Ansible's own name.
+func (c Connection) SocketName() string {
+	if c.routeID == "" {
+		return ""
+	}
+	return digest(c.routeID+c.Address.Text) + "-%p-%r"
+}
+
+// socketDir returns Ansible's directory for sockets, unless others may write to it or its path is too long.
+func socketDir(config ansible.Config) string {
+	dir := config.Get(controlPathDir).Text
+	info, err := os.Stat(dir)
+	isOpen := err == nil && info.Mode().Perm()&0o022 != 0
+	if dir == "" || !strings.ContainsAny(dir[:1], "/~") || strings.ContainsAny(dir, "$%") || isOpen ||
+		len(dir) > longestSocketDir {
+		return defaultSocketDir
+	}
+	return fromHome(dir)
+}
+
+// fromHome starts a path at ~ if it can, so that an export also serves another user.
+func fromHome(path string) string {
+	home, err := os.UserHomeDir()
+	if rest, isInside := strings.CutPrefix(path, home+"/"); err == nil && isInside {
+		return "~/" + rest
+	}
+	return path
+}
+
+// controlPath appends the value of ssh's ControlPath. It reads _args, and sets _dir, which is empty if nothing may be
+// shared. Ansible makes the directory only for a ControlPath of its own, so the template does.
+func (j *jinja) controlPath(dir, routeID string) {
+	j.code("{%% set _dir = %s | expanduser %%}", jinjaString(dir))
+	j.code("{%% if _dir is not directory %%}" +
+		"{%% set _ = lookup('pipe', 'mkdir -p -m 700 ' ~ _dir | quote, errors='ignore') %%}{%% endif %%}")
+	j.code("{%% if _dir is not directory or _dir | length > %d or _args is search('(?i)ControlPath.none') %%}"+
+		"{%% set _dir = '' %%}none{%% else %%}", longestSocketDir)
+	j.code("{%% set _name = ('%s' ~ ansible_ssh_host | d(ansible_host) | d('')) | hash('sha256') %%}", routeID)
+	j.code("{{ ('%%c%%s/%%s-%%%%p-%%%%r%%c' %% (34, _dir, _name[:%d], 34)) | quote }}{%% endif %%}", digestLength)
+}
+
+func isAboutSharing(o sshargs.Option) bool {
+	return o.Sets("ControlMaster") || o.Sets("ControlPersist") || o.Sets("ControlPath")
+}
+
+// persistence returns how long Ansible keeps a shared connection open, or "" if sharing is off.
+func (c Connection) persistence() string {
+	options := c.usersOptions()
+	isOff := func(keyword string) bool {
+		return slices.Contains([]string{"", "no", "false"}, strings.ToLower(sshargs.First(options, keyword)))
+	}
+	if isOff("ControlMaster") || isOff("ControlPersist") || sshargs.First(options, "ControlPath") == "none" {
+		return ""
+	}
+	return sshargs.First(options, "ControlPersist")
+}
