@@ -60,6 +60,8 @@ type Host struct {
 	Vars []ansible.Variable
 	// ConnectionVars make Ansible use the bastion and check the host key. The package connect writes them.
 	ConnectionVars []ansible.Variable
+	// Route says in a few words what the ConnectionVars do.
+	Route string
 	// Groups are those that list the host itself, in the order that they were found.
 	Groups []*Group
 	// SelectedBy has the config's groups whose `hosts` pattern selects the host.

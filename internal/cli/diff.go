@@ -20,6 +20,7 @@ import (
 func (c *command) diff(ctx context.Context) error {
 	kind := kindOfOther(c.operand)
 	request := c.request()
+	request.IsForExport = true // The other side may be one.
 	var input bytes.Buffer
 	switch kind {
 	case otherConfig:

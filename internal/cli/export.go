@@ -18,7 +18,9 @@ import (
 
 func (c *command) export(ctx context.Context) error {
 	format := output.FormatNamed(c.operand)
-	loaded, err := load.Inventory(ctx, c.request())
+	request := c.request()
+	request.IsForExport = true
+	loaded, err := load.Inventory(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -41,13 +41,11 @@ func (c twoInventories) changes() []Change {
 // compareHostVars compares the variables that a host has in a play.
 func (c twoInventories) compareHostVars(old, next *host) []Field {
 	was, is := c.before.Layers(old.built).Merged(), c.after.Layers(next.built).Merged()
-	// The variables for ssh hold the machine's id and address. A plan that lacks one of them cannot tell the variables,
-	// and for a recreated machine they would only repeat that it is another.
-	if !isRecreated(old, next) && !isUnknown(next.address) {
-		was = ansible.Merge(was, old.built.ConnectionVars)
-		is = ansible.Merge(is, next.built.ConnectionVars)
-	}
 	var fields []Field
+	// A plan that lacks a machine's address cannot tell its route.
+	if old.built.Route != next.built.Route && !isRecreated(old, next) && !isUnknown(next.address) {
+		fields = append(fields, variableField("route", old.built.Route, next.built.Route))
+	}
 	for _, v := range pairVars(was, is) {
 		// What the host has from `all` is reported once, for that group.
 		wasForAll, _ := ansible.Find(c.before.Vars, v.name)

@@ -17,23 +17,21 @@ import (
 // argumentVars hold the ssh arguments in which a static inventory may have its route.
 var argumentVars = []string{"ansible_ssh_common_args", "ansible_ssh_extra_args"}
 
-// connectsAlike reports whether the ssh arguments of both sides come to the same, although `bastion` and `host_keys`
-// spell theirs in a way of their own.
+// isExportOf reports whether a file has a host's route as an export writes it.
+func isExportOf(h *inventory.Host, theirs []ansible.Variable) bool {
+	return len(h.ConnectionVars) > 0 && slices.ContainsFunc(theirs, connect.CarriesRoute)
+}
+
+// connectsAlike reports whether a file's own route comes to the same as `bastion`.
 func (c *WithFile) connectsAlike(h *inventory.Host, ours, theirs []ansible.Variable) bool {
-	var ownArgs, fullArgs, theirArgs []string
+	var ownArgs, theirArgs []string
 	for _, name := range argumentVars {
 		if v, isSet := ansible.Find(ours, name); isSet {
 			ownArgs = append(ownArgs, v.Text())
 		}
-		if v, isSet := ansible.Find(slices.Concat(h.ConnectionVars, ours), name); isSet {
-			fullArgs = append(fullArgs, v.Text())
-		}
 		if v, isSet := ansible.Find(theirs, name); isSet {
 			theirArgs = append(theirArgs, v.Text())
 		}
-	}
-	if slices.Equal(fullArgs, theirArgs) && !slices.Equal(fullArgs, ownArgs) {
-		return true // The file is an export.
 	}
 	hop, rest := sshargs.CutHop(strings.Join(theirArgs, " "))
 	if hop == nil {

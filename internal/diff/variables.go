@@ -17,7 +17,9 @@ func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host) []Field 
 	ours := c.inv.Layers(h).Merged()
 	theirs := c.file.EffectiveVars(partner)
 	isSettled := map[string]bool{"ansible_host": true} // Changes compares the address.
-	if c.connectsAlike(h, ours, theirs) {
+	if isExportOf(h, theirs) {
+		ours = ansible.Merge(ours, h.ConnectionVars)
+	} else if c.connectsAlike(h, ours, theirs) {
 		for _, name := range argumentVars {
 			isSettled[name] = true
 		}

@@ -41,19 +41,19 @@ func SSHConfig(w *bufio.Writer, inv *inventory.Inventory, connections *connect.C
 					write(jump)
 				}
 			}
-			// The bastion outranks a route in the user's arguments.
-			entry.lines = slices.DeleteFunc(entry.lines, isRoute)
 			entry.lines = append(entry.lines, "ProxyJump "+aliases[c.Jump])
+		}
+		if name := c.SocketName(); name != "" {
+			// The user's own ControlPath goes by the address, which another network may have too.
+			entry.lines = slices.DeleteFunc(entry.lines, func(line string) bool { return sets(line, "ControlPath") })
+			entry.lines = append(entry.lines, "ControlPath ~/.ssh/tf-"+name)
 		}
 		write(entry)
 	}
 	return leftOut
 }
 
-func isRoute(line string) bool {
-	option := sshargs.Option{Flag: 'o', Value: line}
-	return option.Sets("ProxyCommand") || option.Sets("ProxyJump")
-}
+func sets(line, keyword string) bool { return sshargs.Option{Flag: 'o', Value: line}.Sets(keyword) }
 
 type sshEntry struct {
 	name           string
@@ -119,6 +119,7 @@ func newEntry(name, address string, ssh login) sshEntry {
 		startsBlock := option.Sets("Host") || option.Sets("Match") || option.Sets("Include")
 		switch {
 		case option.Flag == 'F' && option.Value == os.DevNull:
+		case option.Value == connect.IgnoreUnknown: // In a file, it would hide faults in the rest of the user's config.
 		case option.Flag == 'o':
 			// What follows -o is in the format of a config line already.
 			add(keyword, option.Value, yamldoc.IsBareWord(keyword) && !startsBlock)

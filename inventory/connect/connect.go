@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"tf-inventory/internal/ansible"
@@ -110,7 +111,7 @@ func Plan(inv *inventory.Inventory, config Config) (*Connections, error) {
 		if c.HostKey != nil || behind[h] || atOneEndpoint[h] || c.mayHaveOwnRoute() {
 			c.routeID = routeID(h, c)
 			all.routes[h.Name] = route{jump: c.Jump, hostKey: c.HostKey, proxy: c.proxy, id: c.routeID}
-			h.ConnectionVars = all.varsFor(h, c)
+			h.ConnectionVars, h.Route = all.varsFor(h, c), all.summary(c)
 		}
 	}
 	return all, nil
@@ -158,6 +159,20 @@ func (all *Connections) proxyOfBastion(c Connection) string {
 	return noProxy
 }
 
+// summary says what `bastion` and `host_keys` add to a connection.
+func (all *Connections) summary(c Connection) string {
+	var parts []string
+	if c.Jump != nil {
+		parts = append(parts, strings.TrimSpace("through "+c.Jump.String()+" "+all.config.Bastion.SSHArgs))
+	} else if c.proxy == noRoute {
+		parts = append(parts, "no usable bastion")
+	}
+	if c.HostKey != nil {
+		parts = append(parts, "host_keys: "+all.config.HostKeys)
+	}
+	return strings.Join(parts, ", ")
+}
+
 // usePrivateAddress gives a host behind a bastion its private address, unless the user has chosen which one it gets.
 func (all *Connections) usePrivateAddress(h *inventory.Host) {
 	isAuto := cmp.Or(all.inv.Config.Connect, "auto") == "auto"
@@ -170,7 +185,9 @@ func (all *Connections) usePrivateAddress(h *inventory.Host) {
 }
 
 // LacksRoute reports whether a host is behind a bastion that cannot be used.
-func (all *Connections) LacksRoute(h *inventory.Host) bool { return all.routes[h.Name].proxy == noRoute }
+func (all *Connections) LacksRoute(h *inventory.Host) bool {
+	return all.routes[h.Name].proxy == noRoute
+}
 
 // JumpOf returns the bastion that a host is reached through, or nil.
 func (all *Connections) JumpOf(h *inventory.Host) *Jump { return all.routes[h.Name].jump }

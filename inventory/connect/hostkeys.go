@@ -90,11 +90,15 @@ func newHostKey(mode string, h *inventory.Host, c Connection) *HostKey {
 		add("KnownHostsCommand=/bin/echo %H " + shortest)
 	} else if mode == "pin" && key.Alias != "" {
 		key.asksAddress = true
-		add("IgnoreUnknown=*") // OpenSSH has KnownHostsCommand since 8.5.
+		add(IgnoreUnknown)
 		add("KnownHostsCommand=" + key.addressKeysCommand(c))
 	}
 	return key
 }
+
+// IgnoreUnknown is the option that lets OpenSSH before 8.5 pass over KnownHostsCommand. It names no keyword, since it
+// takes the place of the user's own list.
+const IgnoreUnknown = "IgnoreUnknown=*"
 
 const usualKnownHosts = "~/.ssh/known_hosts"
 

@@ -57,6 +57,18 @@ func (j *Jump) Destination() string {
 	return j.User + "@" + j.Address
 }
 
+// String returns the destination with the port and the key, for people.
+func (j *Jump) String() string {
+	text := j.Destination()
+	if j.Port != "" {
+		text += " port " + j.Port
+	}
+	if j.KeyFile != "" {
+		text += " key " + j.KeyFile
+	}
+	return text
+}
+
 // newJump connects to the bastion as Ansible itself would, except where the config says otherwise.
 func (all *Connections) newJump(bastion *inventory.Host, address string) (*Jump, error) {
 	config := all.config.Bastion

@@ -21,6 +21,11 @@ const argsMark = "-oControlPath="
 
 const controlPathVar = "ansible_control_path"
 
+// CarriesRoute reports whether a variable is one that was written here, as in an export.
+func CarriesRoute(v ansible.Variable) bool {
+	return strings.HasPrefix(v.Text(), argsMark) || v.Name == controlPathVar && strings.HasSuffix(v.Text(), "-%%p-%%r")
+}
+
 // carrier is the variable that carries a route, with the user's own value for it.
 type carrier struct {
 	name string

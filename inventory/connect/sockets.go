@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"os"
@@ -38,7 +39,7 @@ func identity(h *inventory.Host) string {
 	if h.Machine == nil {
 		return h.Name
 	}
-	return digest(h.Machine.Source.State.Lineage, h.Machine.KeyIdentity(), h.Title())
+	return digest(h.Machine.Source.State.Lineage, cmp.Or(h.Machine.KeyIdentity(), h.Title()))
 }
 
 // routeID stands for a machine, the route to it, and the check of its key.

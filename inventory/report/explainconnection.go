@@ -44,19 +44,15 @@ func explainConnection(c connect.Connection) []Cause {
 	for _, unknown := range slices.Compact(c.Unknowns) {
 		causes = append(causes, Cause{Subject: "unknown", Value: unknown.Subject, Failed: true})
 	}
+	for _, path := range c.Vaults {
+		causes = append(causes, Cause{Subject: "not read", Value: path, Because: "only Ansible can open a vault"})
+	}
 	return causes
 }
 
 func explainRoute(c connect.Connection) Cause {
 	if c.Jump != nil {
-		through := c.Jump.Destination()
-		if c.Jump.Port != "" {
-			through += " port " + c.Jump.Port
-		}
-		if c.Jump.KeyFile != "" {
-			through += " key " + c.Jump.KeyFile
-		}
-		return Cause{Subject: "route", Value: "through " + through, Because: "bastion " + c.Jump.Host}
+		return Cause{Subject: "route", Value: "through " + c.Jump.String(), Because: "bastion " + c.Jump.Host}
 	}
 	for _, own := range []connect.Setting{c.SSHArgs, c.CommonArgs, c.ExtraArgs} {
 		if own.Sets("ProxyCommand", "ProxyJump") {

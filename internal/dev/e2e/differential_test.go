@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"tf-inventory/internal/dev/testenv"
@@ -88,7 +87,6 @@ func (s *sandbox) scatterSettings(r *rand.Rand, extraConfig string) (hosts []str
 		pick(r, "", "private_key_file = cfg.key\n")+pick(r, "", "host_key_checking = False\n")+"[ssh_connection]\n"+
 		pick(r, "", "ssh_common_args = -o ServerAliveCountMax=7\n  -o ServerAliveInterval=901\n")+
 		pick(r, "", "ssh_args = \"-C -o ServerAliveCountMax=8\"\n"))
-	s.env = slices.DeleteFunc(s.env, func(entry string) bool { return strings.HasPrefix(entry, "ANSIBLE_SSH_ARGS=") })
 	s.setenv(pick(r, "A=", "ANSIBLE_REMOTE_USER=env"), pick(r, "A=", "ANSIBLE_SSH_EXTRA_ARGS=-o ServerAliveCountMax=9"))
 	return hosts
 }

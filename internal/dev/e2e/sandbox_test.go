@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -16,6 +17,8 @@ type sandbox struct {
 	*testing.T
 	dir, home, bin string
 	env            []string
+	// sockets is the directory of Ansible's shared connections.
+	sockets string
 }
 
 func newSandbox(t *testing.T) *sandbox {
@@ -67,8 +70,34 @@ func (s *sandbox) installAnsibleFrom(dir string) {
 	// Each Ansible's modules run on its own Python.
 	python := testenv.Ansible{Dir: dir}.Python(s)
 	s.setenv("ANSIBLE_PYTHON_INTERPRETER="+python, "ANSIBLE_REMOTE_TMP="+filepath.Join(s.home, "remote"))
-	// Without a control master, no ssh outlives the test.
-	s.setenv("ANSIBLE_PIPELINING=true", "ANSIBLE_SSH_ARGS=-o ControlMaster=no")
+	// The path of the sandbox's home is too long for a socket.
+	sockets, err := os.MkdirTemp("/tmp", "cp")
+	s.must(err)
+	s.sockets = sockets
+	s.setenv("ANSIBLE_PIPELINING=true", "ANSIBLE_SSH_CONTROL_PATH_DIR="+sockets)
+	s.Cleanup(func() {
+		s.hangUp()
+		os.RemoveAll(sockets)
+	})
+}
+
+// hangUp closes the connections that Ansible has left open.
+func (s *sandbox) hangUp() {
+	for _, socket := range s.openSockets() {
+		_ = exec.Command("ssh", "-F", os.DevNull, "-S", socket, "-O", "exit", "127.0.0.1").Run()
+	}
+}
+
+func (s *sandbox) openSockets() (paths []string) {
+	for _, dir := range []string{s.sockets, filepath.Join(s.home, ".ansible/cp")} {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if entry.Type() == os.ModeSocket {
+				paths = append(paths, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return paths
 }
 
 func (s *sandbox) installAnsible() {
