@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/shellwords"
@@ -27,7 +29,7 @@ type Connection struct {
 	HostKey *HostKey
 	// Unknowns names each file and each template that only Ansible can read, for the host and for its bastion.
 	Unknowns finding.List
-	// Vaults are the host's encrypted files. They are no Unknowns, since most hold nothing about ssh.
+	// Vaults are the encrypted files of the host and its bastion. They are no Unknowns, since most hold nothing about ssh.
 	Vaults []string
 
 	// proxy and routeID are those of the host's route.
@@ -46,6 +48,7 @@ func (all *Connections) Of(h *inventory.Host) Connection {
 	}
 	if c.Jump != nil {
 		c.Unknowns.Add(c.Jump.unknowns...)
+		c.Vaults = lo.Union(c.Vaults, c.Jump.vaults)
 	}
 	return c
 }

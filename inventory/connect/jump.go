@@ -28,6 +28,7 @@ type Jump struct {
 	Login Login
 
 	unknowns finding.List
+	vaults   []string
 	// id stands for the bastion's machine and address.
 	id string
 	// template makes the ssh option for the jump in Ansible.
@@ -40,11 +41,8 @@ func (j *Jump) Options() []string {
 	if j.Port != "" {
 		options = append(options, "-p", j.Port)
 	}
-	if strings.Contains(j.KeyFile, "%") {
-		// With -i, ssh checks the path as it is written and then expands tokens in it, so no spelling would work.
+	if j.KeyFile != "" {
 		options = append(options, "-o", `IdentityFile="`+escapeTokens(j.KeyFile)+`"`)
-	} else if j.KeyFile != "" {
-		options = append(options, "-i", j.KeyFile)
 	}
 	return append(options, j.Args...)
 }
@@ -85,9 +83,16 @@ func (all *Connections) newJump(bastion *inventory.Host, address string) (*Jump,
 		Host: bastion.Name, Address: address, User: c.User.Text, Port: c.Port.Text, KeyFile: c.KeyFile.Text,
 		Args: slices.Concat(c.keyOptions(), own, c.unsharedArgs(), c.laxOptions(), c.CommonArgs.words(),
 			c.ExtraArgs.words()),
-		unknowns: c.Unknowns, id: digest(identity(bastion), address),
+		unknowns: c.Unknowns, vaults: c.Vaults, id: digest(identity(bastion), address),
 	}
 	hop := all.hopOf(bastion, c, own)
+	// ssh_args come before the options that Ansible makes of the user and the port.
+	if user := strings.Trim(sshargs.First(c.SSHArgs.options(), "User"), `"`); user != "" && !c.SSHArgs.IsUnknown {
+		j.User, hop.user = user, asText(user)
+	}
+	if port := sshargs.First(c.SSHArgs.options(), "Port"); port != "" && !c.SSHArgs.IsUnknown {
+		j.Port, hop.port = port, asText(port)
+	}
 	port := ""
 	if config.Port != 0 {
 		port = strconv.Itoa(config.Port)

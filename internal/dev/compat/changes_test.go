@@ -15,6 +15,12 @@ import (
 //	{commands: `^bastion.* --list`, ignore: ` -o ControlPath=\S+`},
 //	{commands: `^live-off.yml --(list|export)`, exit: new(1), ignore: everything},
 var changes = []change{
+	// The route is in ansible_ssh_args, and leaves ansible_ssh_common_args to the user.
+	{commands: routed + ` --(list|host)`, ignore: `,"(` + routeVariables + `)":("(\\.|[^"\\])*"|true)`},
+	{commands: routed + ` --export yaml`, ignore: `(?m)^      (` + routeVariables + `): .*\n`},
+	{commands: routed + ` --export ini`, ignore: `(?m) (` + routeVariables + `)=.*$`},
+	// The ssh config keeps the sockets of two machines apart, and `pin` counts a key that is known for the address.
+	{commands: routed + ` --export ssh-config`, ignore: `(?m)^  (ControlPath ~/.ssh/tf-|KnownHostsCommand=/bin/sh ).*\n`},
 	// What every run warns of fails --check. These were advice there.
 	{commands: `^((keys-)?clouds|cloud-terraform|bastion-sources).yml --check`, exit: new(2), ignore: everything},
 	// Every run warns of the hosts that have no address, in one finding.
@@ -31,6 +37,11 @@ var changes = []change{
 	// Only a group that scales by itself draws members_will_change.
 	{commands: `^live-off.yml --check --json`, ignore: `(?s)"advice": ?\[.*\]`},
 }
+
+const (
+	routed         = `^(.*bastion.*|keys-.*|sources|site/.*).yml`
+	routeVariables = `ansible_(ssh_args|ssh_common_args|control_path|ssh_host_key_checking)`
+)
 
 // upgradeSteps has the line that CHANGELOG.md asks for in each config that is an error now. With it, the config must
 // give what the release gave.

@@ -64,8 +64,8 @@ func TestOwnSSHArgumentsAreKept(t *testing.T) {
 			s.contains(s.read(file), servers.bastion.Address, servers.app.Address)
 		}
 		s.writeSite(servers, bastion)
-		refusal := s.exits(4, "ansible", "-i", configName, "app", "-m", "raw", "-a", "true")
-		s.contains(refusal, "Host key verification failed")
+		s.exits(4, "ansible", "-i", configName, "app", "-m", "raw", "-a", "true")
+		s.contains(s.exits(255, "tf-inventory", "--ssh", "app", "--", "true"), "Host key verification failed")
 
 		s.writeSite(servers, bastion+"vars:\n  ansible_ssh_common_args: "+s.json(arguments("from vars"))+"\n")
 		bothHopsUsed("from vars")

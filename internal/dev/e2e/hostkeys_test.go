@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"tf-inventory/internal/dev/testenv"
@@ -93,8 +94,10 @@ func TestTheHopLeavesAVaultToAnsible(t *testing.T) {
 					)
 				}
 				s.reachesApp(servers)
-				s.contains(s.exits(0, "tf-inventory", "--check"), file)
-				s.contains(s.exits(2, "tf-inventory", "--wait=8s", "--limit", "app"), file, "Permission denied")
+				s.contains(s.exits(0, "tf-inventory", "--explain=gate"), file)
+				// Most encrypted files hold nothing about ssh, so they draw no advice.
+				equal(s, "advice", strings.Contains(s.exits(0, "tf-inventory", "--check"), file), name == "a value")
+				s.contains(s.exits(2, "tf-inventory", "--wait=8s", "--limit", "app"), "Permission denied")
 			})
 		})
 	}
