@@ -9,6 +9,8 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/hostaddr"
 	"tf-inventory/internal/load"
@@ -17,6 +19,9 @@ import (
 	"tf-inventory/inventory"
 	"tf-inventory/inventory/connect"
 )
+
+// sshFailed is the exit status of an ssh that could not connect or log in.
+const sshFailed = 255
 
 // ssh runs ssh with the options that Ansible would give it.
 func (c *command) ssh(ctx context.Context) error {
@@ -57,6 +62,9 @@ func (c *command) ssh(ctx context.Context) error {
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // This lets ssh restore the terminal.
 	err = cmd.Run()
 	if exit, hasRun := errors.AsType[*exec.ExitError](err); hasRun && exit.ExitCode() > 0 {
+		if exit.ExitCode() == sshFailed {
+			c.warnOfVaults(connection.Vaults)
+		}
 		return exitStatus(exit.ExitCode())
 	}
 	if errors.Is(err, exec.ErrNotFound) {
@@ -99,6 +107,13 @@ func addressForSSH(all *connect.Connections, h *inventory.Host, c connect.Connec
 		return "", fmt.Errorf("the bastion cannot be used, so the way to %s is not known\nmend it first", h.Name)
 	}
 	return address, nil
+}
+
+// warnOfVaults is called only after a failure to connect, since most encrypted files hold nothing about ssh.
+func (c *command) warnOfVaults(files []string) {
+	if len(files) > 0 {
+		c.warn("only Ansible can read connection settings in " + finding.FirstFew(lo.Uniq(files), 5))
+	}
 }
 
 // checkSettings is for a mode that connects without Ansible. It fails on a file that is past a limit, and warns of what

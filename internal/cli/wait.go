@@ -83,6 +83,11 @@ func (c *command) suggestRemedies(loaded *load.Result, silent []*wait.Target) {
 		fmt.Fprintln(c.out, "The host's /var/log/cloud-init-output.log says more. --until login ignores cloud-init.")
 		return
 	}
+	var vaults []string
+	for _, t := range silent {
+		vaults = append(vaults, loaded.Connections.Of(loaded.Inventory.Host(t.Name)).Vaults...)
+	}
+	c.warnOfVaults(vaults)
 	if has(wait.ErrLoginRefused) {
 		fmt.Fprintln(c.out, "If a play or a vault names the user or the key, give them with -u and --private-key.")
 	}

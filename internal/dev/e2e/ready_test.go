@@ -153,6 +153,8 @@ func TestWaitReadsKnownHostsAsSSHDoes(t *testing.T) {
 		{"strict", "@cert-authority * " + stranger, "is not known"},
 		{"pin", "@cert-authority * " + stranger, ""},
 		{"pin", "@revoked * " + app.HostKey, "is revoked"},
+		{"pin", "@revoked " + address + app.HostKey, "is revoked"},
+		{"pin", address + stranger, "has changed"},
 		{"pin", "not a line of known_hosts\n" + address + app.HostKey, ""},
 	} {
 		s.writeMachines("host_keys: "+c.policy+"\n", publicMachine("app", app))
@@ -195,4 +197,30 @@ func TestWaitAndSSHTakeAnsiblesFlags(t *testing.T) {
 	user, keyFile := "--user="+s.login(), "--private-key=deploy"
 	s.contains(s.run("tf-inventory", "--wait=1m", user, keyFile), "ready: 2 hosts")
 	equal(s, "HOME", s.run("tf-inventory", "--ssh", "app", user, keyFile, "--", "echo $HOME"), servers.app.Home+"\n")
+}
+
+func TestWaitAndSSHReuseNoConnectionToTheAddress(t *testing.T) {
+	s := newSandbox(t)
+	key := s.installSSH()
+	other := testenv.NewSSHD(t, key).Start(t)
+	sockets, err := os.MkdirTemp("", "cp")
+	s.must(err)
+	t.Cleanup(func() { _ = os.RemoveAll(sockets) })
+	// This connection stands for one to another network's machine at the same address.
+	master := s.start("ssh", "-NM", "-S", sockets+"/s", "-o", "StrictHostKeyChecking=no", "-p", fmt.Sprint(other.Port),
+		other.Address)
+	master.until("it has logged in", func() bool { return s.try("ssh", "-S", sockets+"/s", "-Ocheck", "x").Exit == 0 })
+	s.cloudInitRuns(other, "echo status: error")
+	s.write("ansible.cfg", "[ssh_connection]\nssh_args = -o ControlMaster=auto -o ControlPath="+sockets+"/s\n")
+
+	servers := site{testenv.NewSSHD(t, key).Start(t), testenv.NewSSHD(t, key, onlyThroughBastion).Start(t)}
+	ownRoute := fmt.Sprintf("vars:\n  ansible_ssh_common_args: -o ProxyJump=%s:%d\n",
+		servers.bastion.Address, servers.bastion.Port)
+	s.write(s.home+"/.ssh/config", s.read(s.home+"/.ssh/config")+"StrictHostKeyChecking accept-new\n")
+	leftover := "vars:\n  ansible_ssh_common_args: -o ProxyCommand=false\n"
+	for _, config := range []string{"bastion: gate\n", "bastion: gate\n" + pinned + leftover, ownRoute, pinned + ownRoute} {
+		s.writeSite(servers, config)
+		s.contains(s.exits(0, "tf-inventory", "--wait=1m"), "ready: 2 hosts")
+		s.contains(s.exits(0, "tf-inventory", "--ssh", "app", "--", "echo $HOME"), servers.app.Home)
+	}
 }
