@@ -42,6 +42,10 @@ func randomProject(seed uint64) project {
 // randomMachines adds a plain resource, one with a count, one with keys, or a module with a count.
 func randomMachines(w *world, resource string, kind, size int, hasZones bool) (machines []machine) {
 	for i := range size {
+		// A count loses its last machine, but any key can go.
+		if kind == 2 && w.size < 0 {
+			i++
+		}
 		address := []string{
 			resource, fmt.Sprintf("%s[%d]", resource, i), fmt.Sprintf(`%s["k%d"]`, resource, i),
 			fmt.Sprintf("module.%s[%d].this", resource, i),
@@ -71,6 +75,30 @@ func TestRandomProjectsStayExactWhenTheyGrowAndShrink(t *testing.T) {
 			if found := differences(t, result, p, old); found != "" {
 				t.Fatalf("seed %d with %+d machines:\n%s\n%s", seed, change, found, result.Text)
 			}
+		}
+	}
+}
+
+func TestANewResourceChangesNoGroupOfARandomProject(t *testing.T) {
+	groupsOf := func(result *adopt.Result, p adopt.Project) (text string) {
+		for _, g := range build(t, result, p).Inventory.Groups {
+			text += fmt.Sprintln(g.Name, inventory.HostNames(g.Hosts))
+		}
+		return text
+	}
+	for seed := range uint64(200) {
+		p, old := randomProject(seed).at(t, 0, 0)
+		result, err := adopt.From(p, old)
+		must(t, err)
+		// Its machines have the labels, the zones and the start of the name that others have.
+		grown, _ := project(func(w *world) string {
+			text := randomProject(seed)(w)
+			w.counted("module.ledger.this", 2, "zone", "zone-0", "labels", object{"env": "prod"})
+			w.vm("ledger", "web-ledger", "zone", "zone-1", "labels", object{"env": "prod"})
+			return text
+		}).at(t, 0, 0)
+		if before, after := groupsOf(result, p), groupsOf(result, grown); before != after {
+			t.Fatalf("seed %d:\n%s\nbecame\n%s\n%s", seed, before, after, result.Text)
 		}
 	}
 }
