@@ -33,6 +33,7 @@ bench: build
 	go run ./internal/dev/bench -peer '$(PEER)' -only '$(ONLY)'
 	case ',$(ONLY),' in ,,|*,wait,*) go test ./internal/wait -run '^$$' -bench Fleet -benchtime 1x -timeout 30m;; esac
 	case ',$(ONLY),' in ,,|*,vars,*) go test ./internal/ansible -run '^$$' -bench LargeGroupVars;; esac
+	case ',$(ONLY),' in ,,|*,adopt,*) go test ./internal/adopt -run '^$$' -bench .;; esac
 
 # PLATFORMS, such as linux/amd64, narrows the build. DOWNLOAD_URL is where the Homebrew formula finds the archives.
 dist:

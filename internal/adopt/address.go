@@ -26,6 +26,9 @@ func (a *adoption) chooseAddresses(vars *variables, behind map[*infer.Machine]bo
 	for _, m := range a.fleet.kept {
 		h := a.fleet.hostOf[m]
 		vars.ofHost[h] = without(vars.ofHost[h], addressVar)
+		if a.losesAddressOfGroup(h) {
+			continue
+		}
 		own, isSet := ansible.Find(a.old.EffectiveVars(h), addressVar)
 		if !isSet {
 			own.JSON = rawjson.Quote(addressOf(h))
@@ -48,6 +51,31 @@ func (a *adoption) chooseAddresses(vars *variables, behind map[*infer.Machine]bo
 		h := a.fleet.hostOf[m]
 		vars.ofHost[h] = slices.Insert(vars.ofHost[h], 0, ansible.Variable{Name: addressVar, JSON: json})
 	}
+}
+
+// takeAddressesFromHostVars lets an address in host_vars/ say which machine a host is. The config gives the same
+// address, so that it follows the state once the line is removed.
+func (a *adoption) takeAddressesFromHostVars() {
+	for _, h := range a.old.Hosts() {
+		if v, place := a.old.Layers(h, a.varsDirs...).Strongest(addressVar); place >= 0 && !v.IsTemplate() {
+			h.Address = cmp.Or(h.Address, v.Text())
+		}
+	}
+}
+
+// losesAddressOfGroup reports whether group_vars/ gives a machine its address, as with "{{ inventory_hostname }}.lan".
+func (a *adoption) losesAddressOfGroup(h *static.Host) bool {
+	layers := a.old.Layers(h, a.varsDirs...)
+	v, place := layers.Strongest(addressVar)
+	if place < 0 || !layers[place].IsFile || layers[place].Scope == ansible.OneHost {
+		return false
+	}
+	if !a.isReported[v.Origin] {
+		a.isReported[v.Origin] = true
+		a.warnOfLoss(v.Origin+" sets "+addressVar+", which each machine's own address now outranks",
+			"if the playbooks need that value, set it under `compose`")
+	}
+	return true
 }
 
 func (a *adoption) addressKinds(behind map[*infer.Machine]bool) []addressKind {

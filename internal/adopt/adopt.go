@@ -50,7 +50,7 @@ type adoption struct {
 	// varsDirs has the group_vars/ and host_vars/ that Ansible reads beside the inventory and the playbooks.
 	varsDirs []*ansible.VarsDir
 	settings ansible.Config
-	// isReported has the origins of the routes that the result already speaks of.
+	// isReported has the origins of the routes and addresses that the result already speaks of.
 	isReported map[string]bool
 	// missed has what a machine that is added after another will not get, by that other one's address.
 	missed map[string][]string
@@ -73,6 +73,7 @@ func From(p Project, old *Old) (*Result, error) {
 	}
 
 	a.splitLogins()
+	a.takeAddressesFromHostVars()
 
 	// fleet.go: which machine each host is.
 	if err := a.findFleet(); err != nil {

@@ -358,6 +358,10 @@ func TestWhatIsNotCarriedOverIsSaid(t *testing.T) {
 			return lines("a ansible_host=ops@$public\n[g]\nb ansible_host=ops@$public\n", w.vm("a", "a")) +
 				"[g:vars]\nansible_user=root\n"
 		}, []string{`ansible_user: "'ops'"`, "ansible_user: root", "not @", "not changed"}},
+		{"an empty group", func(w *world) string { return hosts(w.vm("a", "a")) + "[idle]\n" },
+			[]string{"empty today, until it has a `when`: idle"}},
+		{"a file that lacks the newest machine", func(w *world) string { return hosts(w.counted("n", 3)[:2]...) },
+			[]string{"so the config leaves out n-2"}},
 		{"machines with roles of their own", func(w *world) string {
 			n := w.counted("n", 3)
 			return "[db]\n" + hosts(n[0]) + "[web]\n" + hosts(n[1]) + "[cache]\n" + hosts(n[2])

@@ -31,7 +31,7 @@ func randomProject(seed uint64) project {
 				text += "[" + resource + "_lead]\n" + rendered[0] + "[" + resource + "_rest]\n" + strings.Join(rendered[1:], "")
 			case grouping == 1:
 				text += "[monitored]\n" + strings.Join(rendered, "")
-			case grouping == 2:
+			case grouping == 2 && kind != 2: // A value that reads a removed key is an error, as it is in Terraform.
 				text += "[" + resource + "_servers:vars]\nfirst=" + machines[0].private + "\n"
 			}
 		}

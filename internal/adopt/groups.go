@@ -11,17 +11,21 @@ import (
 	"tf-inventory/groups"
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible/static"
+	"tf-inventory/internal/finding"
 	"tf-inventory/inventory"
 )
 
 // describeGroups gives each group of the old inventory a rule for its hosts, and their order.
 func (a *adoption) describeGroups() {
 	defaults := a.keepDefaultGroups()
+	var empty []string
 	for _, g := range a.ownGroups() {
 		entry := a.draft.group(g.Name)
 		entry.children = g.Children
 		machines := a.machinesAmong(g.Hosts)
 		switch {
+		case len(g.Hosts)+len(g.Children) == 0:
+			empty = append(empty, g.Name)
 		case slices.Equal(g.Hosts, defaults[g.Name]):
 			entry.isDefault = len(g.Hosts) > 0
 		case len(machines) == 0:
@@ -33,6 +37,10 @@ func (a *adoption) describeGroups() {
 		default:
 			a.describeGroup(entry, g.Hosts)
 		}
+	}
+	if len(empty) > 0 {
+		a.result.Limits = append(a.result.Limits,
+			"no machine joins a group that is empty today, until it has a `when`: "+finding.FirstFew(empty, 6))
 	}
 	a.keepOrderOfAll()
 	for _, m := range a.solver.Undecided() {

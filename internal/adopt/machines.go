@@ -21,9 +21,16 @@ func (a *adoption) chooseMachines() {
 	}
 	conditions := infer.NewConditions(f.all, f.values)
 	keptBlocks := lo.Keyify(lo.Map(f.kept, func(m *infer.Machine, _ int) string { return m.Block() }))
-	single, whole := lo.FilterReject(leftOut, func(m *infer.Machine, _ int) bool { return lo.HasKey(keptBlocks, m.Block()) })
-	names := lo.Map(leftOut, func(m *infer.Machine, _ int) string { return f.built[m].Name })
-	lacks := "not in " + a.old.Name + ": " + finding.FirstFew(names, 6)
+	hasKeptSibling := func(m *infer.Machine, _ int) bool { return lo.HasKey(keptBlocks, m.Block()) }
+	single, whole := lo.FilterReject(leftOut, hasKeptSibling)
+	namesOf := func(machines []*infer.Machine) string {
+		return finding.FirstFew(lo.Map(machines, func(m *infer.Machine, _ int) string { return f.built[m].Name }), 6)
+	}
+	lacks := "not in " + a.old.Name + ": " + namesOf(leftOut)
+	if len(single) > 0 {
+		a.warnOfGuess(a.old.Name+" has only some machines of a resource, so the config leaves out "+namesOf(single),
+			"if they are only newer than the file, or stopped, remove `include` or `exclude`")
+	}
 
 	if len(f.kept) <= len(leftOut) || len(keptBlocks) < len(lo.UniqBy(whole, (*infer.Machine).Block)) {
 		condition := conditions.For(f.kept, "")

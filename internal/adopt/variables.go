@@ -185,6 +185,6 @@ func (a *adoption) reportFixedInFiles() {
 	}
 	if len(fixed) > 0 {
 		a.result.Limits = append(a.result.Limits, "these keep an address or an id that an apply can change: "+
-			finding.FirstFew(fixed, 20)+"\nmove each to `state_vars`, as an expression that reads the state")
+			finding.FirstFew(fixed, 20)+"\nremove an ansible_host, and move any other to `state_vars`, as an expression that reads the state")
 	}
 }
