@@ -72,11 +72,32 @@ var groupShapes = []shape{
 		nodes := w.counted("node", w.size+2)
 		return "[nodes]\n" + hosts(nodes...) + "[etcd]\n" + hosts(nodes[:3]...)
 	}, []string{"when: tf.resource == 'node' and tf.index < 3"}},
+	{"resources in another order than Terraform's", func(w *world) string {
+		return "[both]\n" + hosts(w.counted("worker", w.size)...) + hosts(w.counted("control", w.size)...) +
+			"[other]\n" + hosts(w.vm("x", "x"))
+	}, []string{"{'worker': 1, 'control': 2}.get(tf.resource)"}},
+	{"hosts in no group, in another order than Terraform's", func(w *world) string {
+		return lines("$public", append(w.counted("worker", w.size), w.counted("control", w.size)...)...)
+	}, []string{"all: # This only sets the order of the hosts. sort_by:"}},
+	{"a group with children, and hosts in another order", func(w *world) string {
+		return "[both]\n" + hosts(w.counted("worker", w.size)...) + hosts(w.counted("control", w.size)...) +
+			"[both:children]\nkid\n[kid]\n" + hosts(w.vm("z", "z"), w.vm("a", "a"))
+	}, []string{"children: [kid]"}},
+	{"picked by hand, and named by address", func(w *world) string {
+		n := w.counted("n", 5)
+		return "[all]\n" + lines("$public", n...) + "[odd]\n" + lines("$public", n[1], n[3]) +
+			"[back]\n" + lines("$public", n[4], n[2])
+	}, []string{"tf.name in ['n-1', 'n-3']", "{'n-4': 1, 'n-2': 2}.get(tf.name)"}},
 	{"a default group needs no rule, and the others are switched off", func(w *world) string {
 		return "[resource_a]\n" + hosts(w.counted("a", w.size, "labels", object{"tier": "unused"})...)
 	}, []string{"not  groups: ", "default_groups: [resource]"}},
 	{"dashes stay", func(w *world) string { return "[kube-node]\n" + hosts(w.counted("a", w.size)...) },
 		[]string{"sanitize_groups: false"}},
+	{"machines that the file lacks, and hosts that are no machine", func(w *world) string {
+		w.counted("runner", w.size)
+		return "[web]\n" + hosts(
+			w.counted("web", w.size)...) + "nas.example.org\n[l]\nlocalhost ansible_connection=local\n"
+	}, []string{"include: - tf.resource == 'web'", "localhost: ansible_connection: local", "nas.example.org: "}},
 }
 
 var lastingShapes = []shape{

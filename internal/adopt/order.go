@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/samber/lo"
+
+	"tf-inventory/internal/adopt/infer"
 )
 
 // The order of a group's hosts matters to `serial`, to `run_once` and to groups['etcd'][0].
@@ -12,12 +14,24 @@ import (
 // would come after all of them.
 func (a *adoption) keepOrder(entry *groupEntry, hosts []string) {
 	machines := a.machinesAmong(hosts)
-	if lo.EveryBy(machines, a.hasLastingName) {
-		entry.hosts = hosts
-		return
+	// sort_by puts the hosts that are no machine last.
+	areOthersLast := len(a.machinesAmong(hosts[:len(machines)])) == len(machines)
+	sortBy := func(fact string, of func(*infer.Machine) string) bool {
+		expr, isFound := infer.Ranking(machines, fact, of)
+		if isFound && areOthersLast {
+			entry.sortBy = expr
+		}
+		return entry.sortBy != ""
 	}
-	a.warnOfLoss("group "+entry.name+" has its hosts in an order that no rule gives",
-		"if the order matters, give the group patterns under `hosts`")
+	switch {
+	case sortBy("tf.resource", func(m *infer.Machine) string { return m.Resource }):
+	case sortBy("tf.module", func(m *infer.Machine) string { return m.Module }):
+	case lo.EveryBy(machines, a.hasLastingName):
+		entry.hosts = hosts
+	case !sortBy(a.solver.ListFact(), a.solver.ListName):
+		a.warnOfLoss("group "+entry.name+" has its hosts in an order that no rule gives",
+			"if the order matters, give the group a `sort_by`")
+	}
 }
 
 func (a *adoption) keepOrderOfAll() {
