@@ -222,6 +222,24 @@ var lastingShapes = []shape{
 		}
 		return text
 	}, []string{"n-0: state_vars: peer: yandex_compute_instance.n[1].", "not .get("}},
+	{"the same for hosts that are named by their address", func(w *world) string {
+		n, text := w.counted("n", 12), ""
+		for i, m := range n {
+			text += lines("$public peer="+n[i^1].private, m)
+		}
+		return text + lines("$public", w.vm("z", "z"))
+	}, []string{"yandex_compute_instance.n[{'n-0': 1, 'n-1': 0,"}},
+	{"the disk with the machine's index or key", func(w *world) string {
+		text := ""
+		for i := range 2*w.size - 2 {
+			index := []string{fmt.Sprint(i / 2), fmt.Sprintf(`"k%d"`, i)}[i%2]
+			disk := fmt.Sprintf("epd%dq%d", w.generation, i)
+			w.resources[fmt.Sprintf("yandex_compute_disk.d%d[%s]", i%2, index)] = object{"id": disk}
+			m := w.vm(fmt.Sprintf("n%c[%s]", 'a'+i%2, index), fmt.Sprint("n", i))
+			text += fmt.Sprintf("[g%d]\n", i%2) + lines("$name ansible_host=$public disk="+disk, m)
+		}
+		return text
+	}, []string{"yandex_compute_disk.d0[tf.index].id", "yandex_compute_disk.d1[tf.index].id"}},
 	{"long values", func(w *world) string {
 		long := strings.Repeat("a  b - c: #d 'e' \\ ", 9)
 		return hosts(w.vm("a", "a")) + "[all:vars]\nmotd=" + long + "\nword=" + strings.Repeat("x", 90) +
@@ -337,7 +355,7 @@ func TestConfigIsExactAndStaysSoWhenTheFleetIsRecreatedAndGrows(t *testing.T) {
 			must(t, err)
 			again, _ := adopt.From(p, old)
 			if len(result.Findings) > 0 || again.Text != result.Text {
-				t.Errorf("found %v, stable %v", result.Findings, again.Text == result.Text)
+				t.Errorf("found %v, or these differ:\n%s\n%s", result.Findings, result.Text, again.Text)
 			}
 			contains(t, result.Text, append(s.want, "not 10.0.0.", "not 198.18.", "not fhm0")...)
 			checkLayout(t, result.Text)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/state"
 )
 
 // formula is an expression with the JSON value that it gives a machine, or "".
@@ -17,6 +18,8 @@ type formula struct {
 	of   func(*Machine) string
 	// isConstant is set if the expression gives every machine the same.
 	isConstant bool
+	// place is set for a constant that is one attribute of another resource.
+	place *Place
 }
 
 func textFact(expr string, of func(*Machine) string) formula {
@@ -57,7 +60,7 @@ var traits = []formula{
 func (p *problem) candidates(m *Machine, varies bool) iter.Seq[formula] {
 	return func(yield func(formula) bool) {
 		shared := func(*Machine, bool) []formula { return p.sharedFormula(m) }
-		steps := []func(*Machine, bool) []formula{p.facts, p.attributes, p.templates, shared}
+		steps := []func(*Machine, bool) []formula{p.facts, p.attributes, p.counterpart, p.templates, shared}
 		if p.IsShared {
 			steps = slices.Insert(steps, 0, shared)
 		}
@@ -77,7 +80,30 @@ func (p *problem) sharedFormula(m *Machine) []formula {
 	if expr == "" {
 		return nil
 	}
-	return []formula{{expr: expr, of: func(*Machine) string { return value }, isConstant: true}}
+	shared := formula{expr: expr, of: func(*Machine) string { return value }, isConstant: true}
+	if place, isFound := p.values.Best(p.Variable, rawjson.Text(value)); isFound && place.Expr() == expr {
+		shared.place = &place
+	}
+	return []formula{shared}
+}
+
+// counterpart reads the instance of another resource that has the machine's index or key, such as its disk.
+func (p *problem) counterpart(m *Machine, varies bool) []formula {
+	place, isFound := p.values.Best(p.Variable, rawjson.Text(p.Values[m]))
+	isParallel := isFound && place.Resource != nil && place.index == m.Index && m.Index.Text() != ""
+	// With one machine, the address of another machine may as well be meant for all that follow.
+	isOwn := varies || p.isAlone && !place.isMachine && !p.IsShared
+	if !isParallel || !isOwn || place.Suffix != "" {
+		return nil
+	}
+	attributesOf := map[state.Index]string{}
+	for _, instance := range place.Resource.Instances {
+		if !instance.Deposed {
+			attributesOf[instance.Index] = instance.Attributes
+		}
+	}
+	read := func(m *Machine) string { return follow(attributesOf[m.Index], place.Path) }
+	return p.appendIfEqual(nil, formula{expr: place.exprAt("tf.index"), of: read}, m)
 }
 
 // facts returns the members of `tf` that are the whole value.

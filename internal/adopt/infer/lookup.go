@@ -21,15 +21,27 @@ func (p *problem) lookup(branches []Branch) (lookups []Branch, rest []*Machine) 
 	if p.IsName {
 		otherwise = "''"
 	}
+	// A map of expressions works out every one of them for every machine. A map of indexes costs nothing.
+	first := branches[0].place
+	isOneAttribute := !p.IsName && lo.EveryBy(branches, func(b Branch) bool {
+		return b.place != nil && b.place.index.Text() != "" && b.place.exprAt("") == first.exprAt("")
+	})
 	var entries []string
 	var imagined []*Machine
 	length := 0
 	flush := func() {
-		expr := "{" + strings.Join(entries, ", ") + "}.get(" + fact + ", " + otherwise + ")"
+		get := "{" + strings.Join(entries, ", ") + "}.get(" + fact
+		expr := get + ", " + otherwise + ")"
+		if isOneAttribute {
+			expr = first.exprAt(get+")") + " | default(omit)"
+		}
 		lookups = append(lookups, Branch{formula: formula{expr: expr}, IsList: true, imagined: imagined})
 		entries, imagined, length = nil, nil, 0
 	}
 	for _, branch := range branches {
+		if isOneAttribute {
+			branch.expr = branch.place.index.JSON()
+		}
 		for _, sharing := range lo.PartitionBy(branch.machines, keyOf) {
 			if length > maxLookup && !p.IsName {
 				rest = append(rest, sharing...)

@@ -101,7 +101,7 @@ func (p *problem) giveConditions(branches []Branch, answer *Answer) {
 		isNumbered := condition.Kind == ByPosition && strings.ContainsAny(branch.expr[:1], "0123456789")
 		isForOne := len(branch.machines) == 1 && (len(condition.imagined) == 0 || isNumbered)
 		isListLike := condition.Kind == ByList && branch.isConstant || len(answer.Branches) >= maxBranches ||
-			isIdentity && branch.isConstant
+			branch.isConstant && (isIdentity || isForOne && len(branches) > maxBranches)
 		canBeListed := !slices.ContainsFunc(branch.machines, func(m *Machine) bool { return !p.CanBeListed(m) })
 		switch {
 		case len(branch.machines) == len(p.machines) && !isListLike && p.suitsAnyMachine(branch):

@@ -206,6 +206,11 @@ func (v *StateValues) ChangesInValue(json string) bool {
 // Expr returns the expression that reads the place.
 func (p Place) Expr() string { return p.all + indexSuffix(p.index) + pathSuffix(p.Path) + p.Suffix }
 
+// exprAt reads the same attribute of the instance that an expression picks.
+func (p Place) exprAt(index string) string {
+	return p.all + "[" + index + "]" + pathSuffix(p.Path) + p.Suffix
+}
+
 // Best returns the place that a variable most likely got a text from. A text that may be equal to a value of the state
 // by chance has a place only if their names are related.
 func (v *StateValues) Best(variable, text string) (Place, bool) {
