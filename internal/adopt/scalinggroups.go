@@ -30,7 +30,7 @@ func (a *adoption) dropScalingGroups() {
 	if len(groups) == 0 {
 		return
 	}
-	a.draft.droppedTypes = lo.UniqMap(groups, typeOfGroup)
+	a.draft.droppedTypes = lo.Uniq(lo.Map(groups, typeOfGroup))
 	fault := "the members of " + addressesOfGroups(groups) + " are not in the state"
 	if len(a.fleet.strangers()) > 0 {
 		a.warnOfLoss(fault+", so those that "+a.old.Name+" lists are copied as they are today", toGetMembers)
@@ -53,7 +53,7 @@ func scalingGroupSettings(inv *inventory.Inventory, findings finding.List) (text
 	}
 	warnings.Add(finding.New(finding.RuleGuessed, others[0].Address,
 		"the members of "+addressesOfGroups(others)+" are not in the state, so the config leaves them out", toGetMembers))
-	dropped := section(aboutDroppedTypes, "resource_types", droppedNodes(lo.UniqMap(others, typeOfGroup)))
+	dropped := section(aboutDroppedTypes, "resource_types", droppedNodes(lo.Uniq(lo.Map(others, typeOfGroup))))
 	return joinSections(text, dropped), warnings
 }
 

@@ -98,9 +98,8 @@ func (c *Conditions) wholeBlocks(members []*Machine) []Condition {
 		several.imagined = lo.FlatMap(parts, func(part Condition, _ int) []*Machine { return part.imagined })
 		several.Expr = strings.Join(lo.Map(parts, func(part Condition, _ int) string { return part.Expr }), " or ")
 		if variant == 0 && len(parts) > 1 {
-			several.Expr = "tf.resource in " + quoteList(lo.UniqMap(blocks, func(m *Machine, _ int) string {
-				return m.Resource
-			}))
+			resources := lo.Map(blocks, func(m *Machine, _ int) string { return m.Resource })
+			several.Expr = "tf.resource in " + quoteList(lo.Uniq(resources))
 		}
 		if variant == 0 || len(parts) <= maxBranches {
 			found = append(found, several)
