@@ -55,7 +55,7 @@ func TestProbes(t *testing.T) {
 		"compose non-string": `{"new_vars": {"b": true, "i": 22, "gn": [], "ih": "h", "ml": "WEB-01",
 			"tp": "{{ 1+1 }}", "tq": "{{ nm }}"}}`,
 		"groups nonbool": `{"groups": ["a_b", "andv", "br", "bs1", "bs2", "i", "li",
-			"ok", "s", "sf", "sm", "yi", "yt"]}`,
+			"ok", "s", "sm", "yi", "yt"]}`,
 		"groups nonbool strict": `{"groups": ["s"]}`,
 		"key int":               `{"groups": ["k_4", "next_after"]}`,
 		"key zero":              `{"groups": ["k_0", "next_after"]}`,

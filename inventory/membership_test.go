@@ -40,6 +40,17 @@ func TestAConditionThatCannotBeWorkedOutIsAnError(t *testing.T) {
 	}
 }
 
+func TestALabelThatSaysNoDoesNotHold(t *testing.T) {
+	machines := []resources{{
+		"vm.a": vm("a", "", "10.0.0.1", `"labels":{"backup":"daily"}`),
+		"vm.b": vm("b", "", "10.0.0.2", `"labels":{"backup":"False"}`),
+	}}
+	runCases(t, []buildCase{
+		{"a group", "groups: {g: labels.backup}", machines, "a 10.0.0.1 g; b 10.0.0.2"},
+		{"exclude", "exclude: [labels.backup]", machines, "b 10.0.0.2"},
+	})
+}
+
 func TestAValueThatIsMerelyAbsentIsNoFault(t *testing.T) {
 	const onlyA, nobody = "a 10.0.0.1 g; b 10.0.0.2", "a 10.0.0.1; b 10.0.0.2"
 	for condition, want := range map[string]string{

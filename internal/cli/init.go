@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 
 	"tf-inventory/internal/adopt"
 	"tf-inventory/internal/ansible"
@@ -54,7 +52,8 @@ func (c *command) initPlain(path string, project adopt.Project) error {
 	if err != nil {
 		return err
 	}
-	if _, err := c.tryAndWrite(path, result.Text, project); err != nil {
+	built, err := c.tryAndWrite(path, result.Text, project)
+	if err != nil {
 		return err
 	}
 	c.warnOf(result.Findings)
@@ -63,34 +62,7 @@ func (c *command) initPlain(path string, project adopt.Project) error {
 		fmt.Fprintf(c.out, "\nThis project has an inventory. To carry over its names, groups and variables instead:\n"+
 			"  rm %s && %s\n", terminal.Safe(shellwords.Quote(path)), terminal.Safe(again))
 	}
-	c.printNextSteps(path)
-	return nil
-}
-
-// tryAndWrite writes a config only if it loads and builds.
-func (c *command) tryAndWrite(path, text string, project adopt.Project) (*load.Result, error) {
-	cfg, err := config.Parse(path, []byte(text))
-	if err != nil {
-		return nil, err
-	}
-	built, err := load.Build(cfg, project.Sources, project.BySource)
-	if err != nil {
-		return nil, err
-	}
-	if err := createExecutable(path, text, modeOfConfig(path, c.from)); err != nil {
-		return nil, fmt.Errorf("%w\nrun --init in a directory that you can write to", err)
-	}
-	hosts := terminal.Count(len(built.Inventory.Hosts), "host")
-	if cfg.Live { // The cloud was not asked here.
-		hosts += " of the state, and the members that the cloud lists"
-		built.Findings = slices.DeleteFunc(built.Findings, func(f finding.Finding) bool {
-			return f.Code == finding.MembersUnknown || f.Code == finding.LabelUnknown
-		})
-	}
-	c.warnOf(built.Findings)
-	fmt.Fprintf(c.out, "Wrote %s, which gives %s.\n", terminal.Safe(shellwords.Quote(path)), hosts)
-	c.addPlugin(filepath.Dir(path))
-	return built, nil
+	return c.printNextSteps(path, built)
 }
 
 // describeSource spells the source as a config in dir must.
@@ -131,20 +103,12 @@ func relativePath(dir, path string) (string, error) {
 	return relative, errors.Join(fromErr, toErr, err)
 }
 
-func createExecutable(path, text string, mode fs.FileMode) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
+// printNextSteps ends --init with exit code 2 if Ansible would stop at the config.
+func (c *command) printNextSteps(path string, built *load.Result) error {
+	if len(built.Findings.OfLevel(finding.Error)) > 0 {
+		fmt.Fprintln(c.out, "\nAnsible will stop at this config. First do what the warnings above say.")
+		return errNotMet
 	}
-	_, err = file.WriteString(text)
-	err = errors.Join(err, file.Close())
-	if err != nil {
-		_ = os.Remove(path)
-	}
-	return err
-}
-
-func (c *command) printNextSteps(path string) {
 	if _, err := exec.LookPath("tf-inventory"); err != nil {
 		fmt.Fprintln(c.out, "\nPut tf-inventory on PATH: the file's #! line looks for it there.")
 	}
@@ -156,4 +120,5 @@ To leave out -i, put this in ansible.cfg:
   [defaults]
   inventory = %s
 `, terminal.Safe(shellwords.Quote(path)), terminal.Safe(path))
+	return nil
 }

@@ -41,7 +41,9 @@ func (c *command) initFrom(path string, project adopt.Project) error {
 	}
 	changes := diff.PairWithFile(built.Inventory, built.Connections, old.Inventory).ExactChanges(result.Secrets)
 	c.printAdoption(result, output.Comparison{Before: path, After: old.Name, Changes: changes})
-	c.printNextSteps(path)
+	if err := c.printNextSteps(path, built); err != nil {
+		return err
+	}
 	if len(changes)+len(result.Findings.WithCode(finding.NotCarriedOver)) > 0 {
 		return errNotMet
 	}

@@ -52,7 +52,7 @@ func (r *reader) mappingFields() []field {
 	}
 }
 
-// ignoreKey notes a key that the collection's plugins pass over too. One that looks like a slip is a warning,
+// ignoreKey notes a key that the collection's plugins pass over too. One that looks like a slip is an error,
 // since a misspelt `exclude` would let machines in.
 func (r *reader) ignoreKey(at value, key string, known []string) {
 	code := finding.IgnoredKey

@@ -9,6 +9,7 @@ package expr
 
 import (
 	"slices"
+	"strings"
 
 	"tf-inventory/internal/expr/builtin"
 	"tf-inventory/internal/expr/lang"
@@ -74,11 +75,18 @@ func (p *Program) JSON(vars Vars) (json string, err error) {
 	return json, err
 }
 
-// Bool returns whether the result is true by Python's rules. An unknown result is ErrUnknown.
+// Bool returns whether a condition holds. That is Python's truth, except that a text which says no is false:
+// a cloud keeps every label as text, so `labels.backup` gives "false". An unknown result is ErrUnknown.
 func (p *Program) Bool(vars Vars) (isTrue bool, err error) {
-	err = p.tree.Run(vars, func(result py.Value) { isTrue = lang.StorableResult(result).IsTruthy() })
+	err = p.tree.Run(vars, func(result py.Value) {
+		result = lang.StorableResult(result)
+		saysNo := result.Kind == py.KindString && slices.Contains(wordsForNo, strings.ToLower(result.Str))
+		isTrue = result.IsTruthy() && !saysNo
+	})
 	return isTrue, err
 }
+
+var wordsForNo = []string{"false", "no", "off", "0"}
 
 // Shape is the outer form of a result.
 type Shape int

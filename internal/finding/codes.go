@@ -82,9 +82,9 @@ var (
 	RuleUnused       = code("rule_unused", Advice)
 	ReservedName     = code("reserved_name", Advice)
 	InvalidName      = code("invalid_name", Warning)
-	DeclaredTemplate = code("declared_template", Advice)
+	DeclaredTemplate = code("declared_template", Warning)
 	IgnoredKey       = code("ignored_key", Advice)
-	MisspeltKey      = code("misspelt_key", Warning)
+	MisspeltKey      = code("misspelt_key", Error)
 )
 
 // Secrets.

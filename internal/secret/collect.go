@@ -89,6 +89,9 @@ func (c collector) addInstance(r *state.Resource, instance *state.Instance) {
 			c.addFile(key, rawjson.Text(json))
 		}
 		c.add(json, standing, isLetThrough)
+		if isMarked {
+			c.addKeys(path, isLetThrough)
+		}
 	})
 }
 
@@ -119,7 +122,19 @@ func (c collector) addOutput(output state.Output) {
 			kind = secretName
 		}
 		c.add(json, c.standingOf(kind, json, output.Sensitive), isLetThrough)
+		if output.Sensitive {
+			c.addKeys(path, isLetThrough)
+		}
 	})
+}
+
+// addKeys takes the way to a sensitive value. Most keys on it are plain names, but a map may have tokens as its keys.
+func (c collector) addKeys(path []rawjson.Step, isLetThrough bool) {
+	for _, step := range path {
+		if !step.IsPosition && looksRandom(step.Key) {
+			c.add(rawjson.Quote(step.Key), hidden, isLetThrough)
+		}
+	}
 }
 
 func (c collector) standingOf(kind nameKind, json string, isMarked bool) standing {

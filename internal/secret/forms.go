@@ -72,6 +72,14 @@ func hasSecretForm(text string) bool {
 	return issued().MatchString(text)
 }
 
+// looksRandom tells a generated text from a name that a person chose.
+func looksRandom(text string) bool {
+	const shortest = 10
+	hasBothCases := text != strings.ToLower(text) && text != strings.ToUpper(text)
+	return len(text) >= shortest && strings.ContainsAny(text, "0123456789") &&
+		(hasBothCases || keyBytes().MatchString(text))
+}
+
 // withoutKeyFlag drops Ansible's flag from a command, since its value is a path.
 func withoutKeyFlag(text string) string { return strings.ReplaceAll(text, "--private-key=", "") }
 

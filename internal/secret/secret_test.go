@@ -100,6 +100,16 @@ func TestAMapLosesOnlyItsSecrets(t *testing.T) {
 	}
 }
 
+func TestAGeneratedKeyOfASensitiveMapIsASecret(t *testing.T) {
+	owners := state.Output{Name: "owners", Value: `{"aB3dE5gH7j":"ann","db-replica-01":"bob"}`, Sensitive: true}
+	known := Find(Selection{}, &state.State{Outputs: []state.Output{owners}})
+	for value, want := range map[string]bool{`{"aB3dE5gH7j":1}`: false, `{"db-replica-01":1}`: true} {
+		if known.MayShow("limits", value) != want {
+			t.Errorf("%s: want %t", value, want)
+		}
+	}
+}
+
 func TestAnEntryWithNoIndexStandsForEveryIndex(t *testing.T) {
 	const address = `module.db["eu"].random_password.admin[1]`
 	resource, index, _ := state.ParseAddress(address)

@@ -121,8 +121,8 @@ func checkNamesInConfig(inv *inventory.Inventory) finding.List {
 	return findings
 }
 
-// checkDeclaredTemplates speaks of declared variables that their author probably expects Ansible to evaluate.
-func checkDeclaredTemplates(inv *inventory.Inventory) finding.List {
+// warnOfDeclaredTemplates speaks of declared variables that their author probably expects Ansible to evaluate.
+func warnOfDeclaredTemplates(inv *inventory.Inventory) finding.List {
 	var places []string
 	look := func(origin string, vars []declared.Var) {
 		for _, v := range vars {

@@ -52,6 +52,19 @@ func missingMachines(inv *inventory.Inventory) finding.List {
 	return findings
 }
 
+// ProposedTypes returns the lines under resource_types that make hosts of the types that are named like machines.
+func ProposedTypes(inv *inventory.Inventory) []string {
+	var entries []string
+	for _, s := range inv.Sources {
+		for _, name := range unknownTypes(inv, s) {
+			if isLikelyMachine(s, name, false) {
+				entries = append(entries, typeEntry(s, name))
+			}
+		}
+	}
+	return lo.UniqBy(entries, func(entry string) string { return strings.Fields(entry)[0] })
+}
+
 // isLikelyMachine wants an address, since a name alone misleads, as in aws_sfn_state_machine. Unless the inventory has
 // no machine at all, the type must be named like a machine too.
 func isLikelyMachine(s *inventory.Source, resourceType string, isAlone bool) bool {

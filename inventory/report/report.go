@@ -30,6 +30,7 @@ func Findings(inv *inventory.Inventory, connections *connect.Connections) findin
 		sharedAddresses(inv, connections),
 		lostNames(inv, connections),
 		warnOfUnknownSecrets(inv),
+		warnOfDeclaredTemplates(inv),
 		inv.Findings,
 		connections.Findings,
 		unmetExpectations(inv),
@@ -56,7 +57,6 @@ func Check(inv *inventory.Inventory, connections *connect.Connections, known fin
 		unlistedGroups(inv, finding.NodePool),
 		checkOutputs(inv),
 		sensitiveLabels(inv, finding.SensitiveLabels),
-		checkDeclaredTemplates(inv),
 		checkVariableNames(inv),
 	)
 }

@@ -28,6 +28,8 @@ var changes = []change{
 	{commands: `^(ipv6|public).yml --check --json`, ignore: everything},
 	// Likely machines of an unknown type draw a warning.
 	{commands: `^cloud-terraform.yml`, warns: new(true)},
+	// An INI export that would lose a variable is an error.
+	{commands: `^(vars|rules).yml --export ini`, exit: new(1), ignore: everything},
 	// A second name for a machine has a code of its own.
 	{commands: `^live.* --check --json`, old: `"shared_address"`, new: `"alias"`},
 	// A state that was never applied is an error, and so is the plan of a first apply.
