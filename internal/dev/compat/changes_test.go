@@ -28,6 +28,9 @@ var changes = []change{
 	{commands: `^(ipv6|public).yml --check --json`, ignore: everything},
 	// Likely machines of an unknown type draw a warning.
 	{commands: `^cloud-terraform.yml`, warns: new(true)},
+	// --diff of a state compares variables, and takes --exact.
+	{commands: `^rules.yml --diff later.tfstate --json`, ignore: everything},
+	{commands: `^defaults.yml --diff later.tfstate --exact`, exit: new(2), warns: new(false), ignore: everything},
 	// An INI export that would lose a variable is an error.
 	{commands: `^(vars|rules).yml --export ini`, exit: new(1), ignore: everything},
 	// A second name for a machine has a code of its own.

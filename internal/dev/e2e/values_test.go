@@ -105,7 +105,8 @@ func TestTextFromAStateStaysText(t *testing.T) {
 				object{"name": "web", "variables": texts, "groups": []string{"declared", "g{{6*7}}"}}),
 			resource("ansible_group", "declared",
 				object{"name": "declared", "variables": object{"of_group": "{{ 6 * 7 }}"}}))
-		s.writeConfig(`compose:
+		s.writeConfig(`allow: [declared_template]
+compose:
   copied: labels.text0
   joined: "'<' ~ labels.text0 ~ '>'"
   listed: "[labels.text0, {'k': labels.text6}]"
@@ -142,7 +143,7 @@ vars:
 		s.sameView("yaml", exported, seen)
 
 		s.replace(configName, "  through:", "  # through:") // it needs a value that INI leaves out
-		s.write(configName, s.read(configName)+"\nallow: [variable_lost]\n")
+		s.replace(configName, "[declared_template]", "[declared_template, variable_lost]")
 		s.contains(s.exits(0, "tf-inventory", "--export", "ini", "--output", "hosts.ini"), "left out")
 		exported, _ = s.see("hosts.ini")
 		equal(s, "ini: groups", exported.Groups, seen.Groups)
