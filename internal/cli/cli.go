@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -88,8 +89,13 @@ func runUntilDone(ctx context.Context, p Process) int {
 	return exitError
 }
 
-func (c *command) run(ctx context.Context) error {
-	var err error
+func (c *command) run(ctx context.Context) (err error) {
+	// A panic would exit 2, which means "differs" to a script, and after which Ansible carries on with no hosts.
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("a bug in tf-inventory: %v\nplease report it with these lines:\n%s", problem, debug.Stack())
+		}
+	}()
 	c.options, err = parseArgs(c.Args[1:])
 	if err != nil {
 		return err
