@@ -34,7 +34,8 @@ func (c *WithFile) compareVars(h *inventory.Host, partner *static.Host) []Field 
 		if own := ourValues[v.Name]; !isSettled[v.Name] && !isSameValue(own, v) {
 			// The route of `bastion` is in no variable of the config.
 			if jump := c.connections.JumpOf(h); jump != nil && slices.Contains(argumentVars, v.Name) {
-				own.JSON = rawjson.Quote(strings.TrimSpace("(through the bastion at " + jump.Address + ") " + own.Text()))
+				route := "(through the bastion at " + jump.Address + ") " + own.Text()
+				own.JSON = rawjson.Quote(strings.TrimSpace(route))
 			}
 			fields = append(fields, variableField(v.Name, own.JSON, v.JSON))
 		}
