@@ -53,6 +53,33 @@ deploy:
     - tf-inventory --wait=5m
     - ansible-playbook -i inventory.terraform.yml site.yml
 
+# One job does it all, so that the plan, which holds secrets, is no artifact.
+change:
+  image: $CHANGE_IMAGE
+  stage: deploy
+  resource_group: deploy
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "web" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  variables:
+    AWS_ACCESS_KEY_ID: $STATE_WRITER_KEY_ID
+    AWS_SECRET_ACCESS_KEY: $STATE_WRITER_SECRET
+    YC_SERVICE_ACCOUNT_KEY_FILE: $YC_EDITOR_KEY
+    TF_VAR_ssh_public_key: $SSH_PUBLIC_KEY
+  before_script:
+    - *install-tf-inventory
+    - cd ansible
+  script:
+    - install -D -m 600 "$SSH_PRIVATE_KEY" ~/.ssh/id_ed25519
+    - plans=$(mktemp -d)
+    - export TF_INVENTORY_CHANGES="$plans/plan.json"
+    - terraform -chdir=../terraform init -input=false
+    - terraform -chdir=../terraform plan -input=false -out="$plans/plan.out"
+    - terraform -chdir=../terraform show -json "$plans/plan.out" > "$TF_INVENTORY_CHANGES"
+    - ansible-playbook -i inventory.terraform.yml drain.yml
+    - terraform -chdir=../terraform apply "$plans/plan.out"
+    - tf-inventory --wait=5m --limit change_new
+    - ansible-playbook -i inventory.terraform.yml site.yml
+
 drift:
   <<: *ansible
   rules:

@@ -21,7 +21,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.binary, "binary", "./tf-inventory", "the program to measure")
 	flag.StringVar(&b.peer, "peer", "", "the binary of adammck/terraform-inventory, to measure too")
-	flag.StringVar(&b.only, "only", "", "some of pull, floor, ansible, scaling and peer, with commas")
+	flag.StringVar(&b.only, "only", "", "some of pull, floor, ansible, scaling, changes and peer, with commas")
 	flag.IntVar(&b.runs, "runs", 15, "how often each command runs; the median counts")
 	flag.Parse()
 	if err := b.run(); err != nil {
@@ -62,7 +62,7 @@ func (b *bench) run() error {
 		run  func() error
 	}{
 		{"pull", b.againstStatePull}, {"floor", b.againstFloor},
-		{"ansible", b.throughAnsible}, {"scaling", b.scaling}, {"peer", b.againstPeer},
+		{"ansible", b.throughAnsible}, {"scaling", b.scaling}, {"changes", b.withPlan}, {"peer", b.againstPeer},
 	} {
 		if b.only != "" && !slices.Contains(strings.Split(b.only, ","), step.name) {
 			continue

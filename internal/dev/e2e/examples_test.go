@@ -52,7 +52,15 @@ func TestMakefile(t *testing.T) {
 		t.Error("the plan, which holds a copy of the state, is left on disk")
 	}
 
+	p.contains(p.exits(2, "make", "infra-down"), "Type yes") // With no answer, nothing is drained.
+	p.run("make", "infra-up", "TF_FLAGS=-auto-approve -replace=terraform_data.app[0]")
+	p.wasDrained(servers.app, servers.bastion)
+
 	p.run("make", "infra-down", "TF_FLAGS=-auto-approve")
+	p.contains(p.read(servers.bastion.Home+"/drained.txt"), "production-bastion")
+	if left, _ := filepath.Glob(p.path("terraform/.terraform/infra.*")); len(left) > 0 {
+		t.Errorf("%s, with a copy of the state, is left on disk", left)
+	}
 	p.contains(p.in("ansible").exits(2, "tf-inventory", "--check"), "the inventory has no hosts")
 }
 

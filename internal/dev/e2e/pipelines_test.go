@@ -117,6 +117,8 @@ func (p *pipeline) exercise(checks []string, runJob func(name string, secrets ma
 		[]string{"production-app-1 : ok=1 changed=1", "production-bastion : ok=1 changed=1"})
 	p.wasConfigured(p.servers, "production")
 
+	p.exerciseChange(func() string { return job("change", p.secrets, 0) })
+
 	// The machines so far are terraform_data, which no cloud has. The drift job gets a project with a real type.
 	app := machine{
 		name: "app", private: "10.0.0.1", public: "203.0.113.1", status: "running", labels: object{"role": "app"},
@@ -136,6 +138,18 @@ func (p *pipeline) exercise(checks []string, runJob func(name string, secrets ma
 
 	p.variables["TF_INVENTORY_SHA256"] = strings.Repeat("0", 64)
 	p.contains(job("deploy", p.secrets, 1), "FAILED")
+}
+
+// exerciseChange has the job with the keys that may write replace the private machine.
+func (p *pipeline) exerciseChange(runJob func() string) {
+	p.secrets["STATE_WRITER_KEY_ID"], p.secrets["STATE_WRITER_SECRET"] = p.minio.AccessKey, p.minio.SecretKey
+	p.variables["SSH_PUBLIC_KEY"] = strings.TrimSpace(p.publicKey)
+	readersToken := p.sessionToken
+	p.sessionToken = ""
+	p.replace("terraform/machines.tf", "count = var.app_count", "count = var.app_count\n  triggers_replace = 2")
+	p.contains(runJob(), "ready production-app-1")
+	p.sessionToken = readersToken
+	p.wasDrained(p.servers.app, p.servers.bastion)
 }
 
 type githubStep struct {

@@ -124,6 +124,15 @@ func (p *project) wasConfigured(servers site, env string) {
 		env+"-app-1 is app in "+env+"\n")
 }
 
+// wasDrained checks that the drain reached one machine, and not another.
+func (p *project) wasDrained(drained, spared *testenv.SSHD) {
+	p.Helper()
+	p.contains(p.read(drained.Home+"/drained.txt"), "is out of service")
+	if _, err := os.Stat(spared.Home + "/drained.txt"); err == nil {
+		p.Error("the drain reached a machine that stays")
+	}
+}
+
 // recap returns each host's line from the end of a playbook's output, as far as its count of changes.
 func recap(output string) []string {
 	var lines []string
