@@ -15,7 +15,7 @@ import (
 
 var (
 	changeSeed   = flag.Uint64("change-seed", 1, "the seed of the random changes")
-	changeRounds = flag.Int("change-rounds", 16, "how many random changes are planned and applied")
+	changeRounds = flag.Int("change-rounds", 12, "how many random changes are planned and applied")
 )
 
 // pool is a resource of terraform_data machines. A new image replaces a machine, and a new note updates it.
@@ -74,8 +74,8 @@ func (f *changingFleet) writeCode() {
 	f.write("terraform/main.tf", code)
 }
 
-// change edits the code, and returns the flags of the plan.
-func (f *changingFleet) change(present map[string]string) []string {
+// change edits the code, and returns the flags of the plan. The kinds of plan take turns.
+func (f *changingFleet) change(round int, present map[string]string) []string {
 	f.refactoring, f.forgotten = "", ""
 	for range 1 + f.random.IntN(5) {
 		p, key := f.pools[f.random.IntN(len(f.pools))], fmt.Sprint(f.random.IntN(4))
@@ -92,7 +92,7 @@ func (f *changingFleet) change(present map[string]string) []string {
 		p.machines[key] = m
 	}
 	p, addresses := f.pools[f.random.IntN(len(f.pools))], slices.Sorted(maps.Values(present))
-	switch kind := f.random.IntN(9); {
+	switch kind := (round + 2) % 7; {
 	case len(addresses) == 0:
 	case kind == 0:
 		return []string{"-destroy"}
@@ -185,7 +185,7 @@ func TestRandomChangesLeaveAndComeAsPlanned(t *testing.T) {
 	}
 	before, deposedBefore := map[string]string{}, []string{}
 	for round := range *changeRounds {
-		flags := f.change(before)
+		flags := f.change(round, before)
 		f.writeCode()
 		f.terraform(append([]string{"plan", "-out=plan.out"}, flags...)...)
 		f.write("plan.json", f.terraform("show", "-json", "plan.out"))

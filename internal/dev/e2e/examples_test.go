@@ -27,7 +27,8 @@ func TestMakefile(t *testing.T) {
 	up.await("waiting for")
 	servers.app.Start(t)
 	output := up.exits(0)
-	p.lacks(output, "WARNING", "ERROR", "warning:")
+	// Before the first apply the drain has no hosts at all, and Ansible says so.
+	p.lacks(strings.Replace(output, "[WARNING]: provided hosts list is empty", "", 1), "WARNING", "ERROR", "warning:")
 	equal(p.sandbox, "first run", recap(output),
 		[]string{"production-app-1 : ok=1 changed=1", "production-bastion : ok=1 changed=1"})
 	p.wasConfigured(servers, "production")

@@ -146,7 +146,7 @@ func (p *pipeline) exerciseChange(runJob func() string) {
 	p.variables["SSH_PUBLIC_KEY"] = strings.TrimSpace(p.publicKey)
 	readersToken := p.sessionToken
 	p.sessionToken = ""
-	p.replace("terraform/machines.tf", "count = var.app_count", "count = var.app_count\n  triggers_replace = 2")
+	p.replace("terraform/machines.tf", "count = var.app_count\n", "count = var.app_count\n\n  triggers_replace = 2\n\n")
 	p.contains(runJob(), "ready production-app-1")
 	p.sessionToken = readersToken
 	p.wasDrained(p.servers.app, p.servers.bastion)
