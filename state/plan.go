@@ -5,6 +5,8 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -46,8 +48,8 @@ func (d *document) readPlan(version string) (*State, error) {
 	if (&tfjson.Plan{FormatVersion: version}).Validate() != nil {
 		return nil, errShownVersion
 	}
-	var plan shownPlan
-	if err := decodeShown(d.text, &plan); err != nil {
+	plan, err := d.decodePlan()
+	if err != nil {
 		return nil, err
 	}
 	if plan.Errored {
@@ -69,6 +71,34 @@ func (d *document) readPlan(version string) (*State, error) {
 	}
 	prior.Plan.shareMarks(prior.Resources)
 	return prior, prior.Planned.normalize()
+}
+
+// decodePlan keeps the attributes and the members that it does not need away from encoding/json, which is slow.
+func (d *document) decodePlan() (*shownPlan, error) {
+	attributes := map[int]string{}
+	rest := []byte{'{'}
+	for _, name := range []string{"resource_changes", "resource_drift"} {
+		list := rawjson.NewScanner(cmp.Or(d.members[name], "null"))
+		rest = cutAttributes(rawjson.AppendKey(rest, name), list, attributes)
+	}
+	for _, name := range []string{"timestamp", "output_changes", "errored"} {
+		rest = rawjson.AppendMember(rest, name, cmp.Or(d.members[name], "null"))
+	}
+	var plan shownPlan
+	if err := decodeShown(append(rest, '}'), &plan); err != nil {
+		return nil, err
+	}
+	putBack := func(number *jsonText) {
+		id, _ := strconv.Atoi(string(*number))
+		*number = jsonText(attributes[id])
+	}
+	for _, changes := range [][]shownResourceChange{plan.ResourceChanges, plan.ResourceDrift} {
+		for i := range changes {
+			putBack(&changes[i].Change.Before)
+			putBack(&changes[i].Change.After)
+		}
+	}
+	return &plan, nil
 }
 
 // resourcesAfter takes prior resources of one instance each, since a targeted plan may change only some of them.
@@ -127,6 +157,7 @@ func (p *shownPlan) outputsAfter(prior, planned []Output) []Output {
 // appendWithUnknowns appends value with rawjson.Unknown wherever its mirror image, unknown, holds true.
 func appendWithUnknowns(out []byte, value, unknown string) []byte {
 	switch {
+	case !strings.Contains(unknown, "true"):
 	case unknown == "true":
 		return rawjson.AppendString(out, rawjson.Unknown)
 	case rawjson.IsObject(value) && rawjson.IsObject(unknown):

@@ -86,9 +86,9 @@ func cutAttributes(out []byte, scanner *rawjson.Scanner, attributes map[int]stri
 		scanner.Object(func(key string) {
 			out = rawjson.AppendKey(out, key)
 			switch key {
-			case "root_module", "child_modules", "resources":
+			case "root_module", "child_modules", "resources", "change":
 				out = cutAttributes(out, scanner, attributes)
-			case "values":
+			case "values", "before", "after":
 				id := len(attributes) + 1
 				attributes[id] = scanner.Raw()
 				out = append(out, strconv.Itoa(id)...)

@@ -57,3 +57,17 @@ func listInLoop(b *testing.B, config string) {
 		}
 	}
 }
+
+func BenchmarkChanges10000(b *testing.B) {
+	b.Chdir(b.TempDir())
+	testenv.WriteFiles(b, ".", map[string]string{
+		"terraform.tfstate": string(fleet.State(10_000, fleet.Plain)), "plan.json": string(fleet.Plan(10_000)),
+		"rules.yml": fleet.Plain.Config(),
+	})
+	for b.Loop() {
+		args := []string{"tf-inventory", "rules.yml", "--list", "--changes", "plan.json"}
+		if exit := Run(b.Context(), Process{Args: args, Stdout: io.Discard, Stderr: os.Stderr}); exit != 0 {
+			b.Fatalf("exit %d", exit)
+		}
+	}
+}
