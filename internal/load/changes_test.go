@@ -187,6 +187,8 @@ func TestAPlanSortsTheMachinesAtEveryMoment(t *testing.T) {
 	checkMoments(t, "replaced at one address", "", planOf(replacesA, keeps(keptB)),
 		at("a:leaving b:kept", oldA, keptB), at("a:gone b:kept", keptB), at("a:gone a:new b:kept", newA, keptB),
 		at("a:new b:kept leaving_deposed", newA, deposedA, keptB))
+	checkMoments(t, "deposed before", "", json.RawMessage(stateOf(newA, deposedA)),
+		at("a:kept", newA, deposedA), at("a:gone a:kept", newA))
 	checkMoments(t, "moved", "", planOf(step("no-op", oldA, oldA.at("z"))), at("a:kept", oldA), at("a:kept", oldA.at("z")))
 	checkMoments(t, "moved and replaced", "", planOf(step("delete create", oldA, newA.at("z"), "id")),
 		at("a:leaving", oldA), at("a:gone a:new", newA.at("z")))
