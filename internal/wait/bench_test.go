@@ -61,6 +61,8 @@ func BenchmarkFleet(b *testing.B) {
 	ansible := testenv.Tool(b, "ansible")
 	env := []string{
 		"HOME=" + dir, "ANSIBLE_REMOTE_TMP=" + dir, "ANSIBLE_PIPELINING=true",
+		// By default, Ansible's connections would outlast the benchmark by a minute.
+		"ANSIBLE_SSH_ARGS=-C -o ControlMaster=auto -o ControlPersist=10s",
 		"ANSIBLE_PYTHON_INTERPRETER=" + testenv.Ansible{Dir: filepath.Dir(ansible)}.Python(b),
 	}
 	measure := func(name, program string, args ...string) {
@@ -76,6 +78,5 @@ func BenchmarkFleet(b *testing.B) {
 	}
 	measure("port", binary, "--wait", "--until=port")
 	measure("ready", binary, "--wait")
-	// This comes last, since its shared connections stay open for a minute.
 	measure("wait_for_connection", ansible, "-i", "inventory.terraform.yml", "-f50", "-m", "wait_for_connection", "all")
 }
