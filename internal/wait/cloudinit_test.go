@@ -17,15 +17,16 @@ func TestWhatCloudInitSays(t *testing.T) {
 		noErrors        = "detail: DataSourceEc2\nerrors: []\n"
 		degraded        = noErrors + "recoverable_errors:\nWARNING:\n\t- a key: is unknown\n\t- another\n"
 		forbidden       = "Traceback (most recent call last):\nPermissionError: [Errno 13]\ntf-exit: 1\n"
+		runs            = "cloud-init is still running"
 		recoverable     = "cloud-init ended with a recoverable error: "
 	)
 	for name, c := range map[string]struct{ report, problem, warning string }{
 		"done":     {report: "status: done\n" + noErrors + "recoverable_errors: {}\ntf-exit: 0\n" + booted + ended},
 		"disabled": {report: "status: disabled\n" + booting},
-		"running":  {report: "status: running\n" + booting + started, problem: "cloud-init is still running"},
+		"running":  {report: "status: running\n" + booting + started, problem: runs},
 		"degraded while it runs": {
 			report:  "status: running\nextended_status: degraded running\n" + degraded + "tf-exit: 2\n",
-			problem: "cloud-init is still running",
+			problem: runs,
 		},
 		"degraded, where the exit code stays 0": {
 			report:  "status: done\nextended_status: degraded done\n" + degraded + "tf-exit: 0\n",
@@ -33,7 +34,7 @@ func TestWhatCloudInitSays(t *testing.T) {
 		},
 		"degraded by the exit code alone": {report: "status: done\ntf-exit: 2\n", warning: recoverable + "unnamed"},
 		"failed": {
-			report:  "status: error\nextended_status: error - done\ndetail: DataSourceEc2\nerrors:\n\t- ('runcmd', 1)\n",
+			report:  "status: error\nextended_status: error - done\ndetail: NoCloud\nerrors:\n\t- ('runcmd', 1)\n",
 			problem: "cloud-init failed: ('runcmd', 1)",
 		},
 		"failed in an older version": {
@@ -41,15 +42,16 @@ func TestWhatCloudInitSays(t *testing.T) {
 			problem: "cloud-init failed: ('scripts-user', 1)",
 		},
 		"killed by a reboot": {
-			report: "status: error\n" + booted + "tf-system: stopping\n", problem: "it is shutting down, as for a reboot",
+			report:  "status: error\n" + booted + "tf-system: stopping\n",
+			problem: "it is shutting down, as for a reboot",
 		},
-		"between two stages":       {report: "status: done\n" + booting + started, problem: "cloud-init is still running"},
-		"turning itself off":       {report: "status: disabled\n" + booting + started, problem: "cloud-init is still running"},
+		"between two stages":       {report: "status: done\n" + booting + started, problem: runs},
+		"turning itself off":       {report: "status: disabled\n" + booting + started, problem: runs},
 		"turned off after failing": {report: "status: disabled\n" + failed, problem: "cloud-init failed: no disk"},
 		"not started yet":          {report: "status: not started\n" + booting, problem: "cloud-init has not started"},
 		"not run, with no systemd": {report: "status: not run\ntf-system: \n", problem: "cloud-init has not started"},
 		"left out of the boot":     {report: "status: not run\n" + booted},
-		"only for root, running":   {report: forbidden + booting + started, problem: "cloud-init is still running"},
+		"only for root, running":   {report: forbidden + booting + started, problem: runs},
 		"only for root, done":      {report: forbidden + booted + ended},
 		"only for root, failed":    {report: forbidden + booted + failed, problem: "cloud-init failed: no disk"},
 		"no answer":                {report: forbidden + booted, warning: "cloud-init does not tell its status"},

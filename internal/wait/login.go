@@ -42,6 +42,10 @@ func (w *watcher) logIn(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return w.runLogin(ctx, args, onLogin)
+}
+
+func (w *watcher) runLogin(ctx context.Context, args []string, onLogin func()) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	cmd, stderr := sshCommand(running, w.target.program, args)

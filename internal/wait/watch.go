@@ -102,8 +102,8 @@ func (w *watcher) attempt(ctx context.Context) (time.Duration, error) {
 	case errors.Is(err, errUnconfirmedKey) && !isHopeless(err) && !w.skipsKeyCheck:
 		// The user will answer that question for Ansible, and must not then find cloud-init still running.
 		w.skipsKeyCheck, w.isPortOpen = true, true
-		w.warn(finding.HostKeyUnknown, "the host key is not known, so Ansible will ask about it, or fail with no terminal"+
-			"\nset `host_keys: pin`")
+		w.warn(finding.HostKeyUnknown,
+			"the host key is not known, so Ansible will ask about it, or fail with no terminal\nset `host_keys: pin`")
 		return w.attempt(ctx)
 	}
 	return jittered(pauseAfterSSH), err

@@ -218,7 +218,8 @@ func TestWaitAndSSHReuseNoConnectionToTheAddress(t *testing.T) {
 		servers.bastion.Address, servers.bastion.Port)
 	s.write(s.home+"/.ssh/config", s.read(s.home+"/.ssh/config")+"StrictHostKeyChecking accept-new\n")
 	leftover := "vars:\n  ansible_ssh_common_args: -o ProxyCommand=false\n"
-	for _, config := range []string{"bastion: gate\n", "bastion: gate\n" + pinned + leftover, ownRoute, pinned + ownRoute} {
+	const bastion = "bastion: gate\n"
+	for _, config := range []string{bastion, bastion + pinned + leftover, ownRoute, pinned + ownRoute} {
 		s.writeSite(servers, config)
 		s.contains(s.exits(0, "tf-inventory", "--wait=1m"), "ready: 2 hosts")
 		s.contains(s.exits(0, "tf-inventory", "--ssh", "app", "--", "echo $HOME"), servers.app.Home)
