@@ -34,6 +34,7 @@ bench: build
 	case ',$(ONLY),' in ,,|*,wait,*) go test ./internal/wait -run '^$$' -bench Fleet -benchtime 1x -timeout 30m;; esac
 	case ',$(ONLY),' in ,,|*,vars,*) go test ./internal/ansible -run '^$$' -bench LargeGroupVars;; esac
 	case ',$(ONLY),' in ,,|*,adopt,*) go test ./internal/adopt -run '^$$' -bench .;; esac
+	case ',$(ONLY),' in ,,|*,bastions,*) go test ./internal/cli -run '^$$' -bench BastionInEachModule;; esac
 
 # PLATFORMS, such as linux/amd64, narrows the build. DOWNLOAD_URL is where the Homebrew formula finds the archives.
 dist:

@@ -55,11 +55,11 @@ func (c *command) loadToUse(ctx context.Context, request load.Request) (*load.Re
 // judge prints the warnings, and fails if no playbook should run on the inventory.
 func (c *command) judge(ctx context.Context, loaded *load.Result) error {
 	c.warnOf(loaded.Findings.OfLevel(finding.Warning))
-	var err error
+	var errs []error
 	for _, f := range loaded.Findings.OfLevel(finding.Error) {
-		err = errors.Join(err, errors.New(f.Message))
+		errs = append(errs, errors.New(f.Message))
 	}
-	return errors.Join(err, ctx.Err())
+	return errors.Join(append(errs, ctx.Err())...)
 }
 
 // warnOf prints all findings but the advice.

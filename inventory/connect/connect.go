@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/pattern"
 	"tf-inventory/internal/finding"
@@ -52,6 +54,8 @@ type Connections struct {
 	config Config
 	// files reads ansible.cfg on its first call.
 	files func() *ansibleFiles
+	// hostsByName is made on its first call. Each bastion looks hosts up in it.
+	hostsByName func() map[string]*inventory.Host
 	// routes has each host for which something is added to how Ansible connects, by name.
 	routes map[string]route
 	// leftovers has the user's own routes that `bastion` replaces, by their origin and text.
@@ -80,6 +84,9 @@ const (
 func Plan(inv *inventory.Inventory, config Config) (*Connections, error) {
 	all := &Connections{inv: inv, config: config, routes: map[string]route{}, leftovers: map[string]bool{}}
 	all.files = sync.OnceValue(func() *ansibleFiles { return readAnsibleFiles(config) })
+	all.hostsByName = sync.OnceValue(func() map[string]*inventory.Host {
+		return lo.KeyBy(inv.Hosts, func(h *inventory.Host) string { return h.Name })
+	})
 	if config.Bastion != nil || config.HostKeys != "" {
 		if err := all.CheckFiles(inv.Hosts...); err != nil {
 			return nil, err

@@ -131,7 +131,7 @@ func (j *Jump) configure(bastion settings, configured string, text, hopTemplate 
 // hopOf returns the hop that has the bastion's own settings.
 func (all *Connections) hopOf(bastion *inventory.Host, c Connection, ownArgs []string) hop {
 	h := hop{ownArgs: ownArgs, hostKey: c.HostKey}
-	isHost := all.inv.Host(bastion.Name) == bastion
+	isHost := all.hostsByName()[bastion.Name] == bastion
 	if isHost {
 		h.hostvars = "hostvars[" + jinjaString(bastion.Name) + "]"
 	} else if all.hasImplicitLocalhost() {

@@ -176,7 +176,7 @@ func (all *Connections) setOwn(j *jinja, carrier carrier) {
 
 // hasImplicitLocalhost is false if a host of the inventory takes the place of Ansible's implicit localhost.
 func (all *Connections) hasImplicitLocalhost() bool {
-	isHost := func(name string) bool { return all.inv.Host(name) != nil }
+	isHost := func(name string) bool { return all.hostsByName()[name] != nil }
 	return !slices.ContainsFunc([]string{"localhost", "127.0.0.1", "::1"}, isHost)
 }
 
