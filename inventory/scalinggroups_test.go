@@ -82,7 +82,8 @@ func TestALabelThatTheStateCannotFillIn(t *testing.T) {
 	runCases(t, []buildCase{
 		{"that nothing reads", labels, []resources{numbered}, "a; !label_left_out"},
 		{"that a rule reads", `exclude: ["labels.rank == '1'"]`, []resources{numbered}, fails},
-		{"that makes no group", "default_groups: []", []resources{group("{role_{instance.index}}")}, "a; !label_left_out"},
+		{"that makes no group", "default_groups: []", []resources{group("{role_{instance.index}}")},
+			"a; !label_left_out"},
 		{"that others have", labels, []resources{numbered, ranked}, fails},
 		{"that names a role", labels, []resources{group("{role_{instance.index}}")}, fails},
 	})

@@ -41,8 +41,9 @@ func (c *Clouds) Uncovered(inv *inventory.Inventory) finding.List {
 			names = append(names, h.Name)
 		}
 	}
-	return adviceAbout(names, finding.NotLive, "these stay as the state has them, since `live` knows only the machines of "+
-		"Yandex Cloud and AWS EC2", "terraform apply -refresh-only renews them")
+	return adviceAbout(names, finding.NotLive,
+		"these stay as the state has them, since `live` knows only the machines of Yandex Cloud and AWS EC2",
+		"terraform apply -refresh-only renews them")
 }
 
 // Advise is for an inventory without `live`. It names what will not stay as the states have it.

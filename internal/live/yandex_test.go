@@ -47,7 +47,7 @@ func TestLiveMachines(t *testing.T) {
 		t.Errorf("expected two pages and two look-ups, got %v", requests)
 	}
 	p.expect("--live --host gate", 0, `"nat":"203.0.113.2"`)
-	p.expect("--live --host app", 0, "-- 203.0.113.2")
+	p.expect("--live --host app", 0, "203.0.113.2", "not 203.0.113.1")
 	p.expect("--live --explain=gate", 0, "tf.public_ip\t203.0.113.2\tthe state has 203.0.113.1")
 	p.expect("--live --check", 2, "these stay as the state has them", ": far\n")
 	p.expect("--drift", 2, "- gone removed", "203.0.113.1 -> 203.0.113.2", "tf.status\trunning -> stopped", "not ~ far")

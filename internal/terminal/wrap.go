@@ -1,13 +1,14 @@
 package terminal
 
 import (
+	"bytes"
 	"strings"
 )
 
 // line collects text for a terminal, and breaks it between words where it would pass the right edge.
 type line struct {
 	style  Style
-	text   strings.Builder
+	text   bytes.Buffer
 	column int
 }
 
@@ -32,9 +33,8 @@ func (l *line) add(cell Cell, hanging int) {
 }
 
 func (l *line) breakTo(column int) {
-	kept := strings.TrimRight(l.text.String(), " ")
-	l.text.Reset()
-	l.text.WriteString(kept + "\n")
+	l.text.Truncate(len(bytes.TrimRight(l.text.Bytes(), " ")))
+	l.text.WriteString("\n")
 	l.column = 0
 	l.padTo(column)
 }

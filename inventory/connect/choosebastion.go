@@ -82,7 +82,8 @@ func (b *bastions) refuseNamesakes(namesakes []*inventory.Host) {
 	}
 	b.refuse(finding.BastionAmbiguous,
 		fmt.Sprintf("several machines are called %s: %s", b.config.Host, finding.FirstFew(titles, 5)),
-		"rename or exclude the others, or name the right one as the table shows it ("+inventory.ListHosts(namesakes)+")")
+		"rename or exclude the others, or name the right one as the table shows it ("+
+			inventory.ListHosts(namesakes)+")")
 }
 
 // fitness prefers a running bastion to a stopped one, and that to one with no address.
@@ -124,7 +125,8 @@ func (b *bastions) jumpTo(bastion *inventory.Host) (*Jump, error) {
 
 // firstSource returns the first source that has a bastion.
 func (b *bastions) firstSource() *inventory.Source {
-	return b.inv.Sources[slices.IndexFunc(b.inv.Sources, func(s *inventory.Source) bool { return len(b.bySource[s]) > 0 })]
+	hasBastion := func(s *inventory.Source) bool { return len(b.bySource[s]) > 0 }
+	return b.inv.Sources[slices.IndexFunc(b.inv.Sources, hasBastion)]
 }
 
 // borrowJump gives a source without a bastion the bastion of the first source that has one.
