@@ -60,9 +60,14 @@ func (h *Host) VarsForAnsible() []ansible.Variable {
 // Layers returns the places that give a host variables: this inventory, and the group_vars/ and host_vars/ of some
 // directories. They lack the host's ConnectionVars.
 func (inv *Inventory) Layers(h *Host, dirs ...*ansible.VarsDir) ansible.Layers {
+	return ansible.LayersOf(h.Name, h.Vars, inv.Vars, h.GroupsForAnsible(), dirs)
+}
+
+// GroupsForAnsible returns all the host's groups, with what decides the strength of their variables.
+func (h *Host) GroupsForAnsible() []ansible.Group {
 	var groups []ansible.Group
 	for _, g := range h.AllGroups() {
 		groups = append(groups, ansible.Group{Name: g.Name, Vars: g.Vars, Depth: g.depth, Priority: g.priority})
 	}
-	return ansible.LayersOf(h.Name, h.Vars, inv.Vars, groups, dirs)
+	return groups
 }

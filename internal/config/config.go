@@ -129,7 +129,7 @@ func Parse(path string, data []byte) (*Config, error) {
 		return nil, errors.Join(r.faults...)
 	}
 	c.Plugin = r.plugin
-	c.Connection.Dir = c.Source.Dir
+	c.Connection.Path, c.Connection.Dir = path, c.Source.Dir
 	c.Inventory.RulesForExcluded = c.Connection.Bastion != nil
 	return c, nil
 }

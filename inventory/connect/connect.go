@@ -26,6 +26,8 @@ type Config struct {
 	HostKeys string
 	// Dir and PlaybookDir may have group_vars/ and host_vars/. Dir is the inventory's directory.
 	Dir, PlaybookDir string
+	// Path is the config's, or "". Ansible may read other inventories together with it.
+	Path string
 	// User and KeyFile are Ansible's -u and --private-key. They outrank ansible.cfg, and a host's variables outrank them.
 	User, KeyFile string
 	// AnsibleArgs are the arguments of the Ansible that asks for the inventory, if one does.
@@ -83,7 +85,7 @@ const (
 // the variables that make Ansible do so into the hosts, and gives a host behind a bastion its private address.
 func Plan(inv *inventory.Inventory, config Config) (*Connections, error) {
 	all := &Connections{inv: inv, config: config, routes: map[string]route{}, leftovers: map[string]bool{}}
-	all.files = sync.OnceValue(func() *ansibleFiles { return readAnsibleFiles(config) })
+	all.files = sync.OnceValue(func() *ansibleFiles { return readAnsibleFiles(inv, config) })
 	all.hostsByName = sync.OnceValue(func() map[string]*inventory.Host {
 		return lo.KeyBy(inv.Hosts, func(h *inventory.Host) string { return h.Name })
 	})

@@ -5,9 +5,11 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory"
 )
 
 // ansibleFiles is what Ansible, started here, reads besides the inventory.
@@ -22,9 +24,12 @@ type ansibleFiles struct {
 	settings map[string]ansible.Value
 	// socketDir is the directory for the sockets of shared connections.
 	socketDir string
+	// neighbours is nil if Ansible reads no static inventory with this one.
+	neighbours *neighbours
+	roles      func() roleUse
 }
 
-func readAnsibleFiles(config Config) *ansibleFiles {
+func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 	files := &ansibleFiles{config: ansible.LoadConfig(), settings: map[string]ansible.Value{}}
 	addDir := func(variable, dir string) {
 		absolute, _ := filepath.Abs(dir)
@@ -38,11 +43,18 @@ func readAnsibleFiles(config Config) *ansibleFiles {
 	for _, setting := range slices.Concat(ansible.ConnectionSettings, ansible.LoginSettings) {
 		files.settings[setting.Name] = files.config.Get(setting)
 	}
-	maps.Copy(files.settings, parseFlags(config.AnsibleArgs).values())
+	flags := parseFlags(config.AnsibleArgs)
+	maps.Copy(files.settings, flags.values())
 	maps.Copy(files.settings, ansible.FlagValues(config.User, config.KeyFile))
 	files.socketDir = defaultSocketDir
 	if !config.IsForExport {
 		files.socketDir = socketDir(files.config)
 	}
+	sources := flags["--inventory-file"]
+	if len(sources) == 0 {
+		sources = files.config.Get(ansible.Inventory).Items
+	}
+	files.neighbours = readNeighbours(inv, config.Path, sources)
+	files.roles = sync.OnceValue(func() roleUse { return readRoles(config, files.config) })
 	return files
 }

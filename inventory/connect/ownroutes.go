@@ -91,7 +91,7 @@ func hasArgs(variables []ansible.Variable) bool {
 	})
 }
 
-// sharesArgs reports whether ansible.cfg or any group has ssh arguments. Like hasOwnArgs, it is the quick test that
+// sharesArgs reports whether ansible.cfg or any group may have ssh arguments. Like hasOwnArgs, it is the quick test that
 // spares most inventories the work of finding each host's settings.
 func (all *Connections) sharesArgs() bool {
 	files := all.files()
@@ -101,7 +101,7 @@ func (all *Connections) sharesArgs() bool {
 		return hasArgs(g.Vars) || slices.ContainsFunc(files.dirs, inFile)
 	}
 	implicit := []*inventory.Group{{Name: "all", Vars: all.inv.Vars}, {Name: "ungrouped"}}
-	return slices.ContainsFunc(argKinds, isSet) || slices.ContainsFunc(implicit, groupHas) ||
+	return files.neighbours != nil || slices.ContainsFunc(argKinds, isSet) || slices.ContainsFunc(implicit, groupHas) ||
 		slices.ContainsFunc(all.inv.Groups, groupHas)
 }
 

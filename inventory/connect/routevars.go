@@ -19,7 +19,10 @@ import (
 // argsMark starts each value that is written here. People put a space after -o.
 const argsMark = "-oControlPath="
 
-const controlPathVar = "ansible_control_path"
+const (
+	usualCarrier   = "ansible_ssh_args"
+	controlPathVar = "ansible_control_path"
+)
 
 // CarriesRoute reports whether a variable is one that was written here, as in an export.
 func CarriesRoute(v ansible.Variable) bool {
@@ -38,17 +41,17 @@ func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Varia
 		return ansible.Variable{Name: name, JSON: rawjson.Quote(template), Trusted: true, Origin: "the route"}
 	}
 	carrier := all.carrierFor(c)
-	isUsual := carrier.name == ansible.SSHArgs.Variables[0]
+	isUsual := carrier.name == usualCarrier
 	if c.Jump == nil && c.HostKey == nil && c.proxy == "" {
 		// The route is the user's own, and only the socket needs a name.
-		if isUsual {
+		if isUsual && c.SSHArgs.canBeExtended() && all.files().roles().sshArgsFile == "" {
 			return []ansible.Variable{variable(carrier.name, all.argsTemplate(c, carrier))}
 		}
 		path := "%(directory)s/" + strings.ReplaceAll(c.SocketName(), "%", "%%")
 		return []ansible.Variable{variable(controlPathVar, path)}
 	}
 	vars := []ansible.Variable{
-		variable(carrier.name, all.argsTemplate(c, carrier)), variable(controlPathVar, guard(carrier.name)),
+		variable(carrier.name, all.argsTemplate(c, carrier)), variable(controlPathVar, guard(c, carrier.name)),
 	}
 	if c.HostKey != nil && !isUsual {
 		// With host_key_checking off, Ansible puts StrictHostKeyChecking=no before the common arguments.
@@ -58,21 +61,39 @@ func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Varia
 	return vars
 }
 
-// guard fails a task whose route has been replaced by a play, a role or a file that cannot be read here. Ansible fills
+// guard fails a task whose route has been undone by a play, a role or a file that cannot be read here. Ansible fills
 // in ansible_control_path before each connection, and has no other use for it once the arguments have a ControlPath.
-func guard(carrier string) string {
-	return "{{ '' if (" + carrier + " | string).startswith('" + argsMark + "') else undef(hint='" + carrier +
-		" is set where it replaces the bastion and the host key of tf-inventory; move those arguments to " +
-		"ansible_ssh_extra_args or to group_vars') }}"
+func guard(c Connection, carrier string) string {
+	holds := "(" + carrier + " | string).startswith('" + argsMark + "')"
+	culprit := carrier
+	if carrier != usualCarrier && !c.isParamiko() {
+		holds += " and ansible_ssh_args | d('') | string is not search('(?i)" + strings.Join(c.routeKeywords(), "|") + "')"
+		culprit = usualCarrier + " or " + carrier
+	}
+	return "{{ '' if " + holds + " else undef(hint='" + culprit + " is set where it undoes the bastion or the " +
+		"host key of tf-inventory; move those arguments to ansible_ssh_extra_args or to group_vars') }}"
+}
+
+// routeKeywords are the options of ssh for which the route must give the first value.
+func (c Connection) routeKeywords() []string {
+	keywords := []string{"ControlPath"}
+	if c.Jump != nil || c.proxy != "" {
+		keywords = append(keywords, "ProxyCommand", "ProxyJump")
+	}
+	if c.HostKey != nil {
+		keywords = append(keywords, "StrictHostKeyChecking", "HostKeyAlias")
+	}
+	return keywords
 }
 
 // carrierFor falls back on ansible_ssh_common_args where ansible_ssh_args would not reach ssh, or would hide the user's.
 func (all *Connections) carrierFor(c Connection) carrier {
-	isTaken := !c.SSHArgs.canBeExtended() && !c.isOutranked() && c.CommonArgs.canBeExtended()
-	if isTaken || c.isParamiko() {
+	roles := all.files().roles()
+	isTaken := !c.SSHArgs.canBeExtended() || roles.sshArgsFile != "" && !roles.needsFirstPlace
+	if isTaken && !c.needsFirstPlace() && c.CommonArgs.canBeExtended() || c.isParamiko() {
 		return carrier{ansible.SSHCommonArgs.Variables[0], c.CommonArgs}
 	}
-	return carrier{ansible.SSHArgs.Variables[0], c.SSHArgs}
+	return carrier{usualCarrier, c.SSHArgs}
 }
 
 // canBeExtended reports whether a host variable of the inventory can replace the setting and keep its content.
@@ -80,12 +101,12 @@ func (s Setting) canBeExtended() bool {
 	return !s.isInHostVars() && (!s.Written.IsVault() || s.layer.Scope == ansible.EveryHost)
 }
 
-// isOutranked reports whether the user's settings would undo a route that travels in the common arguments.
-func (c Connection) isOutranked() bool {
+// needsFirstPlace reports whether the user's settings would undo a route that travels in the common arguments.
+func (c Connection) needsFirstPlace() bool {
 	staysOff := c.KeyChecking.isInHostVars() && c.KeyChecking.Written.Name == ansible.HostKeyChecking.Variables[0] &&
 		!c.checksKeys()
-	undoesKey := staysOff || c.SSHArgs.Sets("StrictHostKeyChecking", "UserKnownHostsFile", "HostKeyAlias")
-	return c.SSHArgs.isInHostVars() && (c.HostKey != nil && undoesKey || c.SSHArgs.Sets("ControlPath"))
+	undoesKey := staysOff || c.SSHArgs.Sets("UserKnownHostsFile") && c.forgetsKeys()
+	return c.HostKey != nil && undoesKey || c.SSHArgs.Sets(c.routeKeywords()...)
 }
 
 func (all *Connections) warnOfConflicts(h *inventory.Host, c Connection, carrier carrier) {
@@ -95,6 +116,10 @@ func (all *Connections) warnOfConflicts(h *inventory.Host, c Connection, carrier
 	if !carrier.own.canBeExtended() {
 		warn(carrier.own.Origin, "it leaves no place for the bastion and the host key of "+h.Name,
 			"move "+carrier.name+" to group_vars/, and do not encrypt it")
+	}
+	if file := all.files().roles().sshArgsFile; file != "" && carrier.name == usualCarrier {
+		warn(file, "its ansible_ssh_args cannot stand beside the bastion and the host key",
+			"rename the variable to ansible_ssh_extra_args")
 	}
 	if c.HostKey != nil && c.isParamiko() {
 		warn(c.Plugin.Origin, "host_keys does not work with paramiko", "use the connection ssh")

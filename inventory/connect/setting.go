@@ -47,7 +47,11 @@ type settings struct {
 }
 
 func (all *Connections) settingsOf(h *inventory.Host) settings {
-	return settings{all.files(), h, all.inv.Layers(h, all.files().dirs...)}
+	files := all.files()
+	if files.neighbours != nil {
+		return settings{files, h, files.neighbours.layers(all.inv, h, files.dirs)}
+	}
+	return settings{files, h, all.inv.Layers(h, files.dirs...)}
 }
 
 // get takes the first of a setting's variables that is set, then the environment and ansible.cfg, and last the default.

@@ -31,6 +31,18 @@ func (inv *Inventory) layersOf(
 	return ansible.LayersOf(host.Name, host.Vars, varsOf(inv.Group("all")), groups, dirs)
 }
 
+// WithAncestors returns those of the named groups that exist, and the groups above them except `all`.
+func (inv *Inventory) WithAncestors(names []string) []ansible.Group {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !inv.HasGroup(name) })
+	var groups []ansible.Group
+	for _, g := range inv.reach(names, func(g *Group) []string { return g.parents }) {
+		if g.Name != "all" {
+			groups = append(groups, ansible.Group{Name: g.Name, Vars: g.Vars, Depth: g.depth, Priority: g.priority})
+		}
+	}
+	return groups
+}
+
 // setAddresses picks out each group's address variables once, so that a host does not go through all its variables.
 func (inv *Inventory) setAddresses() {
 	ofGroup := map[*Group][]ansible.Variable{}

@@ -7,21 +7,24 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"tf-inventory/internal/dev/testenv"
 	"tf-inventory/internal/shellwords"
 )
 
-// recordingSSH connects nowhere. It has the real ssh work out its settings, and files them under the command's name.
+// recordingSSH connects nowhere. It has the real ssh work out its settings, and files them under the command's name,
+// or as `hop`.
 const recordingSSH = `#!/bin/sh
 for last; do :; done
+case $last in ours-* | ansible-*) ;; *) last=hop ;; esac
 exec %s -G -F /dev/null "$@" >"$HOME/$last"
 `
 
 var comparedSettings = regexp.MustCompile(
 	`(?m)^(hostname|user|port|identityfile|stricthostkeychecking|connecttimeout|` +
-		`serveraliveinterval|serveralivecountmax|compression|hostkeyalias|proxycommand) .*$`,
+		`serveraliveinterval|serveralivecountmax|compression|hostkeyalias) .*$`,
 )
 
 // scatter gives some of the connection's variables, under any of their names. n makes each value unlike the others.
@@ -94,25 +97,47 @@ func (s *sandbox) scatterSettings(r *rand.Rand, extraConfig string) (hosts []str
 func TestConnectionIsTheOneThatAnsibleMakes(t *testing.T) {
 	eachAnsible(t, func(outer *sandbox) {
 		outer.write(outer.bin+"/ssh", fmt.Sprintf(recordingSSH, shellwords.Quote(testenv.Tool(outer, "ssh"))))
+		outer.install("xargs", "printf")
+		outer.link("sh", "/bin/sh")
 		for seed := range uint64(6) {
 			s := outer.in(fmt.Sprint("seed", seed))
 			config := []string{"", "bastion: gate\n", "bastion: gate\nhost_keys: pin\n"}[seed%3]
 			hosts := s.scatterSettings(rand.New(rand.NewPCG(seed, 13)), config)
 			s.write("plays/site.yml",
 				"- {hosts: all, gather_facts: false, tasks: [{raw: 'ansible-{{ inventory_hostname }}'}]}")
-			s.exits(0, "ansible-playbook", "-i", configName, "plays/site.yml")
+			result := s.try("ansible-playbook", "-i", configName, "plays/site.yml")
 			warnings := s.try("tf-inventory", "--list").Stderr
 			for _, host := range hosts {
-				// Where host_vars/ keeps Ansible from checking the key, --list warns, and --ssh still checks it.
-				if regexp.MustCompile(`host_vars/` + host + `\b.*keep host_keys`).MatchString(warnings) {
+				// Where host_vars/ leaves no place for the route, --list warns and the task fails.
+				if strings.Contains(warnings, "key of "+host) {
+					s.contains(result.Stdout, "fatal: ["+host+"]")
 					continue
 				}
 				s.exits(0, "tf-inventory", "--ssh", host, "--", "ours-"+host)
-				settings := func(who string) []string {
-					return comparedSettings.FindAllString(s.read(filepath.Join(s.home, who+"-"+host)), -1)
+				what := fmt.Sprintf("seed %d, %s", seed, host)
+				equal(s, what, s.recorded("ours-"+host), s.recorded("ansible-"+host))
+				if config != "" {
+					toGate := loginOnly(s.recorded("ansible-gate"))
+					equal(s, what+", the hop", s.hopOf("ours-"+host), toGate)
+					equal(s, what+", Ansible's hop", s.hopOf("ansible-"+host), toGate)
 				}
-				equal(s, fmt.Sprintf("seed %d, %s", seed, host), settings("ours"), settings("ansible"))
 			}
 		}
 	})
+}
+
+func (s *sandbox) recorded(name string) []string {
+	return comparedSettings.FindAllString(s.read(filepath.Join(s.home, name)), -1)
+}
+
+// hopOf runs a recorded ProxyCommand as ssh would, and returns the settings of the ssh that it starts.
+func (s *sandbox) hopOf(name string) []string {
+	command := regexp.MustCompile(`(?m)^proxycommand (.*)`).FindStringSubmatch(s.read(filepath.Join(s.home, name)))[1]
+	s.run("sh", "-c", "exec "+strings.NewReplacer("%%", "%", "%h", "127.0.0.1", "%p", "1").Replace(command))
+	return loginOnly(s.recorded("hop"))
+}
+
+// loginOnly drops the settings in which the hop is meant to differ from Ansible's own connection to the bastion.
+func loginOnly(settings []string) []string {
+	return slices.DeleteFunc(settings, regexp.MustCompile(`^(compression|connecttimeout|serveraliveinterval (0|15)$)`).MatchString)
 }

@@ -14,6 +14,7 @@ const lax = "[defaults]\nhost_key_checking = false\n[ssh_connection]\nssh_args =
 // everyWayGives has Ansible, --ssh, --wait and the ssh config each try the host app.
 func (s *sandbox) everyWayGives(isReached bool, when string) {
 	s.Helper()
+	s.hangUp() // An open connection has had its check.
 	s.run("tf-inventory", "--export", "ssh-config", "--output", "ssh_config")
 	s.write("ssh_config", s.read("ssh_config")+"\nHost *\n"+s.read(s.home+"/.ssh/config"))
 	for _, command := range [][]string{
@@ -128,4 +129,30 @@ func TestWaitFollowsARouteOfTheUsersOwn(t *testing.T) {
 		s.contains(s.run("tf-inventory", "--wait=2m", "--limit", "app"), "ready app")
 		s.contains(s.exits(2, "tf-inventory", "--wait=4s", "--limit", "closed"), reason)
 	}
+}
+
+func TestPinCountsTheKeyOfTheAddress(t *testing.T) {
+	s := newSandbox(t)
+	s.installAnsible()
+	key := s.installSSH()
+	ours, stranger := testenv.NewSSHD(s, key).Start(s), testenv.NewSSHD(s, key).Start(s)
+	knownHosts := s.home + "/.ssh/known_hosts"
+	line := func(server *testenv.SSHD) string {
+		return fmt.Sprintf("[%s]:%d %s", server.Address, server.Port, ours.HostKey)
+	}
+	s.write(knownHosts, line(stranger))
+	s.exits(0, "ssh-keygen", "-H", "-f", knownHosts)
+	s.writeMachines("host_keys: pin\n", publicMachine("app", stranger))
+	s.everyWayGives(false, "a stranger at a known address")
+
+	const strictArgs = "host_keys: pin\nvars: {ansible_ssh_common_args: -o StrictHostKeyChecking=yes}\n"
+	s.writeMachines(strictArgs, publicMachine("app", ours))
+	s.everyWayGives(false, "an unknown address, for a user who accepts no new key")
+	s.write(knownHosts, line(ours))
+	s.everyWayGives(true, "a known address, for that user")
+
+	s.writeMachines("host_keys: pin\n", publicMachine("app", ours))
+	s.everyWayGives(true, "the machine at its known address")
+	s.writeMachines("host_keys: pin\n", publicMachine("app", stranger))
+	s.everyWayGives(false, "a stranger at a new address, after that contact")
 }
