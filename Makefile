@@ -27,10 +27,11 @@ fuzz:
 	scripts/fuzz $(FUZZTIME)
 
 # PEER is the path of adammck/terraform-inventory's binary, to measure it too.
+# RELEASE is the absolute path of an earlier tf-inventory, to compare the cost of routes with.
 # ONLY names some of the comparisons, such as pull,ansible,wait,vars.
 bench: build
 	scripts/install-tools
-	go run ./internal/dev/bench -peer '$(PEER)' -only '$(ONLY)'
+	go run ./internal/dev/bench -peer '$(PEER)' -release '$(RELEASE)' -only '$(ONLY)'
 	case ',$(ONLY),' in ,,|*,wait,*) go test ./internal/wait -run '^$$' -bench Fleet -benchtime 1x -timeout 30m;; esac
 	case ',$(ONLY),' in ,,|*,vars,*) go test ./internal/ansible -run '^$$' -bench LargeGroupVars;; esac
 	case ',$(ONLY),' in ,,|*,adopt,*) go test ./internal/adopt -run '^$$' -bench .;; esac

@@ -26,7 +26,7 @@ type ansibleFiles struct {
 	socketDir string
 	// neighbours is nil if Ansible reads no static inventory with this one.
 	neighbours *neighbours
-	roles      func() roleUse
+	roles      func() roles
 }
 
 func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
@@ -55,6 +55,6 @@ func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 		sources = files.config.Get(ansible.Inventory).Items
 	}
 	files.neighbours = readNeighbours(inv, config.Path, sources)
-	files.roles = sync.OnceValue(func() roleUse { return readRoles(config, files.config) })
+	files.roles = sync.OnceValue(func() roles { return readRoles(config, files.config) })
 	return files
 }

@@ -92,6 +92,9 @@ type hopSettings struct {
 	isForExport bool
 }
 
+// configOptions has the names that Ansible's ssh plugin has for two settings.
+var configOptions = map[string]string{ansible.User.Name: "remote_user", ansible.PrivateKeyFile.Name: "private_key_file"}
+
 // templateFor has Ansible look a setting up among the bastion's variables, which it also takes from vaults, other
 // inventories and --extra-vars. What is known here counts if Ansible finds none.
 func (h hopSettings) templateFor(s Setting, kind ansible.Setting) string {
@@ -109,12 +112,11 @@ func (h hopSettings) templateFor(s Setting, kind ansible.Setting) string {
 	for _, name := range kind.Variables {
 		choices = append(choices, "_gate."+name+" | d('')")
 	}
-	if h.isForExport && kind.Name != ansible.Port.Name && len(kind.Variables) > 1 {
-		// Ansible gives a task its -u and --private-key under these names, unless the host has its own.
-		for _, name := range kind.Variables {
-			choices = append(choices, "(hostvars[inventory_hostname]."+kind.Variables[0]+" is undefined and "+
-				"hostvars[inventory_hostname]."+kind.Variables[1]+" is undefined and "+name+" | d(''))")
-		}
+	if option := configOptions[kind.Name]; h.isForExport && option != "" {
+		// The look-up knows the ansible.cfg and the --private-key of the run. But it would give the host's own value.
+		const host = "hostvars[inventory_hostname]."
+		choices = append(choices, "("+host+kind.Variables[0]+" is undefined and "+host+kind.Variables[1]+
+			" is undefined and lookup('config', '"+option+"', plugin_type='connection', plugin_name='ssh'))")
 	}
 	if s.Text != "" {
 		choices = append(choices, jinjaString(fromHome(s.Text)))

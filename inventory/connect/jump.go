@@ -150,7 +150,7 @@ func (all *Connections) hopOf(bastion *inventory.Host, c Connection, ownArgs []s
 		sshArgs = "{{ hostvars.localhost.ansible_ssh_args | d(" + jinjaString(shellwords.Join(c.unsharedArgs())) + ") or '' }}"
 	}
 	common := s.argsFor(c.CommonArgs, ansible.SSHCommonArgs)
-	if all.files().roles().sshArgsFile != "" || all.carrierFor(c).name != usualCarrier {
+	if all.carrierFor(c).name != usualCarrier {
 		common = c.CommonArgs.asTemplate()
 	}
 	h.args = []string{sshArgs, strings.Join(c.laxOptions(), " "), common, s.argsFor(c.ExtraArgs, ansible.SSHExtraArgs)}

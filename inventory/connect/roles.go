@@ -1,53 +1,87 @@
 package connect
 
 import (
+	"bytes"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/userfile"
+	"tf-inventory/internal/yamldoc"
 )
-
-// A host variable hides a role's default of that name, and a role's vars/ hide the host variable. Which role a host
-// gets is not known here, so the route only keeps out of a variable that any role sets.
 
 var rolesPath = ansible.Setting{Env: []string{"ANSIBLE_ROLES_PATH"}, Keys: []string{"defaults.roles_path"}}
 
-// roleUse says how the roles use the two variables that can carry a route.
-type roleUse struct {
-	// sshArgsFile is a file that sets ansible_ssh_args, or "".
-	sshArgsFile string
-	// needsFirstPlace is set if the route cannot move to the common arguments: a role sets those too, or has options in
-	// its ansible_ssh_args that would come first.
-	needsFirstPlace bool
+// roles says how a project's roles use ansible_ssh_args. Which role a host gets is not known here.
+type roles struct {
+	// defaults are hidden by the route's variable, so its template must put them back.
+	defaults []roleDefault
+	// inVars is set if a role's vars/ would replace the route's variable.
+	inVars bool
+	// useCommonArgs is set if the route cannot move to ansible_ssh_common_args, because a role sets those too.
+	useCommonArgs bool
 }
 
-func readRoles(config Config, settings ansible.Config) roleUse {
+type roleDefault struct {
+	role  string
+	value ansible.Variable
+}
+
+func readRoles(config Config, settings ansible.Config) roles {
 	dirs := filepath.SplitList(settings.Get(rolesPath).Text)
 	for i, dir := range dirs {
 		dirs[i] = userfile.Resolve(filepath.Dir(settings.File), dir)
 	}
 	dirs = append(dirs, "roles", filepath.Join(config.Dir, "roles"), filepath.Join(config.PlaybookDir, "roles"))
-	var paths []string
+	var found roles
 	for _, dir := range slices.Compact(dirs) {
-		for _, pattern := range []string{"defaults/main.*", "defaults/main/*", "vars/main.*", "vars/main/*"} {
-			found, _ := filepath.Glob(filepath.Join(dir, "*", pattern))
-			paths = append(paths, found...)
+		roleDirs, _ := filepath.Glob(filepath.Join(dir, "*"))
+		for _, role := range roleDirs {
+			found.add(role)
 		}
 	}
-	var use roleUse
-	// A value goes on over the indented lines that follow.
-	variable := regexp.MustCompile(`(?m)^[\s{"']*ansible_ssh_(common_)?args["']?\s*:.*(\n[ \t].*)*`)
-	conflict := regexp.MustCompile(`(?i)ControlPath|Proxy|HostKey|KnownHosts|-J|ansible_ssh_common_args`)
-	for _, path := range paths {
+	return found
+}
+
+func (r *roles) add(dir string) {
+	defaults, vars := argsOfRole(filepath.Join(dir, "defaults")), argsOfRole(filepath.Join(dir, "vars"))
+	if v, isSet := ansible.SSHArgs.VariableIn(defaults); isSet && !v.IsVault() {
+		r.defaults = append(r.defaults, roleDefault{filepath.Base(dir), v})
+	}
+	_, inVars := ansible.SSHArgs.VariableIn(vars)
+	_, hasCommon := ansible.SSHCommonArgs.VariableIn(slices.Concat(defaults, vars))
+	r.inVars, r.useCommonArgs = r.inVars || inVars, r.useCommonArgs || hasCommon
+}
+
+// argsOfRole returns the variables of those files in a role's defaults/ or vars/ that mention ssh arguments.
+func argsOfRole(dir string) []ansible.Variable {
+	files, _ := filepath.Glob(filepath.Join(dir, "main.*"))
+	inside, _ := filepath.Glob(filepath.Join(dir, "main", "*"))
+	var all []ansible.Variable
+	for _, path := range append(files, inside...) {
 		text, _ := userfile.ReadAtMost(path, 1<<20)
-		for _, match := range variable.FindAllSubmatch(text, -1) {
-			if len(match[1]) == 0 {
-				use.sshArgsFile = path
-			}
-			use.needsFirstPlace = use.needsFirstPlace || conflict.Match(match[0])
+		if !bytes.Contains(text, []byte("ansible_ssh_args")) && !bytes.Contains(text, []byte("ansible_ssh_common_args")) {
+			continue
+		}
+		if root, err := yamldoc.ParseJSONOrYAML(text); err == nil {
+			variables, _ := ansible.VariablesIn(path, root)
+			all = append(all, variables...)
 		}
 	}
-	return use
+	return ansible.Merge(all)
+}
+
+// roleDefaults sets _own to the default of the task's role, or else to that of the play's last role that has one.
+func (j *jinja) roleDefaults(defaults []roleDefault) {
+	if len(defaults) == 0 {
+		return
+	}
+	j.code("{%% set _role = namespace(own=_own) %%}")
+	j.code("{%% for _name in ansible_role_names | d([]) + [role_name | d('')] %%}")
+	for _, d := range defaults {
+		j.code("{%% if _name | basename == %s %%}", jinjaString(d.role))
+		j.set("_role.own", Setting{Text: d.value.Text(), Written: d.value}.asTemplate())
+		j.code("{%% endif %%}")
+	}
+	j.code("{%% endfor %%}{%% set _own = _role.own %%}")
 }

@@ -44,7 +44,7 @@ func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Varia
 	isUsual := carrier.name == usualCarrier
 	if c.Jump == nil && c.HostKey == nil && c.proxy == "" {
 		// The route is the user's own, and only the socket needs a name.
-		if isUsual && c.SSHArgs.canBeExtended() && all.files().roles().sshArgsFile == "" {
+		if isUsual && c.SSHArgs.canBeExtended() && !all.files().roles().inVars {
 			return []ansible.Variable{variable(carrier.name, all.argsTemplate(c, carrier))}
 		}
 		path := "%(directory)s/" + strings.ReplaceAll(c.SocketName(), "%", "%%")
@@ -89,7 +89,7 @@ func (c Connection) routeKeywords() []string {
 // carrierFor falls back on ansible_ssh_common_args where ansible_ssh_args would not reach ssh, or would hide the user's.
 func (all *Connections) carrierFor(c Connection) carrier {
 	roles := all.files().roles()
-	isTaken := !c.SSHArgs.canBeExtended() || roles.sshArgsFile != "" && !roles.needsFirstPlace
+	isTaken := !c.SSHArgs.canBeExtended() || roles.inVars && !roles.useCommonArgs && !c.CommonArgs.mayBeInHostVars()
 	if isTaken && !c.needsFirstPlace() && c.CommonArgs.canBeExtended() || c.isParamiko() {
 		return carrier{ansible.SSHCommonArgs.Variables[0], c.CommonArgs}
 	}
@@ -99,6 +99,11 @@ func (all *Connections) carrierFor(c Connection) carrier {
 // canBeExtended reports whether a host variable of the inventory can replace the setting and keep its content.
 func (s Setting) canBeExtended() bool {
 	return !s.isInHostVars() && (!s.Written.IsVault() || s.layer.Scope == ansible.EveryHost)
+}
+
+// mayBeInHostVars reports whether a file in host_vars/ that cannot be read here may outrank the setting.
+func (s Setting) mayBeInHostVars() bool {
+	return slices.ContainsFunc(s.stronger, func(l ansible.Layer) bool { return l.Scope == ansible.OneHost && len(l.Unread) > 0 })
 }
 
 // needsFirstPlace reports whether the user's settings would undo a route that travels in the common arguments.
@@ -116,10 +121,6 @@ func (all *Connections) warnOfConflicts(h *inventory.Host, c Connection, carrier
 	if !carrier.own.canBeExtended() {
 		warn(carrier.own.Origin, "it leaves no place for the bastion and the host key of "+h.Name,
 			"move "+carrier.name+" to group_vars/, and do not encrypt it")
-	}
-	if file := all.files().roles().sshArgsFile; file != "" && carrier.name == usualCarrier {
-		warn(file, "its ansible_ssh_args cannot stand beside the bastion and the host key",
-			"rename the variable to ansible_ssh_extra_args")
 	}
 	if c.HostKey != nil && c.isParamiko() {
 		warn(c.Plugin.Origin, "host_keys does not work with paramiko", "use the connection ssh")
@@ -180,6 +181,9 @@ func (all *Connections) setOwn(j *jinja, carrier carrier) {
 		own = own.withoutRoute()
 	}
 	j.set("_own", own.asTemplate())
+	if own.Written.Name == "" && carrier.name == usualCarrier {
+		j.roleDefaults(all.files().roles().defaults)
+	}
 	// Ansible's implicit localhost has the variables of `all`, from vaults and other inventories too.
 	isTemplate := own.Written.IsTemplate() && !own.Written.IsVault()
 	isShared := own.Written.Name == "" || own.layer.Scope == ansible.EveryHost && !isTemplate && !own.hasLostRoute

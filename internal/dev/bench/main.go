@@ -21,7 +21,8 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.binary, "binary", "./tf-inventory", "the program to measure")
 	flag.StringVar(&b.peer, "peer", "", "the binary of adammck/terraform-inventory, to measure too")
-	flag.StringVar(&b.only, "only", "", "some of pull, floor, ansible, scaling, changes and peer, with commas")
+	flag.StringVar(&b.release, "release", "", "the absolute path of an earlier tf-inventory, to compare routes with")
+	flag.StringVar(&b.only, "only", "", "some of pull, floor, ansible, routes, bastion, scaling, changes and peer, with commas")
 	flag.IntVar(&b.runs, "runs", 15, "how often each command runs; the median counts")
 	flag.Parse()
 	if err := b.run(); err != nil {
@@ -30,8 +31,10 @@ func main() {
 }
 
 type bench struct {
-	binary, peer, only, dir string
-	runs                    int
+	binary, peer, release, only, dir string
+	runs                             int
+	// afterRun, unless it is nil, is called after each command, and is not timed.
+	afterRun func()
 }
 
 func (b *bench) run() error {
@@ -62,7 +65,8 @@ func (b *bench) run() error {
 		run  func() error
 	}{
 		{"pull", b.againstStatePull}, {"floor", b.againstFloor},
-		{"ansible", b.throughAnsible}, {"scaling", b.scaling}, {"changes", b.withPlan}, {"peer", b.againstPeer},
+		{"ansible", b.throughAnsible}, {"routes", b.graphWithRoutes}, {"bastion", b.throughBastion},
+		{"scaling", b.scaling}, {"changes", b.withPlan}, {"peer", b.againstPeer},
 	} {
 		if b.only != "" && !slices.Contains(strings.Split(b.only, ","), step.name) {
 			continue

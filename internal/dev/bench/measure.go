@@ -42,6 +42,9 @@ func (b *bench) compare(commands ...command) ([]result, error) {
 	for range b.runs + 1 {
 		for i, c := range commands {
 			once, err := c.measure(b.environment())
+			if b.afterRun != nil {
+				b.afterRun()
+			}
 			if err != nil {
 				return nil, err
 			}

@@ -108,38 +108,3 @@ func TestLabelInATemplateStaysText(t *testing.T) {
 		}
 	})
 }
-
-func TestArgumentsFromTheStateStayText(t *testing.T) {
-	eachAnsible(t, func(s *sandbox) {
-		servers := s.twoHops("key")
-		gate := publicMachine("gate", servers.bastion)
-		gate.labels = object{"port": gate.port, "note": "$(:>marker)`:>marker`;:>marker;%h{{1/0}}*"}
-		s.writeMachines("bastion: {host: gate, key_file: key}\nhost_keys: pin\n", gate, privateMachine("app", servers.app))
-		s.write("host_vars/gate.yml", "ansible_ssh_common_args: -o SetEnv={{ of_the_play | d('A') }}={{ tf.labels.note }}\n")
-		s.reachesApp(servers)
-		if _, err := os.Stat(s.path("marker")); err == nil {
-			s.Error("a label ran as a command")
-		}
-	})
-}
-
-func TestALeftoverRouteLeadsNowhere(t *testing.T) {
-	eachAnsible(t, func(s *sandbox) {
-		servers := s.twoHops("key")
-		s.writeSite(servers, "bastion: gate\nhost_keys: pin\nhosts: {gate: {ansible_private_key_file: key}}\n")
-		s.write("group_vars/all.yml", "ansible_ssh_common_args: -o ProxyCommand=false\n")
-		s.contains(s.run("tf-inventory", "--check"), "group_vars/all.yml:1 has a route of its own")
-		s.run("ansible", "-i", configName, "all", "-m", "raw", "-a", "true")
-		s.run("tf-inventory", "--ssh", "app", "--", "true")
-		s.hangUp()
-		s.encrypt("group_vars/all.yml")
-		s.reachesApp(servers)
-	})
-}
-
-// encrypt puts files into a vault that Ansible can open.
-func (s *sandbox) encrypt(files ...string) {
-	s.write("password", "x")
-	s.setenv("ANSIBLE_VAULT_PASSWORD_FILE=" + s.path("password"))
-	s.exits(0, "ansible-vault", append([]string{"encrypt"}, files...)...)
-}

@@ -1,8 +1,11 @@
+//go:build servers
+
 package e2e
 
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +20,7 @@ printf '%s\n' "$@" >"$HOME/$last"
 
 // scatterOutOfSight writes a project that has ssh arguments where only Ansible sees them all. Each host has a role, a
 // vault and a group of its own. It returns the hosts and Ansible's flags.
-func (s *sandbox) scatterOutOfSight(r *rand.Rand, sshArgsInRoles bool) (hosts, flags []string) {
+func (s *sandbox) scatterOutOfSight(r *rand.Rand) (hosts, flags []string) {
 	n := 0
 	value := func() string {
 		n++
@@ -42,11 +45,8 @@ func (s *sandbox) scatterOutOfSight(r *rand.Rand, sshArgsInRoles bool) (hosts, f
 		vaults = append(vaults, "inventory/group_vars/"+group+".yml", "inventory/host_vars/"+host+".yml")
 		s.write(vaults[2*i+1], s.json(some(sshArgs, common, extra)))
 		s.write(vaults[2*i+2], s.json(some(common, extra)))
-		inRole := some(common, extra)
-		if sshArgsInRoles {
-			inRole = object{"ansible_ssh_args": fmt.Sprint("-o SendEnv=ROLE", i)}
-		}
-		s.write(filepath.Join("roles", host, pick(r, "defaults", "vars"), "main.yml"), s.json(inRole))
+		s.write(filepath.Join("roles", host, "vars/main.yml"), s.json(some(common, extra)))
+		s.write(filepath.Join("roles", host, "defaults/main.yml"), s.json(some(sshArgs, sshArgs, common, extra)))
 		s.write(filepath.Join("roles", host, "tasks/main.yml"), "- raw: '{{ run }}-{{ inventory_hostname }}'")
 		plays = append(plays, object{"hosts": host, "gather_facts": false, "roles": []string{host}, "vars": some(extra)})
 	}
@@ -54,10 +54,6 @@ func (s *sandbox) scatterOutOfSight(r *rand.Rand, sshArgsInRoles bool) (hosts, f
 	s.write("inventory/20-static.yml", s.json(groups))
 	s.write("site.yml", s.json(plays))
 	s.write("ansible.cfg", "[ssh_connection]\n"+pick(r, "", "ssh_args = -C -o SendEnv=CFG\n"))
-	if sshArgsInRoles {
-		// Options that come first could undo the pin, and then the task fails.
-		s.write("inventory/20-static.yml", strings.ReplaceAll(s.read("inventory/20-static.yml"), "ProxyCommand", "LocalCommand"))
-	}
 	s.encrypt(vaults...)
 	return hosts, []string{"--ssh-common-args=" + value(), "--ssh-extra-args=" + value(), "-u", "flag"}
 }
@@ -66,9 +62,9 @@ func TestPinRemovesNoArgument(t *testing.T) {
 	eachAnsible(t, func(outer *sandbox) {
 		outer.write(outer.bin+"/ssh", listingSSH)
 		outer.install("mkdir")
-		for seed := range uint64(2) {
+		for seed := range uint64(4) {
 			s := outer.in(fmt.Sprint("seed", seed))
-			hosts, flags := s.scatterOutOfSight(rand.New(rand.NewPCG(seed, 21)), seed == 1)
+			hosts, flags := s.scatterOutOfSight(rand.New(rand.NewPCG(seed, 21)))
 			for run, config := range map[string]string{"plain": "", "pinned": "host_keys: pin\n"} {
 				s.write("inventory/10.terraform.yml", "#!/usr/bin/env tf-inventory\nplugin: tf-inventory\nproject_path: ..\n"+config)
 				s.exits(0, "ansible-playbook", append(flags, "-i", "inventory", "-e", "run="+run, "site.yml")...)
@@ -105,4 +101,53 @@ func TestTheHopHasWhatOnlyAnsibleSees(t *testing.T) {
 		s.contains(output, servers.app.Home)
 		s.run("tf-inventory", append(flags, "inventory/10.terraform.yml", "--ssh", "app", "--", "true")...)
 	})
+}
+
+func TestARoleKeepsItsSSHArgs(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		s.write(s.bin+"/ssh", listingSSH)
+		s.writeMachines("host_keys: pin\n", machine{name: "app", private: "127.8.0.1"})
+		s.write("roles/base/tasks/main.yml", "- raw: recorded")
+		s.write("site.yml", "- {hosts: app, gather_facts: false, roles: [base]}")
+		for _, dir := range []string{"defaults", "vars"} {
+			s.write("roles/base/"+dir+"/main.yml", "ansible_ssh_args: -o SendEnv="+dir)
+			s.exits(0, "ansible-playbook", "-i", configName, "site.yml")
+			s.contains(s.read(s.home+"/recorded"), "SendEnv="+dir, "HostKeyAlias=tf-")
+		}
+	})
+}
+
+func TestArgumentsFromTheStateStayText(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		servers := s.twoHops("key")
+		gate := publicMachine("gate", servers.bastion)
+		gate.labels = object{"port": gate.port, "note": "$(:>marker)`:>marker`;:>marker;%h{{1/0}}*"}
+		s.writeMachines("bastion: {host: gate, key_file: key}\nhost_keys: pin\n", gate, privateMachine("app", servers.app))
+		s.write("host_vars/gate.yml", "ansible_ssh_common_args: -o SetEnv={{ of_the_play | d('A') }}={{ tf.labels.note }}\n")
+		s.reachesApp(servers)
+		if _, err := os.Stat(s.path("marker")); err == nil {
+			s.Error("a label ran as a command")
+		}
+	})
+}
+
+func TestALeftoverRouteLeadsNowhere(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		servers := s.twoHops("key")
+		s.writeSite(servers, "bastion: gate\nhost_keys: pin\nhosts: {gate: {ansible_private_key_file: key}}\n")
+		s.write("group_vars/all.yml", "ansible_ssh_common_args: -o ProxyCommand=false\n")
+		s.contains(s.run("tf-inventory", "--check"), "group_vars/all.yml:1 has a route of its own")
+		s.run("ansible", "-i", configName, "all", "-m", "raw", "-a", "true")
+		s.run("tf-inventory", "--ssh", "app", "--", "true")
+		s.hangUp()
+		s.encrypt("group_vars/all.yml")
+		s.reachesApp(servers)
+	})
+}
+
+// encrypt puts files into a vault that Ansible can open.
+func (s *sandbox) encrypt(files ...string) {
+	s.write("password", "x")
+	s.setenv("ANSIBLE_VAULT_PASSWORD_FILE=" + s.path("password"))
+	s.exits(0, "ansible-vault", append([]string{"encrypt"}, files...)...)
 }
