@@ -40,11 +40,16 @@ var changes = []change{
 	{commands: `^empty.yml --(graph|explain)`, warns: new(true)},
 	{commands: `^empty.yml --check`, ignore: everything},
 	// Only a group that scales by itself draws members_will_change.
-	{commands: `^live-off.yml --check --json`, ignore: `(?s)"advice": ?\[.*\]`},
+	{commands: `^live-off.yml --check --json`, ignore: `(?s),\s*"advice": ?\[.*\]`},
+	// With live, an output has a machine's present address, or none if the machine is gone.
+	{commands: live + ` --(list|export)`, old: `(out-moved\W+)203.0.113.91`, new: `${1}203.0.113.191`},
+	{commands: live + ` --(list|export ini)`, old: `(out-gone\W+)203.0.113.92`, new: `$1`},
+	{commands: live + ` --export yaml`, old: `out-gone"?: "?203.0.113.92"?`, new: `out-gone: ""`},
 }
 
 const (
 	routed         = `^(.*bastion.*|keys-.*|sources|site/.*).yml`
+	live           = `^live(-sources|-bastion)?.yml`
 	routeVariables = `ansible_(ssh_args|ssh_common_args|control_path|ssh_host_key_checking)`
 )
 
