@@ -147,7 +147,8 @@ var lastingShapes = []shape{
 		}
 		text += "[web]\n"
 		for i := range w.size {
-			text += lines(fmt.Sprintf("web%d ansible_host=$public", i+1), w.vm(fmt.Sprint("w", i), fmt.Sprint("site", i+1)))
+			m := w.vm(fmt.Sprint("w", i), fmt.Sprint("site", i+1))
+			text += lines(fmt.Sprintf("web%d ansible_host=$public", i+1), m)
 		}
 		return text
 	}, []string{"'web' ~ (tf.name | regex_search('[0-9]+$') | int)"}},
@@ -206,7 +207,8 @@ var lastingShapes = []shape{
 		return text
 	}, []string{"hosts: resource_pool[0]", "hosts: resource_pool[1:]"}},
 	{"services of any cloud", func(w *world) string {
-		db, api := fmt.Sprintf("sql-%df.db.example.test", w.generation), fmt.Sprintf("k%d.api.example.test", w.generation)
+		db := fmt.Sprintf("sql-%df.db.example.test", w.generation)
+		api := fmt.Sprintf("k%d.api.example.test", w.generation)
 		w.resources["some_database.main"] = object{"endpoints": []object{{"domain": db}}}
 		w.resources["some_cluster.main"] = object{"server": "https://" + api + ":6443", "cache": "c." + api + ":6379"}
 		return "[app]\n" + hosts(w.vm("a", "a")) + "[other]\n" + hosts(w.vm("b", "b")) + "[app:vars]\nsql=" + db +
@@ -243,7 +245,8 @@ var lastingShapes = []shape{
 	{"long values", func(w *world) string {
 		long := strings.Repeat("a  b - c: #d 'e' \\ ", 9)
 		return hosts(w.vm("a", "a")) + "[all:vars]\nmotd=" + long + "\nword=" + strings.Repeat("x", 90) +
-			"\nlist=[{'k': ['" + strings.Repeat("some words ", 9) + "', []]}, [1, {}], '" + strings.Repeat("y", 90) + "']\n"
+			"\nlist=[{'k': ['" + strings.Repeat("some words ", 9) + "', []]}, [1, {}], '" +
+			strings.Repeat("y", 90) + "']\n"
 	}, []string{"list: - k: - "}},
 }
 

@@ -28,7 +28,8 @@ func randomProject(seed uint64) project {
 			text += "[" + resource + "_servers]\n" + strings.Join(rendered, "")
 			switch {
 			case grouping == 0 && kind == 1 && size > 1:
-				text += "[" + resource + "_lead]\n" + rendered[0] + "[" + resource + "_rest]\n" + strings.Join(rendered[1:], "")
+				text += "[" + resource + "_lead]\n" + rendered[0]
+				text += "[" + resource + "_rest]\n" + strings.Join(rendered[1:], "")
 			case grouping == 1:
 				text += "[monitored]\n" + strings.Join(rendered, "")
 			case grouping == 2 && kind != 2: // A value that reads a removed key is an error, as it is in Terraform.

@@ -176,7 +176,8 @@ func (a *adoption) reportOthers() {
 	a.inferred("hosts", "no machine of the state, and kept: "+finding.FirstFew(describeHosts(f.others), 6))
 	if strangers := f.strangers(); len(strangers) > 0 && len(f.kept) < len(f.all) {
 		a.warnOfGuess(
-			"the state has machines that "+a.old.Name+" lacks, and no machine for "+finding.FirstFew(describeHosts(strangers), 6),
+			"the state has machines that "+a.old.Name+" lacks, and no machine for "+
+				finding.FirstFew(describeHosts(strangers), 6),
 			"if these are old addresses of those machines, playbooks would reach strangers: write the file again",
 		)
 	}

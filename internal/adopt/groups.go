@@ -143,7 +143,8 @@ func (a *adoption) keepDefaultGroups() map[string][]string {
 	isKept := map[string]bool{}
 	for _, g := range a.fleet.inv.Groups {
 		machines := lo.Map(g.Hosts, func(h *inventory.Host, _ int) *infer.Machine { return a.fleet.machineBuiltAs[h] })
-		hosts := a.namesInOrder(lo.Filter(machines, func(m *infer.Machine, _ int) bool { return a.fleet.hostOf[m] != nil }))
+		machines = slices.DeleteFunc(machines, func(m *infer.Machine) bool { return a.fleet.hostOf[m] == nil })
+		hosts := a.namesInOrder(machines)
 		if len(hosts) == 0 {
 			continue
 		}

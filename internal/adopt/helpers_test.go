@@ -122,7 +122,8 @@ func differences(t testing.TB, result *adopt.Result, p adopt.Project, old *adopt
 	t.Helper()
 	inv := build(t, result, p)
 	found := ""
-	for _, change := range diff.PairWithFile(inv.Inventory, inv.Connections, old.Inventory).ExactChanges(result.Secrets) {
+	paired := diff.PairWithFile(inv.Inventory, inv.Connections, old.Inventory)
+	for _, change := range paired.ExactChanges(result.Secrets) {
 		found += fmt.Sprintf("%+v\n", change)
 	}
 	for _, warning := range inv.Findings.OfLevel(finding.Warning, finding.Error) {

@@ -42,7 +42,7 @@ func (a *adoption) jumpOf(h *static.Host) (jump, bool) {
 		if place < 0 {
 			value := a.settings.Get(setting)
 			value.Origin.File = shortPath(value.Origin.File)
-			v = ansible.Variable{Name: setting.Variables[0], JSON: rawjson.Quote(value.Text), Origin: value.Origin.String()}
+			v.Name, v.JSON, v.Origin = setting.Variables[0], rawjson.Quote(value.Text), value.Origin.String()
 		}
 		args := rawjson.Text(a.withPresentAddresses(rawjson.Quote(v.Text())))
 		hop, _ := sshargs.CutHop(args)
@@ -86,7 +86,7 @@ func (a *adoption) reportJumps(jumps []jump, bastion route, hasBastion bool) {
 		switch {
 		case !isInState && err == nil && !ip.IsLoopback():
 			a.warnOfLoss(says+", which no machine of the state has",
-				"if it is an old address of the bastion, remove the jump and set `bastion` in the config to that machine",
+				"if it is an old address of the bastion, remove the jump and set `bastion` in the config",
 				"if the bastion is outside Terraform, there is nothing to do")
 		case !isInState || j.isInInventory:
 		case hasBastion && j.route == bastion && j.givesWay:

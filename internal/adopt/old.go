@@ -81,7 +81,8 @@ func fileInState(address string, sources []inventory.Source) ([]static.File, err
 	var known []string
 	for file := range filesIn(sources) {
 		if file.address == address {
-			return []static.File{{Name: cmp.Or(file.filename, address), Data: []byte(file.text), ChangeValue: asText}}, nil
+			name := cmp.Or(file.filename, address)
+			return []static.File{{Name: name, Data: []byte(file.text), ChangeValue: asText}}, nil
 		}
 		known = append(known, file.address)
 	}

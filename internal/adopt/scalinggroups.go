@@ -52,7 +52,8 @@ func scalingGroupSettings(inv *inventory.Inventory, findings finding.List) (text
 		return text, nil
 	}
 	warnings.Add(finding.New(finding.RuleGuessed, others[0].Address,
-		"the members of "+addressesOfGroups(others)+" are not in the state, so the config leaves them out", toGetMembers))
+		"the members of "+addressesOfGroups(others)+" are not in the state, so the config leaves them out",
+		toGetMembers))
 	dropped := section(aboutDroppedTypes, "resource_types", droppedNodes(lo.Uniq(lo.Map(others, typeOfGroup))))
 	return joinSections(text, dropped), warnings
 }

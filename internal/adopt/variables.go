@@ -32,7 +32,8 @@ func (a *adoption) readVariables() *variables {
 			switch {
 			case v.Name == "tf" || v.Name == "tf_outputs": // An export has them, and the state gives them anew.
 			case v.Name == "":
-				a.warnOfLoss(owner+" has a variable with no name, which was not copied", "look for a stray = in the old file")
+				a.warnOfLoss(owner+" has a variable with no name, which was not copied",
+					"look for a stray = in the old file")
 			case !a.result.Secrets.MayShow(v.Name, v.JSON):
 				if ownersOf[v.Name] == nil {
 					secrets = append(secrets, v.Name)
@@ -185,6 +186,7 @@ func (a *adoption) reportFixedInFiles() {
 	}
 	if len(fixed) > 0 {
 		a.result.Limits = append(a.result.Limits, "these keep an address or an id that an apply can change: "+
-			finding.FirstFew(fixed, 20)+"\nremove an ansible_host, and move any other to `state_vars`, as an expression that reads the state")
+			finding.FirstFew(fixed, 20)+
+			"\nremove an ansible_host, and move any other to `state_vars`, as an expression that reads the state")
 	}
 }

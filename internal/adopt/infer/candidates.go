@@ -58,7 +58,8 @@ func (c *Conditions) pairs(common []feature, members []*Machine, subject string)
 			pair := Condition{Kind: second.kind, Expr: first.expr + " and " + second.expr, selection: both}
 			pair.isBound = first.binds(members[0]) || second.binds(members[0])
 			// A second fact that leaves no machine out would only make the rule narrower than it was meant.
-			narrows := len(c.having[first].present) > len(members) || first.kind == ByResource && second.kind == ByModule
+			narrows := len(c.having[first].present) > len(members) ||
+				first.kind == ByResource && second.kind == ByModule
 			if narrows && c.weigh(&pair, second, subject) {
 				found = append(found, pair)
 			}

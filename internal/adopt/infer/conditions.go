@@ -98,7 +98,8 @@ func (c *Conditions) For(members []*Machine, subject string) Condition {
 	common := c.commonFeatures(members)
 	candidates := c.singles(common, members, subject)
 	// Nothing that is more involved can beat a single feature that passes every trial.
-	if !slices.ContainsFunc(candidates, func(single Condition) bool { return single.isBound && t.faults(single) == 0 }) {
+	passes := func(single Condition) bool { return single.isBound && t.faults(single) == 0 }
+	if !slices.ContainsFunc(candidates, passes) {
 		candidates = slices.Concat(candidates, c.wholeBlocks(members), c.ranges(members),
 			c.pairs(common, members, subject), []Condition{c.ForList(members)}, c.rests(members, t))
 	}

@@ -143,7 +143,8 @@ func isWholeResource(places []*Place) bool {
 	}
 	first := places[0]
 	for i, place := range places {
-		if place.Resource != first.Resource || place.Suffix != "" || place.position != i || !slices.Equal(place.Path, first.Path) {
+		isAlike := place.Resource == first.Resource && place.Suffix == "" && slices.Equal(place.Path, first.Path)
+		if !isAlike || place.position != i {
 			return false
 		}
 	}
