@@ -19,6 +19,7 @@ type draft struct {
 	replaces string
 
 	connect       string
+	hostKeys      string
 	keepsDashes   bool
 	defaultGroups []string
 	resourceTypes []inventory.ResourceType
@@ -107,8 +108,15 @@ func (d *draft) String() string {
 		section("Variables of each machine. These are expressions, so text is in quotes.",
 			"compose", ruleNodes(d.compose)),
 		section("Values that follow no rule, and hosts that are no machine.", "hosts", d.hostNodes()),
-		comment(aboutHostKeys)+"# host_keys: pin\n",
+		d.hostKeysSection(),
 	)
+}
+
+func (d *draft) hostKeysSection() string {
+	if d.hostKeys == "" {
+		return comment(aboutHostKeys) + "# host_keys: pin\n"
+	}
+	return comment(aboutHostKeys) + "host_keys: " + d.hostKeys + "\n"
 }
 
 const aboutHostKeys = "Tie each host key to its machine: a recreated one is accepted, and a stranger at its address " +

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/sshargs"
+	"tf-inventory/inventory/connect"
 )
 
 // A jump is the ProxyCommand or ProxyJump that a host takes today, wherever the project sets it.
@@ -20,6 +22,8 @@ type jump struct {
 	isInInventory bool
 	// givesWay is set if `bastion` can take the jump's place with no edit of another file.
 	givesWay bool
+	// isExported is set for the route that an export has of `bastion`. It is never copied.
+	isExported bool
 }
 
 func (a *adoption) findJumps() []jump {
@@ -43,6 +47,12 @@ func (a *adoption) jumpOf(h *static.Host) (jump, bool) {
 			value := a.settings.Get(setting)
 			value.Origin.File = shortPath(value.Origin.File)
 			v.Name, v.JSON, v.Origin = setting.Variables[0], rawjson.Quote(value.Text), value.Origin.String()
+		}
+		if hop := connect.ExportedHop(v); hop != nil {
+			hop.Host = cmp.Or(a.fleet.moved[hop.Host], hop.Host)
+			j := jump{host: h.Name, address: hop.Host, origin: v.Origin, route: a.routeOf(hop)}
+			j.isInInventory, j.isExported, j.givesWay = true, true, true
+			return j, true
 		}
 		args := rawjson.Text(a.withPresentAddresses(rawjson.Quote(v.Text())))
 		hop, _ := sshargs.CutHop(args)
@@ -84,6 +94,8 @@ func (a *adoption) reportJumps(jumps []jump, bastion route, hasBastion bool) {
 		isInState := len(a.fleet.byAddress[hostaddr.Fold(j.address)]) > 0 || a.fleet.values.ChangesIn(j.address)
 		says := j.origin + " jumps through " + j.address
 		switch {
+		case j.isExported && (!hasBastion || j.route != bastion):
+			a.warnOfLoss(says+", and that route was not copied", "copy `bastion` from the config that made the export")
 		case !isInState && err == nil && !ip.IsLoopback():
 			a.warnOfLoss(says+", which no machine of the state has",
 				"if it is an old address of the bastion, remove the jump and set `bastion` in the config",

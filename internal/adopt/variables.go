@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"tf-inventory/internal/ansible/static"
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory/connect"
 )
 
 // variables are those of the old inventory that the config is to have.
@@ -31,6 +33,10 @@ func (a *adoption) readVariables() *variables {
 		for _, v := range all {
 			switch {
 			case v.Name == "tf" || v.Name == "tf_outputs": // An export has them, and the state gives them anew.
+			case connect.IsExported(v):
+				if a.draft.hostKeys != "pin" { // Under `pin`, a machine whose key the state has is checked strictly.
+					a.draft.hostKeys = cmp.Or(connect.ExportedHostKeys(v), a.draft.hostKeys)
+				}
 			case v.Name == "":
 				a.warnOfLoss(owner+" has a variable with no name, which was not copied",
 					"look for a stray = in the old file")

@@ -34,11 +34,6 @@ func (c *command) initFrom(path string, project adopt.Project) error {
 	c.warnOfFile(old.Inventory)
 	c.warnOf(result.Findings.WithCode(finding.RuleGuessed))
 	result.Findings.Add(c.leftBehind(old, project.Dir)...)
-	if len(built.Findings.OfLevel(finding.Error)) > 0 {
-		result.Findings.Add(finding.New(finding.NotCarriedOver, path,
-			"Ansible cannot use the config yet, since a warning above is an error in a run",
-			"do what it says, until `tf-inventory --check` finds no problem"))
-	}
 	changes := diff.PairWithFile(built.Inventory, built.Connections, old.Inventory).ExactChanges(result.Secrets)
 	c.printAdoption(result, output.Comparison{Before: path, After: old.Name, Changes: changes})
 	if err := c.printNextSteps(path, built); err != nil {

@@ -60,6 +60,7 @@ func tryConfig(path, text string, project adopt.Project) (*load.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	cfg.Connection.IsForExport = true // The inventory that it is compared with may be one.
 	built, err := load.Build(cfg, project.Sources, project.BySource)
 	if err == nil && cfg.Live { // The cloud is not asked here, and it will settle these.
 		built.Findings = built.Findings.Without(finding.MembersUnknown, finding.LabelUnknown)
