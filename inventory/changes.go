@@ -117,13 +117,13 @@ const anyGroup = ""
 func reportUnnamedLeavers(inv *Inventory, s *Source, hasHosts map[string]bool) {
 	for _, address := range slices.Sorted(maps.Keys(s.outcome.GroupDoubts)) {
 		if doubt := s.outcome.GroupDoubts[address]; hasHosts[address] || hasHosts[anyGroup] {
-			inv.Findings.Add(finding.New(finding.LeavingUnknown, address, address+" "+doubt.Problem, doubt.Remedy).
-				At(s.Baseline.Location))
+			unknown := finding.New(finding.LeavingUnknown, address, address+" "+doubt.Problem, doubt.Remedy)
+			inv.Findings.Add(unknown.At(s.Baseline.Location))
 		}
 	}
 	if deposed := s.outcome.Deposed; len(deposed) > 0 {
 		inv.Findings.Add(finding.New(finding.LeavingDeposed, deposed[0],
-			"the old machine of "+finding.FirstFew(deposed, 5)+" is deposed, so it is no host and not in change_leaving",
+			"the old machine of "+finding.FirstFew(deposed, 5)+" is deposed: it is no host, and not in change_leaving",
 			"the next apply destroys it; if it was not drained yet, do that by hand"))
 	}
 }

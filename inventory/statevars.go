@@ -32,7 +32,7 @@ func compileStateVars(key string, rules []groups.Rule, vars []ansible.Variable) 
 	var compiled []stateVar
 	for _, rule := range rules {
 		v := stateVar{Rule: rule, key: key}
-		if slices.Contains([]string{FactsVar, OutputsVar, GoneVar, resourcesVar}, v.Name) {
+		if slices.Contains([]string{FactsVar, OutputsVar, resourcesVar}, v.Name) {
 			return nil, v.failure(errors.New("this program sets that variable itself\ngive it another name"))
 		}
 		if _, isSet := ansible.Find(vars, v.Name); isSet {

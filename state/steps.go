@@ -162,7 +162,8 @@ func (s *State) IsFirstPlan() bool {
 		isImported[step.Address()] = step.Imports
 	}
 	for _, r := range s.Resources {
-		if !r.Data && slices.ContainsFunc(r.Instances, func(i Instance) bool { return !isImported[r.Address(i.Index)] }) {
+		wasInState := func(i Instance) bool { return !isImported[r.Address(i.Index)] }
+		if !r.Data && slices.ContainsFunc(r.Instances, wasInState) {
 			return false
 		}
 	}

@@ -164,7 +164,8 @@ func (o *options) readLive(flags *pflag.FlagSet) error {
 func (o *options) readChanges(flags *pflag.FlagSet) error {
 	const variable = "TF_INVENTORY_CHANGES"
 	o.changesOrigin = "--changes"
-	if text := os.Getenv(variable); text != "" && !flags.Changed("changes") && slices.Contains(changeModes, o.mode.flag) {
+	text := os.Getenv(variable)
+	if text != "" && !flags.Changed("changes") && slices.Contains(changeModes, o.mode.flag) {
 		o.changes, o.changesOrigin = strings.Split(text, ","), variable
 	}
 	if slices.Contains(o.changes, "") {

@@ -35,7 +35,8 @@ func (o thing) at(name string) thing {
 }
 
 func ec2(name, id, ip string) thing {
-	return thing{kind: "aws_instance", name: name, values: fields{"id": id, "private_ip": ip, "tags": fields{"Name": name}}}
+	values := fields{"id": id, "private_ip": ip, "tags": fields{"Name": name}}
+	return thing{kind: "aws_instance", name: name, values: values}
 }
 
 func proxmox(mac string, cores int) thing {
@@ -94,9 +95,10 @@ func step(actions string, before, after thing, unknown ...string) fields {
 		marks[name] = true
 		delete(planned, name)
 	}
-	entry := fields{"mode": "managed", "type": named.kind, "name": named.name, "tainted": before.tainted, "change": fields{
+	entry := fields{"mode": "managed", "type": named.kind, "name": named.name, "tainted": before.tainted}
+	entry["change"] = fields{
 		"actions": strings.Fields(actions), "before": before.values, "after": planned, "after_unknown": marks,
-	}}
+	}
 	if before.kind != "" && before.name != named.name {
 		entry["previous_address"] = before.kind + "." + before.name
 	}
@@ -115,14 +117,10 @@ func planOf(steps ...fields) fields {
 		}
 	}
 	return fields{
-		"format_version": "1.2", "planned_values": fields{}, "resource_changes": steps, "timestamp": "2026-06-01T00:00:00Z",
+		"format_version": "1.2", "planned_values": fields{}, "resource_changes": steps,
+		"timestamp":   "2026-06-01T00:00:00Z",
 		"prior_state": fields{"values": fields{"root_module": fields{"resources": prior}}},
 	}
-}
-
-func withMember(object fields, key string, value any) fields {
-	object[key] = value
-	return object
 }
 
 // sortOut returns each host with its change, those that are gone, and the codes of the findings; or else the error.
@@ -165,7 +163,8 @@ func checkMoments(t *testing.T, name, config string, file any, moments ...moment
 				"inventory.terraform.yml": "project_path: .\n" + config,
 			}
 			got := sortOut(t, files, "plan.json")
-			if part, isError := strings.CutPrefix(m.want, "!"); got != m.want && !(isError && strings.Contains(got, part)) {
+			part, isError := strings.CutPrefix(m.want, "!")
+			if got != m.want && !(isError && strings.Contains(got, part)) {
 				t.Errorf("got  %s\nwant %s", got, m.want)
 			}
 		})
@@ -189,15 +188,18 @@ func TestAPlanSortsTheMachinesAtEveryMoment(t *testing.T) {
 		at("a:new b:kept leaving_deposed", newA, deposedA, keptB))
 	checkMoments(t, "deposed before", "", json.RawMessage(stateOf(newA, deposedA)),
 		at("a:kept", newA, deposedA), at("a:gone a:kept", newA))
-	checkMoments(t, "moved", "", planOf(step("no-op", oldA, oldA.at("z"))), at("a:kept", oldA), at("a:kept", oldA.at("z")))
+	checkMoments(t, "moved", "", planOf(step("no-op", oldA, oldA.at("z"))),
+		at("a:kept", oldA), at("a:kept", oldA.at("z")))
 	checkMoments(t, "moved and replaced", "", planOf(step("delete create", oldA, newA.at("z"), "id")),
 		at("a:leaving", oldA), at("a:gone a:new", newA.at("z")))
 	checkMoments(t, "forgotten", "", planOf(step("forget", oldA, none), keeps(keptB)),
 		at("a:kept b:kept", oldA, keptB), at("b:kept", keptB))
 	imports := keeps(oldA)
 	imports["change"].(fields)["importing"] = fields{"id": "i-1"}
-	checkMoments(t, "imported", "", planOf(imports, keeps(keptB)), at("b:kept", keptB), at("a:kept b:kept", oldA, keptB))
-	vanished := withMember(planOf(step("create", none, newA, "id")), "resource_drift", []fields{step("delete", oldA, none)})
+	checkMoments(t, "imported", "", planOf(imports, keeps(keptB)),
+		at("b:kept", keptB), at("a:kept b:kept", oldA, keptB))
+	vanished := planOf(step("create", none, newA, "id"))
+	vanished["resource_drift"] = []fields{step("delete", oldA, none)}
 	checkMoments(t, "deleted by hand", "", vanished, at("a:leaving", oldA), at("a:gone a:new", newA))
 	checkMoments(t, "excluded", "exclude: [tf.name == 'a']", planOf(replacesA, keeps(keptB)), at("b:kept", newA, keptB))
 	checkMoments(t, "earlier state", "", json.RawMessage(stateOf(oldA, keptB)),
@@ -230,7 +232,8 @@ func TestAFileThatDoesNotExplainTheStateIsRefused(t *testing.T) {
 		at("!another label", oldA.with(fields{"tags": fields{"Name": "a", "env": "prod"}})),
 		at("!another name", oldA.with(fields{"tags": fields{"Name": "prod-a"}})),
 		at("!older than the plan", staging.with(fields{"created_at": "2026-01-01T00:00:00Z"})))
-	for want, edit := range map[string][2]string{"!lineage": {"ours", "theirs"}, "!later": {`"serial":2`, `"serial":3`}} {
+	edits := map[string][2]string{"!lineage": {"ours", "theirs"}, "!later": {`"serial":2`, `"serial":3`}}
+	for want, edit := range edits {
 		file := json.RawMessage(strings.Replace(stateOf(oldA), edit[0], edit[1], 1))
 		checkMoments(t, "state", "", file, at(want, oldA))
 	}
@@ -295,14 +298,16 @@ func TestAPlansSecretsStayOutOfTfGone(t *testing.T) {
 	destroys["change"].(fields)["before_sensitive"] = fields{"tags": fields{"pin": true}, "x": true}
 	t.Chdir(t.TempDir())
 	testenv.WriteFiles(t, ".", map[string]string{
-		"terraform.tfstate": stateOf(), "plan.json": asJSON(planOf(destroys)), "inventory.terraform.yml": "attributes: all",
+		"terraform.tfstate": stateOf(), "plan.json": asJSON(planOf(destroys)),
+		"inventory.terraform.yml": "attributes: all",
 	})
 	loaded, err := Inventory(t.Context(), Request{Changes: []string{"plan.json"}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	gone, _ := ansible.Find(loaded.Inventory.Vars, inventory.GoneVar)
-	if !strings.Contains(gone.JSON, `"inventory_hostname":"a"`) || strings.Contains(gone.JSON, "hunter2") || gone.Trusted {
+	isListed := strings.Contains(gone.JSON, `"inventory_hostname":"a"`)
+	if !isListed || strings.Contains(gone.JSON, "hunter2") || gone.Trusted {
 		t.Errorf("tf_gone is %+v", gone)
 	}
 }

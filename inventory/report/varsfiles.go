@@ -23,7 +23,7 @@ func checkVarsFiles(inv *inventory.Inventory, connections *connect.Connections) 
 		return nil
 	}
 	// These groups exist only while they have hosts, or only with a plan.
-	mayBeGroup := slices.Concat([]string{"all", "ungrouped", "status_running", "status_stopped"}, inventory.ChangeGroups)
+	mayBeGroup := append([]string{"all", "ungrouped", "status_running", "status_stopped"}, inventory.ChangeGroups...)
 	for _, rule := range inv.Rules {
 		if rule.Kind == groups.Conditional {
 			mayBeGroup = append(mayBeGroup, inv.Config.GroupName(rule.Name))
@@ -55,8 +55,9 @@ func unusedVarsFiles(kind string, files []ansible.VarsFile, names, otherNames []
 		if len(findings) == mostVarsHints {
 			names = nil
 		}
+		hint := nearest(file.Name, names)
 		findings.Add(finding.New(finding.UnusedVars, file.Path,
-			fmt.Sprintf("%s applies to nobody: there is no %s %s%s", file.Path, kind, file.Name, nearest(file.Name, names)),
+			fmt.Sprintf("%s applies to nobody: there is no %s %s%s", file.Path, kind, file.Name, hint),
 			"rename or delete it, unless another inventory has that "+kind))
 	}
 	return findings

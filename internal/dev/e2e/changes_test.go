@@ -64,7 +64,8 @@ func replaceOneOfThree(s *sandbox) {
 	s.write("site.yml", drainAndJoin)
 	s.terraform("apply", "-auto-approve")
 
-	s.write("terraform/terraform.tfvars.json", s.json(object{"nodes": []*testenv.SSHD{servers[0], replacement, servers[2]}}))
+	next := []*testenv.SSHD{servers[0], replacement, servers[2]}
+	s.write("terraform/terraform.tfvars.json", s.json(object{"nodes": next}))
 	s.terraform("plan", "-out=plan.out")
 	s.write("plan.json", s.terraform("show", "-json", "plan.out"))
 	s.setenv("TF_INVENTORY_CHANGES=plan.json")
@@ -78,5 +79,6 @@ func replaceOneOfThree(s *sandbox) {
 	replacement.Start(s)
 	s.contains(wait.exits(0), "ready node-1")
 	s.run("ansible-playbook", "-i", configName, "site.yml")
-	equal(s, "the logs after the apply", logs(), []string{"", "drained\n", "", "joined for node-1 at " + old.Address + "\n"})
+	joined := "joined for node-1 at " + old.Address + "\n"
+	equal(s, "the logs after the apply", logs(), []string{"", "drained\n", "", joined})
 }

@@ -65,7 +65,8 @@ func (f *changingFleet) writeCode() {
 	for _, p := range f.pools {
 		values, each, key := f.json(p.machines), "for_each = local."+p.name, "each.key"
 		if p.hasCount {
-			list := lo.Map(slices.Sorted(maps.Keys(p.machines)), func(k string, _ int) poolMachine { return p.machines[k] })
+			keys := slices.Sorted(maps.Keys(p.machines))
+			list := lo.Map(keys, func(k string, _ int) poolMachine { return p.machines[k] })
 			values, each, key = f.json(list), "count = length(local."+p.name+")", "count.index"
 		}
 		code += fmt.Sprintf("locals { %s = %s }\n", p.name, values)
@@ -162,13 +163,14 @@ func (f *changingFleet) sorted() map[string][]string {
 
 func (f *changingFleet) same(what string, got, want []string) {
 	f.Helper()
-	equal(f.sandbox, what, fmt.Sprint(slices.Sorted(slices.Values(got))), fmt.Sprint(slices.Sorted(slices.Values(want))))
+	equal(f.sandbox, what, slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
 }
 
 // apply fails halfway now and then. A plan that moves or forgets is spared, since its blocks are written only once.
 func (f *changingFleet) apply() (hasFailed bool) {
 	if f.refactoring == "" && f.random.IntN(3) == 0 {
-		obstacle := fmt.Sprint("terraform/fail-", []string{"create", "destroy"}[f.random.IntN(2)], "-", f.random.IntN(4))
+		action := []string{"create", "destroy"}[f.random.IntN(2)]
+		obstacle := fmt.Sprint("terraform/fail-", action, "-", f.random.IntN(4))
 		f.write(obstacle, "")
 		defer f.remove(obstacle)
 	}

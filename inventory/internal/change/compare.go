@@ -188,14 +188,12 @@ func (c *comparison) findGone(deposed []*object) {
 		if c.now[e] != nil || slices.ContainsFunc(stillDeposed[e.address], e.has) {
 			continue
 		}
-		isExpected := e.isListed() || e.isDeposed || e.hasVanished || e.step.Deletes
-		switch {
-		case e.step.Forgets || e.step.Imports: // It exists outside the state.
-		case c.IsPlan() && c.isYetToBeRecorded(e):
-		case isExpected || !c.IsPlan():
-			c.Gone[e.Key] = true
-		default:
-			c.Gone[e.Key] = true // The mismatch does not count where `live` has taken the machine out.
+		// A forgotten or imported object exists outside the state.
+		if e.step.Forgets || e.step.Imports || c.IsPlan() && c.isYetToBeRecorded(e) {
+			continue
+		}
+		c.Gone[e.Key] = true
+		if c.IsPlan() && !e.isListed() && !e.isDeposed && !e.hasVanished && !e.step.Deletes {
 			c.mismatch("the state lacks " + e.address + ", which the plan keeps")
 		}
 	}
