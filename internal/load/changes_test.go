@@ -164,7 +164,7 @@ func checkMoments(t *testing.T, name, config string, file any, moments ...moment
 			}
 			got := sortOut(t, files, "plan.json")
 			part, isError := strings.CutPrefix(m.want, "!")
-			if got != m.want && !(isError && strings.Contains(got, part)) {
+			if got != m.want && (!isError || !strings.Contains(got, part)) {
 				t.Errorf("got  %s\nwant %s", got, m.want)
 			}
 		})
@@ -257,6 +257,16 @@ func TestTheMembersOfAGroup(t *testing.T) {
 		at("m1:gone m2:updated m4:new", instanceGroup(2, "m4", "m2").with(image("new"))))
 	checkMoments(t, "is destroyed", "", planOf(step("delete", two, none)),
 		at("m1:leaving m2:leaving", two), at("m1:gone m2:gone"))
+}
+
+func TestAMemberThatOnlyTheCloudListsGoesByItsAge(t *testing.T) {
+	group := thing{kind: "aws_autoscaling_group", name: "pool", values: fields{"id": "pool", "desired_capacity": 1}}
+	createdAt := func(time string) thing {
+		member := fields{"id": "i-1", "private_ip": "10.0.0.1", "tags": fields{"Name": "m"}, "created_at": time}
+		return group.with(fields{"instances": []fields{member}})
+	}
+	checkMoments(t, "member", "", planOf(keeps(group)), at("m:kept", createdAt("2026-05-31T23:59:00Z")),
+		at("m:new", createdAt("2026-06-01T00:01:00Z")), at("change_unknown m:kept", createdAt("")))
 }
 
 func TestADeclaredHostFollowsItsMachine(t *testing.T) {
