@@ -18,18 +18,22 @@ const passwordName = `(password|passwd|pwd|token|secret|(api|secret|access|accou
 
 var (
 	// inline is a secret within a connection string, a command, a file's text, a header or the address of a web hook.
-	// It is for text in lower case. A value that starts with { or $ is a template or a variable of the shell.
+	// It is for text in lower case, with a zero byte for each placeholder.
 	inline = pattern(
-		passwordName+`=["']?[^\s{$<"'&;]`,
-		`(?m:`+passwordName+`["']?(:| =) +["']?[^\s{$<"']\S*\s*$)`,
-		`sshpass\s+-p`, `--(password|token)\s+["']?[^\s{$<"'-]`, `(bearer|authorization:\s*basic)\s+[^\s{$<]`,
-		`\b(mysql|mariadb)\w*( .*)? -p["']?[^\s{$<"'\d]`, `\bcurl .*(-u|--user) *["']?\w+:[^\s{$<"']`,
-		`https?://[\w-]{20,}(:x-oauth-basic)?@`, `^\w+/[^\s{$]+@//`,
-		`[?&](sig|signature|x-amz-signature|x-goog-signature)=`, `^[\w.-]+:[^\s{$]\S*@tcp\(`,
+		passwordName+`=["']?[^\s\x00"'&;]`,
+		`(?m:`+passwordName+`["']?(:| =) +["']?[^\s\x00"']\S*\s*$)`,
+		`sshpass\s+-p`, `--(password|token)\s+["']?[^\s\x00"'-]`, `(bearer|authorization:\s*basic)\s+[^\s\x00]`,
+		`\b(mysql|mariadb)\w*( .*)? -p["']?[^\s\x00"'\d]`, `\bcurl .*(-u|--user) *["']?\w+:[^\s\x00"']`,
+		`https?://[\w-]{20,}(:x-oauth-basic)?@`, `^\w+/[^\s\x00]+@//`,
+		`[?&](sig|signature|x-amz-signature|x-goog-signature)=`, `^[\w.-]+:[^\s\x00]\S*@tcp\(`,
 		`hooks\.slack\.com/services/`, `/api/webhooks/`, `api\.telegram\.org/bot`,
 	)
 	// urlWithPassword lets the password hold a slash, unless what stands before that slash is a port.
-	urlWithPassword = pattern(`://[^\s/:@\[]*:(\d+|\d*[^\s\d/?#@{$<][^\s@]*)@`)
+	urlWithPassword = pattern(`://[^\s/:\[]*:(\d+|(\d+[^\s\d/?#@]|[^\s\d@\x00])[^\s@]*)@`)
+	// placeholder is what stands in the place of a password, in a template, a shell command or a help text.
+	// A generated password may start with the same signs.
+	placeholder = pattern(`(?:\{\{.*?\}\}|\$?\{[\w.:-]+\}|\$\(.*?\)|<[\w .-]+>|\$(?:[A-Z_][A-Z_\d]*|[a-z_]+|\d))` +
+		`($|[\s"';&@/,)])`)
 	// issued is a token whose issuer gives it a fixed start, a signed web token, or a password's hash.
 	issued = pattern(
 		`\b(gh[pousr]_|github_pat_|glpat-|glrt-|xox[abprs]-|hv[sb]\.|[sr]k_live_|dop_v1_|AIza|AQVN|y0_)[\w-]{16}`,
@@ -41,8 +45,10 @@ var (
 		`^(~|\.\.?|/[a-z]+|/Users|[A-Z]:)([/\\][\w.@ -]+)+$`, `^[\w./-]+\.(pem|key|json|ya?ml|p12|pfx)$`,
 		`^(\.?ssh|keys?|certs?|secrets|files)/[\w./-]+$`, `^[\w./-]*id_(rsa|ecdsa|ed25519)$`,
 		`^arn:aws[\w-]*:\S+$`, `^projects/[\w-]+/\S+$`, `^alias/[\w/-]+$`,
-		`^https://[\w-]+\.vault\.azure\.net/[\w/-]*$`,
+		`^https://[\w-]+\.vault\.azure\.net/[\w/-]*$`, `^e6q[a-z0-9]{17}$`, `^ocid1\.[\w.-]+$`,
 	)
+	// fetchCommand tells how to get a secret.
+	fetchCommand = pattern(`^(aws|az|gcloud|yc|kubectl|vault|terraform|tofu) ([a-z-]+ )*(get|show|read|output)\b.*$`)
 	// reference is a template that only names another variable, or one of the environment.
 	reference = pattern(`^\{\{\s*([\w.]+|lookup\(['"]env['"],\s*['"]\w+['"]\))\s*\}\}$`)
 	// keyBytes is at least 16 bytes in hexadecimal or in base64.
@@ -59,9 +65,7 @@ func hasSecretForm(text string) bool {
 	switch {
 	case hasPart(text, secretMarkers) || strings.HasPrefix(text, "#cloud-config"):
 		return true
-	case strings.Contains(text, "@") && urlWithPassword().MatchString(text):
-		return true
-	case strings.ContainsAny(text, "=: /") && inline().MatchString(withoutKeyFlag(strings.ToLower(text))):
+	case strings.ContainsAny(text, "=: /") && holdsPassword(text):
 		return true
 	case len(text) < shortestToken:
 		return false
@@ -80,14 +84,21 @@ func looksRandom(text string) bool {
 		(hasBothCases || keyBytes().MatchString(text))
 }
 
-// withoutKeyFlag drops Ansible's flag from a command, since its value is a path.
-func withoutKeyFlag(text string) string { return strings.ReplaceAll(text, "--private-key=", "") }
+// holdsPassword looks inside a URL, a connection string or a command.
+func holdsPassword(text string) bool {
+	if strings.ContainsAny(text, "{$<") {
+		text = placeholder().ReplaceAllString(text, "\x00$1")
+	}
+	// The value of Ansible's flag is a path.
+	text = strings.ReplaceAll(strings.ToLower(text), "--private-key=", "")
+	return strings.Contains(text, "@") && urlWithPassword().MatchString(text) || inline().MatchString(text)
+}
 
-// hasHarmlessForm reports whether a text is no secret, even under a secret's name: an address, a path, an id, or the
-// public half of a key.
+// hasHarmlessForm reports whether a text is no secret, even under a secret's name: an address, a path, an id, the
+// public half of a key, or a command that fetches the secret.
 func hasHarmlessForm(text string) bool {
 	_, err := netip.ParseAddr(text)
 	isPublic := strings.HasPrefix(text, "ssh-") && strings.Contains(text, " AAAA") ||
 		strings.HasPrefix(text, "-----BEGIN PUBLIC KEY-----") || strings.HasPrefix(text, "-----BEGIN CERTIFICATE-----")
-	return err == nil || isPublic || location().MatchString(text)
+	return err == nil || isPublic || location().MatchString(text) || fetchCommand().MatchString(text)
 }

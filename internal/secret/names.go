@@ -38,12 +38,16 @@ var (
 	userDataParts = strings.Fields(`userdata customdata vendordata cloudinit cloudconfig startupscript stackscript
 		shutdownscript ignition sysprep unattend`)
 	// harmlessParts only happen to contain one of the parts above.
-	harmlessParts = strings.NewReplacer("tokeniz", "", "secretar", "", "passwordless", "")
+	harmlessParts = strings.NewReplacer("tokeniz", "", "secretar", "", "passwordless", "", "httptokens", "")
 	// references are the last words, in the singular, of the names that tell about a secret.
 	references = strings.Fields(`file filename path dir directory id arn name url uri endpoint version length ttl
 		enabled authentication ip address host hostname fqdn port region zone location bucket table prefix policy role
 		type algorithm fingerprint day hour minute second age count size expiry expiration lifetime at issuer audience
-		user username command cmd storage namespace provider backend engine mount alias iso`)
+		user username command cmd storage namespace provider backend engine mount alias iso parameter`)
+	links  = []string{"by", "per", "for", "of"}
+	owners = []string{"user", "role", "host"}
+	// identifiers end the name of a map that holds no secret, though a machine in it may be called token-api.
+	identifiers = []string{"ids", "arns", "fqdns", "hostnames"}
 	// publicWords make a key one that anybody may see.
 	publicWords = []string{"public", "pub", "publishable", "site"}
 )
@@ -66,11 +70,24 @@ func kindOf(name string) nameKind {
 		kind = userDataName
 	case suggest.EndsInWord(name, []string{"key", "salt", "auth"}):
 		return keyName
+	case suggest.EndsInWord(name, identifiers):
+		return referenceName
 	}
-	if kind != plainName && suggest.EndsInWord(name, references) {
+	if kind != plainName && isReference(words) {
 		return referenceName
 	}
 	return kind
+}
+
+// isReference reports whether the words of a secret's name only tell about it. In passwords_by_user and in
+// password_db_user, the last word says whose they are.
+func isReference(words []string) bool {
+	if link := slices.IndexFunc(words, func(word string) bool { return slices.Contains(links, word) }); link > 0 {
+		words = words[:link]
+	}
+	name := strings.Join(words, " ")
+	isOwner := strings.HasPrefix(name, "password") && suggest.EndsInWord(name, owners)
+	return !isOwner && suggest.EndsInWord(name, references)
 }
 
 func hasPart(name string, parts []string) bool {

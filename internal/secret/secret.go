@@ -115,8 +115,8 @@ func (k kinds) ofMember(outer nameKind, object, key, member string) nameKind {
 		return plainName // secret_ids = {db_password = "..."}
 	case strings.EqualFold(key, "value"):
 		return k.of(nameOfPair(object)) // {name = "DB_PASSWORD", value = "..."}
-	case outer == keyName && own == plainName && !describesItsObject(key):
-		return keyName
+	case (outer == keyName || outer == userDataName) && own == plainName && !describesItsObject(key):
+		return outer
 	}
 	return own
 }
