@@ -69,6 +69,8 @@ type Info struct {
 	Name, Expr, Origin string
 	// Paths are what the expression reads.
 	Paths []expr.Path
+	// Comparisons are those of a condition.
+	Comparisons []expr.Comparison
 }
 
 // String names the rule: compose.ansible_user, groups.web or keyed_groups[labels.role].
@@ -118,6 +120,9 @@ func Compile(config Config) (*Rules, error) {
 			problems = append(problems, next.located(err))
 		} else if next.program != nil {
 			next.Paths = next.program.Paths()
+			if next.Kind == Conditional {
+				next.Comparisons = next.program.Comparisons()
+			}
 		}
 		r.rules = append(r.rules, next)
 	}

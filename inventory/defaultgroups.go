@@ -22,7 +22,7 @@ type GivenGroup struct {
 // defaultGroups makes each default group once, since most machines of a fleet have the same few.
 type defaultGroups struct {
 	inv *Inventory
-	// isDefined has the groups whose members the config chooses, with `when` or `hosts`.
+	// isDefined has the groups that must get nobody by default.
 	isDefined map[string]bool
 	mutex     sync.RWMutex
 	known     map[groupParts]*GivenGroup
@@ -30,16 +30,22 @@ type defaultGroups struct {
 
 type groupParts struct{ kind, prefix, value string }
 
-func newDefaultGroups(inv *Inventory) *defaultGroups {
-	isDefined := map[string]bool{}
-	for _, rule := range inv.Config.Rules.Groups {
-		isDefined[inv.Config.GroupName(rule.Name)] = true
+// ChosenGroups returns the names of the groups whose members the config chooses, with `when` or `hosts`.
+func (c *Config) ChosenGroups() map[string]bool {
+	isChosen := map[string]bool{}
+	for _, rule := range c.Rules.Groups {
+		isChosen[c.GroupName(rule.Name)] = true
 	}
-	for _, definition := range inv.Config.Groups {
-		if len(definition.Hosts) > 0 {
-			isDefined[inv.Config.GroupName(definition.Name)] = true
+	for _, definition := range c.Groups {
+		if definition.Hosts != nil {
+			isChosen[c.GroupName(definition.Name)] = true
 		}
 	}
+	return isChosen
+}
+
+func newDefaultGroups(inv *Inventory) *defaultGroups {
+	isDefined := inv.Config.ChosenGroups()
 	for _, name := range ChangeGroups {
 		isDefined[name] = isDefined[name] || inv.hasChanges // A label such as change=new must not pass for the plan.
 	}

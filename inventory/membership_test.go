@@ -31,6 +31,8 @@ func TestAConditionThatCannotBeWorkedOutIsAnError(t *testing.T) {
 		"labels.env == prod":                         "text needs quotes",
 		"name == tf_outputs.leader":                  "[unknown_variable]",
 		"labels.cores > 4":                           "[wrong_type]",
+		"labels.cores == 8":                          "write `labels.cores | int`",
+		"8 != labels['cores']":                       "[wrong_type]",
 		"'web' not in tags":                          "[wrong_type]",
 		"'web' in tags or name == 'b'":               "[wrong_type]",
 	} {
@@ -43,11 +45,19 @@ func TestAConditionThatCannotBeWorkedOutIsAnError(t *testing.T) {
 func TestALabelThatSaysNoDoesNotHold(t *testing.T) {
 	machines := []resources{{
 		"vm.a": vm("a", "", "10.0.0.1", `"labels":{"backup":"daily"}`),
-		"vm.b": vm("b", "", "10.0.0.2", `"labels":{"backup":"False"}`),
+		"vm.b": vm("b", "", "10.0.0.2", `"labels":{"backup":"False","index":"0"}`, `"spot":true`),
 	}}
 	runCases(t, []buildCase{
 		{"a group", "groups: {g: labels.backup}", machines, "a 10.0.0.1 g; b 10.0.0.2"},
 		{"exclude", "exclude: [labels.backup]", machines, "b 10.0.0.2"},
+		{"zero may be a number", "groups: {g: labels.index}", machines, "error: [wrong_type]"},
+		{"a match", `groups: {g: "labels.index | regex_search('0')"}`, machines, "a 10.0.0.1; b 10.0.0.2 g"},
+		{"not", "exclude: [not labels.backup]", machines, "error: write `labels.backup | bool`"},
+		{"and", "groups: {g: labels.backup and name}", machines, "error: write `labels.backup | bool`"},
+		{"a boolean", "exclude: [labels.backup == false]", machines, "error: write `labels.backup | bool`"},
+		{"a boolean in quotes", "exclude: [spot == 'true']", machines, "error: write `spot | string | lower`"},
+		{"either", "exclude: [labels.backup == false or labels.backup == 'False']", machines, "a 10.0.0.1"},
+		{"a guard", "include: [labels.backup and labels.backup != 'False']", machines, "a 10.0.0.1"},
 	})
 }
 
@@ -94,6 +104,9 @@ func TestDefaultGroupsAddNobodyToADefinedGroup(t *testing.T) {
 	runCases(t, []buildCase{
 		{"hosts", labels + "{hosts: b}}", labelled, "a 10.0.0.1 cores_8; b 10.0.0.2 env_prod"},
 		{"when", labels + "name == 'b'}", labelled, "a 10.0.0.1 cores_8; b 10.0.0.2 env_prod"},
+		{"no hosts", labels + "{hosts: []}}", labelled, "a 10.0.0.1 cores_8; b 10.0.0.2"},
+		{"a rule that looks for it", labels + `name == 'b', g: "'env_prod' in group_names"}`, labelled,
+			"error: lacks the groups of the config"},
 		{"only variables", labels + "{vars: {x: 1}}}", labelled, "a 10.0.0.1 cores_8 env_prod; b 10.0.0.2"},
 	})
 }
@@ -162,6 +175,7 @@ func TestANameThatAClashTakesAway(t *testing.T) {
 		{"a pattern", "groups: {g: {hosts: 'all:!db'}}", clash, refused},
 		{"a wildcard", "groups: {g: {hosts: 'db*'}}", clash, refused},
 		{"a rule", "groups: {g: inventory_hostname == 'db'}", clash, refused},
+		{"a regular expression", `groups: {g: "inventory_hostname is match('^db$')"}`, clash, refused},
 		{"the hosts behind a bastion", "bastion: {host: 203.0.113.1, for: db}", clash, refused},
 		{"a group of that name", "groups: {db: {hosts: main}, g: {hosts: db}}", clash, both + " db g"},
 	})

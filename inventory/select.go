@@ -22,6 +22,9 @@ func (c *Condition) String() string { return c.key + "[" + c.Expr + "]" }
 // Paths returns what the condition reads.
 func (c *Condition) Paths() []expr.Path { return c.program.Paths() }
 
+// Comparisons returns what the condition compares with fixed values.
+func (c *Condition) Comparisons() []expr.Comparison { return c.program.Comparisons() }
+
 func compileConditions(config *Config) ([]Condition, error) {
 	var conditions []Condition
 	for _, entry := range config.Include {

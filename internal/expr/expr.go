@@ -32,6 +32,8 @@ var library = &lang.Library{
 // Program is a compiled expression or template. It is safe for concurrent use.
 type Program struct {
 	tree lang.Tree
+	// isSearch is set for a condition whose text is what a regular expression found, as the "0" of web-0 is.
+	isSearch bool
 }
 
 // Compile parses an expression. An error has the reason, then lines that point into the source.
@@ -42,7 +44,11 @@ func Compile(source string) (*Program, error) {
 // CompileCondition parses an expression as Ansible reads a condition: it may be wrapped in {{ }},
 // and its string literals may hold {{ }}.
 func CompileCondition(source string) (*Program, error) {
-	return newProgram(lang.ParseCondition(source, library))
+	program, err := newProgram(lang.ParseCondition(source, library))
+	if err == nil {
+		program.isSearch = strings.Contains(source, "regex_search")
+	}
+	return program, err
 }
 
 // CompileTemplate parses text with {{ }} expressions, {% if %} blocks and {# #} comments.
@@ -54,7 +60,7 @@ func newProgram(tree lang.Tree, err error) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Program{tree}, nil
+	return &Program{tree: tree}, nil
 }
 
 // Path is a variable and the fixed look-ups that follow it, and Step is one of these.
@@ -65,6 +71,12 @@ type (
 
 // Paths returns every path that the source spells out.
 func (p *Program) Paths() []Path { return p.tree.Paths() }
+
+// Comparison is a path that is compared with a fixed value, or whose truth is asked for.
+type Comparison = lang.Comparison
+
+// Comparisons returns those that the source spells out.
+func (p *Program) Comparisons() []Comparison { return p.tree.Comparisons() }
 
 // JSON returns the result as compact JSON, in which an unknown value is the string rawjson.Unknown.
 func (p *Program) JSON(vars Vars) (json string, err error) {
@@ -80,13 +92,19 @@ func (p *Program) JSON(vars Vars) (json string, err error) {
 func (p *Program) Bool(vars Vars) (isTrue bool, err error) {
 	err = p.tree.Run(vars, func(result py.Value) {
 		result = lang.StorableResult(result)
-		saysNo := result.Kind == py.KindString && slices.Contains(wordsForNo, strings.ToLower(result.Str))
+		saysNo := result.Kind == py.KindString && !p.isSearch && SaysNo(result.Str)
+		if saysNo && result.Str == "0" {
+			panic(py.Errorf("the result is a text that may be a number or may mean no; add `| bool` or `!= ''`"))
+		}
 		isTrue = result.IsTruthy() && !saysNo
 	})
 	return isTrue, err
 }
 
-var wordsForNo = []string{"false", "no", "off", "0"}
+// SaysNo reports whether a text is one that the filter bool takes for false.
+func SaysNo(text string) bool {
+	return slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(text))
+}
 
 // Shape is the outer form of a result.
 type Shape int

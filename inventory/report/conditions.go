@@ -25,6 +25,8 @@ type decision struct {
 	// kind is Conditional for include and exclude too.
 	kind  groups.Kind
 	paths []expr.Path
+	// comparisons are empty unless the expression is a condition.
+	comparisons []expr.Comparison
 	// lookup returns a variable of a machine as the expression sees it.
 	lookup func(m *inventory.Machine, name string) (json string, found bool)
 	// isGiven reports whether a variable is known to the expression, whatever the machines have.
@@ -40,9 +42,10 @@ func judgeConditions(inv *inventory.Inventory) finding.List {
 		c := &inv.Conditions[i]
 		d := decision{
 			usage: use, inv: inv, title: c.String(), source: c.Expr, kind: groups.Conditional, paths: c.Paths(),
-			lookup:     (*inventory.Machine).Lookup,
-			isGiven:    func(name string) bool { return name == inventory.HostVar || inv.IsSharedVar(name) },
-			unseenHint: inv.HintForLateVar,
+			comparisons: c.Comparisons(),
+			lookup:      (*inventory.Machine).Lookup,
+			isGiven:     func(name string) bool { return name == inventory.HostVar || inv.IsSharedVar(name) },
+			unseenHint:  inv.HintForLateVar,
 		}
 		if fault, isFaulty := d.fault(); isFaulty {
 			findings.Add(fault.At(c.Origin))
@@ -99,6 +102,7 @@ func newRuleVars(inv *inventory.Inventory) ruleVars {
 func (vars ruleVars) decisionOf(rule *inventory.Rule, use usage) *decision {
 	seesComposed := rule.Kind != groups.Compose
 	d := &decision{usage: use, inv: vars.inv, title: rule.Title, source: rule.Expr, kind: rule.Kind, paths: rule.Paths}
+	d.comparisons = rule.Comparisons
 	d.lookup = func(m *inventory.Machine, name string) (string, bool) {
 		if m.Host != nil && name != inventory.FactsVar && (seesComposed || !vars.composed[name]) {
 			if v, found := ansible.Find(m.Host.Vars, name); found {
@@ -148,6 +152,28 @@ func (d *decision) fault() (fault finding.Finding, isFaulty bool) {
 				resources.Explain(d.inv.Resources(), err, err)), true
 		}
 	}
+	if fault, isFaulty = d.unseenGroup(); isFaulty {
+		return fault, true
+	}
+	return d.wrongComparison()
+}
+
+// unseenGroup finds a rule that looks in group_names for a group whose members the config chooses.
+func (d *decision) unseenGroup() (fault finding.Finding, isFaulty bool) {
+	if !slices.ContainsFunc(d.paths, func(path expr.Path) bool { return path[0].Name == "group_names" }) {
+		return fault, false
+	}
+	chosen := d.inv.Config.ChosenGroups()
+	for _, test := range groupTest().FindAllStringSubmatch(d.source, -1) {
+		isDeclared := func(m *inventory.Machine) bool {
+			return slices.ContainsFunc(m.GivenGroups, func(g *inventory.GivenGroup) bool { return g.Name == test[1] })
+		}
+		if chosen[test[1]] && !slices.ContainsFunc(d.inv.Machines, isDeclared) {
+			return finding.New(finding.UnknownVariable, d.title,
+				fmt.Sprintf("%s looks for %s in group_names, which lacks the groups of the config", d.title, test[1]),
+				"repeat that group's condition, or select its hosts with `{hosts: "+test[1]+"}`"), true
+		}
+	}
 	return fault, false
 }
 
@@ -180,6 +206,10 @@ func (d *decision) unknownName(path expr.Path) (fault finding.Finding, isFaulty 
 	return finding.New(finding.UnknownVariable, d.title,
 		fmt.Sprintf("%s reads %s, which no machine has", d.title, step.Missing.Subject), hint), true
 }
+
+var groupTest = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`['"]([^'"]+)['"] +(?:not +)?in +group_names`)
+})
 
 // turnsFalseAround matches the words by which a part that is false can make a condition true.
 var turnsFalseAround = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(not|or|else)\b`) })

@@ -30,7 +30,7 @@ func lostNames(inv *inventory.Inventory, connections *connect.Connections) findi
 			continue
 		}
 		for _, quoted := range quotedText().FindAllStringSubmatch(rule.Expr, -1) {
-			name := quoted[1]
+			name := strings.Trim(quoted[1], "^$")
 			// The name may be meant as a part of the new ones, as in startswith('web') for web-0 and web-1.
 			hasNoneOfIt := func(m *inventory.Machine) bool { return !strings.Contains(m.HostName, name) }
 			if slices.ContainsFunc(inv.LostNames[name], hasNoneOfIt) {

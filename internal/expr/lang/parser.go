@@ -17,6 +17,7 @@ type parser struct {
 	depth              int
 	templatesInStrings bool
 	paths              []Path
+	compared           []Comparison
 }
 
 func (p *parser) advance() token {
@@ -132,6 +133,7 @@ func (p *parser) or() node {
 func (p *parser) and() node {
 	left := p.not()
 	for p.accept("and") {
+		p.noteComparison(left, "")
 		left = &logicalNode{stopAt: false, left: left, right: p.not()}
 	}
 	return left
@@ -140,7 +142,9 @@ func (p *parser) and() node {
 func (p *parser) not() node {
 	if p.accept("not") {
 		defer p.descend()()
-		return &unaryNode{not, p.not()}
+		operand := p.not()
+		p.noteComparison(operand, "")
+		return &unaryNode{not, operand}
 	}
 	return p.comparisons()
 }
@@ -163,6 +167,7 @@ func (p *parser) comparisons() node {
 	if result.steps == nil {
 		return result.first
 	}
+	p.noteEquality(result)
 	return result
 }
 

@@ -20,9 +20,10 @@ type Variables interface {
 
 // Tree is a parsed expression or template. It is safe for concurrent use.
 type Tree struct {
-	root    node
-	library *Library
-	paths   []Path
+	root        node
+	library     *Library
+	paths       []Path
+	comparisons []Comparison
 }
 
 // ParseExpression parses an expression without {{ }}.
@@ -65,7 +66,7 @@ func parse(source string, library *Library, rule func(*parser) node) (tree Tree,
 	}
 	p := &parser{lexer: lexer{source: source}, library: library}
 	root := rule(p)
-	return Tree{root: root, library: library, paths: p.paths}, nil
+	return Tree{root: root, library: library, paths: p.paths, comparisons: p.compared}, nil
 }
 
 // env is the state of one evaluation.
