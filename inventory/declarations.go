@@ -54,14 +54,10 @@ func readDeclarations(inv *Inventory, outputReaders []*machine.OutputReader) err
 	if len(sensitive) > 0 {
 		inv.Findings.Add(finding.New(finding.SensitiveDeclaration, sensitive[0],
 			"Terraform marks groups or variables of "+finding.FirstFew(sensitive, 5)+" sensitive, so they are left out",
-			RevealSecretsHint))
+			HintToReveal(sensitive)))
 	}
 	return nil
 }
-
-// RevealSecretsHint is the remedy where a value that Terraform marks sensitive is needed.
-const RevealSecretsHint = "wrap those that are no secret in nonsensitive() and apply, " +
-	"or name their resource or output in include_sensitive"
 
 // addDeclaration leaves out a host whose machine is gone. stated is the host as the state has it, and present as it
 // is now.

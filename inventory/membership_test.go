@@ -141,6 +141,24 @@ func TestALabelWithheldOnOneMachine(t *testing.T) {
 	}
 }
 
+func TestTheEntryThatAMessageProposesLetsTheValueThrough(t *testing.T) {
+	s := withSecret(t, "aws_instance", `{"private_ip":"10.0.0.9","tags":{"env":"hunter2"}}`, "tags.env")
+	s.Outputs = []state.Output{{Name: "stage", Value: `"prod"`, Sensitive: true}}
+	for condition, entry := range map[string]string{
+		"tags.env == 'x'":                                "aws_instance.a",
+		"tf_outputs.stage == 'prod'":                     "output.stage",
+		"tf_resources.aws_instance.a.tags['env'] == 'x'": "aws_instance.a",
+	} {
+		config, remedy := fmt.Sprintf("groups: {g: %q}\n", condition), "include_sensitive: ["+entry+"]"
+		if _, err := build(t, config, s); !strings.Contains(fmt.Sprint(err), remedy) {
+			t.Errorf("%s: got %v, want %s", condition, err, remedy)
+		}
+		if _, err := build(t, config+remedy, s); err != nil {
+			t.Errorf("%s with %s: %v", condition, remedy, err)
+		}
+	}
+}
+
 func TestMachinesAtOneAddress(t *testing.T) {
 	twins := func(more ...string) []resources {
 		return []resources{{"vm.a": vm("a", "", "10.0.0.1"), "vm.b": vm("b", "", "10.0.0.1", more...)}}
@@ -196,6 +214,7 @@ func TestMachinesOfAnUnknownType(t *testing.T) {
 	service := resources{"aws_sfn_state_machine.x": `{"name":"x"}`, "aws_eip.x": `{"public_ip":"203.0.113.1"}`}
 	runCases(t, []buildCase{
 		{"alone", "", []resources{unknown}, "error: [unknown_machines]"},
+		{"with no address", "", []resources{{"acme_virtual_machine.x": `{"name":"x"}`}}, "error: [unknown_machines]"},
 		{"in one of two states", "", []resources{known, unknown}, "error: [unknown_machines]"},
 		{"beside known ones", "", []resources{{"vm.a": known["vm.a"], "acme_server.x": unknown["acme_server.x"]}},
 			"a 10.0.0.1; !maybe_machines"},

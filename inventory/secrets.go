@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/groups"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
@@ -56,6 +58,22 @@ func addComputedSecrets(inv *Inventory, known secret.Known) {
 		}
 	}
 }
+
+// HintToReveal is the remedy where sensitive values of some outputs or resources are needed. It takes their addresses.
+func HintToReveal(addresses []string) string {
+	const hint = "wrap those that are no secret in nonsensitive() and apply, or "
+	var entries []string
+	for _, address := range addresses {
+		// With no index, an entry stands for every instance, and needs no quotes.
+		entries = append(entries, indexInAddress().ReplaceAllString(address, ""))
+	}
+	if len(entries) == 0 {
+		return hint + "name their resource or output in include_sensitive"
+	}
+	return hint + "let them through with `include_sensitive: [" + strings.Join(lo.Uniq(entries), ", ") + "]`"
+}
+
+var indexInAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`) })
 
 // visibleOutputs returns the outputs of a state as rules and Ansible get them. An unmarked output loses what seems
 // to be a secret, unless the config reads that very part.

@@ -8,7 +8,8 @@ import (
 	"tf-inventory/inventory/internal/resources"
 )
 
-const resourcesVar = "tf_resources"
+// ResourcesVar is the variable under which rules see the whole state.
+const ResourcesVar = "tf_resources"
 
 // sharedVars are the variables that the rules of every machine see: tf_resources, tf_outputs and state_vars.
 // Each is indexed as far as rules look into it, so a look-up costs the same in a state of any size.
@@ -28,18 +29,18 @@ func newSharedVars(inv *Inventory, includeSensitive secret.Selection) sharedVars
 		outputs = append(outputs, resources.Outputs(s.State, visible))
 	}
 	if len(inv.Sources) == 1 && !inv.bySource {
-		return sharedVars{resourcesVar: trees[0], OutputsVar: outputs[0]}
+		return sharedVars{ResourcesVar: trees[0], OutputsVar: outputs[0]}
 	}
-	return sharedVars{resourcesVar: resources.BySource(names, trees), OutputsVar: resources.BySource(names, outputs)}
+	return sharedVars{ResourcesVar: resources.BySource(names, trees), OutputsVar: resources.BySource(names, outputs)}
 }
 
 // Resources returns tf_resources as the rules see it.
-func (inv *Inventory) Resources() *expr.Document { return inv.shared[resourcesVar] }
+func (inv *Inventory) Resources() *expr.Document { return inv.shared[ResourcesVar] }
 
 // mentionsSharedVars reports whether an expression that runs for each machine may read tf_resources or tf_outputs.
 func (c *Config) mentionsSharedVars() bool {
 	all := strings.Join(c.MachineExpressions(), " ")
-	return strings.Contains(all, resourcesVar) || strings.Contains(all, OutputsVar)
+	return strings.Contains(all, ResourcesVar) || strings.Contains(all, OutputsVar)
 }
 
 // MachineExpressions returns the expressions that run for each machine.

@@ -32,7 +32,7 @@ func compileStateVars(key string, rules []groups.Rule, vars []ansible.Variable) 
 	var compiled []stateVar
 	for _, rule := range rules {
 		v := stateVar{Rule: rule, key: key}
-		if slices.Contains([]string{FactsVar, OutputsVar, resourcesVar}, v.Name) {
+		if slices.Contains([]string{FactsVar, OutputsVar, ResourcesVar}, v.Name) {
 			return nil, v.failure(errors.New("this program sets that variable itself\ngive it another name"))
 		}
 		if _, isSet := ansible.Find(vars, v.Name); isSet {
@@ -57,7 +57,7 @@ func (s stateScope) LookupDocument(name string) *expr.Document {
 	if document := s.shared[name]; document != nil {
 		return document
 	}
-	return s.shared[resourcesVar].Member(name)
+	return s.shared[ResourcesVar].Member(name)
 }
 
 // evaluateStateVars records the values of state_vars. It also adds each to the shared variables,
@@ -117,7 +117,7 @@ func (v *stateVar) checkResult(inv *Inventory, value string, err error) error {
 	if revealedErr == nil {
 		hint = sensitiveStateVarHint
 	}
-	return errors.New(resources.Explain(inv.shared[resourcesVar], err, revealedErr) + "\n" + hint)
+	return errors.New(resources.Explain(inv.shared[ResourcesVar], err, revealedErr) + "\n" + hint)
 }
 
 const sensitiveStateVarHint = "keep the secret in Ansible's vault, or name its output or resource in include_sensitive"

@@ -30,6 +30,8 @@ const MaxSize = 4 << 20
 // Config is a config file's content. The zero Config stands for having none.
 type Config struct {
 	Path string
+	// DirForNew is where a config would be found, if there is none yet.
+	DirForNew string
 	// Plugin is the value of that key.
 	Plugin string
 	// Source is what the top-level keys say. Sources is the `sources` list, completed by them.
@@ -152,7 +154,7 @@ func firstLine(data, text []byte) FirstLine {
 
 // Judge applies `allow` to some findings. Call it once for each.
 func (c *Config) Judge(findings finding.List) finding.List {
-	return findings.Judged(c.Allow, cmp.Or(c.Path, DefaultName))
+	return findings.Judged(c.Allow, cmp.Or(c.Path, filepath.Join(c.DirForNew, DefaultName)))
 }
 
 // NamesSource reports whether the config says where the state is.

@@ -96,6 +96,12 @@ func TestCompareStates(t *testing.T) {
 				"web-2 added, ansible_host >?",
 			},
 		},
+		"a variable of a group that a plan cannot decide": {
+			rules: "default_groups: []\ngroups: {up: {when: tf.status == 'running', vars: {x: 1}}}", after: replacement,
+			want: []string{
+				removed + " -up", "web recreated, ansible_host 203.0.113.10>?, x 1>?", "web-2 added, ansible_host >?",
+			},
+		},
 		"what a plan does not know takes nothing away": {
 			rules: "include: [tf.status == 'running']\nhostnames: [ansible_host]", after: replacement,
 			want: []string{

@@ -47,6 +47,9 @@ func (c twoInventories) compareHostVars(old, next *host) []Field {
 		fields = append(fields, variableField("route", old.built.Route, next.built.Route))
 	}
 	for _, v := range pairVars(was, is) {
+		if v.before.JSON != v.after.JSON && c.comesFromUndecidedGroup(old, v.before) {
+			v.after.JSON = rawjson.Quote(rawjson.Unknown)
+		}
 		// What the host has from `all` is reported once, for that group.
 		wasForAll, _ := ansible.Find(c.before.Vars, v.name)
 		isForAll, _ := ansible.Find(c.after.Vars, v.name)
@@ -55,6 +58,13 @@ func (c twoInventories) compareHostVars(old, next *host) []Field {
 		}
 	}
 	return fields
+}
+
+// comesFromUndecidedGroup reports whether a host keeps a variable if it stays in a group, which a plan cannot tell.
+func (c twoInventories) comesFromUndecidedGroup(old *host, v ansible.Variable) bool {
+	return slices.ContainsFunc(old.undecidedGroups, func(name string) bool {
+		return slices.Contains(c.before.Group(name).Vars, v)
+	})
 }
 
 func (c twoInventories) compareGroups(newNames map[string]string) []Change {

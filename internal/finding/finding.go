@@ -52,10 +52,18 @@ func (l List) Judged(allowed []Code, configPath string) List {
 	for i, f := range judged {
 		judged[i].isAllowed = slices.Contains(allowed, f.Code)
 		if f.Code.Level == Error {
-			judged[i].Message += "\nto accept this as it is, add to " + configPath + ": allow: [" + f.Code.Name + "]"
+			judged[i].Message += "\nto accept this as it is, " + howToAllow(f.Code, allowed, configPath)
 		}
 	}
 	return judged
+}
+
+// howToAllow does not propose a second `allow`, which would not load.
+func howToAllow(code Code, allowed []Code, configPath string) string {
+	if len(allowed) > 0 {
+		return "add " + code.Name + " to `allow` in " + configPath
+	}
+	return "add to " + configPath + ": allow: [" + code.Name + "]"
 }
 
 // OfLevel returns the findings that have one of the levels, and are not allowed.

@@ -25,13 +25,14 @@ func findConfig(request Request) (*config.Config, error) {
 	if besideProgram := filepath.Join(filepath.Dir(request.Program), config.DefaultName); exists(besideProgram) {
 		return config.Load(besideProgram)
 	}
+	project := projectOfLink(request.Program)
 	if !exists(config.DefaultName) {
-		return &config.Config{}, nil
+		return &config.Config{DirForNew: project}, nil
 	}
 	cfg, err := config.Load(config.DefaultName)
 	// The working directory's config must not turn one project's link into another project's inventory.
-	if project := projectOfLink(request.Program); err == nil && project != "" && !readsOnly(cfg, project) {
-		return &config.Config{}, nil
+	if err == nil && project != "" && !readsOnly(cfg, project) {
+		return &config.Config{DirForNew: project}, nil
 	}
 	return cfg, err
 }

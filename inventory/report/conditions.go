@@ -126,7 +126,7 @@ func (vars ruleVars) decisionOf(rule *inventory.Rule, use usage) *decision {
 // fault returns the first reason why the expression's results cannot be trusted.
 func (d *decision) fault() (fault finding.Finding, isFaulty bool) {
 	if len(d.needSecrets) > 0 {
-		return needsSecret(d.title, d.usage), true
+		return needsSecret(d.inv, d.title, d.source, d.usage), true
 	}
 	if d.tried == 0 {
 		return fault, false
@@ -226,10 +226,4 @@ func (d *decision) isWrongType(f failure) bool {
 		_, value := follow(path, f.machine, d.lookup)
 		return value == "null"
 	})
-}
-
-func needsSecret(title string, use usage) finding.Finding {
-	return finding.New(finding.SensitiveRule, title,
-		fmt.Sprintf("%s needs values of %s that Terraform marks sensitive", title, finding.FirstFew(use.needSecrets, 5)),
-		inventory.RevealSecretsHint)
 }

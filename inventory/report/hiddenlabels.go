@@ -10,7 +10,7 @@ import (
 
 // sensitiveLabels names the machines that have sensitive labels, in a finding for each of the wanted codes.
 func sensitiveLabels(inv *inventory.Inventory, wanted ...finding.Code) finding.List {
-	titles := map[finding.Code][]string{}
+	machines := map[finding.Code][]*inventory.Machine{}
 	groupedBy := sync.OnceValue(func() map[string]bool { return labelsWithGroups(inv) })
 	for _, m := range inv.Machines {
 		code := finding.SensitiveLabels
@@ -22,20 +22,21 @@ func sensitiveLabels(inv *inventory.Inventory, wanted ...finding.Code) finding.L
 		case len(m.Labels)+len(m.Tags) == 0:
 			code = finding.NoVisibleLabels
 		}
-		titles[code] = append(titles[code], m.Title())
+		machines[code] = append(machines[code], m)
 	}
 	var findings finding.List
 	for _, code := range wanted {
-		if len(titles[code]) == 0 {
+		titles := titlesOf(machines[code])
+		if len(titles) == 0 {
 			continue
 		}
 		effect := "so groups, include and exclude do not see them"
 		if code == finding.WithheldLabel {
 			effect = "and other hosts are grouped by those labels, so these would be missing from their groups"
 		}
-		findings.Add(finding.New(code, titles[code][0],
-			"Terraform marks labels of "+finding.FirstFew(titles[code], 5)+" sensitive, "+effect,
-			inventory.RevealSecretsHint))
+		findings.Add(finding.New(code, titles[0],
+			"Terraform marks labels of "+finding.FirstFew(titles, 5)+" sensitive, "+effect,
+			inventory.HintToReveal(addressesOf(machines[code]))))
 	}
 	return findings
 }

@@ -23,7 +23,7 @@ func warnOfHostnames(inv *inventory.Inventory) finding.List {
 		isMisspelt := use.alwaysFailed() && len(use.failures[0].MissingVars) > 0
 		switch {
 		case len(use.needSecrets) > 0:
-			findings.Add(needsSecret(entry.String(), use).At(entry.Origin))
+			findings.Add(needsSecret(inv, entry.String(), entry.Name+" "+entry.Prefix, use).At(entry.Origin))
 		case use.tooEarly != "":
 			findings.Add(finding.New(finding.HostnameUnused, entry.String(),
 				fmt.Sprintf("%s reads %s, which is not set yet when it runs", entry, use.tooEarly),

@@ -37,7 +37,7 @@ func missingMachines(inv *inventory.Inventory) finding.List {
 			findings.Add(warnOfLikelyMachines(inv, s, lo.Filter(types, func(name string, _ int) bool {
 				return isMachine(name) && !machine.IsBuiltIn(name)
 			}))...)
-		case slices.ContainsFunc(types, isMachine):
+		case slices.ContainsFunc(types, isMachine) || slices.ContainsFunc(types, machine.IsNamedOnlyForMachines):
 			findings.Add(finding.New(finding.UnknownMachines, s.Name, noMachinesMessage(s, types)...))
 		case !s.IsEmpty() && (isAlone || slices.ContainsFunc(types, machine.LooksLikeMachines)):
 			findings.Add(finding.New(finding.NoMachines, s.Name, noMachinesMessage(s, types)...))
@@ -142,6 +142,10 @@ func hintsForNoMachines(s *inventory.Source, types []string) string {
 			hints += "\nif " + resourceType + " is a machine, say so in the config:\n  resource_types:\n    " + entry
 			break
 		}
+	}
+	if i := slices.IndexFunc(types, machine.IsNamedOnlyForMachines); i >= 0 && hints == "" {
+		hints += "\nif " + types[i] + " is a machine, say in the config which attributes hold its name and address:\n" +
+			"  resource_types:\n    " + types[i] + ": {name: ATTRIBUTE, private_ip: ATTRIBUTE}"
 	}
 	for _, output := range s.State.Outputs {
 		if hostaddr.HoldsIP(output.Value) {

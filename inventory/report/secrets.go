@@ -3,6 +3,9 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/samber/lo"
 
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/secret"
@@ -54,4 +57,53 @@ func unknownSecret(inv *inventory.Inventory, entry secret.Entry) finding.Finding
 		"include_sensitive: the state has no "+entry.Text+suggest.Hint(entry.Text, known),
 		"write output.NAME, or a resource's address as `terraform state list` prints it",
 	).At(entry.Origin)
+}
+
+// needsSecret is the finding that an expression would give another result if it saw the sensitive values.
+func needsSecret(inv *inventory.Inventory, title, expression string, use usage) finding.Finding {
+	addresses := sharedSecretsIn(inv, expression)
+	owners := addresses
+	if len(addresses) == 0 {
+		owners = titlesOf(use.needSecrets)
+		// A machine with no secret of its own gets the value from another rule, which has its own finding.
+		addresses = addressesOf(lo.Filter(use.needSecrets, func(m *inventory.Machine, _ int) bool {
+			return m.Revealed() != nil
+		}))
+	}
+	return finding.New(finding.SensitiveRule, title,
+		fmt.Sprintf("%s needs values of %s that Terraform marks sensitive", title, finding.FirstFew(owners, 5)),
+		inventory.HintToReveal(addresses))
+}
+
+// sharedSecretsIn returns the addresses of the outputs and resources that an expression names, and whose sensitive
+// values are not let through.
+func sharedSecretsIn(inv *inventory.Inventory, expression string) []string {
+	words := strings.FieldsFunc(expression, func(r rune) bool { return strings.ContainsRune(` .[]()'"|,=`, r) })
+	letThrough := inv.Config.IncludeSensitive
+	var addresses []string
+	for _, s := range inv.Sources {
+		for _, output := range s.State.Outputs {
+			isNamed := lo.Every(words, []string{inventory.OutputsVar, output.Name})
+			if isNamed && output.Sensitive && !letThrough.HasOutput(output.Name) {
+				addresses = append(addresses, "output."+output.Name)
+			}
+		}
+		for _, r := range s.State.Resources {
+			hides := func(i state.Instance) bool {
+				return i.Redacted("null") != i.Attributes && !letThrough.HasInstance(&r, i.Index)
+			}
+			if lo.Every(words, []string{inventory.ResourcesVar, r.Type, r.Name}) && slices.ContainsFunc(r.Instances, hides) {
+				addresses = append(addresses, r.Address(state.Index{}))
+			}
+		}
+	}
+	return lo.Uniq(addresses)
+}
+
+func titlesOf(machines []*inventory.Machine) []string {
+	return lo.Map(machines, func(m *inventory.Machine, _ int) string { return m.Title() })
+}
+
+func addressesOf(machines []*inventory.Machine) []string {
+	return lo.Map(machines, func(m *inventory.Machine, _ int) string { return m.TerraformAddress() })
 }

@@ -15,7 +15,7 @@ type usage struct {
 	// tooEarly is a variable that the expression asked for, and that is set only after it runs.
 	tooEarly, tooEarlyHint string
 	// needSecrets are the machines for which a sensitive value would have made a difference.
-	needSecrets []string
+	needSecrets []*inventory.Machine
 }
 
 // failure is the result of an expression that failed for a machine.
@@ -30,7 +30,7 @@ func (u *usage) add(m *inventory.Machine, t inventory.Result) {
 		u.applied++
 	}
 	if t.NeedsSecret {
-		u.needSecrets = append(u.needSecrets, m.Title())
+		u.needSecrets = append(u.needSecrets, m)
 	}
 	if t.Err != nil {
 		u.failures = append(u.failures, failure{t, m})
@@ -54,7 +54,7 @@ func ruleUsage(inv *inventory.Inventory) []usage {
 			usages[i].add(m, t)
 		}
 		for _, i := range m.RulesNeedingSecrets {
-			usages[i].needSecrets = append(usages[i].needSecrets, m.Title())
+			usages[i].needSecrets = append(usages[i].needSecrets, m)
 		}
 	}
 	return usages

@@ -40,6 +40,17 @@ func LooksLikeMachines(resourceType string) bool {
 	return !strings.HasPrefix(resourceType, "data.") && endsAsMachine(words) && !hasAny(words, serviceWords)
 }
 
+// IsNamedOnlyForMachines is true for the names that leave no doubt, even if the resources show no address.
+// "instance", "server" and "machine" alone also end the names of services.
+func IsNamedOnlyForMachines(resourceType string) bool {
+	name := strings.Join(typeWords(resourceType), "_")
+	return LooksLikeMachines(resourceType) && !IsBuiltIn(resourceType) && slices.ContainsFunc(machineEndings,
+		func(ending string) bool { return strings.HasSuffix(name, "_"+ending) })
+}
+
+var machineEndings = strings.Fields(`vm vps virtual_machine compute_instance vm_instance cloud_server
+	compute_server metal_server dedicated_server`)
+
 var versionSuffix = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(_v)?[0-9]+$`)
 })
