@@ -81,7 +81,11 @@ func addHostsWithoutMachine(inv *Inventory) {
 			if len(unknown) == mostHints {
 				names = nil
 			}
-			unknown.Add(finding.New(finding.UnknownName, d.Name,
+			code := finding.UnknownName
+			if suggest.SureSlip(d.Name, names) != "" {
+				code = finding.MisspeltName
+			}
+			unknown.Add(finding.New(code, d.Name,
 				fmt.Sprintf("hosts.%s: there is no such machine%s", d.Name, suggest.Hint(d.Name, names)),
 				"for a host that is no machine, set ansible_host or ansible_connection",
 			).At(d.Origin))

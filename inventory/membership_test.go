@@ -61,10 +61,22 @@ func TestALabelThatSaysNoDoesNotHold(t *testing.T) {
 	})
 }
 
+func TestALabelThatADotDoesNotReach(t *testing.T) {
+	machines := []resources{{"vm.a": vm("a", "", "10.0.0.1", `"labels":{"managed-by":"x","update":"x"}`)}}
+	runCases(t, []buildCase{
+		{"a dash", "exclude: [labels.managed-by == 'x']", machines, "error: write ['managed-by']"},
+		{"a method", "exclude: [tf.labels.update == 'x']", machines, "error: write ['update']"},
+		{"in brackets", `groups: {g: "labels['update'] == labels['managed-by']"}`, machines, "a 10.0.0.1 g"},
+		{"a call", `groups: {g: "'x' in labels.values()"}`, machines, "a 10.0.0.1 g"},
+	})
+}
+
 func TestAValueThatIsMerelyAbsentIsNoFault(t *testing.T) {
 	const onlyA, nobody = "a 10.0.0.1 g; b 10.0.0.2", "a 10.0.0.1; b 10.0.0.2"
 	for condition, want := range map[string]string{
 		"labels.env == 'prod'":                          onlyA,
+		"'web' in tags or 'db' in tags":                 onlyA,
+		"tf.index > 0":                                  nobody,
 		"'web' in tags":                                 onlyA,
 		"labels.Env | default(labels.env) == 'prod'":    onlyA,
 		"tags_all.Env | default(labels.env) == 'prod'":  onlyA,
@@ -117,6 +129,8 @@ func TestASlipInAPatternIsAnError(t *testing.T) {
 		{"a group", labels + "groups: {g: {hosts: 'all:!env_pord'}}", labelled, "error: [misspelt_name]"},
 		{"the hosts behind a bastion", labels + "bastion: {host: 203.0.113.1, for: env_pord}", labelled,
 			"error: [misspelt_name]"},
+		{"a dash", labels + "groups: {g: {hosts: 'all:!env-prod'}}", labelled, "error: [misspelt_name]"},
+		{"a host's variables", "hosts: {B: {ansible_port: 2222}}", labelled, "error: [misspelt_name]"},
 		{"an empty default group", "bastion: {host: 203.0.113.1, for: 'a:!status_stopped'}", labelled,
 			"a 10.0.0.1 >203.0.113.1; b 10.0.0.2"},
 	})

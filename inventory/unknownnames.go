@@ -64,7 +64,12 @@ func checkUnknownNames(inv *Inventory, unknown []unknownName) finding.List {
 
 func (u unknownName) finding(name string, others []string) finding.Finding {
 	code := finding.UnknownName
-	if meant := suggest.SureSlip(name, others); meant != "" {
+	meant := suggest.SureSlip(name, others)
+	// The label role=web-server gives the group role_web_server.
+	if cleaned := groups.CleanName(name, false); slices.Contains(others, cleaned) && !strings.ContainsAny(name, "*?~") {
+		meant = cleaned
+	}
+	if meant != "" {
 		code, others = finding.MisspeltName, []string{meant}
 	} else if u.term[0] == '!' && !suggest.IsSlip(name, suggest.Nearest(name, others)) {
 		// A group such as status_stopped exists only while it has hosts, and leaving it out is fine either way.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tf-inventory/internal/dev/testenv"
+	"tf-inventory/internal/finding"
 )
 
 func TestALinkReadsItsOwnProject(t *testing.T) {
@@ -36,6 +37,19 @@ func TestALinkOutsideAnyProjectReadsTheWorkingDirectory(t *testing.T) {
 	enter(t, files{"terraform.tfstate": stateWith("here", 3), "bin/other": ""})
 	link(t, "bin/tf-inventory")
 	wantHosts(t, Request{Program: "bin/tf-inventory"}, "here")
+}
+
+func TestAnErrorNamesTheConfigThatALinkWouldRead(t *testing.T) {
+	enter(t, files{"dev/terraform.tfstate": stateWith("dev", 3)})
+	link(t, "dev/tf-inventory")
+	cfg, err := findConfig(Request{Program: "dev/tf-inventory"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	message := cfg.Judge(finding.List{finding.New(finding.SharedAddress, "")})[0].Message
+	if !strings.Contains(message, "add to dev/"+configName) {
+		t.Errorf("got %s", message)
+	}
 }
 
 func link(t *testing.T, path string) {

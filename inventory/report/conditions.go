@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/groups"
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/expr"
@@ -132,16 +134,21 @@ func (d *decision) fault() (fault finding.Finding, isFaulty bool) {
 		return fault, false
 	}
 	for _, path := range d.paths {
+		if fault, isFaulty = d.keyAfterDot(path); isFaulty {
+			return fault, true
+		}
 		if fault, isFaulty = d.unknownName(path); isFaulty {
 			return fault, true
 		}
 	}
 	if i := slices.IndexFunc(d.failures, d.isWrongType); i >= 0 {
 		failed := d.failures[i]
+		hint := "convert the value, as in `labels.cores | int`, or stand in for null, as in `tags | default([], true)`"
+		if d.kind == groups.Conditional && d.source == "" {
+			hint = "write a condition, `{hosts: [NAME]}`, or `{}` for a group that may be empty"
+		}
 		return finding.New(finding.WrongType, d.title,
-			fmt.Sprintf("%s fails for %s: %v", d.title, failed.machine.Title(), failed.Err),
-			"convert the value, as in `labels.cores | int`, or stand in for null, as in `tags | default([], true)`",
-		), true
+			fmt.Sprintf("%s fails for %s: %v", d.title, failed.machine.Title(), failed.Err), hint), true
 	}
 	if d.alwaysFailed() {
 		// Only a look-up in tf_resources, tf_outputs or state_vars has an owner.
@@ -214,16 +221,23 @@ var groupTest = sync.OnceValue(func() *regexp.Regexp {
 // turnsFalseAround matches the words by which a part that is false can make a condition true.
 var turnsFalseAround = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(not|or|else)\b`) })
 
+// searchesOnly matches a condition such as `'web' in tags or 'db' in tags`, which is false if all it reads is null.
+var searchesOnly = sync.OnceValue(func() *regexp.Regexp {
+	const search = `('[^']*'|"[^"]*")\s+in\s+[\w.]+`
+	return regexp.MustCompile(`^[\s(]*` + search + `([\s)]+or[\s(]+` + search + `)*[\s)]*$`)
+})
+
 // isWrongType lets a failure on null pass where "false" is the right answer, as for `'web' in tags` with no tags.
 func (d *decision) isWrongType(f failure) bool {
-	if expr.IsUndefined(f.Err) {
-		return false
-	}
-	if d.kind == groups.Conditional && turnsFalseAround().MatchString(d.source) {
-		return true
-	}
-	return !slices.ContainsFunc(d.paths, func(path expr.Path) bool {
+	isNull := func(path expr.Path) bool {
 		_, value := follow(path, f.machine, d.lookup)
 		return value == "null"
-	})
+	}
+	switch {
+	case expr.IsUndefined(f.Err):
+		return false
+	case d.kind == groups.Conditional && turnsFalseAround().MatchString(d.source):
+		return !searchesOnly().MatchString(d.source) || !lo.EveryBy(d.paths, isNull)
+	}
+	return !slices.ContainsFunc(d.paths, isNull)
 }

@@ -1,10 +1,13 @@
 package report
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"tf-inventory/internal/expr"
+	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
@@ -115,4 +118,29 @@ func (end deadEnd) hint(name string, machines []*inventory.Machine) string {
 		return `did you mean "` + nearest + `"?`
 	}
 	return "text needs quotes, as in 'prod'; if only other machines will have the name, add `| default('')`"
+}
+
+// mapMethods hide the keys of the same names after a dot, as in Ansible.
+var mapMethods = strings.Fields("clear copy fromkeys get items keys pop popitem setdefault update values")
+
+// keyAfterDot finds a key that a machine has, and that a dot does not reach: labels.managed-by is a subtraction, and
+// labels.update a method. Either would pass for a label that is absent.
+func (d *decision) keyAfterDot(path expr.Path) (fault finding.Finding, isFaulty bool) {
+	last := path[len(path)-1]
+	hasDash := strings.Contains(d.source, "."+last.Name+"-")
+	if len(path) == 1 || last.Name == "" || !hasDash && !slices.Contains(mapMethods, last.Name) {
+		return fault, false
+	}
+	for _, m := range d.inv.Machines {
+		_, owner := follow(path[:len(path)-1], m, d.lookup)
+		for key := range rawjson.Members(owner) {
+			isHidden := strings.HasPrefix(key, last.Name+"-") || key == last.Name && !hasDash
+			if isHidden && strings.Contains(d.source, "."+key) {
+				return finding.New(finding.UnknownVariable, d.title,
+					fmt.Sprintf("%s cannot reach the key %s with a dot", d.title, key),
+					fmt.Sprintf("write ['%s'] in the place of .%s", key, key)), true
+			}
+		}
+	}
+	return fault, false
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Path is a variable and the fixed look-ups that follow it, such as network_interface.0.ip_address.
-// It ends before a method, a slice or a computed key.
+// It ends before the call of a method, a slice or a computed key.
 type Path []Step
 
 // Step is the variable of a path, or one look-up in it.
@@ -44,13 +44,16 @@ func pathOf(n node) (path Path, isWhole bool) {
 			return Path{{Name: n.name, Missing: n.fallback.Reason()}}, true
 		}
 	case *attributeNode:
-		return extend(n.owner, Step{Name: n.name, Missing: n.missing}, !n.isAttribute)
+		return extend(n.owner, Step{Name: n.name, Missing: n.missing}, true)
 	case *indexNode:
 		step, isFixed := fixedStep(n)
 		return extend(n.owner, step, isFixed)
 	case *sliceNode:
 		return extend(n.owner, Step{}, false)
 	case *methodCallNode:
+		if method, ok := n.callee.(*attributeNode); ok && method.isAttribute {
+			return extend(method.owner, Step{}, false)
+		}
 		return extend(n.callee, Step{}, false)
 	}
 	return nil, false
