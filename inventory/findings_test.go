@@ -109,7 +109,8 @@ func TestWhatAPlanDoesNotKnowDecidesNothing(t *testing.T) {
 			"a " + rawjson.Unknown,
 		},
 	})
-	if inv, err := build(t, "hostnames: [tf.status]", replaced[0].state(t)); err != nil || !inv.Inventory.Hosts[0].Machine.HasProvisionalName {
+	inv, err := build(t, "hostnames: [tf.status]", replaced[0].state(t))
+	if err != nil || !inv.Inventory.Hosts[0].Machine.HasProvisionalName {
 		t.Errorf("the name is not provisional: %v", err)
 	}
 }

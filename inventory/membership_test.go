@@ -95,7 +95,8 @@ func TestOnlyARuleThatDecidesSomethingStopsARun(t *testing.T) {
 	const both = "a 10.0.0.1; b 10.0.0.2"
 	runCases(t, []buildCase{
 		{"a plain variable", "compose: {env: lables.env}", labelled, both + "; !rule_fails"},
-		{"one that a group reads", "compose: {env: lables.env}\ngroups: {g: env == 'x'}", labelled, "error: compose.env"},
+		{"one that a group reads", "compose: {env: lables.env}\ngroups: {g: env == 'x'}", labelled,
+			"error: compose.env"},
 		{"a port", "compose: {ansible_port: ssh_port}", labelled, "error: compose.ansible_port"},
 		{"a slip in a key", "keyed_groups: [{key: lables.env}]", labelled, "error: [unknown_variable]"},
 		{"another cloud's key", "keyed_groups: [{key: placement.region}]", labelled, both},
@@ -149,7 +150,8 @@ func TestALabelWithheldOnOneMachine(t *testing.T) {
 	} {
 		other := resources{"vm.b": vm("b", "", "10.0.0.1", `"labels":`+c.otherLabels)}
 		_, err := build(t, c.config, hidden, other.state(t))
-		if got := fmt.Sprint(err); strings.Contains(got, "withheld_label") != c.fails || strings.Contains(got, "hunter2") {
+		got := fmt.Sprint(err)
+		if strings.Contains(got, "withheld_label") != c.fails || strings.Contains(got, "hunter2") {
 			t.Errorf("%q beside %s: got %v", c.config, c.otherLabels, err)
 		}
 	}
@@ -191,7 +193,8 @@ func TestMachinesAtOneAddress(t *testing.T) {
 		{"one proxy", "vars: {ansible_ssh_common_args: -J gate}", twins(), refused},
 		{"an option that is no route", "hosts: {b: {ansible_ssh_common_args: -C}}", twins(), refused},
 		{"no connection", "vars: {ansible_connection: local}", twins(), both},
-		{"a second name", "", []resources{{"vm.a": vm("a", "", "10.0.0.1"), "ansible_host.b": declared("b", "10.0.0.1")}},
+		{"a second name", "",
+			[]resources{{"vm.a": vm("a", "", "10.0.0.1"), "ansible_host.b": declared("b", "10.0.0.1")}},
 			"b 10.0.0.1; a 10.0.0.1"},
 		{"declared in two networks", "", declaredTwice("10.0.0.1"), refused},
 		{"declared at a public address", "", declaredTwice("203.0.113.1"), "a 203.0.113.1; b 203.0.113.1"},

@@ -18,7 +18,7 @@ type Rule struct {
 	groups.Info
 	// Title is the rule's name in messages. It is kept, because each composed variable has it as its origin.
 	Title string
-	// IsDecisive is set if the rule decides which groups a host has or where it is, or gives a value to a rule that does.
+	// IsDecisive is set if the rule decides a host's groups or where it is, or gives a value to one that does.
 	IsDecisive bool
 	// isRepeat is set for a compose rule whose variable an earlier one sets too.
 	isRepeat bool

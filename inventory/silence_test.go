@@ -41,7 +41,8 @@ func TestARuleThatMeetsASensitiveValueFails(t *testing.T) {
 	} {
 		inv, err := build(t, config, s)
 		got := messages(inv.Findings)
-		if (err != nil) != fails || strings.Contains(got, "sensitive_rule") != fails || strings.Contains(got, "hunter2") {
+		if (err != nil) != fails || strings.Contains(got, "sensitive_rule") != fails ||
+			strings.Contains(got, "hunter2") {
 			t.Errorf("%s: the warnings are %q", config, got)
 		}
 	}

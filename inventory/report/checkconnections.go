@@ -36,7 +36,8 @@ func checkSettings(inv *inventory.Inventory, connections *connect.Connections) f
 	}
 	add(windows, finding.WindowsConnection, "Windows, but with no ansible_connection",
 		"set it to winrm, psrp or ssh for a group with `when: tf.os == 'windows'`")
-	add(unchecked, finding.HostKeysOff, "host keys are not checked, so a stale address would send a playbook to a stranger",
+	add(unchecked, finding.HostKeysOff,
+		"host keys are not checked, so a stale address would send a playbook to a stranger",
 		"set `host_keys: pin`, which accepts a recreated machine but no stranger")
 	add(withoutID, finding.HostKeyByAddress, "the state has no id, so the host key goes by the address",
 		"give `id` under resource_types or output_hosts")

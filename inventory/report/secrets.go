@@ -64,11 +64,11 @@ func needsSecret(inv *inventory.Inventory, title, expression string, use usage) 
 	addresses := sharedSecretsIn(inv, expression)
 	owners := addresses
 	if len(addresses) == 0 {
-		owners = titlesOf(use.needSecrets)
-		// A machine with no secret of its own gets the value from another rule, which has its own finding.
-		addresses = addressesOf(lo.Filter(use.needSecrets, func(m *inventory.Machine, _ int) bool {
-			return m.Revealed() != nil
-		}))
+		machines := lo.Filter(use.needSecrets, func(m *inventory.Machine, _ int) bool { return m.Revealed() != nil })
+		owners, addresses = titlesOf(machines), addressesOf(machines)
+	}
+	if len(owners) == 0 {
+		owners = []string{"another rule"} // That one has a finding too, which names the output or resource.
 	}
 	return finding.New(finding.SensitiveRule, title,
 		fmt.Sprintf("%s needs values of %s that Terraform marks sensitive", title, finding.FirstFew(owners, 5)),
@@ -92,7 +92,8 @@ func sharedSecretsIn(inv *inventory.Inventory, expression string) []string {
 			hides := func(i state.Instance) bool {
 				return i.Redacted("null") != i.Attributes && !letThrough.HasInstance(&r, i.Index)
 			}
-			if lo.Every(words, []string{inventory.ResourcesVar, r.Type, r.Name}) && slices.ContainsFunc(r.Instances, hides) {
+			isNamed := lo.Every(words, []string{inventory.ResourcesVar, r.Type, r.Name})
+			if isNamed && slices.ContainsFunc(r.Instances, hides) {
 				addresses = append(addresses, r.Address(state.Index{}))
 			}
 		}

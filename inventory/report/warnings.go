@@ -36,7 +36,8 @@ func warnOfBadAddresses(inv *inventory.Inventory) finding.List {
 		return nil
 	}
 	return finding.List{finding.New(finding.BadAddress, hosts[0].Name,
-		"the ansible_host given for "+inventory.ListHosts(hosts)+" is neither an IP address nor a host name, and is not used",
+		"the ansible_host given for "+inventory.ListHosts(hosts)+
+			" is neither an IP address nor a host name, and is not used",
 		"see --explain="+hosts[0].Name)}
 }
 
