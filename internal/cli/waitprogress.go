@@ -77,7 +77,7 @@ func (p *waitProgress) hasNewProblem(silent []*wait.Target) bool {
 }
 
 func problemsOf(silent []*wait.Target) []string {
-	return lo.UniqMap(silent, func(t *wait.Target, _ int) string { return t.Problem.Error() })
+	return lo.Uniq(lo.Map(silent, func(t *wait.Target, _ int) string { return t.Problem.Error() }))
 }
 
 // byReason names the first few hosts that have each problem.
