@@ -150,6 +150,9 @@ func (f *varsFolder) get(name string) Vars {
 	if err != nil {
 		return unread(f.path, err)
 	}
+	if len(listed) == 0 {
+		return Vars{}
+	}
 	// A name with a slash leads into a subfolder. It may come from a state, so it must not lead out of the folder.
 	top, _, _ := strings.Cut(name, "/")
 	isListed := slices.ContainsFunc(f.extensions, func(extension string) bool {

@@ -53,8 +53,11 @@ func HoldsIP(raw string) bool {
 
 // Fold spells an address or a DNS name in the one form in which equal ones are equal text.
 func Fold(address string) string {
-	if ip, err := netip.ParseAddr(address); err == nil {
-		return ip.String()
+	// Only IPv6 has several spellings of one address.
+	if strings.Contains(address, ":") {
+		if ip, err := netip.ParseAddr(address); err == nil {
+			return ip.String()
+		}
 	}
 	return strings.ToLower(strings.TrimSuffix(address, "."))
 }
