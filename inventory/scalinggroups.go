@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"tf-inventory/inventory/internal/machine"
+	"tf-inventory/state"
 )
 
 // UnlistedGroup is a scaling group whose members would be hosts, but are in no state.
@@ -23,6 +24,21 @@ func findUnlistedGroups(inv *Inventory, machines []*machine.Machine) {
 			}
 		}
 	}
+}
+
+// GroupFilter tells, before a build, which scaling groups the config takes no hosts from.
+type GroupFilter struct{ inv *Inventory }
+
+// NewGroupFilter returns the filter for the groups of these sources.
+func (b *Builder) NewGroupFilter(sources []Source) GroupFilter {
+	return GroupFilter{newInventory(b, sources)}
+}
+
+// LeavesOut reports whether no member of a group can be a host. source is the position of the group's source.
+func (f GroupFilter) LeavesOut(source int, r *state.Resource, group *state.Instance) bool {
+	member := &Machine{Source: f.inv.Sources[source], shared: f.inv.shared}
+	member.setFacts(new(machine.AnyMemberOf(r, group)), f.inv.Config)
+	return leavesOutEvery(f.inv, member)
 }
 
 // leavesOutEvery reports whether the config leaves out a group's members whatever their own facts are.

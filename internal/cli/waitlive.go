@@ -67,13 +67,15 @@ func startingHosts(loaded *load.Result) []string {
 }
 
 // shortGroups returns the findings about groups with too few members. If --limit leaves out all the members that a
-// group has, it is taken to leave out those to come too.
+// group has, it is taken to leave out those to come too. A group with no member is left out only if the config
+// allows that.
 func (c *command) shortGroups(loaded *load.Result) finding.List {
 	// A pattern for new machines selects none of the present members, and means just those to come.
 	asksForNew := strings.Contains(strings.Join(c.limit, ","), "change_new")
 	isLeftOut := func(f finding.Finding) bool {
 		isMember := func(h *inventory.Host) bool { return h.Facts().Address == f.Subject }
-		isLimited := len(c.limit) > 0 && !asksForNew && f.Code == finding.MembersToCome
+		isError := len(finding.List{f}.OfLevel(finding.Error)) > 0
+		isLimited := len(c.limit) > 0 && !asksForNew && !isError
 		return isLimited && !slices.ContainsFunc(loaded.Inventory.Hosts, isMember)
 	}
 	return slices.DeleteFunc(loaded.Findings.WithCode(finding.NoMembers, finding.MembersToCome), isLeftOut)

@@ -226,6 +226,7 @@ func TestBothConsolesOfEC2AreTried(t *testing.T) {
 	for _, byLatest := range []map[string]string{
 		{"true": keys}, {"true": console("later lines"), "": keys},
 		{"true": awsRefusal("UnsupportedOperation"), "": keys},
+		{"true": awsRefusal("InvalidParameterCombination"), "": keys},
 	} {
 		p := newAWSProjectWith(t, func(r *http.Request) string {
 			if r.FormValue("Action") != "GetConsoleOutput" {
@@ -273,4 +274,58 @@ func TestTheMachinesOfAWarmPoolAreNoMembers(t *testing.T) {
 	refused := newAWSProject(t, machines...)
 	refused.write("live: true", group)
 	refused.expect("--list", 1, "the permission autoscaling:DescribeWarmPool")
+}
+
+func TestAStoppedWarmPoolNeedsNoPermission(t *testing.T) {
+	machine := func(id, status string) string {
+		return "<instanceId>" + id + "</instanceId><instanceState><name>" + status + "</name></instanceState>" +
+			"<tagSet><item><key>aws:autoscaling:groupName</key><value>web</value></item></tagSet>"
+	}
+	answers := map[string]string{"DescribeInstances": ec2Listing(machine("i-1", "running"), machine("i-2", "stopped"))}
+	p := newAWSProjectWith(t, func(r *http.Request) string { return answers[r.FormValue("Action")] })
+	for _, pool := range []string{"Stopped", "Hibernated"} {
+		p.write("live: true", resource("aws_autoscaling_group", "web", object{
+			"name": "web", "region": "us-east-1", "min_size": 1, "warm_pool": []object{{"pool_state": pool}},
+		}))
+		p.expect("--list", 0, `"id":"i-1"`, "not i-2")
+	}
+}
+
+func TestARefusalOfAutoScalingHasItsCode(t *testing.T) {
+	answers := map[string]string{
+		"DescribeWarmPool": "<ErrorResponse><Error><Code>Throttling</Code></Error></ErrorResponse>",
+	}
+	p := newAWSProjectWith(t, func(r *http.Request) string { return answers[r.FormValue("Action")] }, "i-1 group=web")
+	p.write("live: true", resource("aws_autoscaling_group", "web",
+		object{"name": "web", "region": "us-east-1", "warm_pool": []object{{"pool_state": "Running"}}}))
+	p.expect("--list", 1, "code Throttling", "not permission")
+}
+
+func TestANetworkThatReachesOnlyEC2(t *testing.T) {
+	p := newAWSProjectWith(t, func(r *http.Request) string {
+		if r.FormValue("Action") == "DescribeAutoScalingGroups" {
+			<-r.Context().Done()
+		}
+		return ""
+	}, "i-1 group=web")
+	p.write("live: true", scalingGroupInState(ourAccount, 2))
+	p.expect("--list --timeout 4s", 0, "has 1 of its 2 members")
+}
+
+func TestNobodyMissesTheMembersOfAGroupThatIsLeftOut(t *testing.T) {
+	const config = "live: true\nvars: {ansible_connection: local}\n"
+	db, group := ec2InState("db", ourAccount), scalingGroupInState(ourAccount, 2)
+	for _, machines := range [][]string{{"i-db"}, {"i-db", "i-1 group=web"}} {
+		p := newAWSProject(t, machines...)
+		for _, rule := range []string{`exclude: ["tf.resource == 'web'"]`, `include: ["tf.resource == 'db'"]`} {
+			p.write(config+rule, db, group)
+			p.expect("--list", 0, "not member")
+			p.expect("--wait", 0, "not yet for")
+		}
+	}
+	p := newAWSProject(t, "i-db")
+	p.write(config+`exclude: ["tf.status == 'stopped'"]`, db, group)
+	p.expect("--list", 1, "[no_members]")
+	p.write(config+"allow: [no_members]", db, group)
+	p.expect("--wait=5s --limit db", 0, "not yet for")
 }

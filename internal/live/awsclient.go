@@ -152,9 +152,9 @@ func callAWS[T any](
 }
 
 // awsError has the service's code, but never its message, which may repeat the request's headers.
-type awsError struct{ code, text string }
+type awsError string
 
-func (e *awsError) Error() string { return e.text }
+func (e awsError) Error() string { return string(e) }
 
 func describeAWSError(err error, api awsService, action string) error {
 	refusal, isRefusal := errors.AsType[*web.StatusError](err)
@@ -162,16 +162,18 @@ func describeAWSError(err error, api awsService, action string) error {
 		return err
 	}
 	var body struct {
-		Code string `xml:"Errors>Error>Code"`
+		OfEC2    string `xml:"Errors>Error>Code"`
+		OfOthers string `xml:"Error>Code"`
 	}
 	_ = xml.Unmarshal(refusal.Body, &body)
+	code := cmp.Or(body.OfEC2, body.OfOthers)
 	what, _, _ := strings.Cut(err.Error(), "\n")
-	if body.Code != "" && len(body.Code) < 64 {
-		what += ", code " + web.Printable(body.Code)
+	if code != "" && len(code) < 64 {
+		what += ", code " + web.Printable(code)
 	}
 	hint := "check the credentials, which need the permission " + api.name + ":" + action
-	if body.Code == "RequestLimitExceeded" {
+	if code == "RequestLimitExceeded" || code == "Throttling" {
 		hint = "other programs use up the account's rate of requests: try again"
 	}
-	return &awsError{body.Code, what + "\n" + hint}
+	return awsError(what + "\n" + hint)
 }

@@ -147,7 +147,8 @@ func (c *awsClient) Console(ctx context.Context, region, id string, latest bool)
 		form.Set("Latest", "true")
 	}
 	answer, err := callAWS[output](ctx, c, ec2Service, region, "GetConsoleOutput", form)
-	if refusal, isRefusal := errors.AsType[*awsError](err); isRefusal && refusal.code == "UnsupportedOperation" {
+	// EC2 documents no code for that. A refusal for another reason comes again for the saved output.
+	if _, isRefusal := errors.AsType[awsError](err); isRefusal && latest {
 		return "", nil
 	}
 	text, _ := base64.StdEncoding.DecodeString(strings.TrimSpace(answer.Output))

@@ -1,9 +1,12 @@
 package live
 
 import (
+	"context"
 	"fmt"
+	"time"
 
 	"tf-inventory/internal/finding"
+	"tf-inventory/state"
 )
 
 // headcount compares a group's members with its size.
@@ -12,7 +15,21 @@ type headcount struct {
 	present, least int
 }
 
-func (h headcount) isShort() bool { return h.present < h.least }
+func isGroup(r *state.Resource) bool {
+	return r.Type == scalingGroupType || r.Type == groupType || r.Type == nodeGroupType
+}
+
+func (o *object) isShort() bool { return o.present < o.least && !o.isLeftOut }
+
+// briefly limits a question that the run can do without. A private network may have no way to that API, and the
+// question must not use up the whole timeout then.
+func briefly(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := 3 * time.Second
+	if deadline, hasDeadline := ctx.Deadline(); hasDeadline {
+		limit = min(limit, time.Until(deadline)/2)
+	}
+	return context.WithTimeout(ctx, limit)
+}
 
 // setMembers lists a group's members in the copy of its state.
 func (o *object) setMembers(members []string) {

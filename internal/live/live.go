@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -46,6 +47,8 @@ type object struct {
 	headcount
 	// isListed is set for a group once its attributes have the members that the cloud lists.
 	isListed bool
+	// isLeftOut is set for a group that the config takes no hosts from. Nobody misses its members.
+	isLeftOut bool
 }
 
 type outcome int
@@ -203,6 +206,7 @@ func copySources(sources []inventory.Source) []inventory.Source {
 // objectsOf returns what each cloud is asked about. The objects point into the copies of the sources.
 func (c *Clouds) objectsOf(asRead, copies []inventory.Source) map[cloud][]*object {
 	objects := map[cloud][]*object{}
+	filter := sync.OnceValue(func() inventory.GroupFilter { return c.builder.NewGroupFilter(asRead) })
 	for i := range copies {
 		source := &copies[i]
 		for j := range source.State.Resources {
@@ -214,6 +218,7 @@ func (c *Clouds) objectsOf(asRead, copies []inventory.Source) map[cloud][]*objec
 			for k := range r.Instances {
 				if !r.Instances[k].Deposed {
 					o := &object{Instance: &r.Instances[k], resource: r, source: source, asRead: &asRead[i]}
+					o.isLeftOut = isGroup(r) && filter().LeavesOut(i, r, o.Instance)
 					objects[owner] = append(objects[owner], o)
 				}
 			}

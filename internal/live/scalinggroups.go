@@ -28,17 +28,10 @@ func (a *awsCloud) listMembers(ctx context.Context, groups []*object) ([]ec2Inst
 	if err != nil {
 		return nil, err
 	}
-	isListed := map[string]bool{}
-	for _, instance := range instances {
-		isListed[instance.group()] = true
-	}
+	machinesOf := lo.GroupBy(instances, ec2Instance.group)
 	var waiting []string
 	for _, group := range groups {
-		// A group that is gone has no pool to ask about.
-		if !isListed[groupName(group)] || !hasWarmPool(group) {
-			continue
-		}
-		ids, err := a.client.WarmPool(ctx, region, groupName(group))
+		ids, err := a.warmPoolOf(ctx, group, machinesOf[groupName(group)])
 		if err != nil {
 			return nil, fmt.Errorf("listing the warm pool of %s: %w", group.address(), err)
 		}
@@ -48,8 +41,24 @@ func (a *awsCloud) listMembers(ctx context.Context, groups []*object) ([]ec2Inst
 	return slices.DeleteFunc(instances, func(i ec2Instance) bool { return lo.HasKey(isWaiting, i.ID) }), nil
 }
 
-func hasWarmPool(group *object) bool {
-	return len(slices.Collect(rawjson.Elements(rawjson.Get(group.Attributes, "warm_pool")))) > 0
+// warmPoolOf returns the ids of those of a group's machines that wait in its warm pool. If AWS does not tell, they
+// are the stopped ones, since a group replaces a member that stops. In a pool that runs, nothing marks them.
+func (a *awsCloud) warmPoolOf(ctx context.Context, group *object, machines []ec2Instance) ([]string, error) {
+	pools := slices.Collect(rawjson.Elements(rawjson.Get(group.Attributes, "warm_pool")))
+	if len(pools) == 0 || len(machines) == 0 || group.isLeftOut {
+		return nil, nil
+	}
+	if rawjson.Text(rawjson.Get(pools[0], "pool_state")) == "Running" {
+		return a.client.WarmPool(ctx, regionOf(group), groupName(group))
+	}
+	brief, cancel := briefly(ctx)
+	defer cancel()
+	if ids, err := a.client.WarmPool(brief, regionOf(group), groupName(group)); err == nil {
+		return ids, nil
+	}
+	return lo.FilterMap(machines, func(i ec2Instance, _ int) (string, bool) {
+		return i.ID, i.State == "stopped" || i.State == "stopping"
+	}), ctx.Err()
 }
 
 // group returns the name of the machine's autoscaling group, or "".
@@ -89,12 +98,14 @@ func (a *awsCloud) refreshScalingGroups(groups []*object, instances []ec2Instanc
 }
 
 // askAboutShortGroup finds out whether a group with too few members was shrunk or deleted since the apply. EC2 cannot
-// tell that from a group that is between two members. Without the permission to ask, the state's minimum stands.
+// tell that from a group that is between two members. If AWS does not tell, the state's minimum stands.
 func (a *awsCloud) askAboutShortGroup(ctx context.Context, group *object) error {
 	if !group.isShort() {
 		return nil
 	}
-	least, exists, err := a.client.MinSize(ctx, regionOf(group), groupName(group))
+	brief, cancel := briefly(ctx)
+	defer cancel()
+	least, exists, err := a.client.MinSize(brief, regionOf(group), groupName(group))
 	switch {
 	case err != nil:
 		return ctx.Err()

@@ -185,6 +185,23 @@ func TestAGroupOfFixedSizeWithTooFewMembers(t *testing.T) {
 	p.expect("--list", 1, "a machine with no id")
 }
 
+func TestAGroupThatScalesHasItsMinimumInEachZone(t *testing.T) {
+	p := newCloudProject(t)
+	p.Groups = map[string][]*instancegroup.ManagedInstance{"cl1": {fakeyandex.Member("i1", "w-1", "10.0.0.1")}}
+	// The question for the group's present size is refused, which the run can do without.
+	p.Fault = func(r *http.Request) int {
+		if strings.HasSuffix(r.URL.Path, "/cl1") {
+			return http.StatusForbidden
+		}
+		return 0
+	}
+	p.write("live: true", resource("yandex_compute_instance_group", "pool", object{
+		"id": "cl1", "allocation_policy": []object{{"zones": []string{"ru-central1-a", "ru-central1-b"}}},
+		"scale_policy": []object{{"auto_scale": []object{{"min_zone_size": 1}}, "fixed_scale": []object{}}},
+	}))
+	p.expect("--list", 0, "has 1 of its 2 members")
+}
+
 func TestAFoldersMachineWithNoIDIsRefused(t *testing.T) {
 	p := newCloudProject(t, fakeyandex.Instance("", "f1", "a", "10.0.0.1", ""))
 	p.write("yandex_folder: f1")

@@ -34,12 +34,10 @@ func (y *yandexCloud) refreshGroup(ctx context.Context, group *object) error {
 	present := lo.Filter(staying, func(m yandex.Instance, _ int) bool { return m.InstanceID != "" })
 	group.outcome, group.present, group.least = found, len(present), statedSize(group)
 	if group.isShort() {
-		// The group may have been shrunk since the apply.
-		size, isFixed, err := client.FixedSize(ctx, id)
-		if err != nil && !errors.Is(err, yandex.ErrNotFound) {
-			return fmt.Errorf("asking for the size of %s: %w", group.address(), err)
-		}
-		if isFixed {
+		// The group may have been shrunk since the apply. If the cloud does not tell, the state's size stands.
+		brief, cancel := briefly(ctx)
+		defer cancel()
+		if size, isFixed, err := client.FixedSize(brief, id); err == nil && isFixed {
 			group.least = size
 		}
 	}
@@ -54,14 +52,21 @@ func (y *yandexCloud) refreshGroup(ctx context.Context, group *object) error {
 }
 
 // statedSize returns how many members the state says that a group has at least.
-func statedSize(group *object) (size int) {
-	for _, path := range []string{"fixed_scale.#.size", "auto_scale.#.min_zone_size", "auto_scale.#.min"} {
-		rawjson.Follow(group.Attributes, strings.Split("scale_policy.#."+path, "."), func(raw string, _ bool) {
-			number, _ := strconv.Atoi(rawjson.Text(raw))
-			size = max(size, number)
+func statedSize(group *object) int {
+	follow := func(path string) (values []string) {
+		rawjson.Follow(group.Attributes, strings.Split(path, "."), func(raw string, isMissing bool) {
+			if !isMissing {
+				values = append(values, rawjson.Text(raw))
+			}
 		})
+		return values
 	}
-	return size
+	number := func(path string) int {
+		size, _ := strconv.Atoi(cmp.Or(follow("scale_policy.#." + path)...))
+		return size
+	}
+	zones := max(1, len(follow("allocation_policy.#.zones.#")))
+	return max(number("fixed_scale.#.size"), number("auto_scale.#.min"), zones*number("auto_scale.#.min_zone_size"))
 }
 
 // membersOver returns the members as a state lists them. Those that it had keep their order and their other

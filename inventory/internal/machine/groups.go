@@ -52,7 +52,7 @@ func (c *Catalog) UnlistedGroups(s *state.State, machines []*Machine) []Unlisted
 			if !instance.Deposed && !isWhole {
 				inModule := (&state.Resource{Type: r.Type, Name: r.Name, Data: r.Data}).Address(instance.Index)
 				unlisted = append(unlisted, UnlistedGroup{
-					AnyMember: unknownMember(r, instance), Listed: listed,
+					AnyMember: AnyMemberOf(r, instance), Listed: listed,
 					IsUnwanted: shape.IsNodePool && !c.named[TypeOf(r)],
 					Remedy:     strings.ReplaceAll(shape.Remedy, "GROUP", inModule),
 				})
@@ -112,7 +112,8 @@ func sizeOf(shape *table.ScalingGroup, attributes *rawjson.Index) int {
 	return size
 }
 
-func unknownMember(r *state.Resource, instance *state.Instance) Machine {
+// AnyMemberOf returns what is known of every member of a group: its resource.
+func AnyMemberOf(r *state.Resource, instance *state.Instance) Machine {
 	unknown := rawjson.Unknown
 	return Machine{
 		Resource: r, Instance: instance, Attributes: rawjson.NewIndex("{}"), Member: unknown,
