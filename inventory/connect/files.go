@@ -31,6 +31,8 @@ type ansibleFiles struct {
 
 func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 	files := &ansibleFiles{config: ansible.LoadConfig(), settings: map[string]ansible.Value{}}
+	flags := parseFlags(config.AnsibleArgs)
+	config.PlaybookDir = cmp.Or(config.PlaybookDir, flags.playbookDir())
 	addDir := func(variable, dir string) {
 		absolute, _ := filepath.Abs(dir)
 		files.dirs = append(files.dirs, ansible.OpenVarsDir(dir))
@@ -43,7 +45,6 @@ func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 	for _, setting := range slices.Concat(ansible.ConnectionSettings, ansible.LoginSettings) {
 		files.settings[setting.Name] = files.config.Get(setting)
 	}
-	flags := parseFlags(config.AnsibleArgs)
 	maps.Copy(files.settings, flags.values())
 	maps.Copy(files.settings, ansible.FlagValues(config.User, config.KeyFile))
 	files.socketDir = defaultSocketDir

@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"path/filepath"
 	"strings"
 
 	"tf-inventory/internal/ansible"
@@ -9,6 +10,7 @@ import (
 // longFlags has those of Ansible's flags that matter here, each with the shortest start that Ansible takes for it.
 var longFlags = map[string]string{
 	"--user": "--us", "--private-key": "--pr", "--key-file": "--k", "--inventory-file": "--in",
+	"--playbook-dir": "--pl", "--extra-vars": "--ex", "--vault-password-file": "--vault-p",
 	"--ssh-common-args": "--ssh-c", "--ssh-extra-args": "--ssh-e",
 }
 
@@ -17,6 +19,9 @@ var shortFlags = map[rune]string{
 	'u': "--user", 'i': "--inventory-file",
 	'a': "", 'B': "", 'c': "", 'e': "", 'f': "", 'l': "", 'm': "", 'M': "", 'P': "", 't': "", 'T': "",
 }
+
+// operand stands for the name of a word that follows no flag, or one that is not known here.
+const operand = "operand"
 
 // flags has the values on Ansible's command line, by the long name of their flag.
 type flags map[string][]string
@@ -49,7 +54,7 @@ func cutFlag(word string) (name, value string, takesNext bool) {
 		return "", "", false
 	}
 	if !strings.HasPrefix(word, "-") {
-		return "", "", false
+		return operand, word, false
 	}
 	// Switches may stand before the flag, as in -bu.
 	for i, letter := range word {
@@ -65,6 +70,16 @@ func (f flags) last(name string) string {
 		return ""
 	}
 	return f[name][len(f[name])-1]
+}
+
+// playbookDir returns the directory of the first playbook, or that of --playbook-dir, or "".
+func (f flags) playbookDir() string {
+	for _, word := range f[operand] {
+		if strings.HasSuffix(word, ".yml") || strings.HasSuffix(word, ".yaml") {
+			return filepath.Dir(word)
+		}
+	}
+	return f.last("--playbook-dir")
 }
 
 // values returns the settings that the flags give, by name.

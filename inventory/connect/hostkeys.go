@@ -55,10 +55,15 @@ func KnownKeys(h *inventory.Host) []string {
 // the address, so the script prints those as keys of the alias. It prints only the revoked ones if the server's key is
 // among them, since ssh then learns that key under the alias.
 //
+// It fails at first contact if the user's ssh config accepts no new key, and the address has not got this one.
+//
 // Its arguments are the alias, the server's key, the address, the port, and those for `ssh -G`, which names the files.
-const addressKeysScript = `set -f;a=$1 k=$2 h=$3;[ $4 = 22 ]||h=[$h]:$4;shift 4;` +
-	`l=$(ssh -G "$@" 2>/dev/null|while read -r o v;do case $o in *knownhostsfile)` +
-	`for f in $v "$v";do [ "$f" != "$g" ]&&[ -f "$f" ]&&ssh-keygen -F "$h" -f "$f";g=$f;done;;esac;done);` +
+const addressKeysScript = `set -f;s= a=$1 k=$2 h=$3;[ $4 = 22 ]||h=[$h]:$4;shift 4;` +
+	`l=$(ssh -G "$@" 2>/dev/null|while read -r o v;do case $o$v in stricthostkeycheckingtrue)s=1;echo @strict;;esac;` +
+	`case $o in *knownhostsfile)for f in $v "$v";do [ "$f" != "$g" ]&&[ -f "$f" ]||continue;g=$f;` +
+	`ssh-keygen -F "$h" -f "$f";[ "$s" ]&&ssh-keygen -F $a -f "$f" >/dev/null&&echo @pinned;done;;esac;done);` +
+	`case $k in NONE|^);;*)case $l in *$k*|*@pinned*);;*@strict*)` +
+	`echo No host key is known for $a, and your ssh config asks for strict checking. >&2;exit 1;;esac;;esac;` +
 	`echo "$l"|while read -r n t b c;do case $n in @revoked)echo $n $a $b $c;;[!#@]*)` +
 	`case $l in *$k*);;*)echo $a $t $b;;esac;;esac;done`
 
@@ -109,8 +114,11 @@ func (k *HostKey) addressKeysCommand(c Connection) string {
 	}
 	options := slices.DeleteFunc(c.usersOptions(), func(o sshargs.Option) bool {
 		namesOwnFile := o.Sets("UserKnownHostsFile") && !c.forgetsKeys()
-		return o.Flag != 'F' && !namesOwnFile && !o.Sets("GlobalKnownHostsFile")
+		return o.Flag != 'F' && !namesOwnFile && !o.Sets("GlobalKnownHostsFile") && !o.Sets("StrictHostKeyChecking")
 	})
+	if !c.checksKeys() {
+		options = append(options, sshargs.Option{Flag: 'o', Value: "StrictHostKeyChecking=no"})
+	}
 	files := strings.ReplaceAll(shellwords.Join(sshargs.Words(options)), "%", "%%")
 	return strings.TrimSpace("/bin/sh -c '" + addressKeysScript + "' keys %H " + serversKey + " %h %p -p %p %n " + files)
 }
@@ -122,12 +130,13 @@ func (j *jinja) hostKey(k *HostKey, args string) {
 		return
 	}
 	j.words(k.options...)
+	j.code("{% for _file in (", args, " | regex_findall('(?i)UserKnownHostsFile.([-a-z0-9_./~]+)(?: |$)'))[:1] %}",
+		"{% if _file == '/dev/null' %} -o 'UserKnownHostsFile=", usualKnownHosts, "'")
 	if k.asksAddress {
-		j.code("{%% for _file in %s | regex_findall('(?i)UserKnownHostsFile.(?!/dev/null)([-a-z0-9_./~]+)(?: |$)') %%}"+
-			"' -oUserKnownHostsFile={{ _file }}'{%% endfor %%}", args)
+		// This lengthens the last word, which is the command.
+		j.code("{% else %}' -oUserKnownHostsFile={{ _file }}'")
 	}
-	j.code("{%% if %s is search('(?i)UserKnownHostsFile./dev/null') %%} -o 'UserKnownHostsFile=%s'{%% endif %%}",
-		args, usualKnownHosts)
+	j.code("{% endif %}{% endfor %}")
 }
 
 func (c Connection) usersOptions() []sshargs.Option {

@@ -85,78 +85,44 @@ func (all *Connections) newJump(bastion *inventory.Host, address string) (*Jump,
 			c.ExtraArgs.words()),
 		unknowns: c.Unknowns, vaults: c.Vaults, id: digest(identity(bastion), address),
 	}
-	hop := all.hopOf(bastion, c, own)
+	hop := all.newHop(bastion, c)
 	// ssh_args come before the options that Ansible makes of the user and the port.
 	if user := strings.Trim(sshargs.First(c.SSHArgs.options(), "User"), `"`); user != "" && !c.SSHArgs.IsUnknown {
-		j.User, hop.user = user, asText(user)
+		j.User, hop.user = user, jinjaString(user)
 	}
 	if port := sshargs.First(c.SSHArgs.options(), "Port"); port != "" && !c.SSHArgs.IsUnknown {
-		j.Port, hop.port = port, asText(port)
+		j.Port, hop.port = port, jinjaString(port)
 	}
-	port := ""
-	if config.Port != 0 {
-		port = strconv.Itoa(config.Port)
-	}
-	settings := all.settingsOf(bastion)
-	j.configure(settings, config.User, &j.User, &hop.user)
-	j.configure(settings, port, &j.Port, &hop.port)
-	j.configure(settings, config.KeyFile, &j.KeyFile, &hop.keyFile)
+	all.configure(j, hop, bastion)
 	if strings.ContainsFunc(j.Address+j.User+j.Port+j.KeyFile+strings.Join(j.Args, ""), unicode.IsControl) {
 		return nil, errors.New("its user, port, key file or ssh arguments hold a control character")
 	}
-	if config.KeyFile == "" {
-		j.Login = all.LoginOf(bastion)
-	}
-	j.template = hop.template(j)
+	j.template = hop.finish(j, c, own)
 	return j, nil
 }
 
-// configure lets a value under `bastion`, unless it is "", replace one of the jump and the hop's template for it.
-func (j *Jump) configure(bastion settings, configured string, text, hopTemplate *string) {
-	if configured == "" {
-		return
+// configure lets the values under `bastion` replace the bastion's own, in the jump and in its hop.
+func (all *Connections) configure(j *Jump, hop *hop, bastion *inventory.Host) {
+	config := all.config.Bastion
+	valueOf := func(name, configured string) (text, expression string) {
+		written := ansible.Variable{JSON: rawjson.Quote(configured), Trusted: true}
+		expression = hop.valueOf(name, Setting{Text: fromHome(configured), Written: written})
+		filler := &template{settings: all.settingsOf(bastion)}
+		if text = rawjson.Text(filler.fill(written)); filler.isUnknown {
+			j.unknowns.AddOnce(onlyAnsibleKnows("only Ansible can fill in a template under `bastion`"))
+			return "", expression
+		}
+		return text, expression
 	}
-	v := ansible.Variable{JSON: rawjson.Quote(configured), Trusted: true}
-	filler := &template{settings: bastion}
-	*text, *hopTemplate = rawjson.Text(filler.fill(v)), asText(fromHome(configured))
-	if v.IsTemplate() {
-		*hopTemplate = configured
+	if config.User != "" {
+		j.User, hop.user = valueOf("_user", config.User)
 	}
-	if filler.isUnknown {
-		*text = ""
-		j.unknowns.AddOnce(onlyAnsibleKnows("only Ansible can fill in a template under `bastion`"))
+	if config.Port != 0 {
+		j.Port, hop.port = valueOf("_port", strconv.Itoa(config.Port))
 	}
-}
-
-// hopOf returns the hop that has the bastion's own settings.
-func (all *Connections) hopOf(bastion *inventory.Host, c Connection, ownArgs []string) hop {
-	h := hop{ownArgs: ownArgs, hostKey: c.HostKey}
-	isHost := all.hostsByName()[bastion.Name] == bastion
-	if isHost {
-		h.hostvars = "hostvars[" + jinjaString(bastion.Name) + "]"
-	} else if all.hasImplicitLocalhost() {
-		h.hostvars = "hostvars.localhost"
+	if config.KeyFile != "" {
+		j.KeyFile, hop.keyFile = valueOf("_key", config.KeyFile)
+	} else {
+		j.Login = all.LoginOf(bastion)
 	}
-	s := hopSettings{isHost: isHost, hasHostvars: h.hostvars != "", isForExport: all.config.IsForExport}
-	h.user = s.templateFor(c.User, ansible.User)
-	h.port = s.templateFor(c.Port, ansible.Port)
-	h.keyFile = s.templateFor(c.KeyFile, ansible.PrivateKeyFile)
-
-	// The bastion's ansible_ssh_args in hostvars may be the ones that are written here.
-	sshArgs := asText(shellwords.Join(c.unsharedArgs()))
-	if c.SSHArgs.IsUnknown && !c.SSHArgs.Written.IsVault() {
-		sshArgs = c.SSHArgs.Written.Text()
-	} else if (c.SSHArgs.Written.Name == "" || c.SSHArgs.IsUnknown) && all.hasImplicitLocalhost() {
-		sshArgs = "{{ hostvars.localhost.ansible_ssh_args | d(" + jinjaString(shellwords.Join(c.unsharedArgs())) + ") or '' }}"
-	}
-	common := s.argsFor(c.CommonArgs, ansible.SSHCommonArgs)
-	if all.carrierFor(c).name != usualCarrier {
-		common = c.CommonArgs.asTemplate()
-	}
-	h.args = []string{sshArgs, strings.Join(c.laxOptions(), " "), common, s.argsFor(c.ExtraArgs, ansible.SSHExtraArgs)}
-	h.mayHaveRoute = slices.ContainsFunc(c.argSettings(), Setting.hasRoute)
-	if options, _ := sshargs.Parse(ownArgs); !slices.ContainsFunc(options, isAboutSharing) {
-		h.persistence = c.persistence()
-	}
-	return h
 }

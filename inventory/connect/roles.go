@@ -71,17 +71,19 @@ func argsOfRole(dir string) []ansible.Variable {
 	return ansible.Merge(all)
 }
 
-// roleDefaults sets _own to the default of the task's role, or else to that of the play's last role that has one.
-func (j *jinja) roleDefaults(defaults []roleDefault) {
+// roleDefault returns an expression for the default of the task's role, or else of the play's last role that has one.
+// Without either, it gives the value of otherwise.
+func (j *jinja) roleDefault(defaults []roleDefault, otherwise string) string {
 	if len(defaults) == 0 {
-		return
+		return otherwise
 	}
-	j.code("{%% set _role = namespace(own=_own) %%}")
-	j.code("{%% for _name in ansible_role_names | d([]) + [role_name | d('')] %%}")
+	j.code("{% set _role = namespace(own=", otherwise, ") %}",
+		"{% for _name in ansible_role_names | d([]) + [role_name | d] %}")
 	for _, d := range defaults {
-		j.code("{%% if _name | basename == %s %%}", jinjaString(d.role))
-		j.set("_role.own", Setting{Text: d.value.Text(), Written: d.value}.asTemplate())
-		j.code("{%% endif %%}")
+		j.code("{% if _name | basename == ", jinjaString(d.role), " %}")
+		value := j.valueOf("_default", Setting{Text: d.value.Text(), Written: d.value})
+		j.code("{% set _role.own = ", value, " %}{% endif %}")
 	}
-	j.code("{%% endfor %%}{%% set _own = _role.own %%}")
+	j.code("{% endfor %}")
+	return "_role.own"
 }

@@ -64,10 +64,10 @@ func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Varia
 // guard fails a task whose route has been undone by a play, a role or a file that cannot be read here. Ansible fills
 // in ansible_control_path before each connection, and has no other use for it once the arguments have a ControlPath.
 func guard(c Connection, carrier string) string {
-	holds := "(" + carrier + " | string).startswith('" + argsMark + "')"
+	holds := "'" + argsMark + "' in " + carrier + " | string"
 	culprit := carrier
 	if carrier != usualCarrier && !c.isParamiko() {
-		holds += " and ansible_ssh_args | d('') | string is not search('(?i)" + strings.Join(c.routeKeywords(), "|") + "')"
+		holds += " and ansible_ssh_args | d | string is not search('(?i)" + strings.Join(c.routeKeywords(), "|") + "')"
 		culprit = usualCarrier + " or " + carrier
 	}
 	return "{{ '' if " + holds + " else undef(hint='" + culprit + " is set where it undoes the bastion or the " +
@@ -130,6 +130,7 @@ func (all *Connections) warnOfConflicts(h *inventory.Host, c Connection, carrier
 // argsTemplate returns the value of the variable that carries a route.
 func (all *Connections) argsTemplate(c Connection, carrier carrier) string {
 	var j jinja
+	j.Grow(4096)
 	dir := all.files().socketDir
 	// Unfilled, the template must lead `ssh -O stop` to the socket. ssh then sees what is a comment to Jinja, and takes
 	// the rest for a command that it never runs.
@@ -142,12 +143,12 @@ func (all *Connections) argsTemplate(c Connection, carrier carrier) string {
 	all.setOwn(&j, carrier)
 	others := []string{"ansible_ssh_args", "ansible_ssh_common_args", "ansible_ssh_extra_args"}
 	for i, name := range others {
-		others[i] = name + " | d('')"
+		others[i] = name + " | d"
 		if name == carrier.name {
 			others[i] = "_own"
 		}
 	}
-	j.code("{%% set _args = %s %%}", strings.Join(others, " ~ ' ' ~ "))
+	j.code("{% set _args = ", strings.Join(others, " ~ ' ' ~ "), " %}")
 	j.controlPath(dir, c.routeID)
 	j.hostKey(c.HostKey, "_args")
 	if c.Jump != nil && !c.isParamiko() {
@@ -174,30 +175,35 @@ func isPlainText(options string) bool {
 	return !strings.Contains(options, "#") && strings.Count(options, "'")%2 == 0
 }
 
-// setOwn sets _own to the value that the carrier would have without the route.
+// setOwn sets _own to the value that the carrier would have without the route, and _all to the variables of `all`.
 func (all *Connections) setOwn(j *jinja, carrier carrier) {
 	own := carrier.own
 	if own.hasJumpFlag() {
 		own = own.withoutRoute()
 	}
-	j.set("_own", own.asTemplate())
+	value := j.valueOf("_own", own)
 	if own.Written.Name == "" && carrier.name == usualCarrier {
-		j.roleDefaults(all.files().roles().defaults)
+		value = j.roleDefault(all.files().roles().defaults, value)
 	}
 	// Ansible's implicit localhost has the variables of `all`, from vaults and other inventories too.
-	isTemplate := own.Written.IsTemplate() && !own.Written.IsVault()
-	isShared := own.Written.Name == "" || own.layer.Scope == ansible.EveryHost && !isTemplate && !own.hasLostRoute
+	isShared := own.Written.Name == "" || own.layer.Scope == ansible.EveryHost && !own.hasTemplate() && !own.hasLostRoute
 	asksLocalhost := isShared && all.hasImplicitLocalhost()
-	if asksLocalhost {
-		j.code("{%% set _own = hostvars.localhost.%s | d(_own) or '' %%}", carrier.name)
+	if all.hasImplicitLocalhost() {
+		j.code("{% set _all = hostvars.localhost %}")
+	} else {
+		j.code("{% set _all = dict() %}")
 	}
+	if asksLocalhost {
+		value = "_all." + carrier.name + " | d(" + value + ") or ''"
+	}
+	j.code("{% set _own = ", value, " %}")
 	for _, layer := range own.stronger {
 		for _, file := range layer.Unread {
 			isCovered := layer.Scope == ansible.OneHost || layer.Scope == ansible.EveryHost && asksLocalhost
 			if path, _ := filepath.Abs(file.Path); errors.Is(file.Err, ansible.ErrVault) && !isCovered {
-				j.code("{%% set _vault = lookup('file', %s, errors='ignore') or '' %%}", jinjaString(path))
-				j.code("{%% if '%[1]s' in _vault %%}{%% set _own = (_vault | from_yaml).%[1]s | d(_own) %%}{%% endif %%}",
-					carrier.name)
+				j.code("{% set _vault = lookup('file', ", jinjaString(path), ", errors='ignore') or '' %}",
+					"{% if '", carrier.name, "' in _vault %}",
+					"{% set _own = (_vault | from_yaml).", carrier.name, " | d(_own) %}{% endif %}")
 			}
 		}
 	}

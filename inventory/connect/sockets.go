@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tf-inventory/internal/ansible"
@@ -27,6 +28,8 @@ const (
 	// enough for a digest, a port and a user of 19 characters. In a longer directory, no connection is shared.
 	longestSocketDir = 49
 	digestLength     = 10
+	// digestSlice is digestLength for a template.
+	digestSlice = "10"
 )
 
 func digest(parts ...string) string {
@@ -90,13 +93,12 @@ func fromHome(path string) string {
 // controlPath appends the value of ssh's ControlPath. It reads _args, and sets _dir, which is empty if nothing may be
 // shared. Ansible makes the directory only for a ControlPath of its own, so the template does.
 func (j *jinja) controlPath(dir, routeID string) {
-	j.code("{%% set _dir = %s | expanduser %%}", jinjaString(dir))
-	j.code("{%% if _dir is not directory %%}" +
-		"{%% set _ = lookup('pipe', 'mkdir -p -m 700 ' ~ _dir | quote, errors='ignore') %%}{%% endif %%}")
-	j.code("{%% if _dir is not directory or _dir | length > %d or _args is search('(?i)ControlPath.none') %%}"+
-		"{%% set _dir = '' %%}none{%% else %%}", longestSocketDir)
-	j.code("{%% set _name = ('%s' ~ ansible_ssh_host | d(ansible_host) | d('')) | hash('sha256') %%}", routeID)
-	j.code("{{ ('%%c%%s/%%s-%%%%p-%%%%r%%c' %% (34, _dir, _name[:%d], 34)) | quote }}{%% endif %%}", digestLength)
+	j.code("{% set _dir = ", jinjaString(dir), " | expanduser %}",
+		"{% if _args is search('(?i)ControlPath.none') or _dir[", strconv.Itoa(longestSocketDir), ":] or ",
+		"_dir is not directory and lookup('pipe', 'mkdir -p -m 700 ' ~ _dir | quote ~ ' 2>&1; :') %}",
+		"{% set _dir = '' %}none{% else %}",
+		"{{ ('%c%s/%.", digestSlice, "s-%%p-%%r%c' % (34, _dir, ('", routeID,
+		"' ~ ansible_ssh_host | d(ansible_host) | d) | hash('sha256'), 34)) | quote }}{% endif %}")
 }
 
 func isAboutSharing(o sshargs.Option) bool {

@@ -152,7 +152,12 @@ func TestPinCountsTheKeyOfTheAddress(t *testing.T) {
 	s.everyWayGives(true, "a known address, for that user")
 
 	s.writeMachines("host_keys: pin\n", publicMachine("app", ours))
+	s.write(s.home+"/.ssh/config", s.read(s.home+"/.ssh/config")+"StrictHostKeyChecking yes\n")
+	s.write(knownHosts, "")
+	s.contains(s.exits(255, "tf-inventory", "--ssh", "app", "--", "true"), "asks for strict checking")
+	s.write(knownHosts, line(ours))
 	s.everyWayGives(true, "the machine at its known address")
+	s.run("tf-inventory", "--ssh", "app", "--", "true")
 	s.writeMachines("host_keys: pin\n", publicMachine("app", stranger))
 	s.everyWayGives(false, "a stranger at a new address, after that contact")
 }
