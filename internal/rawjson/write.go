@@ -43,6 +43,8 @@ func AppendString(out []byte, text string) []byte {
 	out = append(out, text[:plain]...)
 	for _, r := range text[plain:] {
 		switch {
+		case r < utf8.RuneSelf && isPlain[r]:
+			out = append(out, byte(r))
 		case r == '"' || r == '\\':
 			out = append(out, '\\', byte(r))
 		case r == '\n':

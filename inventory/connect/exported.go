@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"tf-inventory/internal/ansible"
-	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/sshargs"
 )
 
@@ -17,20 +16,19 @@ func IsExported(v ansible.Variable) bool {
 	return CarriesRoute(v) || v.Name == controlPathVar && strings.Contains(v.Text(), argsMark)
 }
 
-// plainSetting matches the start of a Jinja variable of the hop, up to its first tag.
-var plainSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{% set (_\w+) %\}([^{]*)`) })
+// exportedLogin matches the hop's user, port and key, each of which is plain text or an expression, and its address.
+var exportedLogin = sync.OnceValue(func() *regexp.Regexp {
+	const value = `(?:'([^']*)'|\w+|\((?:[^()]|\([^()]*\))*\))`
+	return regexp.MustCompile(`_login = \[` + value + `, ` + value + `, ` + value + `.*?\{% set _hop %\} (\S+)`)
+})
 
 // ExportedHop returns the bastion of an exported route with the settings that are plain text, or nil.
 func ExportedHop(v ansible.Variable) *sshargs.Hop {
-	settings := map[string]string{}
-	for _, match := range plainSetting().FindAllStringSubmatch(v.Text(), -1) {
-		settings[match[1]] += match[2]
-	}
-	command, _ := shellwords.Split(settings["_ssh"], false)
-	if !CarriesRoute(v) || len(command) == 0 {
+	match := exportedLogin().FindStringSubmatch(v.Text())
+	if !CarriesRoute(v) || match == nil {
 		return nil
 	}
-	return &sshargs.Hop{Host: command[0], User: settings["_user"], Port: settings["_port"], KeyFile: settings["_key"]}
+	return &sshargs.Hop{User: match[1], Port: match[2], KeyFile: match[3], Host: match[4]}
 }
 
 // ExportedHostKeys returns the value of `host_keys` that gives an exported route, or "".

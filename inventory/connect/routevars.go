@@ -38,7 +38,8 @@ type carrier struct {
 // varsFor writes a host's route as variables for Ansible.
 func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Variable {
 	variable := func(name, template string) ansible.Variable {
-		return ansible.Variable{Name: name, JSON: rawjson.Quote(template), Trusted: true, Origin: "the route"}
+		quoted := rawjson.AppendString(make([]byte, 0, len(template)*9/8), template)
+		return ansible.Variable{Name: name, JSON: string(quoted), Trusted: true, Origin: "the route"}
 	}
 	carrier := all.carrierFor(c)
 	isUsual := carrier.name == usualCarrier

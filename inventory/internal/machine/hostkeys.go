@@ -63,6 +63,9 @@ func (m *Machine) HostKeys() []string {
 
 // publicHostKeyLines returns the values of ssh_keys.rsa_public and its like.
 func publicHostKeyLines(cloudConfig string) []string {
+	if !strings.Contains(cloudConfig, "ssh_keys") {
+		return nil // Most have none, and parsing takes long.
+	}
 	document := yamlToJSON(cloudConfig)
 	if document == "" {
 		// A Jinja template is not YAML as a whole, but this part of it may be.
