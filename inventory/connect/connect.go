@@ -28,7 +28,7 @@ type Config struct {
 	Dir, PlaybookDir string
 	// Path is the config's, or "". Ansible may read other inventories together with it.
 	Path string
-	// User and KeyFile are Ansible's -u and --private-key. They outrank ansible.cfg, and a host's variables outrank them.
+	// User and KeyFile are Ansible's -u and --private-key. They outrank ansible.cfg, but no variable.
 	User, KeyFile string
 	// AnsibleArgs are the arguments of the Ansible that asks for the inventory, if one does.
 	AnsibleArgs []string

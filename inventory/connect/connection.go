@@ -29,7 +29,7 @@ type Connection struct {
 	HostKey *HostKey
 	// Unknowns names each file and each template that only Ansible can read, for the host and for its bastion.
 	Unknowns finding.List
-	// Vaults are the encrypted files of the host and its bastion. They are no Unknowns, since most hold nothing about ssh.
+	// Vaults are the encrypted files of the host and its bastion. Most hold nothing about ssh.
 	Vaults []string
 
 	// proxy and routeID are those of the host's route.
@@ -76,7 +76,8 @@ func (all *Connections) withoutRoute(h *inventory.Host) Connection {
 		}
 	}
 	for _, setting := range c.UnknownSettings() {
-		c.Unknowns.Add(onlyAnsibleKnows(setting.Origin + ": only Ansible can tell the value of " + setting.Written.Name))
+		what := setting.Origin + ": only Ansible can tell the value of " + setting.Written.Name
+		c.Unknowns.Add(onlyAnsibleKnows(what))
 	}
 	return c
 }
@@ -139,7 +140,8 @@ func (s Setting) options() []sshargs.Option {
 
 // Sets reports whether a setting of ssh arguments has one of the keywords.
 func (s Setting) Sets(keywords ...string) bool {
-	return slices.ContainsFunc(s.options(), func(o sshargs.Option) bool { return slices.ContainsFunc(keywords, o.Sets) })
+	setsOne := func(o sshargs.Option) bool { return slices.ContainsFunc(keywords, o.Sets) }
+	return slices.ContainsFunc(s.options(), setsOne)
 }
 
 // argSettings returns the user's ssh arguments, in the order of ssh's command line.

@@ -18,7 +18,7 @@ const hopScript = `w=$1 d=$2 s=$3 u=$4 p=$5 k=$6 a=$7;shift 7;` +
 	`[ "$u" ]&&set -- -l "$u" "$@";[ "$p" ]&&set -- -p "$p" "$@";` +
 	`case $k in ???*)set -- -o "IdentityFile=$k" "$@";;esac;` +
 	// A default sshd drops logins past ten at once. So until the socket is there, one hop logs in and notes its process
-	// id, and the others wait. The next takes over if that process has ended, or has not logged in within three seconds.
+	// id, and the others wait. The next takes over if that process has ended, or has not logged in in three seconds.
 	`[ "$s" = none ]||set -- -S "$s" -o ControlMaster=auto "$@";` +
 	`until [ "$s" = none ]||[ -S "$s" ];do p=;read p <"$s.pid";[ "$p" = "$q" ]||n=0 q=$p;` +
 	`if [ "$p" ]&&kill -0 $p&&[ $((n+=1)) -lt 30 ];then sleep 0.1;else echo $$ >"$s.pid";break;fi;done 2>/dev/null;` +
@@ -78,7 +78,7 @@ var configOptions = map[string]string{ansible.User.Name: "remote_user", ansible.
 // vaults, other inventories and --extra-vars. What is known here counts if Ansible finds none.
 func (h *hop) lookUp(name string, s Setting, kind ansible.Setting) string {
 	isShared := s.Written.Name == "" || s.layer.Scope == ansible.EveryHost
-	// The user's template is filled in for the host behind the bastion, but only there does it see the play's variables.
+	// The user's template is filled in for the host behind the bastion, but only there does it see the play.
 	needsPlay := s.IsUnknown && (isShared || !s.IsInFile())
 	switch {
 	case s.hasTemplate() && !s.differsByHost && (needsPlay || !h.isHost):
@@ -111,7 +111,8 @@ func (h *hop) lookUpArgs(name string, s Setting, kind ansible.Setting) string {
 // finish returns the template. c is the bastion's connection, and ownArgs are the ssh_args under `bastion`.
 func (h *hop) finish(jump *Jump, c Connection, ownArgs []string) string {
 	h.code("{% set _login = [", h.user, ", ", h.port, ", ", h.keyFile,
-		" | string | expanduser | replace('%', '%%') | to_json(ensure_ascii=False), _more] | map('quote') | join(' ') %}")
+		" | string | expanduser | replace('%', '%%') | to_json(ensure_ascii=False), _more]",
+		" | map('quote') | join(' ') %}")
 	h.code("{% set _hop %}")
 	h.words(jump.Address)
 	ownOptions, _ := sshargs.Parse(ownArgs)

@@ -120,7 +120,8 @@ func (k *HostKey) addressKeysCommand(c Connection) string {
 		options = append(options, sshargs.Option{Flag: 'o', Value: "StrictHostKeyChecking=no"})
 	}
 	files := strings.ReplaceAll(shellwords.Join(sshargs.Words(options)), "%", "%%")
-	return strings.TrimSpace("/bin/sh -c '" + addressKeysScript + "' keys %H " + serversKey + " %h %p -p %p %n " + files)
+	args := strings.TrimSpace("%H " + serversKey + " %h %p -p %p %n " + files)
+	return "/bin/sh -c '" + addressKeysScript + "' keys " + args
 }
 
 // hostKey appends the options of a host key, which may be nil. args names the Jinja variable that has the user's ssh

@@ -42,7 +42,8 @@ func readNeighbours(inv *inventory.Inventory, configPath string, sources []strin
 		if !isStatic || i == own {
 			continue
 		}
-		if alone, err := static.ParseAll([]static.File{declared, file}); err != nil || isGuess && len(alone.Hosts()) > 0 {
+		alone, err := static.ParseAll([]static.File{declared, file})
+		if err != nil || isGuess && len(alone.Hosts()) > 0 {
 			continue
 		}
 		files, n.earlier[path] = append(files, file), i < own
@@ -106,13 +107,15 @@ func (n *neighbours) layers(inv *inventory.Inventory, h *inventory.Host, dirs []
 		ours := &groups[place]
 		ours.Vars, ours.Depth = n.merge(ours.Vars, theirs.Vars), max(ours.Depth, theirs.Depth)
 	}
-	layers := ansible.LayersOf(h.Name, ansible.Merge(before, h.Vars), n.merge(inv.Vars, n.Group("all").Vars), groups, dirs)
+	allVars := n.merge(inv.Vars, n.Group("all").Vars)
+	layers := ansible.LayersOf(h.Name, ansible.Merge(before, h.Vars), allVars, groups, dirs)
 	// A later file's host variables outrank this inventory's, as those of host_vars/ do.
 	place := slices.IndexFunc(layers, func(l ansible.Layer) bool { return l.IsFile && l.Scope == ansible.OneHost })
 	if place < 0 {
 		place = len(layers)
 	}
-	return slices.Insert(layers, place, ansible.Layer{Vars: ansible.Vars{Variables: after}, IsFile: true, Scope: ansible.OneHost})
+	later := ansible.Layer{Vars: ansible.Vars{Variables: after}, IsFile: true, Scope: ansible.OneHost}
+	return slices.Insert(layers, place, later)
 }
 
 // split sorts the variables of the static files into those that this inventory outranks and the rest.

@@ -12,7 +12,7 @@ import (
 )
 
 // A user's own route is a ProxyCommand or a ProxyJump in their ssh arguments. With `bastion`, one in host_vars/ is
-// still meant. Any other is a leftover from before: it leads neither to the hosts behind the bastion, nor to the bastion.
+// still meant. Any other is a leftover: it leads neither to the hosts behind the bastion, nor to the bastion.
 
 func isRoute(o sshargs.Option) bool { return o.Sets("ProxyCommand") || o.Sets("ProxyJump") }
 
@@ -91,8 +91,8 @@ func hasArgs(variables []ansible.Variable) bool {
 	})
 }
 
-// sharesArgs reports whether ansible.cfg or any group may have ssh arguments. Like hasOwnArgs, it is the quick test that
-// spares most inventories the work of finding each host's settings.
+// sharesArgs reports whether ansible.cfg or any group may have ssh arguments. Like hasOwnArgs, it is a quick test
+// that spares most inventories the work of finding each host's settings.
 func (all *Connections) sharesArgs() bool {
 	files := all.files()
 	isSet := func(kind ansible.Setting) bool { return files.settings[kind.Name].IsSet() }

@@ -53,14 +53,14 @@ func (r *roles) add(dir string) {
 	r.inVars, r.useCommonArgs = r.inVars || inVars, r.useCommonArgs || hasCommon
 }
 
-// argsOfRole returns the variables of those files in a role's defaults/ or vars/ that mention ssh arguments.
+// argsOfRole returns the variables of those files in a role's defaults/ or vars/ that mention ssh.
 func argsOfRole(dir string) []ansible.Variable {
 	files, _ := filepath.Glob(filepath.Join(dir, "main.*"))
 	inside, _ := filepath.Glob(filepath.Join(dir, "main", "*"))
 	var all []ansible.Variable
 	for _, path := range append(files, inside...) {
 		text, _ := userfile.ReadAtMost(path, 1<<20)
-		if !bytes.Contains(text, []byte("ansible_ssh_args")) && !bytes.Contains(text, []byte("ansible_ssh_common_args")) {
+		if !bytes.Contains(text, []byte("ansible_ssh_")) {
 			continue
 		}
 		if root, err := yamldoc.ParseJSONOrYAML(text); err == nil {

@@ -56,7 +56,8 @@ func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Varia
 	}
 	if c.HostKey != nil && !isUsual {
 		// With host_key_checking off, Ansible puts StrictHostKeyChecking=no before the common arguments.
-		vars = append(vars, ansible.Variable{Name: ansible.HostKeyChecking.Variables[0], JSON: "true", Origin: "host_keys"})
+		checking := ansible.Variable{Name: ansible.HostKeyChecking.Variables[0], JSON: "true", Origin: "host_keys"}
+		vars = append(vars, checking)
 	}
 	all.warnOfConflicts(h, c, carrier)
 	return vars
@@ -87,7 +88,7 @@ func (c Connection) routeKeywords() []string {
 	return keywords
 }
 
-// carrierFor falls back on ansible_ssh_common_args where ansible_ssh_args would not reach ssh, or would hide the user's.
+// carrierFor takes ansible_ssh_common_args where ansible_ssh_args would not reach ssh, or cannot be copied.
 func (all *Connections) carrierFor(c Connection) carrier {
 	roles := all.files().roles()
 	isTaken := !c.SSHArgs.canBeExtended() || roles.inVars && !roles.useCommonArgs && !c.CommonArgs.mayBeInHostVars()
@@ -104,7 +105,8 @@ func (s Setting) canBeExtended() bool {
 
 // mayBeInHostVars reports whether a file in host_vars/ that cannot be read here may outrank the setting.
 func (s Setting) mayBeInHostVars() bool {
-	return slices.ContainsFunc(s.stronger, func(l ansible.Layer) bool { return l.Scope == ansible.OneHost && len(l.Unread) > 0 })
+	mayHide := func(l ansible.Layer) bool { return l.Scope == ansible.OneHost && len(l.Unread) > 0 }
+	return slices.ContainsFunc(s.stronger, mayHide)
 }
 
 // needsFirstPlace reports whether the user's settings would undo a route that travels in the common arguments.
@@ -187,7 +189,8 @@ func (all *Connections) setOwn(j *jinja, carrier carrier) {
 		value = j.roleDefault(all.files().roles().defaults, value)
 	}
 	// Ansible's implicit localhost has the variables of `all`, from vaults and other inventories too.
-	isShared := own.Written.Name == "" || own.layer.Scope == ansible.EveryHost && !own.hasTemplate() && !own.hasLostRoute
+	isShared := own.Written.Name == "" ||
+		own.layer.Scope == ansible.EveryHost && !own.hasTemplate() && !own.hasLostRoute
 	asksLocalhost := isShared && all.hasImplicitLocalhost()
 	if all.hasImplicitLocalhost() {
 		j.code("{% set _all = hostvars.localhost %}")

@@ -11,6 +11,7 @@ import (
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/sshargs"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/inventory"
 )
 
@@ -72,7 +73,7 @@ func (c Connection) SocketName() string {
 // socketDir returns Ansible's directory for sockets, unless others may write to it or its path is too long.
 func socketDir(config ansible.Config) string {
 	dir := config.Get(controlPathDir).Text
-	info, err := os.Stat(dir)
+	info, err := os.Stat(userfile.ExpandHome(dir))
 	isOpen := err == nil && info.Mode().Perm()&0o022 != 0
 	if dir == "" || !strings.ContainsAny(dir[:1], "/~") || strings.ContainsAny(dir, "$%") || isOpen ||
 		len(dir) > longestSocketDir {

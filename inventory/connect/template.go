@@ -9,8 +9,8 @@ import (
 	"tf-inventory/internal/rawjson"
 )
 
-// template fills in one value as Ansible would. It gives up on a name that it does not know, even under `default`, because a play or
-// --extra-vars may define it.
+// template fills in one value as Ansible would. It gives up on a name that it does not know, even under `default`,
+// because a play or --extra-vars may define it.
 type template struct {
 	settings
 	isUnknown, differsByHost bool

@@ -74,7 +74,8 @@ func (b *bench) throughBastion() error {
 			return err
 		}
 		forks := fmt.Sprint(hostsBehindBastion)
-		runs = append(runs, command{dir, []string{"ansible", "-i", route.file, "all", "-f", forks, "-m", "raw", "-a", "true"}})
+		args := []string{"ansible", "-i", route.file, "all", "-f", forks, "-m", "raw", "-a", "true"}
+		runs = append(runs, command{dir, args})
 	}
 	cold := *b
 	cold.dir, cold.runs, cold.afterRun = dir, min(b.runs, coldRuns), func() { hangUp(dir) }
@@ -125,7 +126,7 @@ func startMachines(dir string) (port int, stop func(), err error) {
 	err = errors.Join(os.WriteFile(filepath.Join(dir, "terraform.tfstate"), []byte(state), 0o644),
 		exec.Command("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key).Run())
 	if os.Geteuid() == 0 {
-		_ = os.MkdirAll("/run/sshd", 0o755) // Root's sshd needs this folder, which only the system's service would make.
+		_ = os.MkdirAll("/run/sshd", 0o755) // Root's sshd needs this folder.
 	}
 	addresses := []string{bastionAddress}
 	for i := range hostsBehindBastion {
@@ -133,8 +134,9 @@ func startMachines(dir string) (port int, stop func(), err error) {
 	}
 	for i := 0; i < len(addresses) && err == nil; i++ {
 		endpoint := net.JoinHostPort(addresses[i], fmt.Sprint(port))
-		server := exec.Command("/usr/sbin/sshd", "-D", "-e", "-f", os.DevNull, "-h", key, "-o", "ListenAddress="+endpoint,
-			"-o", "AuthorizedKeysFile="+key+".pub", "-o", "StrictModes=no", "-o", "PidFile=none", "-o", "SetEnv=HOME="+dir)
+		server := exec.Command("/usr/sbin/sshd", "-D", "-e", "-f", os.DevNull, "-h", key,
+			"-o", "ListenAddress="+endpoint, "-o", "AuthorizedKeysFile="+key+".pub",
+			"-o", "StrictModes=no", "-o", "PidFile=none", "-o", "SetEnv=HOME="+dir)
 		if err = server.Start(); err == nil {
 			servers = append(servers, server)
 			err = awaitPort(endpoint)

@@ -22,7 +22,8 @@ func main() {
 	flag.StringVar(&b.binary, "binary", "./tf-inventory", "the program to measure")
 	flag.StringVar(&b.peer, "peer", "", "the binary of adammck/terraform-inventory, to measure too")
 	flag.StringVar(&b.release, "release", "", "the absolute path of an earlier tf-inventory, to compare routes with")
-	flag.StringVar(&b.only, "only", "", "some of pull, floor, ansible, routes, bastion, scaling, changes and peer, with commas")
+	flag.StringVar(&b.only, "only", "",
+		"some of pull, floor, ansible, routes, bastion, scaling, changes and peer, with commas")
 	flag.IntVar(&b.runs, "runs", 15, "how often each command runs; the median counts")
 	flag.Parse()
 	if err := b.run(); err != nil {

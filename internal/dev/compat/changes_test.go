@@ -20,7 +20,7 @@ var changes = []change{
 	{commands: routed + ` --export yaml`, ignore: `(?m)^      (` + routeVariables + `): .*\n`},
 	{commands: routed + ` --export ini`, ignore: `(?m) (` + routeVariables + `)=.*$`},
 	// The ssh config keeps the sockets of two machines apart, and `pin` counts a key that is known for the address.
-	{commands: routed + ` --export ssh-config`, ignore: `(?m)^  (ControlPath ~/.ssh/tf-|KnownHostsCommand=/bin/sh ).*\n`},
+	{commands: routed + ` --export ssh-config`, ignore: `(?m)^  (ControlPath ~|KnownHostsCommand=/bin/sh ).*\n`},
 	// What every run warns of fails --check. These were advice there.
 	{commands: `^((keys-)?clouds|cloud-terraform|bastion-sources).yml --check`, exit: new(2), ignore: everything},
 	// Every run warns of the hosts that have no address, in one finding.

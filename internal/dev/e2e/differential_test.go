@@ -139,5 +139,6 @@ func (s *sandbox) hopOf(name string) []string {
 
 // loginOnly drops the settings in which the hop is meant to differ from Ansible's own connection to the bastion.
 func loginOnly(settings []string) []string {
-	return slices.DeleteFunc(settings, regexp.MustCompile(`^(compression|connecttimeout|serveraliveinterval (0|15)$)`).MatchString)
+	differs := regexp.MustCompile(`^(compression|connecttimeout|serveraliveinterval (0|15)$)`)
+	return slices.DeleteFunc(settings, differs.MatchString)
 }

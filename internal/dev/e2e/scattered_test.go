@@ -7,10 +7,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
+
+const configInDirectory = "#!/usr/bin/env tf-inventory\nplugin: tf-inventory\nproject_path: ..\n"
 
 // listingSSH connects nowhere. It files its arguments, one a line, under the command's name.
 const listingSSH = `#!/bin/sh
@@ -48,7 +51,8 @@ func (s *sandbox) scatterOutOfSight(r *rand.Rand) (hosts, flags []string) {
 		s.write(filepath.Join("roles", host, "vars/main.yml"), s.json(some(common, extra)))
 		s.write(filepath.Join("roles", host, "defaults/main.yml"), s.json(some(sshArgs, sshArgs, common, extra)))
 		s.write(filepath.Join("roles", host, "tasks/main.yml"), "- raw: '{{ run }}-{{ inventory_hostname }}'")
-		plays = append(plays, object{"hosts": host, "gather_facts": false, "roles": []string{host}, "vars": some(extra)})
+		play := object{"hosts": host, "gather_facts": false, "roles": []string{host}, "vars": some(extra)}
+		plays = append(plays, play)
 	}
 	s.writeState(nil, resources...)
 	s.write("inventory/20-static.yml", s.json(groups))
@@ -66,7 +70,7 @@ func TestPinRemovesNoArgument(t *testing.T) {
 			s := outer.in(fmt.Sprint("seed", seed))
 			hosts, flags := s.scatterOutOfSight(rand.New(rand.NewPCG(seed, 21)))
 			for run, config := range map[string]string{"plain": "", "pinned": "host_keys: pin\n"} {
-				s.write("inventory/10.terraform.yml", "#!/usr/bin/env tf-inventory\nplugin: tf-inventory\nproject_path: ..\n"+config)
+				s.write("inventory/10.terraform.yml", configInDirectory+config)
 				s.exits(0, "ansible-playbook", append(flags, "-i", "inventory", "-e", "run="+run, "site.yml")...)
 			}
 			for _, host := range hosts {
@@ -78,8 +82,8 @@ func TestPinRemovesNoArgument(t *testing.T) {
 				}
 				pinned := arguments("pinned")
 				s.contains(strings.Join(pinned, " "), "HostKeyAlias=tf-")
-				ours := []string{"HostKeyAlias", "CheckHostIP", "StrictHostKeyChecking", "IgnoreUnknown", "KnownHostsCommand"}
-				pinned = slices.DeleteFunc(pinned, func(word string) bool { return slices.Contains(ours, strings.Split(word, "=")[0]) })
+				ours := regexp.MustCompile(`^(HostKeyAlias|CheckHostIP|StrictHostKey|IgnoreUnknown|KnownHostsCommand)`)
+				pinned = slices.DeleteFunc(pinned, ours.MatchString)
 				equal(s, fmt.Sprintf("seed %d, %s", seed, host), pinned, arguments("plain"))
 			}
 		}
@@ -91,13 +95,13 @@ func TestTheHopHasWhatOnlyAnsibleSees(t *testing.T) {
 		servers := s.twoHops("key")
 		gate := publicMachine("gate", servers.bastion)
 		s.writeState(nil, gate.resource(0), privateMachine("app", servers.app).resource(1))
-		s.write("inventory/10.terraform.yml", "#!/usr/bin/env tf-inventory\nplugin: tf-inventory\nproject_path: ..\n"+
+		s.write("inventory/10.terraform.yml", configInDirectory+
 			"bastion: gate\nhost_keys: pin\nhosts: {app: {ansible_port: "+fmt.Sprint(servers.app.Port)+"}}\n")
 		s.write("inventory/20-static.ini", fmt.Sprintf("[all:vars]\nansible_port=%d\n", gate.port))
 		s.write(s.home+"/.ssh/config", s.read(s.home+"/.ssh/config")+"User nobody\n")
 		flags := []string{"-u", s.login(), "--private-key", "key"}
-		output := s.exits(0, "ansible", append(flags, "-i", "inventory/10.terraform.yml", "-i", "inventory/20-static.ini",
-			"app", "-m", "raw", "-a", "echo $HOME")...)
+		output := s.exits(0, "ansible", append(flags, "-i", "inventory/10.terraform.yml",
+			"-i", "inventory/20-static.ini", "app", "-m", "raw", "-a", "echo $HOME")...)
 		s.contains(output, servers.app.Home)
 		s.run("tf-inventory", append(flags, "inventory/10.terraform.yml", "--ssh", "app", "--", "true")...)
 	})
@@ -122,8 +126,10 @@ func TestArgumentsFromTheStateStayText(t *testing.T) {
 		servers := s.twoHops("key")
 		gate := publicMachine("gate", servers.bastion)
 		gate.labels = object{"port": gate.port, "note": "$(:>marker)`:>marker`;:>marker;%h{{1/0}}*"}
-		s.writeMachines("bastion: {host: gate, key_file: key}\nhost_keys: pin\n", gate, privateMachine("app", servers.app))
-		s.write("host_vars/gate.yml", "ansible_ssh_common_args: -o SetEnv={{ of_the_play | d('A') }}={{ tf.labels.note }}\n")
+		s.writeMachines("bastion: {host: gate, key_file: key}\nhost_keys: pin\n",
+			gate, privateMachine("app", servers.app))
+		s.write("host_vars/gate.yml",
+			"ansible_ssh_common_args: -o SetEnv={{ of_the_play | d('A') }}={{ tf.labels.note }}\n")
 		s.reachesApp(servers)
 		if _, err := os.Stat(s.path("marker")); err == nil {
 			s.Error("a label ran as a command")

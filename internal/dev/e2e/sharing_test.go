@@ -8,7 +8,7 @@ import (
 	"tf-inventory/internal/dev/testenv"
 )
 
-const ownControlPath = "[ssh_connection]\nssh_args = -o ControlMaster=auto -o ControlPersist=60s -o ControlPath=%s/%%C\n"
+const ownControlPath = "[ssh_connection]\nssh_args = -o ControlMaster=auto -o ControlPersist=60 -o ControlPath=%s/%%C\n"
 
 func TestAnotherNetworkGetsAnotherConnection(t *testing.T) {
 	eachAnsible(t, func(s *sandbox) {

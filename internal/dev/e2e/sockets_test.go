@@ -92,7 +92,8 @@ func TestAnExportServesAnotherUser(t *testing.T) {
 		other.sockets = home + "/.ansible/cp"
 		defer other.hangUp()
 		for _, file := range []string{"hosts.ini", "hosts.yaml"} {
-			output := other.run("ansible", "-i", file, "app", "--private-key", s.path("key"), "-m", "raw", "-a", "echo $HOME")
+			output := other.run("ansible", "-i", file, "app", "--private-key", s.path("key"),
+				"-m", "raw", "-a", "echo $HOME")
 			s.contains(output, servers.app.Home)
 			equal(s, "sockets", len(other.openSockets()), 2)
 			other.hangUp()
