@@ -32,13 +32,17 @@ func AddToProject(configDir string) (string, error) {
 	return path, nil
 }
 
-// playbookDir returns the first of the usual places that has a playbook, or else the config's folder.
+// playbookDir returns the nearest folder that has a playbook, or else the config's folder.
 // It never returns a folder of inventories, in which `-i FOLDER` would take the plugin for one more.
 func playbookDir(configDir string) string {
-	for _, dir := range []string{configDir, ".", "playbooks"} {
-		if hasPlaybook(dir) {
-			return dir
-		}
+	nearby := []string{configDir, ".", "playbooks"}
+	if configDir != "." {
+		// A config in a folder of its own, such as env/prod, may have its playbooks in any other.
+		subfolders, _ := filepath.Glob("[^.]*")
+		nearby = append(nearby, subfolders...)
+	}
+	if place := slices.IndexFunc(nearby, hasPlaybook); place >= 0 {
+		return nearby[place]
 	}
 	absolute, _ := filepath.Abs(configDir)
 	names := []string{filepath.Base(absolute), filepath.Base(filepath.Dir(absolute))}

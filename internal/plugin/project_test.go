@@ -19,6 +19,7 @@ func TestAddToProject(t *testing.T) {
 		"beside the config":      {"ansible", files{"ansible/a.yml": play, "b.yml": play}, "ansible/" + file},
 		"in the working folder":  {"prod", files{"prod/h.yml": "all:\n  hosts:\n", "a.yaml": play}, file},
 		"in playbooks/":          {".", files{"playbooks/a.yml": "- import_playbook: b.yml"}, "playbooks/" + file},
+		"in another folder":      {"env/prod", files{"plays/a.yml": play}, "plays/" + file},
 		"only among inventories": {"inventories/prod", nil, ""},
 		"there already":          {".", files{file: signature + " an older one"}, ""},
 	} {

@@ -1,6 +1,9 @@
 # Written by tf-inventory, which replaces this file when it is installed again.
 # SPDX-License-Identifier: MIT
-"""The Ansible inventory plugin of tf-inventory. It runs the program and hands its answer to Ansible."""
+"""The Ansible inventory plugin of tf-inventory. It runs the program and hands its answer to Ansible.
+
+In a folder of inventories Ansible tries this file as INI, where a docstring of one line would be a host.
+"""
 
 from __future__ import annotations
 

@@ -72,3 +72,11 @@ func TestAfterInitAConfigThatCannotRunIsNoEmptyRun(t *testing.T) {
 		s.stops("is not on Ansible's PATH", "ansible-playbook", "-i", configName, "site.yml")
 	})
 }
+
+func TestThePluginInAFolderOfInventoriesAddsNoHost(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		s.write("prod/hosts.ini", "web\n")
+		s.exits(0, "tf-inventory", "--install-plugin=prod/inventory_plugins")
+		s.contains(s.try("ansible", "all", "-i", "prod", "--list-hosts").Stdout, "hosts (1):", "web")
+	})
+}
