@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -97,8 +98,14 @@ func startedThisProgram(apply store.Apply, t *target) bool {
 	return false
 }
 
+// isTerraform goes by the command line. A script such as terraform.sh gives its name to the process, but there the
+// command line starts with the shell.
 func isTerraform(p process.Process) bool {
-	return strings.HasPrefix(p.Name, "terraform") || strings.HasPrefix(p.Name, "tofu")
+	name := p.Name
+	if len(p.CommandLine) > 0 {
+		name = filepath.Base(p.CommandLine[0])
+	}
+	return strings.HasPrefix(name, "terraform") || strings.HasPrefix(name, "tofu")
 }
 
 func isApplyCommand(p process.Process) bool {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -49,6 +50,15 @@ func TestAProvisionerDoesNotWaitForItsOwnApply(t *testing.T) {
 			s.contains(oneLine(apply.Stderr), "exit status 1", "runs inside it", "TF_INVENTORY_RESOURCES")
 		})
 	}
+}
+
+func TestAScriptThatIsNamedLikeTerraformIsNoApply(t *testing.T) {
+	s := newSandbox(t)
+	s.write("terraform.tfstate", `{"version": 4, "serial": 4, "lineage": "x", "resources": []}`)
+	s.write("terraform.sh", "#!/bin/sh\ntf-inventory --list && echo done\n")
+	s.must(os.Chmod(s.path("terraform.sh"), 0o755))
+	s.link("terraform.sh", s.path("terraform.sh"))
+	s.contains(s.run("terraform.sh", "apply"), "done")
 }
 
 func TestAStateThatAnApplyCouldNotSave(t *testing.T) {
