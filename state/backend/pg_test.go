@@ -41,3 +41,14 @@ func TestManyPostgresSourcesShareTheirConnections(t *testing.T) {
 		}
 	}
 }
+
+func TestAProgramCreatesNoPostgresSchema(t *testing.T) {
+	t.Parallel()
+	pg := testenv.StartPostgres(t)
+	settings := fmt.Sprintf("conn_str = %q\nschema_name = \"typo\"\nskip_schema_creation = false", pg.URL)
+	s := source{BinaryPath: testenv.Tool(t, "tofu"), Dir: tree(t, files{"main.tf": block("pg", settings)})}
+	wantError(t, options{}, s, "typo")
+	if got := pg.Query(t, "select nspname from pg_namespace where nspname = 'typo'"); got != "" {
+		t.Error("the read created the schema")
+	}
+}

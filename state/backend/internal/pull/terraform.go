@@ -60,6 +60,10 @@ func newTerraform(runner *child.Runner, p *project.Project, b *project.Backend, 
 			"workspace_dir": cty.StringVal(store.PhysicalPath(workspaceDir)),
 		}
 	}
+	if b.Type == "pg" {
+		// These would outrank the variables that keep the program from creating a schema and a table.
+		maps.DeleteFunc(values, func(name string, _ cty.Value) bool { return strings.HasPrefix(name, "skip_") })
+	}
 	t.secrets = secretsOf(b.Settings)
 	var err error
 	t.config, err = toHCL(b.Settings, portable(p.Dir, "", cty.ObjectVal(values)))
