@@ -22,7 +22,7 @@ func TestAWorkspaceThatWasNeverApplied(t *testing.T) {
 		wantOutcome(t, request, "never_applied: ", "workspace default", "old, qa, staging", "allow: [")
 	}
 	wantOutcome(t, Request{State: "app/terraform.tfstate"}, "never_applied: ")
-	wantOutcome(t, Request{State: "app", Workspace: "typo"}, "failed: ", "default, old, qa, staging")
+	wantOutcome(t, Request{State: "app", Workspace: "typo"}, "failed: ", "`workspace`", "default, old, qa, staging")
 	wantHosts(t, Request{State: "app", Workspace: "old"}, "")
 	wantHosts(t, Request{State: "app", Workspace: "*"}, "qa staging")
 	wantHosts(t, Request{Config: "allow.yml"}, "")
@@ -39,6 +39,8 @@ func TestOnlyANewerErroredStateCounts(t *testing.T) {
 	wantOutcome(t, Request{}, "errored_state: ", "state push errored.tfstate", "allow: [")
 	wantOutcome(t, Request{State: "terraform.tfstate"}, "errored_state: ")
 	wantHosts(t, Request{State: "errored.tfstate"}, "app")
+	testenv.WriteFiles(t, ".", files{"shown-after-destroy.json": `{"format_version": "1.0"}`})
+	wantHosts(t, Request{State: "shown-after-destroy.json"}, "")
 	for _, pushedOrForeign := range []string{stateWith("app", 5), stateWith("other", 9)} {
 		testenv.WriteFiles(t, ".", files{"errored.tfstate": pushedOrForeign})
 		wantHosts(t, Request{}, "app")

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tf-inventory/state"
 	"tf-inventory/state/backend/internal/project"
 )
 
@@ -21,7 +20,7 @@ func (t *target) workDirs() []string {
 
 // newerErroredState returns the path of the file that Terraform writes when it cannot save a state, or "". The file
 // stays after `state push`, and may be another workspace's, so only a later version of the stored state counts.
-func (t *target) newerErroredState(stored *state.State) string {
+func (t *target) newerErroredState(stored Snapshot) string {
 	for _, dir := range t.workDirs() {
 		path := filepath.Join(dir, "errored.tfstate")
 		data, err := os.ReadFile(path)
@@ -30,8 +29,8 @@ func (t *target) newerErroredState(stored *state.State) string {
 		}
 		// An encrypted state has these two in clear text, and one that is cut off has them at its start.
 		lineage, serial := gjson.GetBytes(data, "lineage").Str, gjson.GetBytes(data, "serial").Uint()
-		isSameState := lineage == stored.Lineage || stored.Lineage == "" && isUnused(stored)
-		if isSameState && serial > stored.Serial {
+		isSameState := lineage == stored.State.Lineage || stored.State.Lineage == "" && stored.NeverApplied
+		if isSameState && serial > stored.State.Serial {
 			return path
 		}
 	}

@@ -50,19 +50,23 @@ func (r *reader) read(ctx context.Context, t *target) (Snapshot, error) {
 	}
 	snapshot.Location, snapshot.Workspace = t.Location, t.workspace
 	snapshot.Applying, snapshot.LockErr = lock.Description, lock.err
-	snapshot.ErroredState = t.newerErroredState(snapshot.State)
+	snapshot.ErroredState = t.newerErroredState(snapshot)
 	if !t.workspaceMatched && (snapshot.NeverApplied || r.ListWorkspaces) {
 		snapshot.OtherWorkspaces, snapshot.ListErr = t.otherWorkspaces(ctx)
 	}
 	return snapshot, nil
 }
 
+// noState stands for a state that does not exist yet.
+func noState() Snapshot { return Snapshot{State: &state.State{}, NeverApplied: true} }
+
 // withHintsForAbsence says where a state that is not in the backend may be instead.
 func (t *target) withHintsForAbsence(ctx context.Context, err error) error {
 	if others, _ := t.otherWorkspaces(ctx); len(others) > 0 {
-		err = fmt.Errorf("%w\nor choose with --workspace from: %s", err, strings.Join(others, ", "))
+		err = fmt.Errorf("%w\nor set `workspace` in the config, or TF_WORKSPACE, to one of: %s",
+			err, strings.Join(others, ", "))
 	}
-	if path := t.newerErroredState(&state.State{}); path != "" {
+	if path := t.newerErroredState(noState()); path != "" {
 		err = fmt.Errorf("%w\nan apply could not save its state, and left it in %s", err, path)
 	}
 	return err
@@ -104,7 +108,7 @@ func (r *reader) readWhole(ctx context.Context, t *target) (Snapshot, lockStatus
 			snapshot, err = r.parse(ctx, t, data)
 		}
 		if r.AllowAbsent && (errors.Is(err, store.ErrAbsent) || errors.Is(err, state.ErrEmpty)) {
-			return Snapshot{State: &state.State{}, NeverApplied: true}, lock, nil
+			return noState(), lock, nil
 		}
 		isPartial := errors.Is(err, state.ErrEmpty) || errors.Is(err, state.ErrTruncated)
 		if !isPartial || !t.InPlace || time.Now().After(giveUp) || store.Sleep(ctx, rewritePoll) != nil {

@@ -118,5 +118,5 @@ func Sleep(ctx context.Context, d time.Duration) error {
 
 // NoWorkspace is the error for a workspace that has no state.
 func NoWorkspace(workspace string) error {
-	return Absent("no state in workspace %q\nrun `terraform apply` first, or name the state with --state", workspace)
+	return Absent("no state in workspace %q\nrun `terraform apply` first", workspace)
 }
