@@ -46,7 +46,7 @@ func withAnsiblesConfig(request Request) (Request, error) {
 // hasOwnInput reports whether there is a config or a state to read without asking Ansible's settings.
 func hasOwnInput(request Request) bool {
 	return os.Getenv(stateVariable)+os.Getenv("TF_STATE") != "" ||
-		exists(config.DefaultName) || exists(filepath.Join(filepath.Dir(request.Program), config.DefaultName)) ||
+		exists(config.DefaultName) || exists(configBeside(request.Program)) ||
 		projectOfLink(request.Program) != "" || backend.IsProject(".")
 }
 

@@ -83,6 +83,7 @@ type Result struct {
 
 // Inventory makes the inventory. The rules are compiled first, so that a fault in them shows before any state is read.
 func Inventory(ctx context.Context, request Request) (*Result, error) {
+	request.Program = linkInProject(request.Program)
 	request, err := withAnsiblesConfig(request)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ func findConfig(request Request) (*config.Config, error) {
 	if path := cmp.Or(request.Config, os.Getenv("TF_INVENTORY_CONFIG")); path != "" {
 		return config.Load(path)
 	}
-	if besideProgram := filepath.Join(filepath.Dir(request.Program), config.DefaultName); exists(besideProgram) {
+	if besideProgram := configBeside(request.Program); exists(besideProgram) {
 		return config.Load(besideProgram)
 	}
 	project := projectOfLink(request.Program)
@@ -41,17 +41,6 @@ func findConfig(request Request) (*config.Config, error) {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// projectOfLink returns the project in which the program was started as a link, or "".
-func projectOfLink(program string) string {
-	dir := filepath.Dir(program)
-	info, err := os.Lstat(program)
-	// A bare name was found on PATH, even if the working directory has a link of that name.
-	if err != nil || info.Mode()&os.ModeSymlink == 0 || program == filepath.Base(program) || !backend.IsProject(dir) {
-		return ""
-	}
-	return dir
 }
 
 // readsOnly reports whether all the sources of a config are in one project.

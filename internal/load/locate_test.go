@@ -52,6 +52,28 @@ func TestAnErrorNamesTheConfigThatALinkWouldRead(t *testing.T) {
 	}
 }
 
+func TestOtherWaysToLieInAProject(t *testing.T) {
+	enter(t, files{
+		"dev/terraform.tfstate": stateWith("dev", 3), "prod/terraform.tfstate": stateWith("prod", 3),
+		"dev/eu/terraform.tfstate": stateWith("eu", 3),
+		"dev/copy":                 "", "dev/inventory/other": "", "dev/bin/other": "", "inventories/other": "",
+	})
+	for _, path := range []string{"dev/tf-inventory", "dev/inventory/tf", "dev/bin/tf-inventory"} {
+		link(t, path)
+	}
+	if err := os.Symlink("../dev/tf-inventory", "inventories/dev"); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir("prod")
+	for _, program := range []string{"../dev/inventory/tf", "../inventories/dev"} {
+		wantHosts(t, Request{Program: program}, "dev")
+	}
+	wantHosts(t, Request{Program: "../dev/copy"}, "prod")
+	wantHosts(t, Request{Program: "../dev/bin/tf-inventory"}, "prod")
+	t.Chdir("../dev/eu")
+	wantHosts(t, Request{Program: "../inventory/tf"}, "eu")
+}
+
 func link(t *testing.T, path string) {
 	if err := os.Symlink(os.Args[0], path); err != nil {
 		t.Fatal(err)
