@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"tf-inventory/internal/adopt"
 	"tf-inventory/internal/ansible"
@@ -41,12 +42,12 @@ func (c *command) initConfig(ctx context.Context) error {
 	project.Sources, project.Workspace = states.Sources, states.Workspace
 	project.Connect = c.connect
 	if len(c.from) > 0 {
-		return c.initFrom(path, project)
+		return c.initFrom(path, project, states)
 	}
-	return c.initPlain(path, project)
+	return c.initPlain(path, project, states)
 }
 
-func (c *command) initPlain(path string, project adopt.Project) error {
+func (c *command) initPlain(path string, project adopt.Project, states load.States) error {
 	settings := ansible.LoadConfig()
 	result, err := adopt.Plain(project)
 	if err != nil {
@@ -62,7 +63,7 @@ func (c *command) initPlain(path string, project adopt.Project) error {
 		fmt.Fprintf(c.out, "\nThis project has an inventory. To carry over its names, groups and variables instead:\n"+
 			"  rm %s && %s\n", terminal.Safe(shellwords.Quote(path)), terminal.Safe(again))
 	}
-	return c.printNextSteps(path, built)
+	return c.printNextSteps(path, built, states)
 }
 
 // describeSource spells the source as a config in dir must.
@@ -104,8 +105,13 @@ func relativePath(dir, path string) (string, error) {
 }
 
 // printNextSteps ends --init with exit code 2 if Ansible would stop at the config.
-func (c *command) printNextSteps(path string, built *load.Result) error {
-	if len(built.Findings.OfLevel(finding.Error)) > 0 {
+func (c *command) printNextSteps(path string, built *load.Result, states load.States) error {
+	found := slices.Concat(states.Findings, built.Findings)
+	if states.IsNew {
+		fmt.Fprintln(c.out, "\nAnsible will stop at this config until the first apply.")
+		found = found.Without(finding.NeverApplied)
+	}
+	if len(found.OfLevel(finding.Error)) > 0 {
 		fmt.Fprintln(c.out, "\nAnsible will stop at this config. First do what the warnings above say.")
 		return errNotMet
 	}

@@ -13,12 +13,13 @@ import (
 	"tf-inventory/internal/ansible/static"
 	"tf-inventory/internal/diff"
 	"tf-inventory/internal/finding"
+	"tf-inventory/internal/load"
 	"tf-inventory/internal/output"
 	"tf-inventory/internal/terminal"
 )
 
 // initFrom writes the config that replaces an inventory, and then compares the two as --diff --exact does.
-func (c *command) initFrom(path string, project adopt.Project) error {
+func (c *command) initFrom(path string, project adopt.Project, states load.States) error {
 	old, err := adopt.ReadOld(c.from, project.Sources)
 	if err != nil {
 		return fmt.Errorf("--from: %w", err)
@@ -36,7 +37,7 @@ func (c *command) initFrom(path string, project adopt.Project) error {
 	result.Findings.Add(c.leftBehind(old, project.Dir)...)
 	changes := diff.PairWithFile(built.Inventory, built.Connections, old.Inventory).ExactChanges(result.Secrets)
 	c.printAdoption(result, output.Comparison{Before: path, After: old.Name, Changes: changes})
-	if err := c.printNextSteps(path, built); err != nil {
+	if err := c.printNextSteps(path, built, states); err != nil {
 		return err
 	}
 	if len(changes)+len(result.Findings.WithCode(finding.NotCarriedOver)) > 0 {

@@ -23,7 +23,9 @@ type States struct {
 	Findings finding.List
 	// Workspace is the one that a new config must pin to keep reading these states, or "". Only [Project] sets it.
 	Workspace string
-	absence   error
+	// IsNew is set for a project that awaits its first apply in its only workspace. Only [Project] sets it.
+	IsNew   bool
+	absence error
 }
 
 // readStates reads the states, and lays the resources that a provisioner hands over on top.
@@ -80,6 +82,7 @@ func Project(ctx context.Context, request Request, source backend.Source) (State
 		return States{}, err
 	}
 	states := fromSnapshots(snapshots, source.IsPattern())
+	states.IsNew = snapshots[0].NeverApplied && len(snapshots[0].OtherWorkspaces) == 0
 	states.Workspace = source.Workspace
 	if states.Workspace == "" && mayHaveOtherWorkspaces(snapshots[0]) {
 		states.Workspace = snapshots[0].Workspace
