@@ -186,7 +186,7 @@ var lastingShapes = []shape{
 			text += hosts(w.vm(fmt.Sprint("worker_", i), fmt.Sprint("spark-worker-", i)))
 		}
 		return text
-	}, []string{"startswith('spark-worker-')"}},
+	}, []string{"is match('worker_[0-9]+$')"}},
 	{"all keys but the first", func(w *world) string {
 		text := "[lead]\n" + hosts(w.vm(`pg["a"]`, "x")) + "[others]\n"
 		for _, key := range "bcdef"[:w.size] {
@@ -273,7 +273,7 @@ var valueShapes = []shape{
 		lb := w.counted("lb", w.size+1)
 		return lines("$name ansible_host=$public state=MASTER", lb[0]) +
 			lines("$name ansible_host=$public state=BACKUP", lb[1:]...)
-	}, []string{"lb-0: state: MASTER", "'BACKUP' if"}},
+	}, []string{"'MASTER' if tf.resource == 'lb' and tf.index == 0", "not hosts:"}},
 	{"values of other resources and outputs", func(w *world) string {
 		etcd := w.counted("etcd", w.size)
 		db, bucket := fmt.Sprintf("rc1a-x%d.mdb.example.test", w.generation), fmt.Sprint("files", w.generation)
@@ -351,7 +351,7 @@ var valueShapes = []shape{
 }
 
 func TestConfigIsExactAndStaysSoWhenTheFleetIsRecreatedAndGrows(t *testing.T) {
-	for _, s := range slices.Concat(groupShapes, lastingShapes, valueShapes) {
+	for _, s := range slices.Concat(groupShapes, lastingShapes, valueShapes, meantShapes) {
 		t.Run(s.name, func(t *testing.T) {
 			p, old := s.project.at(t, 0, 2)
 			result, err := adopt.From(p, old)

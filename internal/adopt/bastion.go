@@ -136,15 +136,20 @@ func (a *adoption) usesSSH(h *static.Host) bool {
 	return ansible.IsSSH(v.Text())
 }
 
-// nameOfBastion returns a name that lasts: the host's, or that of a group with only this host.
+// nameOfBastion returns a name that lasts: the host's, or that of a group with only this host. The group goes first
+// if it can grow, since a second bastion must not go behind the first.
 func (a *adoption) nameOfBastion(m *infer.Machine) string {
 	if a.fleet.hostOf[m] == nil {
 		return cmp.Or(m.Name, m.HCLName)
 	}
+	alone := []*infer.Machine{m}
+	if group, isFound := a.oldGroupOf(alone); isFound && len(a.solver.Growing(alone)) > 0 {
+		return group
+	}
 	if a.hasLastingName(m) {
 		return a.nameOf(m)
 	}
-	return a.groupOf([]*infer.Machine{m}, "bastion_host")
+	return a.groupOf(alone, "bastion_host")
 }
 
 // patternsFor selects hosts in any order, by the old inventory's groups where they fit.

@@ -174,6 +174,16 @@ func (a *adoption) reportOthers() {
 		return
 	}
 	a.inferred("hosts", "no machine of the state, and kept: "+finding.FirstFew(describeHosts(f.others), 6))
+	var seconds []string
+	for _, h := range f.others {
+		if len(f.byAddress[hostaddr.Fold(addressOf(h))]) > 0 {
+			seconds = append(seconds, h.Name)
+		}
+	}
+	if len(seconds) > 0 {
+		a.result.Limits = append(a.result.Limits, "these are second hosts of a machine, so they keep their names, "+
+			"and must be added and removed with it: "+finding.FirstFew(seconds, 6))
+	}
 	if strangers := f.strangers(); len(strangers) > 0 && len(f.kept) < len(f.all) {
 		a.warnOfGuess(
 			"the state has machines that "+a.old.Name+" lacks, and no machine for "+

@@ -51,6 +51,8 @@ func (a *adoption) describeGroups() {
 // ownGroups leaves out `all` and `ungrouped`.
 func (a *adoption) ownGroups() []*static.Group { return a.old.Groups()[2:] }
 
+const aboutNewZones = "a new zone gets no group of its own, unless you add one under `groups` or `keyed_groups`"
+
 func (a *adoption) describeGroup(entry *groupEntry, hosts []string) {
 	machines := a.machinesAmong(hosts)
 	condition := a.solver.For(slices.SortedFunc(slices.Values(machines), byPosition), entry.name)
@@ -76,6 +78,9 @@ func (a *adoption) describeGroup(entry *groupEntry, hosts []string) {
 	}
 	a.inferred("group "+entry.name, condition.Kind.String())
 	a.willMiss(condition.Missed, "group "+entry.name)
+	if condition.Kind == infer.ByZone && !slices.Contains(a.result.Limits, aboutNewZones) {
+		a.result.Limits = append(a.result.Limits, aboutNewZones)
+	}
 	switch {
 	case isList && lo.EveryBy(machines, a.hasLastingName):
 		entry.hosts = hosts
@@ -115,11 +120,8 @@ func (a *adoption) partOfInstanceGroup(members []*infer.Machine) (string, bool) 
 // groupOf returns a group with exactly some machines, in Terraform's order. If the old inventory has none, it adds
 // one under the name.
 func (a *adoption) groupOf(machines []*infer.Machine, name string) string {
-	hosts := a.namesInOrder(machines)
-	for _, group := range machines[0].Groups {
-		if g := a.old.Group(group); slices.Equal(g.Hosts, hosts) && a.canStandInPattern(g) {
-			return group
-		}
+	if group, isFound := a.oldGroupOf(machines); isFound {
+		return group
 	}
 	for a.old.HasGroup(name) || a.old.HasHost(name) {
 		name += "_"
@@ -129,6 +131,14 @@ func (a *adoption) groupOf(machines []*infer.Machine, name string) string {
 		a.inferred("group "+name, "added, since a pattern needs it")
 	}
 	return name
+}
+
+func (a *adoption) oldGroupOf(machines []*infer.Machine) (string, bool) {
+	hosts := a.namesInOrder(machines)
+	return lo.Find(machines[0].Groups, func(name string) bool {
+		g := a.old.Group(name)
+		return slices.Equal(g.Hosts, hosts) && a.canStandInPattern(g)
+	})
 }
 
 // canStandInPattern is false where a pattern would mean the host of that name, or also the hosts of child groups.

@@ -27,6 +27,9 @@ func (a *adoption) placeHostVariable(name string, values map[*infer.Machine]stri
 	}
 	a.inferred(name, describeRules(lo.Map(answer.Branches, func(b infer.Branch, _ int) string { return b.String() })))
 	a.willMiss(answer.Missed, "a value of "+name)
+	if rule := answer.Rule(); rule != "" {
+		a.willMiss(a.solver.Enumerated(values[machines[len(machines)-1]], rule, a.nameOf), "a place in "+name)
+	}
 	for _, m := range answer.Listed {
 		host := a.nameOf(m)
 		if !a.hasLastingName(m) {

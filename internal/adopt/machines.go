@@ -109,7 +109,7 @@ func (a *adoption) willMiss(machines []*infer.Machine, what string) {
 
 func (a *adoption) reportMissed() {
 	for _, address := range slices.Sorted(slices.Values(lo.Keys(a.missed))) {
-		a.result.Limits = append(a.result.Limits,
-			"a machine that is added after "+address+" does not get "+finding.FirstFew(a.missed[address], 6))
+		what := finding.FirstFew(lo.Uniq(a.missed[address]), 6)
+		a.result.Limits = append(a.result.Limits, "a machine that is added after "+address+" does not get "+what)
 	}
 }

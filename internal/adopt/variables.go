@@ -146,7 +146,9 @@ func (a *adoption) placeVariables(vars *variables) {
 // place gives a group or a host a variable. It reads the state for a value that the state has, and reports a value
 // that holds something of the state and must still be copied.
 func (a *adoption) place(to *values, owner string, v ansible.Variable) {
-	if expr, fromState := a.fleet.values.Shared(v.Name, v.JSON); fromState && expr != "" {
+	expr, fromState := a.fleet.values.Shared(v.Name, v.JSON)
+	a.willMiss(a.solver.Enumerated(v.JSON, expr, a.nameOf), "a place in "+v.Name)
+	if fromState && expr != "" {
 		// In state_vars, the types of resource are names of their own.
 		if !a.BySource {
 			expr = strings.ReplaceAll(expr, "tf_resources.", "")

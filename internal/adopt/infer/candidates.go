@@ -40,7 +40,7 @@ func (c *Conditions) weigh(condition *Condition, f feature, subject string) bool
 			(!isLone || c.hasSiblings(condition.present[0]))
 	}
 	isOwn := isLone && len(condition.imagined) == 0 && slices.Contains([]Kind{ByLabel, ByName, ByZone, ByType}, f.kind)
-	return condition.isMeant || !isOwn
+	return condition.isMeant || !isOwn || c.isRoleLabel(condition.present[0], f.label)
 }
 
 func (c *Conditions) hasSiblings(m *Machine) bool {

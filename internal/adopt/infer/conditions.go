@@ -18,6 +18,10 @@ type Conditions struct {
 	// lastingNames says whether the cloud's names can stand in a list: they are distinct, and hold no id.
 	lastingNames bool
 
+	roleLabels map[labelOfBlock]bool
+	// mentionedAs has the machines under their names and addresses, once Enumerated has needed it.
+	mentionedAs map[string]*Machine
+
 	series []*series
 	// seriesOf and features know the imagined machines too.
 	seriesOf map[*Machine]*series
@@ -60,6 +64,7 @@ func NewConditions(machines []*Machine, values *StateValues) *Conditions {
 		machines: machines, values: values, nameFact: "tf.name", lastingNames: true, series: findSeries(machines),
 		seriesOf: map[*Machine]*series{}, features: map[*Machine][]feature{},
 		having: map[feature]selection{}, havingBoth: map[[2]feature]selection{},
+		roleLabels: findRoleLabels(machines),
 	}
 	grown := slices.Clone(machines)
 	for _, s := range c.series {
@@ -94,6 +99,11 @@ func NewConditions(machines []*Machine, values *StateValues) *Conditions {
 // For returns a condition for exactly the members, of which there must be some. It tries each one that fits today on
 // the grown fleet. The subject is the name of the group or the variable.
 func (c *Conditions) For(members []*Machine, subject string) Condition {
+	if c.isLead(members, subject) {
+		if first := c.ranges(members); len(first) > 0 {
+			return first[0]
+		}
+	}
 	t := c.newTrial(members)
 	common := c.commonFeatures(members)
 	candidates := c.singles(common, members, subject)

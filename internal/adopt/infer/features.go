@@ -47,6 +47,8 @@ type feature struct {
 	expr, value string
 	// isOneInstance is set for a key of a resource or of a module.
 	isOneInstance bool
+	// label is the key of a label.
+	label string
 }
 
 // binds reports whether the feature keeps out the machines of a resource or module that is added beside a machine.
@@ -63,21 +65,28 @@ func (f feature) isNamedLike(subject string) bool {
 // featuresOf returns the features of a machine that it keeps when it is recreated. The first is its resource.
 func (c *Conditions) featuresOf(m *Machine) []feature {
 	features := []feature{{kind: ByResource, expr: "tf.resource == " + quote(m.Resource), value: m.Resource}}
-	add := func(kind Kind, value, expr string) {
-		if value != "" && canQuote(value) && !c.values.ChangesIn(value) {
-			features = append(features, feature{kind, expr, value, kind == ByKey})
+	addFeature := func(f feature) {
+		if f.value != "" && canQuote(f.value) && !c.values.ChangesIn(f.value) {
+			features = append(features, f)
 		}
+	}
+	add := func(kind Kind, value, expr string) { addFeature(feature{kind, expr, value, kind == ByKey, ""}) }
+	// Resources such as web1 and web2 stand for a count.
+	if stem := strings.TrimRight(m.Resource, "0123456789"); stem != m.Resource && c.seriesOf[m] != nil {
+		add(ByResource, stem, "tf.resource is match("+quote(stem+"[0-9]+$")+")")
 	}
 	call, key, isRepeated := strings.Cut(m.Module, "[")
 	if isRepeated {
 		add(ByModule, call, "(tf.module or '').startswith("+quote(call+"[")+")")
 	}
 	if m.Module != "" && canQuote(m.Module) {
-		features = append(features, feature{ByModule, "tf.module == " + quote(m.Module), cmp.Or(key, call), isRepeated})
+		expr := "tf.module == " + quote(m.Module)
+		features = append(features, feature{ByModule, expr, cmp.Or(key, call), isRepeated, ""})
 	}
 	for _, key := range slices.Sorted(maps.Keys(m.Labels)) {
 		if m.Labels[key] != m.Name && canQuote(key) {
-			add(ByLabel, m.Labels[key], "tf.labels.get("+quote(key)+") == "+quote(m.Labels[key]))
+			expr := "tf.labels.get(" + quote(key) + ") == " + quote(m.Labels[key])
+			addFeature(feature{kind: ByLabel, expr: expr, value: m.Labels[key], label: key})
 		}
 	}
 	for _, tag := range slices.Compact(slices.Sorted(slices.Values(m.Tags))) {
@@ -101,7 +110,7 @@ func (c *Conditions) featuresOf(m *Machine) []feature {
 	add(ByType, m.Type, "tf.type == "+quote(m.Type))
 	if index, hasPosition := c.positionOf(m); hasPosition && index == 0 {
 		add(ByPosition, "first", "tf.index == 0")
-	} else if hasPosition {
+	} else if hasPosition && c.seriesOf[m].hasRest() {
 		add(ByPosition, "rest", "tf.index is number and tf.index > 0")
 	}
 	return features

@@ -51,6 +51,7 @@ var publicOrPrivate = textFact("(tf.public_ip or tf.private_ip)",
 var traits = []formula{
 	{expr: "tf.index", of: func(m *Machine) string { return m.Index.JSON() }},
 	textFact("tf.resource", func(m *Machine) string { return m.Resource }),
+	textFact(moduleKeyExpr, (*Machine).moduleKey),
 	textFact("tf.zone", func(m *Machine) string { return m.Zone }),
 	textFact("tf.user", func(m *Machine) string { return m.User }),
 }
@@ -131,7 +132,8 @@ func (p *problem) identitiesOf(m *Machine) []formula {
 
 // isBelievable reports whether a value that equals a fact or an attribute is unlikely to do so by chance.
 func (p *problem) isBelievable(expr string, m *Machine, varies bool) bool {
-	if varies || p.IsName || p.values.ChangesInValue(p.Values[m]) {
+	isKey := expr == moduleKeyExpr || expr == "tf.index" && rawjson.IsString(m.Index.JSON())
+	if varies || p.IsName || isKey && p.isAlone && !p.IsShared || p.values.ChangesInValue(p.Values[m]) {
 		return true
 	}
 	return !strings.HasPrefix(p.Variable, "ansible_") && (areRelated(p.Variable, expr) || isDistinctive(p.Values[m]))

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -41,9 +42,29 @@ var (
 	numbering = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+|[-_"][a-z])("|\.|$)`) })
 )
 
+// findSwitches marks the likes of module.vm["a"].aws_instance.this[0]. Published modules make one machine in that
+// way, so the next one comes from another instance of the module.
+func findSwitches(machines []*Machine) {
+	for _, siblings := range lo.GroupBy(machines, (*Machine).Block) {
+		isSwitch := lo.EveryBy(siblings, func(m *Machine) bool {
+			return strings.HasSuffix(m.Module, "]") && strings.HasSuffix(m.Address, ".this[0]") && !m.IsGenerated()
+		})
+		for _, m := range siblings {
+			m.isSwitched = m.isSwitched || isSwitch
+		}
+	}
+}
+
+func (m *Machine) addressInSeries() string {
+	if m.isSwitched {
+		return strings.TrimSuffix(m.Address, "[0]")
+	}
+	return m.Address
+}
+
 // seriesName is the same for the machines of one series.
 func (m *Machine) seriesName() string {
-	parts := lastIndex().FindStringSubmatch(m.Address)
+	parts := lastIndex().FindStringSubmatch(m.addressInSeries())
 	switch {
 	case m.IsGenerated():
 		return m.Source + " " + m.Address
@@ -57,7 +78,7 @@ func (m *Machine) seriesName() string {
 
 // isCounted reports whether a new machine of the series comes after the present ones.
 func (m *Machine) isCounted() bool {
-	parts := lastIndex().FindStringSubmatch(m.Address)
+	parts := lastIndex().FindStringSubmatch(m.addressInSeries())
 	return m.IsGenerated() || parts != nil && parts[2][0] != '"'
 }
 
@@ -76,6 +97,7 @@ func (s *series) hasPositions() bool {
 func (m *Machine) role() string { return strings.Join(m.Groups, " ") }
 
 func findSeries(machines []*Machine) []*series {
+	findSwitches(machines)
 	var found []*series
 	for _, members := range lo.PartitionBy(machines, (*Machine).seriesName) {
 		if len(members) > 1 || members[0].mayMultiply() {
@@ -105,13 +127,16 @@ func (s *series) findModels() []*Machine {
 	return s.machines
 }
 
+// hasRest is false for two machines that each have a role of their own, so that a third would be like neither.
+func (s *series) hasRest() bool { return len(s.machines) != 2 || len(s.models) == 1 }
+
 // unseen makes of a value one that no machine has, and that still starts as the others do.
 const unseen = "-new"
 
 // imagineNext copies the last machine, with new values for all that tells it from the others.
 func (s *series) imagineNext() *Machine {
 	last := s.last()
-	next := &Machine{Facts: last.Facts}
+	next := &Machine{Facts: last.Facts, isSwitched: last.isSwitched}
 	next.Attributes = ""
 	for _, own := range []*string{&next.HCLName, &next.ID, &next.PublicIP, &next.PrivateIP, &next.IPv6, &next.FQDN} {
 		*own += unseen
@@ -128,12 +153,13 @@ func (s *series) imagineNext() *Machine {
 	return next
 }
 
-// nextValue returns the last machine's value if another shares it, and otherwise a new one. A count of one shows
-// nothing, so a value there is the machine's own only if it holds a number.
+// nextValue returns the last machine's value if another shares it, and otherwise a new one. A count of one, or a
+// lone key such as db-1, shows nothing, so a value there is the machine's own only if it holds a number.
 func (s *series) nextValue(of func(*Machine) string) string {
 	value := of(s.last())
 	isShared := slices.ContainsFunc(s.machines[:len(s.machines)-1], func(m *Machine) bool { return of(m) == value })
-	if len(s.machines) == 1 && s.last().isCounted() && !s.last().IsGenerated() {
+	isNumbered := s.last().isCounted() || endsInDigit(cmp.Or(s.last().moduleKey(), s.last().Index.Text()))
+	if len(s.machines) == 1 && isNumbered && !s.last().IsGenerated() {
 		isShared = len(numbersIn(value)) == 0
 	}
 	if isShared || value == "" {
@@ -152,23 +178,48 @@ func (s *series) nextValue(of func(*Machine) string) string {
 func (s *series) giveNextPlace(next *Machine) {
 	last := s.last()
 	count, isCount := last.count()
+	moduleCount, isInCountedModule := last.moduleCount()
 	switch {
 	case last.IsGenerated():
 	case isCount:
 		_, next.Index, _ = state.ParseAddress(fmt.Sprintf("a.b[%d]", count+1))
-	case last.Index.Text() != "":
+	case last.Index.Text() != "" && !last.isSwitched:
 		_, next.Index, _ = state.ParseAddress(fmt.Sprintf("a.b[%q]", last.Index.Text()+unseen))
+	case isInCountedModule:
+		next.Module = fmt.Sprintf("%s[%d]", last.Module[:strings.LastIndexByte(last.Module, '[')], moduleCount+1)
+	case last.moduleKey() != "":
+		next.Module = strings.TrimSuffix(last.Module, `"]`) + unseen + `"]`
 	case last.mayMultiply() || last.Module != s.machines[0].Module:
 		next.Module += unseen
+	case endsInDigit(last.Resource):
+		next.Resource += "000"
 	default:
 		next.Resource += unseen
 	}
 }
 
+// moduleCount returns the count.index of the machine's module, if that has one. moduleCountExpr is its expression.
+func (m *Machine) moduleCount() (int, bool) {
+	index, err := strconv.Atoi(strings.TrimSuffix(m.Module[strings.LastIndexByte(m.Module, '[')+1:], "]"))
+	return index, err == nil
+}
+
+const moduleCountExpr = "(tf.module.split('[')[-1][:-1] | int)"
+
+// moduleKey returns the each.key of the machine's module, or "". moduleKeyExpr is its expression.
+func (m *Machine) moduleKey() string {
+	if parts := strings.Split(m.Module, `"`); len(parts) == 3 && parts[2] == "]" {
+		return parts[1]
+	}
+	return ""
+}
+
+const moduleKeyExpr = `tf.module.split('"')[1]`
+
 // count returns the machine's count.index, if it has one.
 func (m *Machine) count() (int, bool) {
 	index, err := strconv.Atoi(m.Index.JSON())
-	return index, err == nil
+	return index, err == nil && !m.isSwitched
 }
 
 func endsInDigit(text string) bool { return strings.TrimRight(text, "0123456789") != text }
@@ -181,11 +232,14 @@ func numbersIn(text string) []string {
 }
 
 // Undecided returns the last machine of each count or for_each whose machines have roles of their own. No rule can
-// tell which role a new machine would have.
+// tell which role a new machine would have, unless a label says so.
 func (c *Conditions) Undecided() []*Machine {
 	var lasts []*Machine
 	for _, s := range c.series {
-		if s.roles > 1 && len(s.models) > 1 && s.last().mayMultiply() {
+		isDecided := slices.ContainsFunc(lo.Keys(s.last().Labels), func(key string) bool {
+			return c.isRoleLabel(s.last(), key)
+		})
+		if s.roles > 1 && len(s.models) > 1 && s.last().mayMultiply() && !isDecided {
 			lasts = append(lasts, s.last())
 		}
 	}

@@ -23,6 +23,8 @@ type Machine struct {
 	Position int
 	// Groups are those that it has in the old inventory, by name.
 	Groups []string
+	// isSwitched is set if its count only switches it on and off.
+	isSwitched bool
 }
 
 // Block names the resource block that made the machine, which is the same for every count and key.

@@ -31,17 +31,23 @@ func (s *Solver) SolveNames(machines []*Machine, names map[*Machine]string) Name
 		Variable: "hostname", Machines: machines, Values: names, IsName: true,
 		CanBeListed: func(*Machine) bool { return false },
 	})
-	// A new machine that no entry names gets the cloud's name.
+	// A new machine that no entry names gets the cloud's name, so no other entry needs to say that.
 	if last, _ := lo.Last(answer.Branches); last.IsList || last.Condition != "" {
+		answer.Branches = slices.DeleteFunc(answer.Branches, func(b Branch) bool { return b.expr == identities[0].expr })
 		answer.Branches = append(answer.Branches, Branch{formula: identities[0]})
 	}
 	return s.withGuards(answer, names)
 }
 
 // withGuards tries the entries on the grown fleet. Two machines that want one name both lose it, so a new machine
-// that would want the name of a present host first gets an entry of its own.
+// that would want the name of a present host first gets an entry of its own. So does one that wants a group's name.
 func (s *Solver) withGuards(answer Answer, names map[*Machine]string) Names {
 	isTaken := lo.Invert(names)
+	for _, m := range s.machines {
+		for _, group := range m.Groups {
+			isTaken[rawjson.Quote(group)] = m
+		}
+	}
 	guarded := Names{Unnamed: answer.Missed}
 	for _, series := range s.series {
 		branch, _ := answer.branchFor(series.next)

@@ -28,6 +28,9 @@ func (v *StateValues) Shared(variable, json string) (expr string, fromState bool
 	if place, isFound := v.Best(variable, rawjson.Text(json)); isFound {
 		return place.Expr() + conversion(place.JSON, json), true
 	}
+	if size, isFound := v.sizeFor(variable, rawjson.Text(json)); isFound {
+		return size + conversion("0", json), true
+	}
 	if !rawjson.IsString(json) {
 		return strings.Replace(json, "null", "none", 1), false
 	}
@@ -48,25 +51,6 @@ func conversion(from, to string) string {
 		return " | float"
 	}
 	return " | int"
-}
-
-func (v *StateValues) sharedList(variable, json string) (expr string, fromState bool) {
-	var items []string
-	var places []*Place
-	for element := range rawjson.Elements(json) {
-		item, reads := v.Shared(variable, element)
-		items = append(items, item)
-		fromState = fromState || reads
-		place, _ := v.Best(variable, rawjson.Text(element))
-		places = append(places, &place)
-	}
-	switch {
-	case slices.Contains(items, ""):
-		return "", false
-	case isWholeResource(places):
-		return places[0].ofEachInstance() + " | list", true
-	}
-	return "[" + strings.Join(items, ", ") + "]", fromState
 }
 
 func (v *StateValues) sharedMap(json string) (expr string, fromState bool) {
@@ -105,62 +89,6 @@ func (v *StateValues) cutAtPlaces(variable string, terms []term) []term {
 		}
 	}
 	return cut
-}
-
-// joinLists makes one term of the values of all of a resource's instances, so that the list grows with the resource.
-func joinLists(terms []term) []term {
-	for start := 0; start < len(terms); start++ {
-		first := terms[start].place
-		if first == nil || first.Resource == nil || first.position > 0 {
-			continue
-		}
-		end := start + 2*len(first.Resource.Instances) - 1
-		if end > len(terms) || end == start+1 {
-			continue
-		}
-		var places []*Place
-		separator := terms[start+1].text
-		isEven := canQuote(separator)
-		for i, t := range terms[start:end] {
-			if i%2 == 0 {
-				places = append(places, t.place)
-			} else {
-				isEven = isEven && t.expr == "" && t.text == separator
-			}
-		}
-		if isEven && isWholeResource(places) {
-			joined := term{expr: first.ofEachInstance() + " | join(" + quote(separator) + ")"}
-			terms = slices.Replace(terms, start, end, joined)
-		}
-	}
-	return terms
-}
-
-// isWholeResource reports whether the places are one attribute of each instance of a resource, in order.
-func isWholeResource(places []*Place) bool {
-	if len(places) == 0 || slices.Contains(places, nil) || places[0].Resource == nil {
-		return false
-	}
-	first := places[0]
-	for i, place := range places {
-		isAlike := place.Resource == first.Resource && place.Suffix == "" && slices.Equal(place.Path, first.Path)
-		if !isAlike || place.position != i {
-			return false
-		}
-	}
-	return len(places) == len(first.Resource.Instances) && first.index.Text() != ""
-}
-
-func (p Place) ofEachInstance() string {
-	instances := p.all
-	if rawjson.IsString(p.index.JSON()) {
-		instances += ".values()"
-	}
-	keys := make([]string, len(p.Path))
-	for i, step := range p.Path {
-		keys[i] = step.Key
-	}
-	return instances + " | map(attribute=" + quote(strings.Join(keys, ".")) + ")"
 }
 
 // concatenation returns the expression that joins terms, or "" if one cannot be written.

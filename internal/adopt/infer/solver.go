@@ -69,16 +69,17 @@ type problem struct {
 	isAlone bool
 }
 
-// Solve looks for one formula for all machines, then for one for each resource, and last for one for each value.
+// Solve looks for one formula for all machines, then for each resource, for each role in it, and for each value.
 func (s *Solver) Solve(q Question) Answer {
 	p := &problem{Solver: s, Question: q}
 	var answer Answer
 	branches, unsolved := p.solveEach([][]*Machine{q.Machines})
 	if len(unsolved) > 0 {
 		branches, unsolved = p.solveEach(lo.PartitionBy(unsolved, (*Machine).Block))
+		byRole, unsolved := p.solveEachRole(unsolved)
 		var byValue []Branch
 		byValue, answer.Listed = p.solveEachValue(unsolved)
-		branches = merge(append(branches, byValue...))
+		branches = merge(slices.Concat(branches, byRole, byValue))
 	}
 	p.giveConditions(branches, &answer)
 	for _, s := range s.newTrial(q.Machines).wanted {
@@ -99,7 +100,8 @@ func (p *problem) giveConditions(branches []Branch, answer *Answer) {
 		branch.isWholeResource = !isIdentity && p.areWholeResources(branch.machines)
 		// A number of one machine, such as a priority, is rarely meant for the machines that are added after it.
 		isNumbered := condition.Kind == ByPosition && strings.ContainsAny(branch.expr[:1], "0123456789")
-		isForOne := len(branch.machines) == 1 && (len(condition.imagined) == 0 || isNumbered)
+		isFirstOfTwoKinds := condition.Kind == ByPosition && len(branches) == 2
+		isForOne := len(branch.machines) == 1 && (len(condition.imagined) == 0 && !isFirstOfTwoKinds || isNumbered)
 		isListLike := condition.Kind == ByList && branch.isConstant || len(answer.Branches) >= maxBranches ||
 			branch.isConstant && (isIdentity || isForOne && len(branches) > maxBranches)
 		canBeListed := !slices.ContainsFunc(branch.machines, func(m *Machine) bool { return !p.CanBeListed(m) })
@@ -155,6 +157,24 @@ func (p *problem) solveEach(sets [][]*Machine) (branches []Branch, unsolved []*M
 	return branches, unsolved
 }
 
+// solveEachRole is for a resource whose machines are named after their roles, such as master, worker1 and worker2.
+func (p *problem) solveEachRole(machines []*Machine) (branches []Branch, unsolved []*Machine) {
+	if !p.IsName {
+		return nil, machines
+	}
+	for _, peers := range lo.PartitionBy(machines, func(m *Machine) string { return m.Block() + " " + m.role() }) {
+		s := p.seriesOf[peers[0]]
+		if isRest := s != nil && slices.Equal(s.models, peers); len(peers) == 1 && !isRest {
+			unsolved = append(unsolved, peers...)
+			continue
+		}
+		found, rest := p.solveEach([][]*Machine{peers})
+		branches, unsolved = append(branches, found...), append(unsolved, rest...)
+	}
+	slices.SortFunc(unsolved, func(a, b *Machine) int { return cmp.Compare(a.Position, b.Position) })
+	return branches, unsolved
+}
+
 func (p *problem) formulaFor(machines []*Machine) (formula, bool) {
 	first := machines[0]
 	varies := slices.ContainsFunc(machines, func(m *Machine) bool { return p.Values[m] != p.Values[first] })
@@ -204,6 +224,9 @@ func (p *problem) dropLargestCondition(branches []Branch) {
 // suitsAnyMachine is false for a name such as 'web' ~ tf.index, which a machine of a new resource would want too.
 func (p *problem) suitsAnyMachine(b Branch) bool {
 	isInExpr := func(trait formula) bool { return strings.Contains(b.expr, trait.expr) }
+	if strings.Contains(b.expr, "tf.module") { // A machine outside the modules has none to read.
+		return false
+	}
 	return !p.IsName || !slices.ContainsFunc(traits, isInExpr) && !strings.Contains(b.expr, numberInName)
 }
 

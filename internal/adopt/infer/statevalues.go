@@ -21,6 +21,8 @@ type StateValues struct {
 	places map[string][]Place
 	// changing has the addresses and ids, which are different once their resources are recreated.
 	changing map[string]bool
+	// repeated has the machines' resources that have a count or a for_each.
+	repeated []Place
 }
 
 // Place is an attribute of a resource, or a part of an output.
@@ -90,6 +92,9 @@ func (v *StateValues) addResource(root string, resource *state.Resource, isMachi
 		all += ".data"
 	}
 	all += member(resource.Type) + member(resource.Name)
+	if isMachine && len(resource.Instances) > 0 && resource.Instances[0].Index.Text() != "" {
+		v.repeated = append(v.repeated, Place{Resource: resource, all: all})
+	}
 	for i := range resource.Instances {
 		if instance := &resource.Instances[i]; !instance.Deposed {
 			place := Place{Resource: resource, all: all, index: instance.Index, position: i, isMachine: isMachine}

@@ -13,7 +13,8 @@ import (
 func (p *problem) templates(m *Machine, varies bool) []formula {
 	value := p.Values[m]
 	// A lone machine shows no pattern, but a name or a number of its own must differ on the next machine.
-	counts := varies || p.isAlone && (p.IsName || areRelated(p.Variable, "id index number member node"))
+	isName := p.IsName || p.Variable == "name" || strings.Contains(p.Variable, "hostname")
+	counts := varies || p.isAlone && (isName || areRelated(p.Variable, "id index number member node fqdn"))
 	if number, err := strconv.Atoi(value); err == nil {
 		if numbered, isFound := p.numberTerm(m, number, 1, varies); counts && isFound {
 			return []formula{{expr: numbered.expr, of: numbered.of}}
@@ -106,10 +107,14 @@ func (p *problem) withNumbers(m *Machine, terms []term, varies bool) [][]term {
 // numberInName is the expression for the number at the end of a machine's name.
 const numberInName = "(tf.name | regex_search('[0-9]+$') | int)"
 
-// counterFor returns what numbers the machines of a series: the count's index, or else the end of their names, as
-// with a counted module.
+// counterFor returns what numbers the machines of a series: the index of their count or of their module's, or else
+// the end of their names.
 func (p *problem) counterFor(m *Machine) (expr string, of func(*Machine) (int, bool)) {
-	if _, isCount := m.count(); isCount || p.seriesOf[m] == nil || m.IsGenerated() || !p.lastingNames {
+	_, isCount := m.count()
+	if _, isInCountedModule := m.moduleCount(); isInCountedModule && !isCount {
+		return moduleCountExpr, (*Machine).moduleCount
+	}
+	if isCount || p.seriesOf[m] == nil || m.IsGenerated() || !p.lastingNames {
 		return "tf.index", (*Machine).count
 	}
 	return numberInName, func(m *Machine) (int, bool) {
@@ -119,16 +124,18 @@ func (p *problem) counterFor(m *Machine) (expr string, of func(*Machine) (int, b
 }
 
 // numberTerm gives a number as the machine's own plus an offset. Without several machines to show it, only counting
-// from 0 or from 1 is believable.
+// from 0 or from 1 is believable. A name may start that count anew, as worker1 does after three masters.
 func (p *problem) numberTerm(m *Machine, number, width int, varies bool) (term, bool) {
 	expr, counter := p.counterFor(m)
 	own, isCounted := counter(m)
 	offset := number - own
-	if !isCounted || offset < 0 || offset > 1 && !varies {
+	if !isCounted || !varies && offset != 0 && offset != 1 && (number > 1 || !p.IsName) {
 		return term{}, false
 	}
 	if offset > 0 {
 		expr = fmt.Sprintf("(%s + %d)", expr, offset)
+	} else if offset < 0 {
+		expr = fmt.Sprintf("(%s - %d)", expr, -offset)
 	}
 	if width > 1 {
 		expr = fmt.Sprintf("('%%0%dd' %% %s)", width, expr)
