@@ -75,7 +75,7 @@ func TestAfterInitAConfigThatCannotRunIsNoEmptyRun(t *testing.T) {
 
 func TestThePluginInAFolderOfInventoriesAddsNoHost(t *testing.T) {
 	eachAnsible(t, func(s *sandbox) {
-		s.write("prod/hosts.ini", "web\n")
+		s.write("prod/hosts", "web\n")
 		s.exits(0, "tf-inventory", "--install-plugin=prod/inventory_plugins")
 		s.contains(s.try("ansible", "all", "-i", "prod", "--list-hosts").Stdout, "hosts (1):", "web")
 	})
