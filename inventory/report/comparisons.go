@@ -11,6 +11,7 @@ import (
 	"tf-inventory/internal/expr"
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/inventory"
 )
 
 // wrongComparison finds a condition that fails for no machine and still gives the opposite of what it says.
@@ -45,7 +46,9 @@ func (d *decision) mayMislead(c expr.Comparison) bool {
 	}
 	word := strings.ToLower(rawjson.Text(c.Constant))
 	_, err := strconv.Atoi(word)
-	isTyped := c.Constant == "" || err == nil || isBoolean(word)
+	// No fact says no in words, and looking at each machine of a large fleet takes time.
+	isFact := len(c.Path) == 2 && c.Path[0].Name == inventory.FactsVar
+	isTyped := c.Constant == "" && !isFact || err == nil || isBoolean(word)
 	return isTyped && !slices.ContainsFunc(d.comparisons, providesForIt)
 }
 
