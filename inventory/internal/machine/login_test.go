@@ -20,6 +20,8 @@ func TestLogin(t *testing.T) {
 		"mixed line ends":          {"#cloud-config\r\nusers:\r\n  - name: a\n    shell: /bin/sh\r\n", "a"},
 		"indented":                 {header + "# note\n\n  users:\n  - name: a\n  runcmd: [\n", "a"},
 		"indented, of another key": {header + " chpasswd:\n   users:\n   - name: a\n", ""},
+		"from yamlencode":          {header + "\"packages\": []\n\"users\":\n- \"name\": \"a\"\n\"z\": 1\n", "a"},
+		"from jsonencode":          {header + `{"packages":[],"users":["default",{"name":"a"}]}`, "a"},
 		"byte order mark":          {"\ufeff" + header + "users:\n  - name: a\n", "a"},
 		"flow style":               {header + "users: [\n  {name: a}\n]\n", "a"},
 		"broken elsewhere": {

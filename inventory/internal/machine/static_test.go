@@ -27,3 +27,14 @@ func TestANetplanFileInUserData(t *testing.T) {
 	checkFacts(t, find(t, disk, first), facts{PrivateIP: "10.0.0.21"})
 	checkFacts(t, find(t, disk, first, second), facts{}, facts{})
 }
+
+func TestANetplanFileInEncodedUserData(t *testing.T) {
+	for _, document := range []string{
+		"\"write_files\":\n- \"content\": |\n    network: {}\n  \"path\": \"/etc/netplan/a.yaml\"\n",
+		`{"write_files":[{"content":"network: {}\n","path":"/etc/netplan/a.yaml"}]}`,
+	} {
+		if got := netplanFiles("#cloud-config\n" + document); len(got) != 1 || got[0] != "network: {}\n" {
+			t.Errorf("%s: got %q", document, got)
+		}
+	}
+}

@@ -8,6 +8,8 @@ import (
 	"mime/multipart"
 	"net/mail"
 	"strings"
+
+	"tf-inventory/internal/rawjson"
 )
 
 // Clouds allow some tens of KiB of user data. These limits only stop a state that is made to unpack without end.
@@ -84,8 +86,15 @@ func isCloudConfig(text string) bool {
 // topLevelEntry cuts one entry out of cloud-config, whose other parts may be templates and so not YAML.
 // The document may be indented as a whole, as a heredoc leaves it. So is the result then.
 func topLevelEntry(cloudConfig, key string) string {
+	// Terraform's jsonencode writes the document on one line, and its yamlencode quotes the keys.
+	if strings.Contains(cloudConfig, "\n{\"") {
+		if value := rawjson.Get(yamlToJSON(cloudConfig), key); value != "" {
+			return objectOf(map[string]string{key: value})
+		}
+	}
 	indent := indentOf(cloudConfig)
-	start := strings.Index(cloudConfig, "\n"+indent+key+":") + 1
+	find := func(spelt string) int { return strings.Index(cloudConfig, "\n"+indent+spelt+":") }
+	start := max(find(key), find(`"`+key+`"`)) + 1
 	if start == 0 {
 		return ""
 	}
