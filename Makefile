@@ -36,6 +36,7 @@ bench: build
 	case ',$(ONLY),' in ,,|*,vars,*) go test ./internal/ansible -run '^$$' -bench LargeGroupVars;; esac
 	case ',$(ONLY),' in ,,|*,adopt,*) go test ./internal/adopt -run '^$$' -bench .;; esac
 	case ',$(ONLY),' in ,,|*,bastions,*) go test ./internal/cli -run '^$$' -bench BastionInEachModule;; esac
+	case ',$(ONLY),' in ,,|*,growth,*) go test ./internal/cli -run '^$$' -bench Growth;; esac
 
 # PLATFORMS, such as linux/amd64, narrows the build. DOWNLOAD_URL is where the Homebrew formula finds the archives.
 dist:

@@ -30,7 +30,7 @@ func makeGroups(inv *Inventory, definitions []groupDefinition) error {
 	if inv.Groups, err = t.finish(); err != nil {
 		return err
 	}
-	inv.Vars = t.all.Vars
+	inv.Vars, inv.indexedVars = t.all.Vars, ansible.Vars{Variables: t.all.Vars}.Indexed()
 
 	addHostsWithoutMachine(inv)
 	unknownTerms, err := selectByPatterns(inv, definitions)

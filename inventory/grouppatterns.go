@@ -102,7 +102,7 @@ func (s *selection) addSelected(d *groupDefinition) ([]*Host, error) {
 		return nil, nil
 	}
 	selector := s.selectorFor(d)
-	if err := s.fillAllThatIsRead(d.pattern.Reads(selector.GroupNames())); err != nil {
+	if err := s.fillAllThatIsRead(selector.groupsReadBy(d.pattern)); err != nil {
 		return nil, err
 	}
 	hosts, unmatched, err := selector.hostsOf(d.pattern)

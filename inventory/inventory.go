@@ -43,6 +43,8 @@ type Inventory struct {
 	// Findings are those that a stage came upon. The package report looks for more.
 	Findings finding.List
 
+	// indexedVars are Vars, for the look-ups of every host.
+	indexedVars ansible.Vars
 	// bySource is set when outputs are kept apart by source, and each source has a group.
 	bySource bool
 	// hasChanges is set if a source has a baseline. isRecalled is set if the states are those of the baselines.

@@ -46,6 +46,20 @@ func (s *selector) GroupHosts(name string) ([]string, bool) {
 	return HostNames(g.AllHosts()), true
 }
 
+// groupsReadBy returns the groups whose hosts a pattern may ask for. Only a wildcard has to look at every group.
+func (s *selector) groupsReadBy(p *pattern.Pattern) []string {
+	var named []string
+	for name, matches := range p.Terms() {
+		if matches != nil {
+			return p.Reads(s.groups)
+		}
+		if name == "all" || name == "ungrouped" || s.group(name) != nil {
+			named = append(named, name)
+		}
+	}
+	return named
+}
+
 func (s *selector) hostsOf(p *pattern.Pattern) (hosts []*Host, unmatched []string, err error) {
 	result, err := p.Select(s)
 	for _, name := range result.Hosts {

@@ -60,7 +60,7 @@ func (h *Host) VarsForAnsible() []ansible.Variable {
 // Layers returns the places that give a host variables: this inventory, and the group_vars/ and host_vars/ of some
 // directories. They lack the host's ConnectionVars.
 func (inv *Inventory) Layers(h *Host, dirs ...*ansible.VarsDir) ansible.Layers {
-	return ansible.LayersOf(h.Name, h.Vars, inv.Vars, h.GroupsForAnsible(), dirs)
+	return ansible.LayersOf(h.Name, h.Vars, inv.indexedVars, h.GroupsForAnsible(), dirs)
 }
 
 // GroupsForAnsible returns all the host's groups, with what decides the strength of their variables.

@@ -71,7 +71,7 @@ var defaultPrecedence = strings.Split(Precedence.Default, ", ")
 
 // LayersOf returns the layers of a host in Ansible's order. groups are all of the host's but `all`, and dirs are the
 // inventory's directory and then the playbook's. ansible.cfg may reorder the layers of the groups.
-func LayersOf(host string, hostVars, allVars []Variable, groups []Group, dirs []*VarsDir) Layers {
+func LayersOf(host string, hostVars []Variable, allVars Vars, groups []Group, dirs []*VarsDir) Layers {
 	slices.SortFunc(groups, func(a, b Group) int {
 		return cmp.Or(cmp.Compare(a.Depth, b.Depth), cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.Name, b.Name))
 	})
@@ -88,7 +88,7 @@ func LayersOf(host string, hostVars, allVars []Variable, groups []Group, dirs []
 			layers = append(layers, layer)
 		}
 	}
-	all := []Group{{Name: "all", Vars: allVars}}
+	all := []Group{{Name: "all"}}
 	for _, name := range precedence {
 		source, isKnown := groupSources[name]
 		if !isKnown || source.isFile && source.dir >= len(dirs) {
@@ -102,6 +102,8 @@ func LayersOf(host string, hostVars, allVars []Variable, groups []Group, dirs []
 			vars := Vars{Variables: g.Vars}
 			if source.isFile {
 				vars = dirs[source.dir].Group(g.Name)
+			} else if source.scope == EveryHost {
+				vars = allVars
 			}
 			add(Layer{Vars: vars, IsFile: source.isFile, Scope: source.scope})
 		}

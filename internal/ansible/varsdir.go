@@ -29,11 +29,12 @@ type Vars struct {
 	// Unread are files that Ansible would read, but that could not be read here. They may set any variable.
 	Unread []UnreadFile
 
-	// positions finds a name among a file's Variables, which every host searches. It is nil for an inventory's own.
+	// positions finds a name among the Variables. It is nil unless they are Indexed.
 	positions map[string]int
 }
 
-func (v Vars) indexed() Vars {
+// Indexed returns the variables with an index, for those that many hosts search. Each name must be there once.
+func (v Vars) Indexed() Vars {
 	v.positions = make(map[string]int, len(v.Variables))
 	for i, variable := range v.Variables {
 		v.positions[variable.Name] = i
@@ -161,7 +162,7 @@ func (f *varsFolder) get(name string) Vars {
 	if !isListed || !fs.ValidPath(name) {
 		return Vars{}
 	}
-	loader, _ := f.loaders.LoadOrStore(name, sync.OnceValue(func() Vars { return f.load(name).indexed() }))
+	loader, _ := f.loaders.LoadOrStore(name, sync.OnceValue(func() Vars { return f.load(name).Indexed() }))
 	return loader.(func() Vars)()
 }
 

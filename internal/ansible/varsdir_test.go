@@ -124,7 +124,7 @@ func TestAnsibleCfgChoosesTheFilesAndTheirOrder(t *testing.T) {
 	})
 	plain := func(name, value string) []Variable { return []Variable{{Name: name, JSON: `"` + value + `"`}} }
 	groups := []Group{{Name: "g", Vars: plain("a", "group")}}
-	got := decode(t, LayersOf("h", nil, plain("d", "unused"), groups, []*VarsDir{OpenVarsDir(dir)}).Merged())
+	got := decode(t, LayersOf("h", nil, Vars{Variables: plain("d", "unused")}, groups, []*VarsDir{OpenVarsDir(dir)}).Merged())
 	if fmt.Sprint(got) != "map[a:group b:all c:file]" {
 		t.Errorf("got %v", got)
 	}
@@ -153,7 +153,7 @@ func TestAFilePastALimitIsAnError(t *testing.T) {
 		"host_vars/vault": "$ANSIBLE_VAULT;1.1;AES256\n6162\n",
 	})
 	for host, isPast := range map[string]bool{"large": true, "dense": true, "deep": true, "vault": false} {
-		if err := LayersOf(host, nil, nil, nil, []*VarsDir{OpenVarsDir(".")}).PastLimit(); (err != nil) != isPast {
+		if err := LayersOf(host, nil, Vars{}, nil, []*VarsDir{OpenVarsDir(".")}).PastLimit(); (err != nil) != isPast {
 			t.Errorf("%s: got %v", host, err)
 		}
 	}
@@ -172,7 +172,7 @@ func BenchmarkLargeGroupVars(b *testing.B) {
 			for b.Loop() {
 				dirs := []*VarsDir{OpenVarsDir(dir)}
 				for i := range hosts {
-					layers := LayersOf(fmt.Sprint("host", i), nil, nil, nil, dirs)
+					layers := LayersOf(fmt.Sprint("host", i), nil, Vars{}, nil, dirs)
 					for _, setting := range ConnectionSettings {
 						layers.Lookup(setting.Variables...)
 					}

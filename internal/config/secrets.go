@@ -15,11 +15,13 @@ func (r *reader) includeSensitive(v value) {
 		selection.All = r.boolean(v)
 		return
 	}
+	var entries []secret.Entry
 	r.items(v, func(item value) {
 		entry, err := secret.ParseEntry(item.Value, r.origin(item))
 		if err != nil {
 			r.fail(item, err.Error())
 		}
-		selection.Entries = append(selection.Entries, entry)
+		entries = append(entries, entry)
 	})
+	*selection = secret.Select(entries...)
 }

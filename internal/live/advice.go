@@ -7,6 +7,7 @@ import (
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
+	"tf-inventory/state"
 )
 
 // Covers reports whether a cloud is asked about a host's machine.
@@ -66,20 +67,19 @@ const askTheCloud = "set `live: true` to ask the cloud"
 // WarnOfScaling names the groups whose hosts are the members of the last apply, although they scale by themselves.
 func WarnOfScaling(inv *inventory.Inventory) finding.List {
 	var groups []string
+	isSeen := map[*state.Instance]bool{}
 	for _, h := range inv.Hosts {
 		m := h.Machine
-		if m == nil || m.Resource.Type != groupType || m.Source.LiveGroups[m.TerraformAddress()] {
+		if m == nil || m.Resource.Type != groupType || isSeen[m.Instance] || m.Source.LiveGroups[m.TerraformAddress()] {
 			continue
 		}
-		// The members of a group are next to each other.
-		if len(groups) == 0 || groups[len(groups)-1] != m.TerraformAddress() {
-			rawjson.Follow(m.Instance.Attributes, []string{"scale_policy", "#", "auto_scale", "#"},
-				func(_ string, isMissing bool) {
-					if !isMissing {
-						groups = append(groups, m.TerraformAddress())
-					}
-				})
-		}
+		isSeen[m.Instance] = true
+		rawjson.Follow(m.Instance.Attributes, []string{"scale_policy", "#", "auto_scale", "#"},
+			func(_ string, isMissing bool) {
+				if !isMissing {
+					groups = append(groups, m.TerraformAddress())
+				}
+			})
 	}
 	return adviceAbout(groups, finding.MembersWillChange,
 		"these groups scale by themselves, so the members that came since the last apply are no hosts", askTheCloud)

@@ -141,7 +141,7 @@ func TestAnEntryWithNoIndexStandsForEveryIndex(t *testing.T) {
 		`module.db.module.a.random_password.admin`: false,
 	} {
 		entry, err := ParseEntry(text, "")
-		if got := (Selection{Entries: []Entry{entry}}).HasInstance(&resource, index); err != nil || got != want {
+		if got := Select(entry).HasInstance(&resource, index); err != nil || got != want {
 			t.Errorf("%s: got %t, %v", text, got, err)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/state"
 )
 
@@ -13,6 +15,14 @@ import (
 type Selection struct {
 	All     bool
 	Entries []Entry
+
+	// byName has the Entries by the last name in their addresses, since every machine is looked up.
+	byName map[string][]Entry
+}
+
+// Select returns the Selection of some entries.
+func Select(entries ...Entry) Selection {
+	return Selection{Entries: entries, byName: lo.GroupBy(entries, func(e Entry) string { return e.resource.Name })}
 }
 
 // Entry is an output or a resource. As in Terraform's -target, an index that is left out stands for every index.
@@ -46,12 +56,12 @@ func (s Selection) IsEmpty() bool { return !s.All && len(s.Entries) == 0 }
 
 // HasOutput reports whether a root output is let through.
 func (s Selection) HasOutput(name string) bool {
-	return s.All || slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.isOutput(name) })
+	return s.All || slices.ContainsFunc(s.byName[name], func(e Entry) bool { return e.isOutput(name) })
 }
 
 // HasInstance reports whether the sensitive attributes of a resource's instance are let through.
 func (s Selection) HasInstance(r *state.Resource, index state.Index) bool {
-	return s.All || slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.isInstance(r, index) })
+	return s.All || slices.ContainsFunc(s.byName[r.Name], func(e Entry) bool { return e.isInstance(r, index) })
 }
 
 // IsIn reports whether a state has what the entry names.

@@ -107,8 +107,8 @@ func (n *neighbours) layers(inv *inventory.Inventory, h *inventory.Host, dirs []
 		ours := &groups[place]
 		ours.Vars, ours.Depth = n.merge(ours.Vars, theirs.Vars), max(ours.Depth, theirs.Depth)
 	}
-	allVars := n.merge(inv.Vars, n.Group("all").Vars)
-	layers := ansible.LayersOf(h.Name, ansible.Merge(before, h.Vars), allVars, groups, dirs)
+	ofAll := ansible.Vars{Variables: n.merge(inv.Vars, n.Group("all").Vars)}
+	layers := ansible.LayersOf(h.Name, ansible.Merge(before, h.Vars), ofAll, groups, dirs)
 	// A later file's host variables outrank this inventory's, as those of host_vars/ do.
 	place := slices.IndexFunc(layers, func(l ansible.Layer) bool { return l.IsFile && l.Scope == ansible.OneHost })
 	if place < 0 {

@@ -11,12 +11,13 @@ import (
 // unmetExpectations returns a finding for each entry of `expect` that does not hold.
 func unmetExpectations(inv *inventory.Inventory) finding.List {
 	var findings finding.List
+	hints := 0
 	for _, e := range inv.Config.Expect {
 		count := 0
 		hint := ""
 		if g := inv.Group(inv.Config.GroupName(e.Group)); g != nil {
 			count = len(g.AllHosts())
-		} else {
+		} else if hints++; hints <= mostHints {
 			hint = suggest.Hint(e.Group, inventory.GroupNames(inv.Groups))
 		}
 		limit := ""

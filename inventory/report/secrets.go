@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+
 	"strings"
 
 	"github.com/samber/lo"
@@ -18,8 +19,9 @@ import (
 func checkOutputs(inv *inventory.Inventory) finding.List {
 	var findings finding.List
 	for _, s := range inv.Sources {
+		isWhole := lo.Keyify(s.VisibleOutputs)
 		for _, output := range s.State.Outputs {
-			if !output.Sensitive && !slices.Contains(s.VisibleOutputs, output) {
+			if !output.Sensitive && !lo.HasKey(isWhole, output) {
 				findings.Add(finding.New(finding.UnmarkedSecret, output.Name,
 					fmt.Sprintf("the output %s of %s seems to hold a secret, which is left out of tf_outputs",
 						output.Name, s.Location),

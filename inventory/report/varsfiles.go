@@ -14,8 +14,8 @@ import (
 	"tf-inventory/inventory/connect"
 )
 
-// mostVarsHints limits the search for near names, each of which looks at every host.
-const mostVarsHints = 20
+// mostHints limits the search for near names, each of which looks at every host.
+const mostHints = 20
 
 // checkVarsFiles speaks of the files in group_vars/ and host_vars/ that apply to nobody, as after a label is renamed.
 func checkVarsFiles(inv *inventory.Inventory, connections *connect.Connections) finding.List {
@@ -52,7 +52,7 @@ func unusedVarsFiles(kind string, files []ansible.VarsFile, names, otherNames []
 		if isKnown[file.Name] {
 			continue
 		}
-		if len(findings) == mostVarsHints {
+		if len(findings) == mostHints {
 			names = nil
 		}
 		hint := nearest(file.Name, names)

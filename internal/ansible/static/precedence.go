@@ -28,7 +28,7 @@ func (inv *Inventory) layersOf(
 		g := inv.Group(name)
 		groups[i] = ansible.Group{Name: name, Vars: varsOf(g), Depth: g.depth, Priority: g.priority}
 	}
-	return ansible.LayersOf(host.Name, host.Vars, varsOf(inv.Group("all")), groups, dirs)
+	return ansible.LayersOf(host.Name, host.Vars, ansible.Vars{Variables: varsOf(inv.Group("all"))}, groups, dirs)
 }
 
 // WithAncestors returns those of the named groups that exist, and the groups above them except `all`.

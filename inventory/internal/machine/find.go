@@ -55,7 +55,7 @@ func (c *Catalog) list(s *state.State, includeSensitive secret.Selection) []Mach
 		}
 	}
 	machines := make([]Machine, 0, count)
-	joins := joinIndex{}
+	joins, owners := joinIndex{}, ownerIndex{}
 	for i, k := range kinds {
 		if k == nil {
 			continue
@@ -70,7 +70,7 @@ func (c *Catalog) list(s *state.State, includeSensitive secret.Selection) []Mach
 			switch {
 			case m.Instance.Deposed:
 			case k.row.Members != nil:
-				machines = appendMembers(machines, m, ownerOf(s, m, includeSensitive))
+				machines = appendMembers(machines, m, owners.ownerOf(s, m, includeSensitive))
 			default:
 				machines = append(machines, m)
 			}

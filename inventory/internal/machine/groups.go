@@ -37,7 +37,7 @@ func (c *Catalog) UnlistedGroups(s *state.State, machines []*Machine) []Unlisted
 		if shape == nil || !c.expectsMembersOf(r) {
 			continue
 		}
-		if fromData[shape] == nil {
+		if fromData[shape] == nil && shape.ListedBy != "" {
 			fromData[shape] = countByLister(shape, machines)
 		}
 		for j := range r.Instances {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/secret"
 	"tf-inventory/inventory/internal/machine/table"
@@ -16,14 +18,20 @@ import (
 // groupOwner is the resource whose members a data source lists: all its attributes, and those that rules may see.
 type groupOwner struct{ all, visible string }
 
-func ownerOf(s *state.State, group Machine, includeSensitive secret.Selection) groupOwner {
-	id := rawjson.Get(group.Instance.Attributes, "id")
+// ownerIndex has a state's instances of each type that was asked for, by their ids in lower case.
+type ownerIndex map[string]map[string]resourceInstance
+
+func (index ownerIndex) ownerOf(s *state.State, group Machine, includeSensitive secret.Selection) groupOwner {
+	idOf := func(instance *state.Instance) string { return strings.ToLower(rawjson.Get(instance.Attributes, "id")) }
 	for _, resourceType := range group.kind.row.Members.Owners {
-		for _, owner := range instancesOf(s, resourceType) {
-			if id != "" && strings.EqualFold(rawjson.Get(owner.Attributes, "id"), id) {
-				isLetThrough := includeSensitive.HasInstance(owner.resource, owner.Index)
-				return groupOwner{owner.Attributes, Visible(owner.Instance, isLetThrough)}
-			}
+		if index[resourceType] == nil {
+			index[resourceType] = lo.KeyBy(instancesOf(s, resourceType),
+				func(owner resourceInstance) string { return idOf(owner.Instance) })
+			delete(index[resourceType], "")
+		}
+		if owner, found := index[resourceType][idOf(group.Instance)]; found {
+			isLetThrough := includeSensitive.HasInstance(owner.resource, owner.Index)
+			return groupOwner{owner.Attributes, Visible(owner.Instance, isLetThrough)}
 		}
 	}
 	return groupOwner{}
@@ -67,7 +75,8 @@ type machineGroup struct {
 	// members has each member's own attributes, and inherited has those that they all get.
 	members   []string
 	inherited map[string]string
-	// attributes are the group's own, and namePattern is the template's name, such as "worker-{instance.index}".
+	// attributes are the group's own, without the list of members, since each member searches them.
+	// namePattern is the template's name, such as "worker-{instance.index}".
 	attributes, namePattern string
 	// hidesVariables is set if some of the group's variables are sensitive, and the attributes lack them.
 	hidesVariables bool
@@ -77,8 +86,10 @@ type machineGroup struct {
 var plannedMember = `{"name":` + unknownJSON + `,"network_interface":` + unknownJSON + `}`
 
 func readGroup(shape *table.Members, attributes, owner string) machineGroup {
-	g := machineGroup{shape: shape, attributes: attributes, inherited: map[string]string{}}
-	list := rawjson.Get(attributes, shape.List)
+	own := maps.Collect(rawjson.Members(attributes))
+	list := own[shape.List]
+	delete(own, shape.List)
+	g := machineGroup{shape: shape, attributes: objectOf(own), inherited: map[string]string{}}
 	if list == unknownJSON {
 		g.members = []string{plannedMember}
 	}
