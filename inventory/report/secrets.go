@@ -9,7 +9,6 @@ import (
 	"github.com/samber/lo"
 
 	"tf-inventory/internal/finding"
-	"tf-inventory/internal/secret"
 	"tf-inventory/internal/suggest"
 	"tf-inventory/inventory"
 	"tf-inventory/state"
@@ -38,14 +37,23 @@ func warnOfUnknownSecrets(inv *inventory.Inventory) finding.List {
 	var findings finding.List
 	for _, entry := range inv.Config.IncludeSensitive.Entries {
 		mayHaveIt := func(s *inventory.Source) bool { return s.IsEmpty() || entry.IsIn(s.State) }
-		if !slices.ContainsFunc(inv.Sources, mayHaveIt) {
-			findings.Add(unknownSecret(inv, entry))
+		if slices.ContainsFunc(inv.Sources, mayHaveIt) {
+			continue
 		}
+		hint := ""
+		if len(findings) < mostHints {
+			hint = suggest.Hint(entry.Text, outputsAndResources(inv))
+		}
+		findings.Add(finding.New(finding.SensitiveNotFound, entry.Text,
+			"include_sensitive: the state has no "+entry.Text+hint,
+			"write output.NAME, or a resource's address as `terraform state list` prints it",
+		).At(entry.Origin))
 	}
 	return findings
 }
 
-func unknownSecret(inv *inventory.Inventory, entry secret.Entry) finding.Finding {
+// outputsAndResources returns their addresses, as include_sensitive takes them.
+func outputsAndResources(inv *inventory.Inventory) []string {
 	var known []string
 	for _, s := range inv.Sources {
 		for _, output := range s.State.Outputs {
@@ -55,10 +63,7 @@ func unknownSecret(inv *inventory.Inventory, entry secret.Entry) finding.Finding
 			known = append(known, r.Address(state.Index{}))
 		}
 	}
-	return finding.New(finding.SensitiveNotFound, entry.Text,
-		"include_sensitive: the state has no "+entry.Text+suggest.Hint(entry.Text, known),
-		"write output.NAME, or a resource's address as `terraform state list` prints it",
-	).At(entry.Origin)
+	return known
 }
 
 // needsSecret is the finding that an expression would give another result if it saw the sensitive values.
