@@ -249,6 +249,8 @@ func TestS3Transport(t *testing.T) {
 	wantError(t, options{}, s3Source(schemeless, "k", `,"custom_ca_bundle":"nope"`), "reading the CA bundle")
 	wantStates(t, "s3", s3Source(schemeless, "k", `,"insecure":"true"`))
 	wantStates(t, "s3", s3Source(schemeless, "k", fmt.Sprintf(`,"custom_ca_bundle":%q`, bundle)))
+	setenv(t, files{"AWS_CONFIG_FILE": tree(t, files{"config": "[default]\nca_bundle = " + bundle}) + "/config"})
+	wantStates(t, "s3", s3Source(schemeless, "k", ""))
 	server.take()
 
 	key := base64.StdEncoding.EncodeToString(make([]byte, 32))

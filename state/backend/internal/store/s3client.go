@@ -73,6 +73,10 @@ func (c s3Config) connect(pool *s3Clients) (*s3.Client, error) {
 		return nil, fmt.Errorf("reading the AWS configuration: %s\ncheck the profile and the shared files",
 			web.RedactText(err.Error(), nil))
 	}
+	// The SDK adds a profile's ca_bundle to a copy of the client.
+	if completed, ok := cfg.HTTPClient.(*awshttp.BuildableClient); ok {
+		transport = completed
+	}
 	process.findCommand(cfg)
 	cfg.Region = cmp.Or(cfg.Region, c.fallbackRegion())
 	cfg.Credentials = process.insteadOf(cfg.Credentials)
