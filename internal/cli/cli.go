@@ -93,7 +93,8 @@ func (c *command) run(ctx context.Context) (err error) {
 	// A panic would exit 2, which means "differs" to a script, and after which Ansible carries on with no hosts.
 	defer func() {
 		if problem := recover(); problem != nil {
-			err = fmt.Errorf("a bug in tf-inventory: %v\nplease report it with these lines:\n%s", problem, debug.Stack())
+			err = fmt.Errorf("a bug in tf-inventory: %v\nplease report it with these lines:\n%s",
+				problem, debug.Stack())
 		}
 	}()
 	c.options, err = parseArgs(c.Args[1:])

@@ -14,7 +14,8 @@ func checkPlaybookDir(cfg *config.Config, settings ansible.Config) finding.List 
 	if cfg.Connection.PlaybookDir != "" {
 		if _, err := os.Stat(cfg.Connection.PlaybookDir); err != nil {
 			return finding.List{finding.New(finding.PlaybookDirMissing, cfg.Connection.PlaybookDir,
-				"playbook_dir leads to "+cfg.Connection.PlaybookDir+", which does not exist", "the path starts at the config")}
+				"playbook_dir leads to "+cfg.Connection.PlaybookDir+", which does not exist",
+				"the path starts at the config")}
 		}
 		return nil
 	}
