@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"tf-inventory/internal/rawjson"
 )
@@ -16,6 +17,8 @@ import (
 type State struct {
 	Serial  uint64
 	Lineage string
+	// Written is when the backend stored the state, or zero. The document itself has no time.
+	Written time.Time
 	// Resources are ordered by module, type and name.
 	Resources []Resource
 	// Outputs are those of the root module, ordered by name.

@@ -134,6 +134,7 @@ func (r *reader) parse(ctx context.Context, t *target, data []byte) (Snapshot, e
 	if err != nil {
 		return Snapshot{}, err
 	}
+	parsed.Written = t.Written
 	// What `show -json` prints has neither lineage nor serial, so it cannot tell.
 	neverApplied := isUnused(parsed) && (parsed.Lineage != "" || gjson.GetBytes(data, "lineage").Exists())
 	return Snapshot{State: parsed, NeverApplied: neverApplied}, nil

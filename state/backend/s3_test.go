@@ -384,3 +384,15 @@ func TestS3EndpointOrder(t *testing.T) {
 	wantEndpoint("older", with("newer", "older"))
 	wantError(t, options{}, with("both"), "contradicts")
 }
+
+func TestS3SaysWhenAStateWasWritten(t *testing.T) {
+	written := time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Last-Modified", written.Format(http.TimeFormat))
+		answer(http.StatusOK, stateOf("app"))(w, r)
+	})
+	snapshots := mustRead(t, options{OnLock: backend.IgnoreLock}, s3Source(server.URL, "app", ""))
+	if got := snapshots[0].State.Written; !got.Equal(written) {
+		t.Errorf("it was written at %v", got)
+	}
+}

@@ -30,7 +30,11 @@ func File(path string) *Object {
 	regular := err != nil || info.Mode().IsRegular()
 	object := &Object{Location: path, ID: PhysicalPath(path), InPlace: regular}
 	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
-		return Interruptible(ctx, func() ([]byte, error) { return readFile(path, limit) })
+		data, err := Interruptible(ctx, func() ([]byte, error) { return readFile(path, limit) })
+		if info, err := os.Stat(path); err == nil && regular {
+			object.Written = info.ModTime()
+		}
+		return data, err
 	}
 	if regular {
 		object.Applying = func(ctx context.Context) (Apply, error) { return localApply(ctx, path) }

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -130,7 +131,8 @@ func (b *s3Bucket) Object(key string) *Object {
 		Identity: b.config.asText(),
 	}
 	object.Fetch = func(ctx context.Context, limit int64) ([]byte, error) {
-		data, err := b.get(ctx, key, limit)
+		data, written, err := b.get(ctx, key, limit)
+		object.Written = written
 		if err == nil && len(data) == 0 {
 			return nil, fmt.Errorf("%w: the object has no bytes\n"+
 				"run `terraform apply`, or restore an earlier version of the object", state.ErrEmpty)
@@ -153,7 +155,7 @@ func (b *s3Bucket) applying(ctx context.Context, key string) (apply Apply, err e
 }
 
 func (b *s3Bucket) applyByLockFile(ctx context.Context, key string) (Apply, error) {
-	body, err := b.get(ctx, key+".tflock", maxLockSize)
+	body, _, err := b.get(ctx, key+".tflock", maxLockSize)
 	switch {
 	case errors.Is(err, ErrAbsent) || web.Status(err) == http.StatusNotFound || IsDenied(err):
 		return Apply{}, nil
@@ -165,7 +167,7 @@ func (b *s3Bucket) applyByLockFile(ctx context.Context, key string) (Apply, erro
 	return applyOfLockFile(body)
 }
 
-func (b *s3Bucket) get(ctx context.Context, key string, limit int64) ([]byte, error) {
+func (b *s3Bucket) get(ctx context.Context, key string, limit int64) (data []byte, written time.Time, err error) {
 	input := &s3.GetObjectInput{Bucket: &b.name, Key: &key}
 	if b.customerKey != nil {
 		digest := md5.Sum(b.customerKey)
@@ -173,14 +175,16 @@ func (b *s3Bucket) get(ctx context.Context, key string, limit int64) ([]byte, er
 		input.SSECustomerKey = aws.String(base64.StdEncoding.EncodeToString(b.customerKey))
 		input.SSECustomerKeyMD5 = aws.String(base64.StdEncoding.EncodeToString(digest[:]))
 	}
-	return s3Call(ctx, b, "s3:GetObject", func(client *s3.Client, options func(*s3.Options)) ([]byte, error) {
+	data, err = s3Call(ctx, b, "s3:GetObject", func(client *s3.Client, options func(*s3.Options)) ([]byte, error) {
 		output, err := client.GetObject(ctx, input, options)
 		if err != nil {
 			return nil, err
 		}
 		defer output.Body.Close()
+		written = aws.ToTime(output.LastModified)
 		return ReadStream(output.Body, aws.ToInt64(output.ContentLength), limit)
 	})
+	return data, written, err
 }
 
 // signIn gets the credentials before any request, so that their faults have words of their own.

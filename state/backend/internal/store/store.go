@@ -97,6 +97,8 @@ type Object struct {
 	IsListed bool
 	// Fetch returns at most limit bytes, in a buffer of their own.
 	Fetch func(ctx context.Context, limit int64) ([]byte, error)
+	// Written is when the fetched state was stored. Fetch sets it for a file and for S3, and it is zero elsewhere.
+	Written time.Time
 	// Applying looks at the lock, and is nil where none can be seen. Its error may be [ErrAbsent] if there is no lock.
 	Applying func(ctx context.Context) (Apply, error)
 }
