@@ -23,11 +23,11 @@ func sortDeclaredHosts(b *Builder, inv *Inventory) {
 	if len(inv.Declarations) == 0 {
 		return
 	}
-	backers := findBackers(inv)
+	backers, now := findBackers(inv), setOf(inv)
 	before := sync.OnceValue(func() declarationSet { return setOf(b.recall(inv, viewOf(0))) })
 	after := sync.OnceValue(func() declarationSet { return setOf(b.recall(inv, plannedState)) })
 	for _, d := range inv.Declarations {
-		backer, isBacked := backers.of(d)
+		backer, isBacked := backers.of(d, now)
 		var verdict change.Verdict
 		switch {
 		case isBacked:
@@ -35,11 +35,11 @@ func sortDeclaredHosts(b *Builder, inv *Inventory) {
 			verdict.Reason = "it follows " + backer.address() + ": " + verdict.Reason
 		case d.Source.Baseline == nil:
 			verdict = d.Source.verdictOn(&d.Machine)
-		case !before()[d.key()]:
+		case !before().has(d, now):
 			verdict = change.Verdict{Kind: change.New, Reason: "it was not declared before"}
-		case !d.Source.Baseline.IsPlan() || after()[d.key()]:
+		case !d.Source.Baseline.IsPlan() || after().has(d, now):
 			verdict = change.Verdict{Kind: change.Kept, Reason: "it stays declared"}
-		case after()[d.undecidedKey()]:
+		case after()[d.undecidedKey()] != nil:
 			verdict = change.Verdict{Kind: change.Updated, Reason: "its address changes", Doubt: doubtOfDeclared}
 		default:
 			verdict = change.Verdict{Kind: change.Leaving, Reason: "the plan declares it no more"}
@@ -108,14 +108,21 @@ func (found backers) addByAnyValue(s *Source, r *state.Resource) {
 	}
 }
 
-// of returns the one machine that a declared host points at.
-func (found backers) of(d *Declaration) (backer, bool) {
+// of returns the one machine that a declared host points at, given all the declarations of its time.
+func (found backers) of(d *Declaration, all declarationSet) (backer, bool) {
 	address := hostaddr.Fold(cmp.Or(d.address, d.Machine.Name))
-	keys := []machineKey{{address: address, source: d.Source}}
+	keys := []machineKey{{address: address, source: d.Source}, {}, {address: address}}
 	if !d.own.IsFromOutput() {
-		keys = append(keys, machineKey{name: d.Machine.Name, source: d.Source})
+		keys[1] = machineKey{name: d.Machine.Name, source: d.Source}
 	}
-	for _, key := range append(keys, machineKey{address: address}) {
+	// The address may be that of a gateway, which has other machines behind its ports.
+	if d.port() != sshPort {
+		keys[0], keys[1] = keys[1], keys[0]
+		if len(all[d.key()]) > 1 {
+			keys = keys[:1]
+		}
+	}
+	for _, key := range keys {
 		if list := found[key]; len(list) == 1 && key.name+key.address != "" {
 			return list[0], true
 		}
@@ -123,37 +130,52 @@ func (found backers) of(d *Declaration) (backer, bool) {
 	return backer{}, false
 }
 
-// declarationKey tells a declared host that has no machine. The name will not do: in a list it passes to the next.
-type declarationKey struct{ source, origin, identity string }
+const sshPort = "22"
 
-type declarationSet map[declarationKey]bool
+func (d *Declaration) port() string { return cmp.Or(d.Text("ansible_port"), sshPort) }
+
+// declarationKey tells a declared host that has no machine, by its id or else its address. Neither its name nor what
+// declares it will do: those change while the machine stays.
+type declarationKey struct{ source, identity string }
+
+// declarationSet has the ports that are declared for each key.
+type declarationSet map[declarationKey]map[string]bool
+
+// has reports whether the set has a host of another time, given all the declarations of that time. The port counts
+// only where one address has several.
+func (set declarationSet) has(d *Declaration, all declarationSet) bool {
+	ports := set[d.key()]
+	return ports[d.port()] || len(ports) == 1 && len(all[d.key()]) == 1
+}
+
+func (set declarationSet) add(key declarationKey, port string) {
+	if set[key] == nil {
+		set[key] = map[string]bool{}
+	}
+	set[key][port] = true
+}
 
 func (d *Declaration) key() declarationKey {
-	key := declarationKey{source: d.Source.Name, origin: d.Machine.Name}
-	if d.own.IsFromOutput() {
-		key.origin = d.own.TerraformAddress()
-	}
-	key.identity = cmp.Or(d.Machine.KeyIdentity(), d.address, d.Machine.Name)
-	return key
+	return declarationKey{d.Source.Name, cmp.Or(d.Machine.KeyIdentity(), d.address, d.Machine.Name)}
 }
 
 // undecidedKey is in the set of a plan that does not know all that the declaration's output or resource will hold.
 func (d *Declaration) undecidedKey() declarationKey {
-	return declarationKey{d.Source.Name, d.own.TerraformAddress(), rawjson.Unknown}
+	return declarationKey{d.Source.Name, rawjson.Unknown + d.own.TerraformAddress()}
 }
 
 func setOf(inv *Inventory) declarationSet {
 	set := declarationSet{}
 	for _, d := range inv.Declarations {
-		set[d.key()] = true
+		set.add(d.key(), d.port())
 		if strings.Contains(d.Machine.Name+d.Machine.ID+d.address+d.Machine.Instance.Attributes, rawjson.Unknown) {
-			set[d.undecidedKey()] = true
+			set.add(d.undecidedKey(), "")
 		}
 	}
 	for _, s := range inv.Sources {
 		for _, output := range s.State.Outputs {
 			if output.Value == rawjson.Quote(rawjson.Unknown) {
-				set[declarationKey{s.Name, "output." + output.Name, rawjson.Unknown}] = true
+				set.add(declarationKey{s.Name, rawjson.Unknown + "output." + output.Name}, "")
 			}
 		}
 	}

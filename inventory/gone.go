@@ -84,7 +84,7 @@ func goneTest(inv, past *Inventory, withDeclared bool) func(*Machine) bool {
 	if len(past.Declarations) == 0 {
 		return func(m *Machine) bool { return isGone(change.KeyOf(m.Machine)) }
 	}
-	backers, declared := findBackers(past), setOf(inv)
+	backers, then, now := findBackers(past), setOf(past), setOf(inv)
 	return func(m *Machine) bool {
 		if !m.IsDeclared() {
 			return isGone(change.KeyOf(m.Machine))
@@ -92,10 +92,10 @@ func goneTest(inv, past *Inventory, withDeclared bool) func(*Machine) bool {
 		if !withDeclared || len(m.Declarations) == 0 {
 			return false
 		}
-		if backer, isBacked := backers.of(m.Declarations[0]); isBacked {
+		if backer, isBacked := backers.of(m.Declarations[0], then); isBacked {
 			return isGone(change.KeyOf(backer.facts))
 		}
-		return !declared[m.Declarations[0].key()]
+		return !now.has(m.Declarations[0], then)
 	}
 }
 

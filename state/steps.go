@@ -2,10 +2,12 @@ package state
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/samber/lo"
 )
 
 // Plan is what an apply will do, object by object.
@@ -30,6 +32,8 @@ type Step struct {
 	Creates, Deletes, Forgets, Updates, Imports, Rereads bool
 	// After is the planned attributes, with rawjson.Unknown for the parts that only the apply will tell.
 	After string
+	// ForcedBy has the paths of the attributes that cannot change in place, and so call for the replacement.
+	ForcedBy [][]string
 }
 
 // Object returns the object as it was.
@@ -73,6 +77,12 @@ func readSteps(changes []shownResourceChange) ([]Step, error) {
 		}
 		if !c.Change.Actions.NoOp() {
 			steps[i].After = c.Change.after()
+		}
+		for _, path := range c.Change.ReplacePaths {
+			keys, _ := path.([]any)
+			steps[i].ForcedBy = append(steps[i].ForcedBy, lo.Map(keys, func(key any, _ int) string {
+				return fmt.Sprint(key)
+			}))
 		}
 	}
 	return steps, nil

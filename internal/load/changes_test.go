@@ -321,3 +321,50 @@ func TestAPlansSecretsStayOutOfTfGone(t *testing.T) {
 		t.Errorf("tf_gone is %+v", gone)
 	}
 }
+
+func TestAReplacementIsNewWhereNoRowSaysThatIDsAreReused(t *testing.T) {
+	metal := func(image string) thing {
+		values := fields{"id": "7", "name": "m", "ip": "10.0.0.1", "disk": []fields{{"image": image}}}
+		return thing{kind: "acme_metal", name: "m", values: values}
+	}
+	replaces := step("delete create", metal("old"), metal("new"), "id")
+	replaces["change"].(fields)["replace_paths"] = [][]any{{"disk", 0, "image"}}
+	checkMoments(t, "reinstalled", "resource_types: {acme_metal: {private_ip: ip}}", planOf(replaces),
+		at("m:leaving", metal("old")), at("m:gone m:new", metal("new")))
+}
+
+func TestAMachineThatIsOlderThanAnEarlierStateWasImported(t *testing.T) {
+	made := func(o thing, month string) thing {
+		return o.with(fields{"created_at": "2026-" + month + "-01T00:00:00Z"})
+	}
+	checkMoments(t, "earlier state", "", json.RawMessage(stateOf(made(oldA, "03"))),
+		at("a:kept b:kept", made(oldA, "03"), made(keptB, "01")), at("a:kept b:new", made(oldA, "03"), made(keptB, "04")))
+}
+
+func TestALowerLimitOfAGroupTakesNoMemberAway(t *testing.T) {
+	group := func(least, most int) thing {
+		member := fields{"id": "i-1", "private_ip": "10.0.0.1", "tags": fields{"Name": "m"}}
+		return thing{kind: "aws_autoscaling_group", name: "pool", values: fields{
+			"id": "pool", "min_size": least, "desired_capacity": 3, "max_size": most, "instances": []fields{member},
+		}}
+	}
+	checkMoments(t, "room", "", planOf(step("update", group(2, 9), group(1, 3))), at("m:updated", group(2, 9)))
+	checkMoments(t, "no room", "", planOf(step("update", group(2, 9), group(1, 2))),
+		at("leaving_unknown m:updated", group(2, 9)))
+}
+
+func TestADeclaredHostIsNotToldByItsNameOrItsGateway(t *testing.T) {
+	const config = "allow: [shared_address, alias]\n"
+	db, renamed := declaredHost("db", "10.0.0.7"), declaredHost("pg", "10.0.0.7")
+	checkMoments(t, "renamed", config, planOf(step("delete", db, none), step("create", none, renamed)),
+		at("db:kept", db), at("pg:kept", renamed))
+	behind := func(name, port string) thing {
+		return declaredHost(name, "").with(fields{"variables": fields{"ansible_host": "10.0.0.1", "ansible_port": port}})
+	}
+	x, y := behind("x", "2201"), behind("y", "2202")
+	checkMoments(t, "behind ports", config, planOf(replacesA, keeps(x), step("delete", y, none)),
+		at("a:leaving x:kept y:leaving", oldA, x, y))
+	checkMoments(t, "behind ports", config, planOf(replacesA, keeps(x), keeps(y)),
+		at("a:gone a:new x:kept y:kept", newA, x, y))
+	checkMoments(t, "on another port", config, planOf(replacesA, keeps(x)), at("a:leaving x:leaving", oldA, x))
+}

@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -31,6 +32,8 @@ type Baseline struct {
 	steps map[string]*state.Step
 	// planned has the machines that the plan creates, by address.
 	planned map[string]*machine.Machine
+	// lastCreation is when the youngest of the earlier machines was created, or zero.
+	lastCreation time.Time
 	// stated has the addresses of the resources in the state that the file belongs to, or is nil.
 	stated map[string]bool
 }
@@ -123,6 +126,9 @@ func (b *Baseline) add(o *object) *earlier {
 		b.byAddress[o.address] = e
 	} else {
 		b.hadMembers[o.address] = true
+	}
+	if o.machine != nil && o.machine.CreationTime().After(b.lastCreation) {
+		b.lastCreation = o.machine.CreationTime()
 	}
 	b.index(e, o.identity)
 	return e

@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strings"
 
 	"tf-inventory/inventory/internal/machine"
 	"tf-inventory/state"
@@ -41,14 +42,10 @@ type comparison struct {
 func (b *Baseline) Compare(present *state.State, machines []*machine.Machine) *Outcome {
 	c := &comparison{Baseline: b, now: map[*earlier]*object{}, beforeMove: map[string]*earlier{}}
 	c.Verdicts, c.Gone, c.GroupDoubts = map[Key]Verdict{}, map[Key]bool{}, map[string]Doubt{}
-	for _, e := range b.byAddress {
-		if e.step.PreviousAddress != "" {
-			c.beforeMove[e.step.PreviousAddress] = e
-		}
-	}
 	objects := slices.DeleteFunc(objectsOf(present, machines), func(o *object) bool {
 		return b.stated != nil && !b.stated[o.resource.Address(state.Index{})]
 	})
+	c.findPendingMoves(objects)
 	for _, o := range objects {
 		if !o.isListed() {
 			c.sortManaged(o)
@@ -63,10 +60,28 @@ func (b *Baseline) Compare(present *state.State, machines []*machine.Machine) *O
 	}
 	c.findGone(b.objectsOf(present.Deposed()))
 	c.findGroupDoubts()
-	if !b.IsPlan() {
-		c.checkEarlierState(present, len(objects))
+	switch {
+	case b.stated != nil: // The file is known to explain the state.
+	case b.IsPlan():
+		c.checkPlan(present, objects)
+	default:
+		c.checkEarlierState(present, objects)
 	}
 	return &c.Outcome
+}
+
+// findPendingMoves leaves out the moves that are done, since the address that one has freed may be another's now.
+func (c *comparison) findPendingMoves(objects []*object) {
+	for _, e := range c.byAddress {
+		if e.step.PreviousAddress != "" {
+			c.beforeMove[e.step.PreviousAddress] = e
+		}
+	}
+	for _, o := range objects {
+		if e := c.byAddress[o.address]; e != nil && c.beforeMove[o.address] == nil {
+			delete(c.beforeMove, e.step.PreviousAddress)
+		}
+	}
 }
 
 // sortManaged gives its verdict to an object that Terraform creates and destroys.
@@ -75,8 +90,12 @@ func (c *comparison) sortManaged(o *object) {
 	switch {
 	case e != nil && e.isReplaced() && o.address == e.address && !e.replacementWillDiffer():
 		c.twins = append(c.twins, twin{e, o})
+	case e != nil && e.isReplaced() && e.isForcedValueIn(o):
+		c.add(o) // The cloud has given it the old id.
 	case e != nil:
 		c.keep(e, o)
+	case !c.IsPlan() && c.predates(o):
+		c.Verdicts[o.Key] = Verdict{Kind: Kept, Reason: "it is older than the earlier state, so it was imported"}
 	case !c.IsPlan():
 		c.Verdicts[o.Key] = Verdict{Kind: New, Reason: "the earlier state does not have it"}
 	case c.stepAt(o.address).Creates:
@@ -96,6 +115,10 @@ func (c *comparison) find(o *object) *earlier {
 			return e
 		}
 	}
+	// A move to another type gives the object that type's kind of identity.
+	if e := c.beforeMove[o.address]; e != nil && c.now[e] == nil && e.resource.Type != o.resource.Type {
+		return e
+	}
 	if c.stepAt(o.address).Creates {
 		return nil // Another address may have freed the id.
 	}
@@ -105,7 +128,7 @@ func (c *comparison) find(o *object) *earlier {
 			return e
 		}
 	}
-	if here != nil && c.now[here] == nil && here.changesIdentityInPlace() {
+	if here != nil && c.now[here] == nil && (here.changesIdentityInPlace() || here.isRespelledAs(o)) {
 		return here
 	}
 	return nil
@@ -124,6 +147,20 @@ func (e *earlier) changesIdentityInPlace() bool {
 	return e.step.Updates && e.refreshed.machine.IdentityWillChange(e.step.After)
 }
 
+// isRespelledAs is true where a provider's upgrade has added or dropped an id, or changed its case. A plan shows
+// such an id only as it is after the upgrade.
+func (e *earlier) isRespelledAs(o *object) bool {
+	return e.machine == nil && (e.identity == "" || o.identity == "" || strings.EqualFold(e.identity, o.identity))
+}
+
+// predates reports whether a machine was created well before one that the file has, and so existed in the file's time.
+func (b *Baseline) predates(o *object) bool {
+	if o.machine == nil || o.machine.CreationTime().IsZero() {
+		return false
+	}
+	return o.machine.CreationTime().Add(clockSlack).Before(b.lastCreation)
+}
+
 // keep records that an earlier object is still there.
 func (c *comparison) keep(e *earlier, o *object) {
 	c.now[e] = o
@@ -140,7 +177,6 @@ func (c *comparison) add(o *object) {
 	if c.byAddress[o.address] != nil {
 		c.Verdicts[o.Key] = Verdict{Kind: New, Reason: "it is the plan's replacement for another"}
 	}
-	c.checkCreated(o)
 }
 
 func (c *comparison) verdictOnEarlier(e *earlier, o *object) Verdict {

@@ -127,6 +127,8 @@ func (e *earlier) doubtOfUpdate(present *object) Doubt {
 			if !keepsMembers && !inPlacePath().MatchString(path) && !strings.Contains(path, "status") {
 				doubt = doubtOfRolling
 			}
+		case strings.Contains(path, "min_"): // A lower minimum takes no member away.
+		case path == "max_size" && before["desired_capacity"] != "" && !mayBeLess(planned, before["desired_capacity"]):
 		case sizePath().MatchString(path) && mayBeLess(planned, before[path]):
 			return doubtOfShrinking
 		}

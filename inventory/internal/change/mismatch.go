@@ -13,14 +13,54 @@ import (
 // clockSlack allows for a provider that writes only the date of creation, or its local time.
 const clockSlack = 24 * time.Hour
 
+// clockSkew allows for the clocks of the computer that plans and of the one that stores the state.
+const clockSkew = time.Minute
+
 // mismatch keeps the first reason.
 func (c *comparison) mismatch(reason string) { c.Mismatch = cmp.Or(c.Mismatch, reason) }
+
+// checkPlan makes sure that the state is the plan's own, and that nothing but the plan has changed its machines.
+func (c *comparison) checkPlan(present *state.State, objects []*object) {
+	written, made := present.Written, c.File.Plan.Time
+	// Some archives and images give every file a time of 1970 or 1980.
+	isUntouched := written.Year() > 2000 && written.Before(made) && made.Before(time.Now())
+	isAnyLeaving := false
+	for _, o := range objects {
+		if o.machine == nil || o.isListed() {
+			continue
+		}
+		kind := c.Verdicts[o.Key].Kind
+		isAnyLeaving = isAnyLeaving || kind == Leaving
+		if kind == New && isUntouched && written.Add(clockSkew).Before(made) {
+			c.mismatch("the plan creates " + o.address + ", but the state has had it since before the plan was made")
+		} else if kind == New {
+			c.checkCreated(o)
+		}
+	}
+	for _, e := range c.earlier {
+		if o := c.now[e]; o != nil && o.machine != nil && !o.isListed() {
+			// Terraform applies no plan to a state that has changed in any way, so nobody must be drained for it.
+			c.checkUnchanged(e, o, isAnyLeaving && !isUntouched && !e.step.Updates)
+		}
+	}
+}
+
+// checkUnchanged looks at a machine's settings, or at all its attributes.
+func (c *comparison) checkUnchanged(e *earlier, o *object, isStrict bool) {
+	if e.resource.Type != o.resource.Type || isSameText(o.attributes(), e.attributes()) {
+		return
+	}
+	known := valuesOf(e.attributes(), e.refreshed.attributes(), e.step.After)
+	if name := known.otherAttribute(o.attributes(), isStrict); name != "" {
+		c.mismatch(o.address + " has another `" + name + "` than the plan knows")
+	}
+}
 
 // checkCreated makes sure that a machine is the one that the plan creates. The first plan of another workspace creates
 // machines at the same Terraform addresses.
 func (c *comparison) checkCreated(o *object) {
 	planned, m := c.planned[o.address], o.machine
-	if planned == nil || m == nil {
+	if planned == nil {
 		return
 	}
 	created := m.CreationTime()
@@ -29,6 +69,9 @@ func (c *comparison) checkCreated(o *object) {
 	}
 	if fact := otherFact(planned, m); fact != "" {
 		c.mismatch("the plan creates " + o.address + " with another " + fact + " than the state has")
+	}
+	if name := valuesOf(c.stepAt(o.address).After).otherAttribute(o.attributes(), false); name != "" {
+		c.mismatch("the plan creates " + o.address + " with another `" + name + "` than the state has")
 	}
 }
 
@@ -55,12 +98,12 @@ func otherFact(planned, m *machine.Machine) string {
 }
 
 // checkEarlierState makes sure that a state is an earlier version of the present one.
-func (c *comparison) checkEarlierState(present *state.State, presentObjects int) {
+func (c *comparison) checkEarlierState(present *state.State, objects []*object) {
 	switch {
 	case c.File.Lineage == "" || present.Lineage == "":
 		// What `show -json` prints has no lineage.
-		if c.Shared == 0 && len(c.byIdentity) > 0 && presentObjects > 0 {
-			c.mismatch("the two have no resource in common")
+		if len(objects) > 0 && !c.sharesMost(objects) {
+			c.mismatch("one of the two has no lineage, and they have too few resources in common")
 		}
 	case c.File.Lineage != present.Lineage:
 		c.mismatch("it has another lineage, so it is the state of another project or workspace")
@@ -69,4 +112,25 @@ func (c *comparison) checkEarlierState(present *state.State, presentObjects int)
 	default:
 		c.Shared++
 	}
+}
+
+// sharesMost reports whether an earlier machine is still there, or else most of the other objects are. One such object
+// proves little, since its id may be a name or a checksum that every workspace has.
+func (c *comparison) sharesMost(objects []*object) bool {
+	balance := 0
+	for _, o := range objects {
+		isNew := c.Verdicts[o.Key].Kind == New || c.predates(o)
+		name := rawjson.Text(rawjson.Get(o.attributes(), "name"))
+		switch {
+		case o.resource.Data || o.identity == "":
+		case o.machine != nil && !isNew:
+			return true
+		case o.machine != nil:
+		case !isNew && o.identity != name:
+			balance++
+		case isNew && c.byAddress[o.address] != nil:
+			balance--
+		}
+	}
+	return balance > 0
 }

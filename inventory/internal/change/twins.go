@@ -29,6 +29,23 @@ func (e *earlier) replacementWillDiffer() bool {
 	return e.machine != nil && e.refreshed.machine.ReplacementWillDiffer(e.step.After)
 }
 
+// isForcedValueIn reports whether an object has a planned value that only a replacement can have.
+func (e *earlier) isForcedValueIn(o *object) bool {
+	for _, path := range e.step.ForcedBy {
+		at := func(attributes string) string {
+			value := "null"
+			rawjson.Follow(attributes, path, func(json string, _ bool) { value = json })
+			return value
+		}
+		now := at(o.attributes())
+		isOld := isSame(now, at(e.attributes())) || isSame(now, at(e.refreshed.attributes()))
+		if !isOld && len(leavesOf(now)) > 0 && isSame(now, at(e.step.After)) {
+			return true
+		}
+	}
+	return false
+}
+
 // settleTwins tells each twin by its attributes. Where those say nothing, it goes by the plan's other steps, if they
 // have all been taken or none has.
 func (c *comparison) settleTwins() {
