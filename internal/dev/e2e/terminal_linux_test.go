@@ -78,7 +78,7 @@ func TestEveryModeFitsTheTerminal(t *testing.T) {
 	for _, columns := range []uint16{80, 120} {
 		for mode, exit := range modes {
 			for line := range strings.Lines(s.startOnTerminalOf(columns, "tf-inventory", mode).exits(exit)) {
-				if len(strings.TrimRight(line, "\r\n")) > int(columns) && !strings.Contains(line, "ProxyCommand") {
+				if len(strings.TrimRight(line, "\r\n")) > int(columns) && !strings.Contains(line, "ControlPath=") {
 					t.Errorf("%s on %d columns: %s", mode, columns, line)
 				}
 			}
@@ -87,7 +87,7 @@ func TestEveryModeFitsTheTerminal(t *testing.T) {
 	s.contains(s.startOnTerminal("tf-inventory").exits(0), "192.0.2.11 via gate", "192.0.2.13 via gate (stopped)")
 	s.contains(s.startOnTerminal("tf-inventory", "--limit=balancers").exits(0), "All 2 hosts are in balancers private")
 	s.contains(s.startOnTerminal("tf-inventory", "--host=gate").exits(0), "{\r\n  \"ansible_host\": \"203.0.113.5\",")
-	s.contains(s.run("tf-inventory", "--limit=balancers"), "192.0.2.21\t192.0.2.21\tbalancers private ")
+	s.contains(s.run("tf-inventory", "--limit=balancers"), "192.0.2.21\t192.0.2.21\tbalancers private")
 }
 
 func TestWaitOnATerminal(t *testing.T) {
