@@ -5,6 +5,8 @@ package adopt
 import (
 	"path/filepath"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/groups"
 	"tf-inventory/internal/adopt/infer"
 	"tf-inventory/internal/ansible"
@@ -99,6 +101,7 @@ func From(p Project, old *Old) (*Result, error) {
 
 	a.reportMissed()
 	a.reportFixedInFiles()
+	a.result.Limits = lo.Uniq(a.result.Limits)
 	a.result.Text = a.draft.String()
 	return a.result, nil
 }

@@ -51,8 +51,6 @@ func (a *adoption) describeGroups() {
 // ownGroups leaves out `all` and `ungrouped`.
 func (a *adoption) ownGroups() []*static.Group { return a.old.Groups()[2:] }
 
-const aboutNewZones = "a new zone gets no group of its own, unless you add one under `groups` or `keyed_groups`"
-
 func (a *adoption) describeGroup(entry *groupEntry, hosts []string) {
 	machines := a.machinesAmong(hosts)
 	condition := a.solver.For(slices.SortedFunc(slices.Values(machines), byPosition), entry.name)
@@ -78,8 +76,9 @@ func (a *adoption) describeGroup(entry *groupEntry, hosts []string) {
 	}
 	a.inferred("group "+entry.name, condition.Kind.String())
 	a.willMiss(condition.Missed, "group "+entry.name)
-	if condition.Kind == infer.ByZone && !slices.Contains(a.result.Limits, aboutNewZones) {
-		a.result.Limits = append(a.result.Limits, aboutNewZones)
+	if condition.KeyedBy != "" {
+		a.result.Limits = append(a.result.Limits,
+			"a new "+condition.KeyedBy+" gets no group, unless you add one under `groups` or `keyed_groups`")
 	}
 	switch {
 	case isList && lo.EveryBy(machines, a.hasLastingName):

@@ -62,6 +62,30 @@ var meantShapes = []shape{
 		return hosts(a...) + hosts(b...) + "[all:vars]\nurls=" + list("http://$private:9200", b...) +
 			"ips=" + list("$private", append(a, b...)...) + fmt.Sprintf("worker_count=%d\n", len(b))
 	}, []string{"worker | length", "not [1]"}},
+	{"a list of one, joined", func(w *world) string {
+		n := w.counted("lead", w.size-1)
+		return hosts(n...) + "[all:vars]\nlead_ips=" + strings.Join(strings.Fields(lines("$private", n...)), ",") + "\n"
+	}, []string{"join(',')"}},
+	{"a map and a list of the machine's own facts", func(w *world) string {
+		a, b := w.counted("a", w.size), w.counted("b", w.size-1)
+		return lines(`$name ansible_host=$public node="{'n': $n, 'ip': '$private', 'os': 'bsd'}"`, a...) +
+			lines(`$name ansible_host=$public both="['$private', '$public']"`, b...)
+	}, []string{"'ip': tf.private_ip", "[tf.private_ip, tf.public_ip]"}},
+	{"a count in a counted module", func(w *world) (text string) {
+		for shard := range w.size {
+			line := fmt.Sprint("$name ansible_host=$public replica=$n shard=", shard+1)
+			text += lines(line, lo.Times(w.size, func(i int) machine {
+				return w.vm(fmt.Sprintf("module.s[%d].n[%d]", shard, i), fmt.Sprint("s", shard, "-", i))
+			})...)
+		}
+		return text
+	}, []string{"replica: tf.index + 1", "not shard: 1"}},
+	{"more resources than one rule has room for", func(w *world) (text string) {
+		for _, r := range strings.Split("abcdefghijkl", "") {
+			text += lines("host"+r+"$n ansible_host=$public tier=t"+r, w.counted(r, w.size)...)
+		}
+		return text
+	}, []string{"'hostl' ~ (tf.index + 1) if tf.resource == 'l'", "not hosts:"}},
 	{"a second bastion is not behind the first", func(w *world) string {
 		gates := w.counted("gate", w.size-1)
 		return "[jump]\n" + hosts(gates...) + "[web]\n" + lines("$name ansible_host=$private", w.vm("web", "site")) +
@@ -80,6 +104,13 @@ func TestWhatWillNotLastIsSaid(t *testing.T) {
 			n := w.counted("n", 1)
 			return "[outer]\n" + lines("$public", n...) + "[inner]\n" + lines("$private", n...)
 		}, []string{"second hosts of a machine", "10.0.0.2"}},
+		{"a group for each value of a label", func(w *world) (text string) {
+			for i, role := range []string{"db", "web", "web"} {
+				m := w.vm(fmt.Sprintf(`n["%s%d"]`, role, i), fmt.Sprint(role, i), "labels", object{"role": role})
+				text += "[" + role + "]\n" + hosts(m)
+			}
+			return text
+		}, []string{"a new value of the label role gets no group"}},
 		{"a group for each zone", func(w *world) string {
 			return "[north]\n" + hosts(w.vm("n[0]", "n-0", "zone", "north")) +
 				"[south]\n" + hosts(w.vm("n[1]", "n-1", "zone", "south"))

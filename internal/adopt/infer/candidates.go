@@ -27,8 +27,8 @@ func (c *Conditions) singles(common []feature, members []*Machine, subject strin
 	return found
 }
 
-// weigh sets isMeant. It reports whether a condition is worth trying: a label, a name or a zone that only one machine
-// would ever have is that machine's own, and no rule.
+// weigh sets isMeant and KeyedBy. It reports whether a condition is worth trying: a label, a name or a zone that only
+// one machine would ever have is that machine's own, and no rule.
 func (c *Conditions) weigh(condition *Condition, f feature, subject string) bool {
 	isNamedAlike := f.isNamedLike(subject)
 	isLone := len(condition.present) == 1
@@ -38,6 +38,11 @@ func (c *Conditions) weigh(condition *Condition, f feature, subject string) bool
 	case ByLabel, ByZone:
 		condition.isMeant = isNamedAlike && len(condition.present) < len(c.machines) &&
 			(!isLone || c.hasSiblings(condition.present[0]))
+	}
+	if f.kind == ByZone {
+		condition.KeyedBy = "zone"
+	} else if f.value == subject && c.isRoleLabel(condition.present[0], f.label) {
+		condition.KeyedBy = "value of the label " + f.label
 	}
 	isOwn := isLone && len(condition.imagined) == 0 && slices.Contains([]Kind{ByLabel, ByName, ByZone, ByType}, f.kind)
 	return condition.isMeant || !isOwn || c.isRoleLabel(condition.present[0], f.label)

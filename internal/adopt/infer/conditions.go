@@ -45,6 +45,8 @@ type Condition struct {
 	Expr string
 	// Missed has the last machine of each series whose next machine should meet the condition, and will not.
 	Missed []*Machine
+	// KeyedBy is set if the subject is named after a value, so that another value may call for a group of its own.
+	KeyedBy string
 
 	selection
 	// isBound is set if it names a resource or a module, so that a machine of a new one cannot meet it by chance.

@@ -23,7 +23,7 @@ type listItem struct {
 func (v *StateValues) sharedList(variable, json string) (expr string, fromState bool) {
 	var items []listItem
 	for element := range rawjson.Elements(json) {
-		expr, reads := v.Shared(variable, element)
+		expr, reads := v.Shared(strings.TrimSuffix(variable, "s"), element) // One of master_ips is no list.
 		if expr == "" {
 			return "", false
 		}
@@ -136,6 +136,13 @@ func isSeparator(between, before, after string) bool {
 		return strings.FieldsFunc(text, func(r rune) bool { return r < 0x80 && !isAlphanumeric(byte(r)) })
 	}
 	return lo.Every(wordsOf(before+" "+after), wordsOf(between))
+}
+
+// isListOfOne is for a variable such as master_ips, while the resource has one machine.
+func isListOfOne(variable string, place Place) bool {
+	last, _ := lo.Last(suggest.Words(variable))
+	isPlural := slices.Contains([]string{"ips", "addresses", "hosts", "nodes", "servers", "seeds"}, last)
+	return isPlural && place.isMachine && isWholeResource([]*Place{&place})
 }
 
 // isWholeResource reports whether the places are one attribute of each instance of a resource, in order.

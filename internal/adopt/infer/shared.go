@@ -26,6 +26,9 @@ func (v *StateValues) Shared(variable, json string) (expr string, fromState bool
 		return v.sharedMap(json)
 	}
 	if place, isFound := v.Best(variable, rawjson.Text(json)); isFound {
+		if isListOfOne(variable, place) {
+			return place.ofEachInstance() + " | join(',')", true
+		}
 		return place.Expr() + conversion(place.JSON, json), true
 	}
 	if size, isFound := v.sizeFor(variable, rawjson.Text(json)); isFound {

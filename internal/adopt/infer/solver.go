@@ -59,8 +59,11 @@ type Branch struct {
 	isWholeResource bool
 }
 
-// maxBranches is the most that a person would read in one rule.
-const maxBranches = 8
+// maxBranches is the most that a person would read in one rule. Names have an entry each, so there may be more.
+const (
+	maxBranches    = 8
+	maxNameEntries = 100
+)
 
 type problem struct {
 	*Solver
@@ -98,13 +101,13 @@ func (p *problem) giveConditions(branches []Branch, answer *Answer) {
 	for _, branch := range branches {
 		condition := p.For(branch.machines, p.Variable)
 		branch.isWholeResource = !isIdentity && p.areWholeResources(branch.machines)
-		// A number of one machine, such as a priority, is rarely meant for the machines that are added after it.
-		isNumbered := condition.Kind == ByPosition && strings.ContainsAny(branch.expr[:1], "0123456789")
-		isFirstOfTwoKinds := condition.Kind == ByPosition && len(branches) == 2
-		isForOne := len(branch.machines) == 1 && (len(condition.imagined) == 0 && !isFirstOfTwoKinds || isNumbered)
-		isListLike := condition.Kind == ByList && branch.isConstant || len(answer.Branches) >= maxBranches ||
+		isForOne := branch.isForOne(condition, len(branches))
+		isFull := len(answer.Branches) >= lo.Ternary(p.IsName, maxNameEntries, maxBranches)
+		isListLike := condition.Kind == ByList && branch.isConstant || isFull ||
 			branch.isConstant && (isIdentity || isForOne && len(branches) > maxBranches)
 		canBeListed := !slices.ContainsFunc(branch.machines, func(m *Machine) bool { return !p.CanBeListed(m) })
+		// A list of hosts would lack a resource's next machine, which a look-up by resource has.
+		canBeListed = canBeListed && (!branch.isWholeResource || len(condition.imagined) == 0)
 		switch {
 		case len(branch.machines) == len(p.machines) && !isListLike && p.suitsAnyMachine(branch):
 			answer.Branches = append(answer.Branches, branch)
@@ -130,6 +133,18 @@ func (p *problem) giveConditions(branches []Branch, answer *Answer) {
 	} else if len(p.Machines) == len(p.machines) && len(answer.Listed) == 0 {
 		p.dropLargestCondition(answer.Branches)
 	}
+}
+
+// isForOne reports whether a branch is about one machine, and not about a kind that has one machine today.
+func (b Branch) isForOne(condition Condition, branches int) bool {
+	if len(b.machines) > 1 || condition.Kind != ByPosition {
+		return len(b.machines) == 1 && len(condition.imagined) == 0
+	}
+	// A number, such as a priority, or the machine's own address is not meant for the machines that are added after it.
+	m := b.machines[0]
+	isOwn := strings.ContainsAny(b.expr[:1], "0123456789") ||
+		len(condition.imagined) > 0 && strings.Contains(b.expr, member(m.Resource)+indexSuffix(m.Index))
+	return isOwn || len(condition.imagined) == 0 && branches > 2
 }
 
 // areWholeResources reports whether the members include every machine whose resource has the name of one of theirs.
@@ -181,6 +196,11 @@ func (p *problem) formulaFor(machines []*Machine) (formula, bool) {
 	p.isAlone = len(machines) == 1
 	fits := func(f formula) bool {
 		return !slices.ContainsFunc(machines, func(m *Machine) bool { return !isSame(f.of(m), p.Values[m]) })
+	}
+	if varies || p.isAlone {
+		if composite, isFound := p.composite(machines); isFound {
+			return composite, true
+		}
 	}
 	for candidate := range p.candidates(first, varies) {
 		if fits(candidate) {

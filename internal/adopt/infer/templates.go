@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/rawjson"
 )
 
@@ -15,10 +17,10 @@ func (p *problem) templates(m *Machine, varies bool) []formula {
 	// A lone machine shows no pattern, but a name or a number of its own must differ on the next machine.
 	isName := p.IsName || p.Variable == "name" || strings.Contains(p.Variable, "hostname")
 	counts := varies || p.isAlone && (isName || areRelated(p.Variable, "id index number member node fqdn"))
-	if number, err := strconv.Atoi(value); err == nil {
-		if numbered, isFound := p.numberTerm(m, number, 1, varies); counts && isFound {
-			return []formula{{expr: numbered.expr, of: numbered.of}}
-		}
+	if number, err := strconv.Atoi(value); err == nil && counts {
+		return lo.Map(p.numberTerms(m, number, 1, varies), func(t term, _ int) formula {
+			return formula{expr: t.expr, of: t.of}
+		})
 	}
 	if !rawjson.IsString(value) {
 		return nil
@@ -93,7 +95,7 @@ func (p *problem) withNumbers(m *Machine, terms []term, varies bool) [][]term {
 			if t.text[start] == '0' {
 				width = end - start
 			}
-			if numbered, isFound := p.numberTerm(m, number, width, varies); isFound {
+			for _, numbered := range p.numberTerms(m, number, width, varies) {
 				around := []term{{text: t.text[:start]}, numbered, {text: t.text[end:]}}
 				around = slices.DeleteFunc(around, func(t term) bool { return t.expr+t.text == "" })
 				variants = append(variants, slices.Concat(terms[:i], around, terms[i+1:]))
@@ -107,31 +109,40 @@ func (p *problem) withNumbers(m *Machine, terms []term, varies bool) [][]term {
 // numberInName is the expression for the number at the end of a machine's name.
 const numberInName = "(tf.name | regex_search('[0-9]+$') | int)"
 
-// counterFor returns what numbers the machines of a series: the index of their count or of their module's, or else
-// the end of their names.
-func (p *problem) counterFor(m *Machine) (expr string, of func(*Machine) (int, bool)) {
-	_, isCount := m.count()
-	if _, isInCountedModule := m.moduleCount(); isInCountedModule && !isCount {
-		return moduleCountExpr, (*Machine).moduleCount
-	}
-	if isCount || p.seriesOf[m] == nil || m.IsGenerated() || !p.lastingNames {
-		return "tf.index", (*Machine).count
-	}
-	return numberInName, func(m *Machine) (int, bool) {
-		number, err := strconv.Atoi(m.Name[len(strings.TrimRight(m.Name, "0123456789")):])
-		return number, err == nil
-	}
+// A counter numbers the machines of a series.
+type counter struct {
+	expr string
+	of   func(*Machine) (int, bool)
 }
 
-// numberTerm gives a number as the machine's own plus an offset. Without several machines to show it, only counting
-// from 0 or from 1 is believable. A name may start that count anew, as worker1 does after three masters.
-func (p *problem) numberTerm(m *Machine, number, width int, varies bool) (term, bool) {
-	expr, counter := p.counterFor(m)
-	own, isCounted := counter(m)
-	offset := number - own
-	if !isCounted || !varies && offset != 0 && offset != 1 && (number > 1 || !p.IsName) {
-		return term{}, false
+// countersFor returns the index of a machine's count and that of its module's, or else the end of its name.
+func (p *problem) countersFor(m *Machine) []counter {
+	counters := lo.Filter([]counter{{"tf.index", (*Machine).count}, {moduleCountExpr, (*Machine).moduleCount}},
+		func(c counter, _ int) bool { _, isCounted := c.of(m); return isCounted })
+	if len(counters) > 0 || p.seriesOf[m] == nil || m.IsGenerated() || !p.lastingNames {
+		return counters
 	}
+	return []counter{{numberInName, func(m *Machine) (int, bool) {
+		number, err := strconv.Atoi(m.Name[len(strings.TrimRight(m.Name, "0123456789")):])
+		return number, err == nil
+	}}}
+}
+
+// numberTerms give a number as the machine's own plus an offset. Without several machines to show it, only counting
+// from 0 or from 1 is believable. A name may start that count anew, as worker1 does after three masters.
+func (p *problem) numberTerms(m *Machine, number, width int, varies bool) (terms []term) {
+	for _, c := range p.countersFor(m) {
+		own, isCounted := c.of(m)
+		offset := number - own
+		if isCounted && (varies || offset == 0 || offset == 1 || p.IsName && number <= 1) {
+			terms = append(terms, c.term(offset, width))
+		}
+	}
+	return terms
+}
+
+func (c counter) term(offset, width int) term {
+	expr := c.expr
 	if offset > 0 {
 		expr = fmt.Sprintf("(%s + %d)", expr, offset)
 	} else if offset < 0 {
@@ -141,11 +152,11 @@ func (p *problem) numberTerm(m *Machine, number, width int, varies bool) (term, 
 		expr = fmt.Sprintf("('%%0%dd' %% %s)", width, expr)
 	}
 	return term{expr: expr, of: func(m *Machine) string {
-		if own, isCounted := counter(m); isCounted {
+		if own, isCounted := c.of(m); isCounted {
 			return fmt.Sprintf("%0*d", width, own+offset)
 		}
 		return ""
-	}}, true
+	}}
 }
 
 // series returns the formula for numbers that go up or down by a step, such as 100, 90, 80. It takes three to show.
