@@ -33,8 +33,9 @@ func (s *Solver) SolveNames(machines []*Machine, names map[*Machine]string) Name
 	})
 	// A new machine that no entry names gets the cloud's name, so no other entry needs to say that.
 	if last, _ := lo.Last(answer.Branches); last.IsList || last.Condition != "" {
-		answer.Branches = slices.DeleteFunc(answer.Branches, func(b Branch) bool { return b.expr == identities[0].expr })
-		answer.Branches = append(answer.Branches, Branch{formula: identities[0]})
+		own := Branch{formula: identities[0]}
+		others := slices.DeleteFunc(answer.Branches, func(b Branch) bool { return b.expr == own.expr })
+		answer.Branches = slices.Concat(others, []Branch{own})
 	}
 	return s.withGuards(answer, names)
 }
