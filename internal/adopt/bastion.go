@@ -136,14 +136,15 @@ func (a *adoption) usesSSH(h *static.Host) bool {
 	return ansible.IsSSH(v.Text())
 }
 
-// nameOfBastion returns a name that lasts: the host's, or that of a group with only this host. The group goes first
-// if it can grow, since a second bastion must not go behind the first.
+// nameOfBastion returns a name that lasts: the host's, or that of a group with only this host. A group of bastions
+// that can grow goes first, since a second bastion must not go behind the first.
 func (a *adoption) nameOfBastion(m *infer.Machine) string {
 	if a.fleet.hostOf[m] == nil {
 		return cmp.Or(m.Name, m.HCLName)
 	}
 	alone := []*infer.Machine{m}
-	if group, isFound := a.oldGroupOf(alone); isFound && len(a.solver.Growing(alone)) > 0 {
+	group, isFound := a.oldGroupOf(alone)
+	if isFound && soundsLikeBastion(group+" "+m.Resource) && len(a.solver.Growing(alone)) > 0 {
 		return group
 	}
 	if a.hasLastingName(m) {
