@@ -29,7 +29,7 @@ var growingInputs = map[string]growingInput{
 	"vars":                    {"vars:", "  vNUMBER: 1", growingMachines, growingMachine, 0},
 	"members of a group": {
 		resource: `{"mode":"managed","type":"yandex_compute_instance_group","name":"web","instances":[{"attributes":
-			{"id":"cl1","instances":[%s],"instance_template":[{"labels":{"role":"{role}"}}],"variables":{"role":"a"}}}]}`,
+			{"instances":[%s],"instance_template":[{"labels":{"role":"{role}"}}],"variables":{"role":"a"}}}]}`,
 		element: `{"instance_id":"iNUMBER","name":"web-NUMBER","network_interface":[{"ip_address":"ADDRESS"}]}`,
 	},
 	"scale sets": {
