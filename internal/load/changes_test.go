@@ -220,6 +220,11 @@ func TestAReplacementWithTheOldIDIsNew(t *testing.T) {
 		at("change_unknown pve:leaving", old))
 	checkMoments(t, "another step tells", "", planOf(step("delete create", old, old, "id"), replacesA),
 		at("a:leaving pve:leaving", old, oldA), at("a:gone a:new pve:gone pve:new", old, newA))
+	forced := step("delete create", old, proxmox("AA:01", 4), "id", "ipv4_addresses")
+	forced["change"].(fields)["replace_paths"] = [][]any{{"cpu", 0, "cores"}}
+	leased := fields{"ipv4_addresses": [][]string{{"10.0.0.77"}}}
+	checkMoments(t, "another lease", "", planOf(forced), at("pve:leaving", old),
+		at("!another `ipv4_addresses`", old.with(leased)), at("pve:gone pve:new", proxmox("AA:01", 4).with(leased)))
 	checkMoments(t, "a new MAC in place", "", planOf(step("update", old, proxmox("AA:02", 2))),
 		at("pve:updated", old), at("pve:updated", proxmox("AA:02", 2)))
 }
@@ -367,4 +372,31 @@ func TestADeclaredHostIsNotToldByItsNameOrItsGateway(t *testing.T) {
 	checkMoments(t, "behind ports", config, planOf(replacesA, keeps(x), keeps(y)),
 		at("a:gone a:new x:kept y:kept", newA, x, y))
 	checkMoments(t, "on another port", config, planOf(replacesA, keeps(x)), at("a:leaving x:leaving", oldA, x))
+}
+
+func TestAMachineFromADataSource(t *testing.T) {
+	reads := step("read", none, keptB, "id")
+	reads["mode"] = "data"
+	stated := strings.Replace(stateOf(keptB, oldA), "managed", "data", 1)
+	files := map[string]string{
+		"inventory.terraform.yml": "resource_types: {data.aws_instance: true}", "terraform.tfstate": stated,
+		"read.json": asJSON(planOf(replacesA)), "deferred.json": asJSON(planOf(reads, replacesA)),
+		"earlier.tfstate": stateOf(oldA),
+	}
+	for file, want := range map[string]string{
+		"read.json": "a:leaving b:kept", "deferred.json": "a:leaving b:kept change_unknown",
+		"earlier.tfstate": "a:kept b:new",
+	} {
+		if got := sortOut(t, files, file); got != want {
+			t.Errorf("%s: got %s, want %s", file, got, want)
+		}
+	}
+}
+
+func TestSeveralEnvironmentsBelowTheWorkingDirectoryAreListed(t *testing.T) {
+	files := map[string]string{"inventories/prod/a.terraform.yml": "", "inventories/qa/a.terraform.yml": ""}
+	const want = "several configs: inventories/prod/a.terraform.yml, inventories/qa/a.terraform.yml"
+	if got := sortOut(t, files); !strings.Contains(got, want) {
+		t.Errorf("got %s", got)
+	}
 }

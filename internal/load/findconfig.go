@@ -63,7 +63,10 @@ func configsOfAnsible() (found []string, where string) {
 	if inventories.IsSet() {
 		return found, "Ansible's inventory (" + inventories.Origin.String() + ")"
 	}
-	return configsAt(".", 1), "this directory"
+	if found = configsAt(".", 1); len(found) == 0 {
+		found = slices.Concat(configsAt("inventory", maxDepth), configsAt("inventories", maxDepth))
+	}
+	return found, "this directory"
 }
 
 // fromHere shortens a path that is below the working directory.

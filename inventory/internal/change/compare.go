@@ -90,7 +90,7 @@ func (c *comparison) sortManaged(o *object) {
 	switch {
 	case e != nil && e.isReplaced() && o.address == e.address && !e.replacementWillDiffer():
 		c.twins = append(c.twins, twin{e, o})
-	case e != nil && e.isReplaced() && e.isForcedValueIn(o):
+	case e != nil && e.isReplaced() && e.forcedProgressIn(o) == done:
 		c.add(o) // The cloud has given it the old id.
 	case e != nil:
 		c.keep(e, o)

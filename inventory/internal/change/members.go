@@ -15,6 +15,10 @@ var (
 		Problem: "may be new or not, since the file has no list of such machines, and there are no times to compare",
 		Remedy:  "name a plan of Terraform 1.5 or later, and give the machines a `created` under resource_types",
 	}
+	doubtOfRereading = Doubt{
+		Problem: "may be new or not, since the plan leaves the data source to the apply, and has no earlier answer",
+		Remedy:  "for this change, name a state from before the apply, as `terraform state pull` prints it",
+	}
 	doubtOfShrinking = Doubt{
 		Problem: "shrinks, and the cloud chooses the members that leave, so they are not in change_leaving",
 		Remedy:  "drain and remove them by the cloud's own means, or clean up after the apply with tf_gone",
@@ -44,7 +48,11 @@ func (c *comparison) verdictOnListed(o *object) Verdict {
 	case o.resource.Data && !c.IsPlan(), c.listsMembersOf(o):
 		return Verdict{Kind: New, Reason: "it was not listed before"}
 	}
-	return c.ByAge(o.machine)
+	verdict := c.ByAge(o.machine)
+	if step.Rereads && verdict.Doubt == doubtOfAge {
+		verdict.Doubt = doubtOfRereading
+	}
+	return verdict
 }
 
 func (c *comparison) findListed(o *object) *earlier {

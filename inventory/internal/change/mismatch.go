@@ -50,7 +50,10 @@ func (c *comparison) checkUnchanged(e *earlier, o *object, isStrict bool) {
 	if e.resource.Type != o.resource.Type || isSameText(o.attributes(), e.attributes()) {
 		return
 	}
-	known := valuesOf(e.attributes(), e.refreshed.attributes(), e.step.After)
+	known := valuesOf(e.attributes(), e.refreshed.attributes())
+	if e.step.Updates {
+		known = valuesOf(e.attributes(), e.refreshed.attributes(), e.step.After)
+	}
 	if name := known.otherAttribute(o.attributes(), isStrict); name != "" {
 		c.mismatch(o.address + " has another `" + name + "` than the plan knows")
 	}

@@ -1,6 +1,8 @@
 package change
 
 import (
+	"strings"
+
 	"tf-inventory/internal/rawjson"
 )
 
@@ -29,21 +31,26 @@ func (e *earlier) replacementWillDiffer() bool {
 	return e.machine != nil && e.refreshed.machine.ReplacementWillDiffer(e.step.After)
 }
 
-// isForcedValueIn reports whether an object has a planned value that only a replacement can have.
-func (e *earlier) isForcedValueIn(o *object) bool {
+// forcedProgressIn looks in a present object for the planned values that only a replacement can have.
+func (e *earlier) forcedProgressIn(o *object) progress {
+	result := unclear
 	for _, path := range e.step.ForcedBy {
 		at := func(attributes string) string {
 			value := "null"
 			rawjson.Follow(attributes, path, func(json string, _ bool) { value = json })
 			return value
 		}
-		now := at(o.attributes())
+		now, planned := at(o.attributes()), at(e.step.After)
 		isOld := isSame(now, at(e.attributes())) || isSame(now, at(e.refreshed.attributes()))
-		if !isOld && len(leavesOf(now)) > 0 && isSame(now, at(e.step.After)) {
-			return true
+		switch {
+		case len(leavesOf(now)) == 0 || strings.Contains(planned, rawjson.Unknown):
+		case !isOld && isSame(now, planned):
+			return done
+		case isOld && !isSame(now, planned):
+			result = pending
 		}
 	}
-	return false
+	return result
 }
 
 // settleTwins tells each twin by its attributes. Where those say nothing, it goes by the plan's other steps, if they
@@ -72,8 +79,11 @@ func (c *comparison) settleTwins() {
 func (t twin) progress() progress {
 	now := leavesOf(t.present.attributes())
 	wasTainted := t.old.Instance.Tainted || t.old.refreshed.Instance.Tainted
+	differs := now.contradicts(leavesOf(t.old.attributes())) && now.contradicts(leavesOf(t.old.refreshed.attributes()))
 	switch {
-	case now.contradicts(leavesOf(t.old.attributes())) && now.contradicts(leavesOf(t.old.refreshed.attributes())):
+	case differs && t.old.forcedProgressIn(t.present) == pending:
+		return unclear // A later refresh may have changed the old machine.
+	case differs:
 		return done
 	case wasTainted && t.present.Instance.Tainted:
 		return pending
