@@ -102,6 +102,9 @@ func (h *Host) GoesByName() bool {
 	return h.Machine == nil || h.Machine.IsDeclared() && !h.Machine.IsFromOutput()
 }
 
+// IsStopped reports whether the host's machine is known not to run.
+func (h *Host) IsStopped() bool { return h.Machine != nil && h.Machine.Status == "stopped" }
+
 // AllGroups returns the host's groups and their ancestors, ordered by name.
 func (h *Host) AllGroups() []*Group {
 	all := reachable(h.Groups, func(g *Group) []*Group { return g.Parents })

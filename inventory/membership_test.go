@@ -187,6 +187,8 @@ func TestMachinesAtOneAddress(t *testing.T) {
 		{"running", "", twins(), refused},
 		{"allowed", "allow: [shared_address]", twins(), both},
 		{"one is stopped", "", twins(`"status":"stopped"`), both + "; !stale_address"},
+		{"one is stopped, and no route can be closed", "vars: {ansible_connection: winrm}",
+			twins(`"status":"stopped"`), refused},
 		{"two ports", "hosts: {b: {ansible_port: 2222}}", twins(), both},
 		{"the default port", "hosts: {b: {ansible_port: 22}}", twins(), refused},
 		{"two proxies", "hosts: {b: {ansible_ssh_common_args: -J gate}}", twins(), both},

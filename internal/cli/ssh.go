@@ -103,6 +103,8 @@ func addressForSSH(all *connect.Connections, h *inventory.Host, c connect.Connec
 		return "", fmt.Errorf("only Ansible can tell the port or the route of %s"+seeExplain, h.Name)
 	case !hostaddr.Valid(address):
 		return "", fmt.Errorf("%s has no address"+seeExplain, h.Name)
+	case all.IsAddressTaken(h):
+		return "", fmt.Errorf("%s is stopped, and another machine has its address\nrefresh the state", h.Name)
 	case all.LacksRoute(h):
 		return "", fmt.Errorf("the bastion cannot be used, so the way to %s is not known\nmend it first", h.Name)
 	}

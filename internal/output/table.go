@@ -80,7 +80,7 @@ func addressWithRoute(h *inventory.Host, jump *connect.Jump) terminal.Cell {
 	if jump != nil {
 		address.Text += " via " + cmp.Or(jump.Host, jump.Address)
 	}
-	if h.Machine != nil && h.Machine.Status == "stopped" {
+	if h.IsStopped() {
 		address = cell(terminal.Yellow, address.Text+" (stopped)")
 	}
 	return address

@@ -75,7 +75,7 @@ func Targets(inv *inventory.Inventory, all *connect.Connections, agent *sshagent
 		switch {
 		case !c.UsesPort():
 			skipped = append(skipped, Skipped{h.Name, "its connection is neither ssh nor WinRM", true})
-		case h.Facts().Status == "stopped":
+		case h.IsStopped():
 			skipped = append(skipped, Skipped{Name: h.Name, Reason: "it is stopped"})
 		case c.Address.IsUnknown:
 			skipped = append(skipped, Skipped{Name: h.Name, Reason: "only Ansible can tell its address"})

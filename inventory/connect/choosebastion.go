@@ -91,7 +91,7 @@ func (b *bastions) fitness(h *inventory.Host) int {
 	switch {
 	case b.jumpAddress(h) == "":
 		return 0
-	case h.Machine.Status == "stopped":
+	case h.IsStopped():
 		return 1
 	}
 	return 2

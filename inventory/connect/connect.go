@@ -68,7 +68,7 @@ type Connections struct {
 type route struct {
 	jump    *Jump
 	hostKey *HostKey
-	// proxy is the ProxyCommand of a host that has no jump: noProxy or noRoute.
+	// proxy is the ProxyCommand of a host that has no jump: noProxy, noRoute or takenRoute.
 	proxy string
 	id    string
 }
@@ -118,12 +118,18 @@ func Plan(inv *inventory.Inventory, config Config) (*Connections, error) {
 			return nil, config.Bastion.failure(err)
 		}
 		if c.HostKey != nil || behind[h] || atOneEndpoint[h] || c.mayHaveOwnRoute() {
-			c.routeID = routeID(h, c)
-			all.routes[h.Name] = route{jump: c.Jump, hostKey: c.HostKey, proxy: c.proxy, id: c.routeID}
-			h.ConnectionVars, h.Route = all.varsFor(h, c), all.summary(c)
+			all.setRoute(h, c)
 		}
 	}
+	all.closeTakenRoutes(atOneEndpoint)
 	return all, nil
+}
+
+// setRoute records what is added to a host's connection, and gives the host the variables that carry it.
+func (all *Connections) setRoute(h *inventory.Host, c Connection) {
+	c.routeID = routeID(h, c)
+	all.routes[h.Name] = route{jump: c.Jump, hostKey: c.HostKey, proxy: c.proxy, id: c.routeID}
+	h.ConnectionVars, h.Route = all.varsFor(h, c), all.summary(c)
 }
 
 func (b *Bastion) failure(err error) error {

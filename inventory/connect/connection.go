@@ -203,7 +203,7 @@ func (c Connection) Options() []string {
 // Args returns the host's ssh arguments, without the route through a bastion and without Ansible's defaults.
 func (c Connection) Args() []string {
 	args := slices.Concat(c.keyOptions(), c.unsharedArgs(), c.laxOptions())
-	if c.proxy == noRoute {
+	if c.proxy == noRoute || c.proxy == takenRoute {
 		args = slices.Concat(c.routeOptions(), args)
 	}
 	if c.Timeout.IsSet() && c.Timeout.Text != "" {

@@ -39,18 +39,12 @@ func sharedAddresses(inv *inventory.Inventory, connections *connect.Connections)
 	var findings finding.List
 	for _, hosts := range sharingEndpoint(slices.Concat(collide...), connections) {
 		address := connections.Of(hosts[0]).Address.Text
-		running := lo.Reject(hosts, func(h *inventory.Host, _ int) bool { return isStopped(h) })
-		switch {
-		case areDifferentMachines(running, address):
+		hosts = slices.DeleteFunc(hosts, connections.IsAddressTaken)
+		if areDifferentMachines(hosts, address) && !lo.EveryBy(hosts, (*inventory.Host).IsStopped) {
 			findings.Add(finding.New(finding.SharedAddress, address,
 				fmt.Sprintf("%s have one address, %s, and one port and route, so their plays would reach one machine",
-					inventory.ListHosts(running), address),
+					inventory.ListHosts(hosts), address),
 				"keep one network with `include` or --state, give each network its `bastion`, or refresh the state"))
-		case len(running) > 0 && areDifferentMachines(hosts, address):
-			findings.Add(finding.New(finding.StaleAddress, address,
-				fmt.Sprintf("a stopped machine has the address of a running one, %s, which would get its plays: %s",
-					address, inventory.ListHosts(hosts)),
-				"add `exclude: [tf.status == 'stopped']` to the config"))
 		}
 	}
 	return findings
@@ -72,8 +66,6 @@ func checkAliases(inv *inventory.Inventory, connections *connect.Connections, kn
 	}
 	return findings
 }
-
-func isStopped(h *inventory.Host) bool { return h.Machine != nil && h.Machine.Status == "stopped" }
 
 // areDifferentMachines is false for a machine and the declared hosts that point at it. Declared hosts of two states
 // at a private address are taken for two machines, since each network has such an address.

@@ -90,7 +90,7 @@ func remarksOn(h *inventory.Host) []string {
 	if h.Machine.Instance.Tainted {
 		remarks = append(remarks, "tainted")
 	}
-	if h.Machine.Status == "stopped" {
+	if h.IsStopped() {
 		remarks = append(remarks, "stopped")
 	}
 	if h.Machine.IsRenamed() {

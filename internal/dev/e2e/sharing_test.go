@@ -62,3 +62,18 @@ func TestAHostIsNeverDialledWithoutItsBastion(t *testing.T) {
 		equal(s, "it fails", result.Exit != 0 && !strings.Contains(result.Stdout, "CHANGED"), true)
 	})
 }
+
+func TestAStoppedMachinesPlaysReachNoOther(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		server := testenv.NewSSHD(s, s.installSSH()).Start(s)
+		stopped := privateMachine("old", server)
+		stopped.status = "stopped"
+		s.writeMachines(acceptNewKeys, privateMachine("new", server), stopped)
+
+		output := s.exits(4, "ansible", "-i", configName, "all", "-f", "1", "-m", "raw", "-a", "true")
+		s.contains(oneLine(output), "new | CHANGED", "old | UNREACHABLE", "old is stopped and new has its address")
+		s.contains(s.exits(1, "tf-inventory", "--ssh", "old", "--", "true"), "another machine has its address")
+		s.run("tf-inventory", "--export", "ssh-config", "--output", "ssh_config")
+		s.contains(s.exits(255, "ssh", "-F", "ssh_config", "old", "true"), "another has its address")
+	})
+}
