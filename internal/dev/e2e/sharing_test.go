@@ -73,7 +73,7 @@ func TestAStoppedMachinesPlaysReachNoOther(t *testing.T) {
 		output := s.exits(4, "ansible", "-i", configName, "all", "-f", "1", "-m", "raw", "-a", "true")
 		s.contains(oneLine(output), "new | CHANGED", "old | UNREACHABLE", "old is stopped and new has its address")
 		s.contains(s.exits(1, "tf-inventory", "--ssh", "old", "--", "true"), "another machine has its address")
-		s.run("tf-inventory", "--export", "ssh-config", "--output", "ssh_config")
+		s.exits(0, "tf-inventory", "--export", "ssh-config", "--output", "ssh_config")
 		s.contains(s.exits(255, "ssh", "-F", "ssh_config", "old", "true"), "another has its address")
 	})
 }
