@@ -128,6 +128,11 @@ func sortOut(t *testing.T, files map[string]string, changes ...string) string {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	testenv.WriteFiles(t, ".", files)
+	return sortOutHere(t, changes...)
+}
+
+func sortOutHere(t *testing.T, changes ...string) string {
+	t.Helper()
 	loaded, err := Inventory(t.Context(), Request{Changes: changes, ChangesOrigin: "--changes"})
 	if err != nil {
 		return err.Error()
@@ -343,7 +348,8 @@ func TestAMachineThatIsOlderThanAnEarlierStateWasImported(t *testing.T) {
 		return o.with(fields{"created_at": "2026-" + month + "-01T00:00:00Z"})
 	}
 	checkMoments(t, "earlier state", "", json.RawMessage(stateOf(made(oldA, "03"))),
-		at("a:kept b:kept", made(oldA, "03"), made(keptB, "01")), at("a:kept b:new", made(oldA, "03"), made(keptB, "04")))
+		at("a:kept b:kept", made(oldA, "03"), made(keptB, "01")),
+		at("a:kept b:new", made(oldA, "03"), made(keptB, "04")))
 }
 
 func TestALowerLimitOfAGroupTakesNoMemberAway(t *testing.T) {
@@ -364,7 +370,8 @@ func TestADeclaredHostIsNotToldByItsNameOrItsGateway(t *testing.T) {
 	checkMoments(t, "renamed", config, planOf(step("delete", db, none), step("create", none, renamed)),
 		at("db:kept", db), at("pg:kept", renamed))
 	behind := func(name, port string) thing {
-		return declaredHost(name, "").with(fields{"variables": fields{"ansible_host": "10.0.0.1", "ansible_port": port}})
+		variables := fields{"ansible_host": "10.0.0.1", "ansible_port": port}
+		return declaredHost(name, "").with(fields{"variables": variables})
 	}
 	x, y := behind("x", "2201"), behind("y", "2202")
 	checkMoments(t, "behind ports", config, planOf(replacesA, keeps(x), step("delete", y, none)),

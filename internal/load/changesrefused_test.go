@@ -19,10 +19,7 @@ func TestAPlanCreatesNothingThatTheStateHadBeforeIt(t *testing.T) {
 		"2026-05-31T23:00:00Z": true, "2026-05-31T23:59:30Z": false, "2026-06-01T00:05:00Z": false,
 		"1980-01-01T00:00:00Z": false,
 	} {
-		moment, _ := time.Parse(time.RFC3339, written)
-		if err := os.Chtimes("terraform.tfstate", moment, moment); err != nil {
-			t.Fatal(err)
-		}
+		writtenAt(t, written)
 		_, err := Inventory(t.Context(), Request{Changes: []string{"plan.json"}})
 		if isRefused != (err != nil) || isRefused && !strings.Contains(err.Error(), "since before the plan") {
 			t.Errorf("a state of %s: %v", written, err)
@@ -77,4 +74,41 @@ func TestAnOrdinaryPlanIsNotRefused(t *testing.T) {
 	moves["previous_address"] = old.kind + "." + old.name
 	checkMoments(t, "a move to another type", "allow: [no_address]", planOf(moves),
 		at("pve:kept", old), at("pve:kept", retyped))
+}
+
+// A plan of -destroy has no resource_drift, whatever its refresh has found.
+func TestADestroyPlanHidesItsDrift(t *testing.T) {
+	const before, after, unknown = "2026-05-01T00:00:00Z", "2026-06-02T00:00:00Z", "1970-01-01T00:00:01Z"
+	sized := func(size string) thing { return oldA.with(fields{"instance_type": size}) }
+	file := thing{kind: "local_file", name: "key", values: fields{"id": "f"}}
+	oldB := keptB.with(fields{"created_at": before})
+	for _, c := range []struct {
+		written string
+		state   []thing
+		want    string
+	}{
+		{before, []thing{sized("small"), keptB, file}, "a:leaving b:kept"},
+		{unknown, []thing{sized("small"), oldB, file}, "a:leaving b:kept"},
+		{unknown, []thing{sized("large"), keptB}, "neither knows nor creates"},
+		{after, []thing{sized("large"), file}, "neither knows nor creates"},
+		{after, []thing{sized("small")}, "another `instance_type`"},
+		{before, []thing{keptB}, "neither knows nor creates"},
+	} {
+		t.Chdir(t.TempDir())
+		testenv.WriteFiles(t, ".", map[string]string{
+			"terraform.tfstate": stateOf(c.state...), "plan.json": asJSON(planOf(step("delete", sized("large"), none))),
+		})
+		writtenAt(t, c.written)
+		if got := sortOutHere(t, "plan.json"); !strings.Contains(got, c.want) {
+			t.Errorf("%v at %s: got %s, want %s", c.state, c.written, got, c.want)
+		}
+	}
+}
+
+func writtenAt(t *testing.T, written string) {
+	t.Helper()
+	moment, _ := time.Parse(time.RFC3339, written)
+	if err := os.Chtimes("terraform.tfstate", moment, moment); err != nil {
+		t.Fatal(err)
+	}
 }

@@ -32,6 +32,8 @@ type Baseline struct {
 	steps map[string]*state.Step
 	// planned has the machines that the plan creates, by address.
 	planned map[string]*machine.Machine
+	// hidesDrift is set if the plan may be one of -destroy. That has what its refresh found, but not what it replaced.
+	hidesDrift bool
 	// lastCreation is when the youngest of the earlier machines was created, or zero.
 	lastCreation time.Time
 	// stated has the addresses of the resources in the state that the file belongs to, or is nil.
@@ -102,6 +104,10 @@ func (b *Baseline) readPlan() {
 			b.steps[step.Address()] = step
 		}
 	}
+	stays := func(step state.Step) bool {
+		return !step.Before.Data && (step.Creates || !step.Deletes && !step.Forgets)
+	}
+	b.hidesDrift = len(b.steps) > 0 && len(b.File.Plan.Drift) == 0 && !slices.ContainsFunc(b.File.Plan.Steps, stays)
 	if !slices.ContainsFunc(b.File.Plan.Steps, func(step state.Step) bool { return step.Creates }) {
 		return
 	}

@@ -34,6 +34,8 @@ type comparison struct {
 	beforeMove map[string]*earlier
 	// twins are the objects that may be an earlier one or its replacement, since both have one identity.
 	twins []twin
+	// unplanned are the present objects that a plan which hides its drift does not know.
+	unplanned []*object
 	// sawDone and sawPending say whether any step of the plan has surely been taken, or surely has not.
 	sawDone, sawPending bool
 }
@@ -102,6 +104,9 @@ func (c *comparison) sortManaged(o *object) {
 		c.add(o)
 	case c.byAddress[o.address] != nil:
 		c.mismatch(o.address + " is not the one that the plan knows")
+	case c.hidesDrift:
+		c.Verdicts[o.Key] = Verdict{Kind: Kept, Reason: "it exists no more, so the plan has no step for it"}
+		c.unplanned = append(c.unplanned, o)
 	default:
 		c.mismatch("the state has " + o.address + ", which the plan neither knows nor creates")
 	}

@@ -23,7 +23,16 @@ func (c *comparison) mismatch(reason string) { c.Mismatch = cmp.Or(c.Mismatch, r
 func (c *comparison) checkPlan(present *state.State, objects []*object) {
 	written, made := present.Written, c.File.Plan.Time
 	// Some archives and images give every file a time of 1970 or 1980.
-	isUntouched := written.Year() > 2000 && written.Before(made) && made.Before(time.Now())
+	hasTimes := written.Year() > 2000 && !made.IsZero() && made.Before(time.Now())
+	isUntouched := hasTimes && written.Before(made)
+	for _, o := range c.unplanned {
+		// With no times, only a machine that is older than the plan surely was not added since.
+		mayHaveVanished := isUntouched || !hasTimes && (o.machine == nil || c.isOlderThanPlan(o.machine))
+		if !mayHaveVanished || c.Shared == 0 || len(c.Gone) > 0 {
+			c.mismatch("the state has " + o.address + ", which the plan neither knows nor creates " +
+				"(if that was deleted by hand, run `terraform apply -refresh-only` first)")
+		}
+	}
 	isAnyLeaving := false
 	for _, o := range objects {
 		if o.machine == nil || o.isListed() {
@@ -37,12 +46,19 @@ func (c *comparison) checkPlan(present *state.State, objects []*object) {
 			c.checkCreated(o)
 		}
 	}
+	if c.hidesDrift && (isUntouched || !hasTimes) {
+		return // Whatever differs may be the refresh's doing.
+	}
 	for _, e := range c.earlier {
 		if o := c.now[e]; o != nil && o.machine != nil && !o.isListed() {
 			// Terraform applies no plan to a state that has changed in any way, so nobody must be drained for it.
 			c.checkUnchanged(e, o, isAnyLeaving && !isUntouched && !e.step.Updates)
 		}
 	}
+}
+
+func (b *Baseline) isOlderThanPlan(m *machine.Machine) bool {
+	return !m.CreationTime().IsZero() && m.CreationTime().Before(b.File.Plan.Time)
 }
 
 // checkUnchanged looks at a machine's settings, or at all its attributes.

@@ -72,5 +72,6 @@ func (v values) isOpen(path []string) bool {
 
 // isSameText ignores the layout of the JSON.
 func isSameText(attributes, others string) bool {
-	return attributes == others || bytes.Equal(rawjson.AppendCompact(nil, attributes), rawjson.AppendCompact(nil, others))
+	return attributes == others ||
+		bytes.Equal(rawjson.AppendCompact(nil, attributes), rawjson.AppendCompact(nil, others))
 }
