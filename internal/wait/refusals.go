@@ -2,25 +2,50 @@ package wait
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
+
+	"tf-inventory/internal/sshargs"
+)
+
+// By default, fail2ban bans an address at its fifth failure in ten minutes. It does not count a refused key. It counts
+// a user that does not exist or is not allowed, and a login that offers too many keys.
+const (
+	maxCounted = 4
+	banWindow  = 10*time.Minute + 5*time.Second
 )
 
 const (
-	// By default, fail2ban bans an address at its fifth failure in ten minutes. A user whom cloud-init has not made yet
-	// counts as one.
-	maxRefusals = 4
-	banWindow   = 10*time.Minute + 5*time.Second
-	// Since 9.8, sshd charges 5 seconds for a refusal, and shuts out an address that owes 15. With this pause, four
-	// refusals stay below that.
+	// Since 9.8, sshd charges 5 seconds for a refusal, and shuts out an address that owes 15. With this pause, the
+	// first four refusals stay below that. Later ones are too far apart to add up.
 	leastPauseAfterRefusal = 2 * time.Second
+	longPauseAfterRefusal  = 15 * time.Second
+	// lateKey is the time by which cloud-init has usually put a key in place.
+	lateKey = 100 * time.Second
 )
+
+// imageUsers come with the common cloud images, and exist before sshd starts.
+var imageUsers = strings.Fields("root admin ubuntu debian ec2-user centos rocky almalinux fedora cloud-user " +
+	"azureuser opc core alpine arch bitnami")
 
 // refusals are the times at which one sshd has refused the login.
 type refusals []time.Time
 
-// add notes a refusal, and returns when to try again. The few tries are spread so that a key which is seconds late
-// costs seconds, and the last one comes shortly before the deadline.
-func (r *refusals) add(ctx context.Context, now time.Time) time.Time {
+// lacksOnlyKey reports whether a refusal is one that fail2ban does not count. sshd refuses a missing user in the same
+// words as a missing key, so the name must tell. It counts only if ssh's arguments give it: a local name is a guess.
+func lacksOnlyKey(refusal error, args []string) bool {
+	options, destination := sshargs.Parse(args)
+	user := strings.Trim(sshargs.First(options, "User"), `"`)
+	if user == "" && len(destination) > 0 {
+		user, _, _ = strings.Cut(destination[0], "@")
+	}
+	return slices.Contains(imageUsers, user) && strings.Contains(refusal.Error(), " "+user+"@")
+}
+
+// add notes a refusal, and returns when to try again. Where fail2ban may count the tries, they are few, and are spread
+// for a key that is seconds late, for one that cloud-init brings, and for one that comes just in time.
+func (r *refusals) add(ctx context.Context, now time.Time, isUncounted bool) time.Time {
 	*r = append(*r, now)
 	first, count := (*r)[0], len(*r)
 	deadline, hasDeadline := ctx.Deadline()
@@ -30,17 +55,20 @@ func (r *refusals) add(ctx context.Context, now time.Time) time.Time {
 	}
 	var next time.Time
 	switch {
-	case count >= maxRefusals:
-		next = (*r)[count-maxRefusals].Add(banWindow)
+	case count >= maxCounted:
+		next = (*r)[count-maxCounted].Add(banWindow)
+	case count == 1 && isUncounted:
+		next = first.Add(min(span/6, 5*time.Second))
 	case count == 1:
-		next = first.Add(min(span/4, 5*time.Second))
+		next = first.Add(min(span/6, longPauseAfterRefusal))
 	case count == 2:
-		next = first.Add(min(span/2, 45*time.Second))
+		next = first.Add(min(span/2, lateKey))
 	default:
 		next = first.Add(span - min(span/5, 10*time.Second))
 	}
-	if soonest := now.Add(leastPauseAfterRefusal); next.Before(soonest) {
-		return soonest
+	pause := next.Sub(now)
+	if isUncounted {
+		pause = min(pause, longPauseAfterRefusal)
 	}
-	return next
+	return now.Add(max(pause, leastPauseAfterRefusal))
 }

@@ -88,7 +88,7 @@ func (t *tunnel) logIn(ctx context.Context) (*session, error) {
 	switch {
 	case t.failure == nil:
 	case errors.Is(t.failure, ErrLoginRefused):
-		t.nextLogin = t.refusals.add(ctx, time.Now())
+		t.nextLogin = t.refusals.add(ctx, time.Now(), lacksOnlyKey(t.failure, t.args))
 	case errors.Is(t.failure, errUnreached):
 		t.nextLogin = time.Now().Add(longestPause)
 	default:

@@ -127,7 +127,7 @@ func (w *watcher) probePort(ctx context.Context) error {
 func (w *watcher) pauseAfterProbe(ctx context.Context, err error) time.Duration {
 	// The jump host of the user's own route has no tunnel to pace the logins.
 	if w.target.needsProgram && errors.Is(err, ErrLoginRefused) {
-		return time.Until(w.refusals.add(ctx, time.Now()))
+		return time.Until(w.refusals.add(ctx, time.Now(), false))
 	}
 	pause := jittered(w.pause)
 	w.pause = min(2*w.pause, longestPause)
@@ -143,11 +143,10 @@ func jittered(pause time.Duration) time.Duration { return pause/2 + rand.N(pause
 // afterRefusal settles for the open port where Ansible has a way in that ssh lacks. Where it only may have one, the
 // host's key first gets some time to arrive.
 func (w *watcher) afterRefusal(ctx context.Context, refusal *sshError) (time.Duration, error) {
-	const doubtfulRefusals = 3
 	deadline, hasDeadline := ctx.Deadline()
-	next := w.refusals.add(ctx, time.Now())
+	next := w.refusals.add(ctx, time.Now(), lacksOnlyKey(refusal, w.target.options))
 	reason, isSure := w.target.secrets.explain(refusal.takesPassword)
-	hasWaited := len(w.refusals) >= doubtfulRefusals || hasDeadline && next.After(deadline)
+	hasWaited := time.Since(w.refusals[0]) >= lateKey || hasDeadline && next.After(deadline)
 	if reason != "" && !refusal.isFromProxy && (isSure || hasWaited) {
 		w.stopAtPort(reason)
 		return 0, nil
