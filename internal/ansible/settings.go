@@ -217,6 +217,23 @@ var (
 	}
 )
 
+// The settings that name the passwords of vaults.
+var (
+	vaultPasswordFile = Setting{
+		Name: "vault_password_file",
+		Env:  []string{"ANSIBLE_VAULT_PASSWORD_FILE"},
+		Keys: []string{"defaults.vault_password_file"},
+		kind: pathKind,
+	}
+	// vaultIdentities has items such as LABEL@FILE. Their paths start at the working directory.
+	vaultIdentities = Setting{
+		Name:      "vault_identity_list",
+		Env:       []string{"ANSIBLE_VAULT_IDENTITY_LIST"},
+		Keys:      []string{"defaults.vault_identity_list"},
+		separator: ",",
+	}
+)
+
 // IsSSH reports whether a value of Connection means ssh. So does "".
 func IsSSH(connection string) bool {
 	shortName := connection[strings.LastIndexByte(connection, '.')+1:]

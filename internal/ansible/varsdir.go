@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 
+	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/yamldoc"
 )
 
@@ -90,6 +91,12 @@ func OpenVarsDir(dir string) *VarsDir {
 	}
 }
 
+// WithVault makes a VarsDir that is not yet in use read the encrypted files too, and returns it.
+func (d *VarsDir) WithVault(vault *Vault) *VarsDir {
+	d.groups.vault, d.hosts.vault = vault, vault
+	return d
+}
+
 // Group returns the variables of a group. Of NAME, NAME.yml, NAME.yaml and NAME.json, only the first that exists
 // counts. If it is a directory, its files count at any depth, in the order of their names.
 func (d *VarsDir) Group(name string) Vars { return d.groups.get(name) }
@@ -112,6 +119,7 @@ type varsFolder struct {
 	// extensions are in the order in which Ansible tries them. The first is "".
 	extensions []string
 	listing    func() (map[string]bool, error)
+	vault      *Vault
 	// loaders has a func() Vars for each name that has been asked for and is in the listing.
 	loaders sync.Map
 }
@@ -180,7 +188,7 @@ func (f *varsFolder) load(name string) Vars {
 		case !info.Mode().IsRegular():
 			return unread(path, errors.New("it is not a regular file"))
 		}
-		return readVarsFile(path)
+		return f.readFile(path)
 	}
 	return Vars{}
 }
@@ -215,7 +223,7 @@ func (f *varsFolder) readEntry(path string, ancestors []fs.FileInfo) Vars {
 	case err != nil:
 		return unread(path, err)
 	case info.Mode().IsRegular():
-		return readVarsFile(path)
+		return f.readFile(path)
 	case !info.IsDir() || extension != "":
 		return Vars{}
 	case slices.ContainsFunc(ancestors, func(ancestor fs.FileInfo) bool { return os.SameFile(ancestor, info) }):
@@ -224,12 +232,21 @@ func (f *varsFolder) readEntry(path string, ancestors []fs.FileInfo) Vars {
 	return f.readTree(path, append(slices.Clip(ancestors), info))
 }
 
-func readVarsFile(path string) Vars {
+func (f *varsFolder) readFile(path string) Vars {
 	text, err := readText(path)
 	if err != nil {
 		return unread(path, err)
 	}
 	variables, err := parseVars(path, text)
+	if errors.Is(err, ErrVault) {
+		if plain, fits := f.vault.open(string(text)); fits {
+			variables, err = parseVars(path, userfile.UTF8([]byte(plain)))
+			// A parser's error may quote the text.
+			if err != nil && !errors.Is(err, yamldoc.ErrLimit) {
+				err = ErrVault
+			}
+		}
+	}
 	if err != nil {
 		return unread(path, err)
 	}

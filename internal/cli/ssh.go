@@ -25,7 +25,7 @@ const sshFailed = 255
 
 // ssh runs ssh with the options that Ansible would give it.
 func (c *command) ssh(ctx context.Context) error {
-	loaded, err := load.Inventory(ctx, c.request())
+	loaded, err := c.loadToConnect(ctx)
 	if err != nil {
 		return err
 	}
@@ -73,6 +73,13 @@ func (c *command) ssh(ctx context.Context) error {
 	return err
 }
 
+// loadToConnect is for the modes that connect without Ansible, and so must read its vaults themselves.
+func (c *command) loadToConnect(ctx context.Context) (*load.Result, error) {
+	request := c.request()
+	request.OpensVaults = true
+	return load.Inventory(ctx, request)
+}
+
 // optionsWithKeys gives the agent the private keys of the host and of its bastion.
 func optionsWithKeys(c connect.Connection, login connect.Login, agent *sshagent.Agent) ([]string, error) {
 	if c.Jump != nil {
@@ -114,7 +121,8 @@ func addressForSSH(all *connect.Connections, h *inventory.Host, c connect.Connec
 // warnOfVaults is called only after a failure to connect, since most encrypted files hold nothing about ssh.
 func (c *command) warnOfVaults(files []string) {
 	if len(files) > 0 {
-		c.warn("only Ansible can read connection settings in " + finding.FirstFew(lo.Uniq(files), 5))
+		c.warn("only Ansible can read connection settings in " + finding.FirstFew(lo.Uniq(files), 5) +
+			"\nto open a vault here too, set ANSIBLE_VAULT_PASSWORD_FILE")
 	}
 }
 

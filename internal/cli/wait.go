@@ -18,7 +18,7 @@ func (c *command) wait(ctx context.Context) error {
 	if err != nil {
 		return usageError(err)
 	}
-	loaded, err := load.Inventory(ctx, c.request())
+	loaded, err := c.loadToConnect(ctx)
 	if err != nil {
 		return err
 	}

@@ -36,9 +36,9 @@ type Request struct {
 	ChangesOrigin string
 	// User and KeyFile are Ansible's -u and --private-key.
 	User, KeyFile string
-	// AnsibleArgs and IsForExport are those of [connect.Config].
-	AnsibleArgs []string
-	IsForExport bool
+	// AnsibleArgs, IsForExport and OpensVaults are those of [connect.Config].
+	AnsibleArgs              []string
+	IsForExport, OpensVaults bool
 
 	// Live, unless it is nil, outranks the config's key.
 	Live *bool
@@ -93,6 +93,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	cfg.Connection.User, cfg.Connection.KeyFile = request.User, request.KeyFile
+	cfg.Connection.OpensVaults = request.OpensVaults
 	cfg.Connection.AnsibleArgs, cfg.Connection.IsForExport = request.AnsibleArgs, request.IsForExport
 	located, err := locateStates(request, cfg)
 	if err != nil {

@@ -50,6 +50,11 @@ var refusalLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`.*Permission denied \(.*|Too many authentication failures`)
 })
 
+// keyFaultLine finds what ssh says of a key file that it goes on without.
+var keyFaultLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(Load key "|no such identity: |Identity file .* not accessible)[^\r\n]*`)
+})
+
 // describeSSHError reads what ssh said. Its exit code is 255 for every failure.
 func describeSSHError(prefix, stderr string) *sshError {
 	e := &sshError{isFromProxy: containsAny(stderr, "kex_exchange_identification", "Connection closed by UNKNOWN")}
@@ -66,7 +71,8 @@ func describeSSHError(prefix, stderr string) *sshError {
 	case refusesKey:
 		e.kind = errUnconfirmedKey
 	case refusal != "":
-		e.kind, e.text = ErrLoginRefused, prefix+shortened(refusal)
+		keyFault := keyFaultLine().FindString(stderr)
+		e.kind, e.text = ErrLoginRefused, prefix+strings.TrimSpace(shortened(refusal)+" "+shortened(keyFault))
 		e.takesPassword = containsAny(refusal, "password", "keyboard-interactive")
 	case containsAny(stderr, "Bad configuration option", "command-line line 0", "usage: ssh"):
 		first, _, _ := strings.Cut(stderr, "\n")

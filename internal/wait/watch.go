@@ -146,7 +146,7 @@ func (w *watcher) afterRefusal(ctx context.Context, refusal *sshError) (time.Dur
 	deadline, hasDeadline := ctx.Deadline()
 	next := w.refusals.add(ctx, time.Now(), lacksOnlyKey(refusal, w.target.options))
 	reason, isSure := w.target.secrets.explain(refusal.takesPassword)
-	hasWaited := time.Since(w.refusals[0]) >= lateKey || hasDeadline && next.After(deadline)
+	hasWaited := time.Since(w.refusals[0]) >= lateKey || hasDeadline && deadline.Sub(next) < time.Second
 	if reason != "" && !refusal.isFromProxy && (isSure || hasWaited) {
 		w.stopAtPort(reason)
 		return 0, nil

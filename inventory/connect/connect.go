@@ -30,6 +30,8 @@ type Config struct {
 	Path string
 	// User and KeyFile are Ansible's -u and --private-key. They outrank ansible.cfg, but no variable.
 	User, KeyFile string
+	// OpensVaults is set for a mode that connects without Ansible. The hosts' variables must then not be printed.
+	OpensVaults bool
 	// AnsibleArgs are the arguments of the Ansible that asks for the inventory, if one does.
 	AnsibleArgs []string
 	// IsForExport is set if the hosts' variables are for later runs, perhaps by another user.

@@ -22,6 +22,10 @@ type ansibleFiles struct {
 	special []ansible.Variable
 	// settings has the connection settings of config by name, since every host asks for them.
 	settings map[string]ansible.Value
+	// ownFlags has this program's -u and --private-key, which also stand in for a value that only Ansible can tell.
+	ownFlags map[string]ansible.Value
+	// vault is nil unless Config.OpensVaults is set.
+	vault *ansible.Vault
 	// socketDir is the directory for the sockets of shared connections.
 	socketDir string
 	// neighbours is nil if Ansible reads no static inventory with this one.
@@ -33,9 +37,12 @@ func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 	files := &ansibleFiles{config: ansible.LoadConfig(), settings: map[string]ansible.Value{}}
 	flags := parseFlags(config.AnsibleArgs)
 	config.PlaybookDir = cmp.Or(config.PlaybookDir, flags.playbookDir())
+	if config.OpensVaults {
+		files.vault = files.config.Vault()
+	}
 	addDir := func(variable, dir string) {
 		absolute, _ := filepath.Abs(dir)
-		files.dirs = append(files.dirs, ansible.OpenVarsDir(dir))
+		files.dirs = append(files.dirs, ansible.OpenVarsDir(dir).WithVault(files.vault))
 		files.special = append(files.special, ansible.Variable{Name: variable, JSON: rawjson.Quote(absolute)})
 	}
 	addDir("inventory_dir", cmp.Or(config.Dir, "."))
@@ -46,7 +53,8 @@ func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 		files.settings[setting.Name] = files.config.Get(setting)
 	}
 	maps.Copy(files.settings, flags.values())
-	maps.Copy(files.settings, ansible.FlagValues(config.User, config.KeyFile))
+	files.ownFlags = ansible.FlagValues(config.User, config.KeyFile)
+	maps.Copy(files.settings, files.ownFlags)
 	files.socketDir = defaultSocketDir
 	if !config.IsForExport {
 		files.socketDir = socketDir(files.config)

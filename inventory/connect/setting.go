@@ -69,7 +69,8 @@ func (s settings) get(kind ansible.Setting) Setting {
 		setting.Written = ansible.Variable{JSON: rawjson.Quote(value.Text), Trusted: true, Origin: setting.Origin}
 	}
 	if setting.IsUnknown {
-		setting.Text = ""
+		flag := s.files.ownFlags[kind.Name]
+		setting.Text, setting.IsUnknown = flag.Text, !flag.IsSet()
 	}
 	return setting
 }

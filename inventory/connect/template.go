@@ -25,6 +25,9 @@ func (t *template) fill(v ansible.Variable) string {
 	if text := rawjson.Get(v.JSON, "__ansible_unsafe"); v.Trusted && text != "" {
 		return text
 	}
+	if text, fits := t.files.vault.Text(v); fits {
+		return rawjson.Quote(text)
+	}
 	if !v.IsTemplate() {
 		return v.JSON
 	}

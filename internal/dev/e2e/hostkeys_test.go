@@ -98,6 +98,7 @@ func TestTheHopLeavesAVaultToAnsible(t *testing.T) {
 				s.contains(s.exits(0, "tf-inventory", "--explain=gate"), file)
 				// Most encrypted files hold nothing about ssh, so they draw no advice.
 				equal(s, "advice", strings.Contains(s.exits(0, "tf-inventory", "--check"), file), name == "a value")
+				s.remove("password")
 				s.contains(s.exits(2, "tf-inventory", "--wait=8s", "--limit", "app"), file, "Permission denied")
 				s.contains(s.exits(255, "tf-inventory", "--ssh", "app", "--", "true"), file)
 			})

@@ -225,3 +225,49 @@ func TestWaitAndSSHReuseNoConnectionToTheAddress(t *testing.T) {
 		s.contains(s.exits(0, "tf-inventory", "--ssh", "app", "--", "echo $HOME"), servers.app.Home)
 	}
 }
+
+func TestWaitAndSSHReadVaults(t *testing.T) {
+	s := newSandbox(t)
+	s.installSSH()
+	s.installAnsible()
+	gate := testenv.NewSSHD(t, s.newKey("gate.key")).Start(t)
+	app := testenv.NewSSHD(t, s.newKey("app.key"), onlyThroughBastion).Start(t)
+	s.writeSite(site{gate, app}, "bastion: gate\n"+pinned)
+	s.write("password.txt", "Hunter2\n")
+	s.must(os.Chmod(s.path("password.txt"), 0o600))
+	s.write("store-client.sh", "#!/bin/sh\necho ran >>runs\n[ \"$2\" = prod ] && echo Hunter2\n")
+	s.write("host_vars/gate/vault.yml", "vault_key: gate.key\n")
+	s.write("host_vars/gate/vars.yml", "ansible_private_key_file: '{{ vault_key }}'\n")
+	s.exits(0, "ansible-vault", "encrypt", "--vault-id=prod@password.txt", "host_vars/gate/vault.yml")
+	s.write("host_vars/app.yml", s.try("ansible-vault", "encrypt_string", "--vault-password-file=password.txt",
+		"app.key", "-n", "ansible_private_key_file").Stdout)
+
+	for _, setting := range []string{"vault_password_file = password.txt", "vault_identity_list = prod@store-client.sh"} {
+		s.write("ansible.cfg", "[defaults]\n"+setting+"\n")
+		s.contains(s.run("tf-inventory", "--wait=1m"), "ready: 2 hosts")
+		equal(s, "HOME", s.run("tf-inventory", "--ssh", "app", "--", "echo $HOME"), app.Home+"\n")
+		for _, mode := range []string{"--list", "--explain=app", "--export=ssh-config"} {
+			result := s.try("tf-inventory", mode)
+			s.contains(result.Stdout, app.Address)
+			s.lacks(result.Stdout+result.Stderr, "gate.key", "app.key")
+		}
+	}
+	equal(s, "the runs of the script", s.read("runs"), "ran\nran\n")
+
+	s.write("password.txt", "wrong\n")
+	s = s.with("ANSIBLE_VAULT_IDENTITY_LIST=password.txt")
+	s.contains(oneLine(s.exits(255, "tf-inventory", "--ssh", "app", "--", "true")), "ANSIBLE_VAULT_PASSWORD_FILE")
+	s.exits(0, "tf-inventory", "--ssh", "gate", "--private-key=gate.key", "--", "true")
+}
+
+func TestWaitNamesAKeyFileThatSSHCannotUse(t *testing.T) {
+	s := newSandbox(t)
+	s.installSSH()
+	s.writeMachines(pinned, publicMachine("app", testenv.NewSSHD(t, s.newKey("deploy")).Start(t)))
+	s.must(os.Chmod(s.path("deploy"), 0o644))
+	for file, reason := range map[string]string{"deploy": "bad permissions", "gone": "No such file"} {
+		wait := s.start("tf-inventory", "--wait", "--private-key", file)
+		wait.await(reason)
+		wait.interrupt()
+	}
+}
