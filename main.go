@@ -16,7 +16,7 @@ func main() {
 	if !signal.Ignored(syscall.SIGHUP) {
 		signals = append(signals, syscall.SIGHUP)
 	}
-	// The signals stay caught until the exit, since releasing them takes a twentieth of a small run.
+	// NotifyContext's stop function is never called: the process is about to exit, and it would add 5% to a small run.
 	ctx, _ := signal.NotifyContext(context.Background(), signals...)
 	code := cli.Run(ctx, cli.Process{Args: os.Args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
 	os.Exit(code)

@@ -11,10 +11,11 @@ func (b *Builder) Build(sources ...Source) (*Inventory, error) {
 		return nil, err
 	}
 
-	// find.go: the machines of the states, with their facts, their change and the address that `connect` chooses.
+	// find.go: the machines of the states, with their facts, their change and the address that the key `connect` chooses.
 	findMachines(inv)
 
-	// declarations.go: the hosts and groups that outputs and ansible_host resources declare.
+	// declarations.go: the hosts and groups that outputs and ansible_host resources declare. After `live`, each such
+	// host follows its machine (follow.go).
 	if err := readDeclarations(inv, b.outputs); err != nil {
 		return nil, err
 	}

@@ -45,8 +45,8 @@ func readDeclarations(inv *Inventory, outputReaders []*machine.OutputReader) err
 	for _, s := range inv.Sources {
 		own := declared.Read(s.State, inv.Config.IncludeSensitive, inv.ReadsDeclarationsOf)
 		for _, host := range own.Hosts {
-			stated := &Declaration{Host: host, Source: s, address: host.Text(HostVar)}
-			addDeclaration(inv, moves()[s], stated, moves()[s].follow(stated))
+			asRead := &Declaration{Host: host, Source: s, address: host.Text(HostVar)}
+			addDeclaration(inv, moves()[s], asRead, moves()[s].follow(asRead))
 		}
 		inv.DeclaredGroups = append(inv.DeclaredGroups, own.Groups...)
 		sensitive = append(sensitive, own.Sensitive...)
@@ -59,11 +59,11 @@ func readDeclarations(inv *Inventory, outputReaders []*machine.OutputReader) err
 	return nil
 }
 
-// addDeclaration leaves out a host whose machine is gone. stated is the host as the state has it, and present as it
+// addDeclaration leaves out a host whose machine is gone. asRead is the host as the state has it, and present as it
 // is now.
-func addDeclaration(inv *Inventory, moved moves, stated, present *Declaration) {
-	if moved.isGone(stated) {
-		inv.Findings.Add(goneDeclaration(stated))
+func addDeclaration(inv *Inventory, moved moves, asRead, present *Declaration) {
+	if moved.isGone(asRead) {
+		inv.Findings.Add(goneDeclaration(asRead))
 		return
 	}
 	present.own = newMachine(inv, &present.Machine, present.Source, change.Verdict{})

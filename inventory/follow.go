@@ -17,7 +17,7 @@ import (
 
 // moves say what became of the machines of one source.
 type moves struct {
-	// addresses has what stands today for each address and DNS name of the stated machines, or "" if nothing does.
+	// addresses has what stands today for each address and DNS name that the state has, or "" if nothing does.
 	addresses map[string]string
 	// goneNames are the names that only machines which are gone had.
 	goneNames map[string]bool

@@ -20,7 +20,7 @@ type Machine struct {
 	Source *Source
 	// TF is the JSON of the facts, as rules see it under `tf`.
 	TF string
-	// ChosenAddress is the address that `connect` chose, or "".
+	// ChosenAddress is the address that the config's key `connect` chose, or "".
 	ChosenAddress string
 	// Change says what a plan does to the machine, and why. It is zero without a plan.
 	Change change.Verdict

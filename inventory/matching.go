@@ -97,7 +97,8 @@ func warnOfOtherPort(d *Declaration, excluded []*Machine) finding.List {
 // machineIndex finds machines by a name, an address or both.
 type machineIndex struct {
 	machines map[machineKey][]*Machine
-	// namesAfterClashes has the name that each machine has if no declared host takes it. Users copy it from the table.
+	// namesAfterClashes has the name that each machine would get without the declared hosts. A declaration may use it,
+	// since users copy names from the table.
 	namesAfterClashes map[*Machine]string
 }
 

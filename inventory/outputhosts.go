@@ -23,11 +23,11 @@ type sourceOutput struct {
 func readOutputHosts(inv *Inventory, readers []*machine.OutputReader, moves map[*Source]moves) error {
 	outputs := map[string][]sourceOutput{}
 	for _, s := range inv.Sources {
-		stated := s.State.Outputs
-		if s.StatedOutputs != nil {
-			stated = s.StatedOutputs
+		asRead := s.State.Outputs
+		if s.OutputsAsRead != nil {
+			asRead = s.OutputsAsRead
 		}
-		for _, output := range stated {
+		for _, output := range asRead {
 			outputs[output.Name] = append(outputs[output.Name], sourceOutput{output, s})
 		}
 	}
@@ -49,8 +49,8 @@ func readOutputHosts(inv *Inventory, readers []*machine.OutputReader, moves map[
 
 func addOutputHosts(inv *Inventory, entry OutputHosts, reader *machine.OutputReader, output sourceOutput, moved moves) {
 	isLetThrough := inv.Config.IncludeSensitive.HasOutput(output.Name)
-	stated := reader.Read(output.Output, isLetThrough)
-	present := stated
+	asRead := reader.Read(output.Output, isLetThrough)
+	present := asRead
 	if len(moved.addresses) > 0 {
 		// Only addresses change, so the machines keep their positions.
 		output.Value = moved.applyTo(output.Value)
@@ -63,9 +63,9 @@ func addOutputHosts(inv *Inventory, entry OutputHosts, reader *machine.OutputRea
 		}
 		return &Declaration{Host: host, Source: output.source, address: chooseAddress(&m, "auto")}
 	}
-	for i := range min(len(stated), len(present)) {
-		present[i].Name = stated[i].Name
-		addDeclaration(inv, moved, declare(stated[i]), declare(present[i]))
+	for i := range min(len(asRead), len(present)) {
+		present[i].Name = asRead[i].Name
+		addDeclaration(inv, moved, declare(asRead[i]), declare(present[i]))
 	}
 }
 

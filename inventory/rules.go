@@ -131,7 +131,7 @@ type ruleBuffers struct {
 
 var ruleBufferPool = sync.Pool{New: func() any { return new(ruleBuffers) }}
 
-// runRules takes in seen either m, or m with its sensitive values.
+// runRules runs the rules for m. They read the facts of seen, which is m itself or m.withSecrets.
 func runRules(rules *groups.Rules, m, seen *Machine, vars []ansible.Variable) ([]groups.Outcome, error) {
 	buffers := ruleBufferPool.Get().(*ruleBuffers)
 	defer ruleBufferPool.Put(buffers)

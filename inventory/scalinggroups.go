@@ -12,7 +12,8 @@ type UnlistedGroup struct {
 	Address string
 }
 
-// findUnlistedGroups passes over the groups that a cloud was asked about, and those that the config leaves out.
+// findUnlistedGroups records the scaling groups whose members are missing. It passes over the groups that a cloud was
+// asked about, and those that the config leaves out.
 func findUnlistedGroups(inv *Inventory, machines []*machine.Machine) {
 	for _, s := range inv.Sources {
 		for _, group := range inv.Catalog.UnlistedGroups(s.State, machines) {

@@ -18,8 +18,8 @@ type Source struct {
 	State    *state.State
 	// Moves say what became of the machines, if a cloud has brought State up to date.
 	Moves []Move
-	// StatedOutputs come with Moves. They have the addresses by which a host from an output follows its machine.
-	StatedOutputs []state.Output
+	// OutputsAsRead are set with Moves. They still have the old addresses, which tie an output's host to its machine.
+	OutputsAsRead []state.Output
 	// LiveGroups has the addresses of the groups whose members a cloud has listed.
 	LiveGroups map[string]bool
 	// Baseline, unless it is nil, is the plan or the earlier state that the machines are sorted against.

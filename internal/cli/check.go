@@ -23,7 +23,7 @@ func (c *command) check(ctx context.Context) error {
 	}
 	aboutAnsible := plugin.Check(loaded.Config, ansible.LoadConfig())
 	aboutHosts := report.Check(loaded.Inventory, loaded.Connections, loaded.Findings)
-	more := loaded.Config.Judge(slices.Concat(aboutHosts, loaded.AboutLive(), aboutAnsible))
+	more := loaded.Config.ApplyAllow(slices.Concat(aboutHosts, loaded.AboutLive(), aboutAnsible))
 	result := output.NewReport(len(loaded.Inventory.Hosts), loaded.WithoutSecrets(slices.Concat(loaded.Findings, more)))
 	if c.asJSON {
 		err = output.JSON(c.out, result)

@@ -69,10 +69,11 @@ func Run(ctx context.Context, p Process) int {
 	return code
 }
 
+// runUntilDone runs the mode, and gives up on it if it does not end soon after a signal.
 func runUntilDone(ctx context.Context, p Process) int {
 	c := &command{Process: p, out: bufio.NewWriterSize(p.Stdout, 64<<10), style: terminal.StyleOf(p.Stdout)}
 	exitCode := make(chan int, 1)
-	go func() { exitCode <- c.report(ctx, c.run(ctx)) }()
+	go func() { exitCode <- c.finish(ctx, c.run(ctx)) }()
 	select {
 	case code := <-exitCode:
 		return code
@@ -84,11 +85,12 @@ func runUntilDone(ctx context.Context, p Process) int {
 	case <-time.After(cleanupTime):
 	}
 	// The mode is stuck in slow rules or on a blocked pipe. The end of the process ends it.
-	go c.report(ctx, ctx.Err())
+	go c.finish(ctx, ctx.Err())
 	time.Sleep(messageTime)
 	return exitError
 }
 
+// run reads the flags and runs the mode that they name.
 func (c *command) run(ctx context.Context) (err error) {
 	// A panic would exit 2, which means "differs" to a script, and after which Ansible carries on with no hosts.
 	defer func() {
@@ -111,8 +113,8 @@ func (c *command) run(ctx context.Context) (err error) {
 	return cmp.Or(ctx.Err(), err)
 }
 
-// report prints an error and returns the exit code for it.
-func (c *command) report(ctx context.Context, err error) int {
+// finish prints the mode's error, if there is one, and returns the exit code.
+func (c *command) finish(ctx context.Context, err error) int {
 	status, isStatus := errors.AsType[exitStatus](err)
 	switch {
 	case err == nil:

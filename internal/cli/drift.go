@@ -24,11 +24,11 @@ func (c *command) drift(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stated, err := loaded.AsStated()
+	asRead, err := loaded.WithoutClouds()
 	if err != nil {
 		return err
 	}
-	if len(stated.Inventory.Hosts) > 0 && !loaded.Clouds.CoversAny(loaded.Sources) {
+	if len(asRead.Inventory.Hosts) > 0 && !loaded.Clouds.CoversAny(loaded.Sources) {
 		return errors.New("--drift knows only the machines of Yandex Cloud and AWS EC2, and the state has none\n" +
 			"give --diff the `show -json` of a `terraform plan -refresh-only`")
 	}
@@ -44,9 +44,9 @@ func (c *command) drift(ctx context.Context) error {
 	result := output.Comparison{
 		Before:  describeSources(loaded),
 		After:   "the cloud",
-		Changes: diff.Drift(stated.Inventory, &present),
+		Changes: diff.Drift(asRead.Inventory, &present),
 	}
-	// Such a group has no stated host that could show as removed.
+	// The state has no member of such a group, so no host would show as removed.
 	for _, f := range loaded.Findings.WithCode(finding.Gone, finding.NoMembers) {
 		change := diff.Change{Group: f.Subject, Kind: diff.Removed}
 		if f.Code == finding.NoMembers {
@@ -59,15 +59,15 @@ func (c *command) drift(ctx context.Context) error {
 	return c.printComparison(result)
 }
 
-// inTheState returns those facts of a host that the state has otherwise than the cloud.
+// inTheState returns the facts of a host in which the state differs from the cloud.
 func inTheState(loaded *load.Result, h *inventory.Host) []report.Cause {
 	now := h.Facts()
 	if !loaded.AsksClouds() || !loaded.Clouds.Covers(h) {
 		return nil
 	}
 	var hosts []*inventory.Host
-	if stated, err := loaded.AsStated(); err == nil {
-		hosts = stated.Inventory.Hosts
+	if asRead, err := loaded.WithoutClouds(); err == nil {
+		hosts = asRead.Inventory.Hosts
 	}
 	place := slices.IndexFunc(hosts, func(other *inventory.Host) bool {
 		then := other.Facts()

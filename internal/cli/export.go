@@ -24,7 +24,7 @@ func (c *command) export(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	loaded.Findings.Add(loaded.Config.Judge(format.Check(loaded.Inventory))...)
+	loaded.Findings.Add(loaded.Config.ApplyAllow(format.Check(loaded.Inventory))...)
 	if err := c.judge(ctx, loaded); err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (c *command) export(ctx context.Context) error {
 		return fmt.Errorf("--output %s: %w\nnothing was changed; name a file in a directory that you can write to",
 			c.outputPath, err)
 	}
-	c.warnOf(loaded.Config.Judge(leftOut))
+	c.warnOf(loaded.Config.ApplyAllow(leftOut))
 	return nil
 }
 

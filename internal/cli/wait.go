@@ -69,7 +69,7 @@ func (c *command) await(ctx context.Context, loaded *load.Result, started time.T
 		_ = c.out.Flush()
 		return ctx.Err()
 	}
-	c.warnOf(loaded.Config.Judge(wait.Findings(targets)))
+	c.warnOf(loaded.Config.ApplyAllow(wait.Findings(targets)))
 	err = progress.conclude()
 	c.suggestRemedies(loaded, progress.silent())
 	return err

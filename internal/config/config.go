@@ -152,9 +152,9 @@ func firstLine(data, text []byte) FirstLine {
 	}
 }
 
-// Judge applies `allow` to some findings. Call it once for each.
-func (c *Config) Judge(findings finding.List) finding.List {
-	return findings.Judged(c.Allow, cmp.Or(c.Path, filepath.Join(c.DirForNew, DefaultName)))
+// ApplyAllow silences the findings that `allow` names, and tells how to allow each other error. Call it once for each.
+func (c *Config) ApplyAllow(findings finding.List) finding.List {
+	return findings.WithAllowed(c.Allow, cmp.Or(c.Path, filepath.Join(c.DirForNew, DefaultName)))
 }
 
 // NamesSource reports whether the config says where the state is.

@@ -7,8 +7,8 @@ import (
 )
 
 // Drift is Compare for a state and the cloud. It also shows a status or a DNS name that differs.
-func Drift(stated, present *inventory.Inventory) []Change {
-	before, after := describeHosts(stated), describeHosts(present)
+func Drift(asRead, present *inventory.Inventory) []Change {
+	before, after := describeHosts(asRead), describeHosts(present)
 	for _, h := range after {
 		h.isFromCloud = true
 	}
@@ -16,10 +16,10 @@ func Drift(stated, present *inventory.Inventory) []Change {
 }
 
 // MovedFacts returns all that the cloud may say otherwise than the state about one machine.
-func MovedFacts(stated, present *inventory.Host) []Field {
-	then, now := stated.Facts(), present.Facts()
+func MovedFacts(asRead, present *inventory.Host) []Field {
+	then, now := asRead.Facts(), present.Facts()
 	fields := []Field{
-		{Name: "ansible_host", Before: stated.Address(), After: present.Address()},
+		{Name: "ansible_host", Before: asRead.Address(), After: present.Address()},
 		{Name: "tf.public_ip", Before: then.PublicIP, After: now.PublicIP},
 		{Name: "tf.private_ip", Before: then.PrivateIP, After: now.PrivateIP},
 		{Name: "tf.ipv6", Before: then.IPv6, After: now.IPv6},

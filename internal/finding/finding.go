@@ -45,17 +45,17 @@ func (l *List) AddOnce(f Finding) {
 	}
 }
 
-// Judged returns the findings as the user's config has them count. One whose code is allowed has no level any more.
-// Any other error ends with the line that would allow it in that config.
-func (l List) Judged(allowed []Code, configPath string) List {
-	judged := slices.Clone(l)
-	for i, f := range judged {
-		judged[i].isAllowed = slices.Contains(allowed, f.Code)
+// WithAllowed returns a copy in which the findings with an allowed code have no level, so OfLevel passes over them.
+// Each error gains a last line, which says how to allow it in the config at configPath.
+func (l List) WithAllowed(allowed []Code, configPath string) List {
+	marked := slices.Clone(l)
+	for i, f := range marked {
+		marked[i].isAllowed = slices.Contains(allowed, f.Code)
 		if f.Code.Level == Error {
-			judged[i].Message += "\nto accept this as it is, " + howToAllow(f.Code, allowed, configPath)
+			marked[i].Message += "\nto accept this as it is, " + howToAllow(f.Code, allowed, configPath)
 		}
 	}
-	return judged
+	return marked
 }
 
 // howToAllow does not propose a second `allow`, which would not load.

@@ -217,9 +217,9 @@ func ipv6Of(instance ec2Instance, inState string) []string {
 	}
 	slices.Sort(others)
 	var known []string
-	for stated := range rawjson.Elements(rawjson.Get(inState, "ipv6_addresses")) {
-		if slices.Contains(others, rawjson.Text(stated)) {
-			known = append(known, rawjson.Text(stated))
+	for address := range rawjson.Elements(rawjson.Get(inState, "ipv6_addresses")) {
+		if slices.Contains(others, rawjson.Text(address)) {
+			known = append(known, rawjson.Text(address))
 		}
 	}
 	return lo.Uniq(slices.Concat(primary, known, others))

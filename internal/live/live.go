@@ -136,7 +136,7 @@ func (c *Clouds) Refresh(
 	if slices.ContainsFunc(asRead, hasOutputsOrDeclarations) {
 		for i := range asRead {
 			sources[i].Moves = c.builder.MovesBetween(asRead[i].State, sources[i].State)
-			sources[i].StatedOutputs = asRead[i].State.Outputs
+			sources[i].OutputsAsRead = asRead[i].State.Outputs
 		}
 		renewReleasedAddresses(sources[:len(asRead)])
 	}

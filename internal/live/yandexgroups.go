@@ -72,10 +72,10 @@ func statedSize(group *object) int {
 // membersOver returns the members as a state lists them. Those that it had keep their order and their other
 // attributes, and new ones follow them by name. labels has the members' own labels by their machines' ids.
 func membersOver(inState string, members []yandex.Instance, labels map[string]string) []string {
-	stated := slices.Collect(rawjson.Elements(inState))
+	asRead := slices.Collect(rawjson.Elements(inState))
 	places := map[string]int{}
-	for i, member := range stated {
-		places[rawjson.Text(rawjson.Get(member, "instance_id"))] = i - len(stated)
+	for i, member := range asRead {
+		places[rawjson.Text(rawjson.Get(member, "instance_id"))] = i - len(asRead)
 	}
 	slices.SortFunc(members, func(a, b yandex.Instance) int {
 		return cmp.Or(places[a.InstanceID]-places[b.InstanceID], cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
@@ -83,7 +83,7 @@ func membersOver(inState string, members []yandex.Instance, labels map[string]st
 	return lo.Map(members, func(member yandex.Instance, _ int) string {
 		before := "{}"
 		if place := places[member.InstanceID]; place < 0 {
-			before = stated[place+len(stated)]
+			before = asRead[place+len(asRead)]
 		}
 		if own := labels[member.InstanceID]; own != "" {
 			before = attributes{"labels": own}.over(before)

@@ -15,35 +15,31 @@ import (
 	"tf-inventory/inventory/report"
 )
 
-// build makes the inventory of the states as they were read, after asking the clouds where that is wanted.
-func (r *Result) build(ctx context.Context) error {
-	sources, aboutClouds, err := r.Clouds.Refresh(ctx, r.stated, r.IsLive, r.folders)
+// refreshAndBuild asks the clouds where that is wanted, and fills the result with the inventory that follows.
+func (r *Result) refreshAndBuild(ctx context.Context) error {
+	sources, aboutClouds, err := r.Clouds.Refresh(ctx, r.asRead, r.IsLive, r.folders)
 	if err != nil {
 		return err
 	}
-	built, err := r.withSources(sources)
+	built, err := r.buildFrom(sources)
 	if err != nil {
 		return err
 	}
-	built.Findings = slices.Concat(r.Config.Judge(r.aboutStates), r.Config.Judge(aboutClouds), built.Findings)
-	built.Findings.Add(r.Config.Judge(live.WarnOfScaling(built.Inventory))...)
-	if len(r.request.Limit) > 0 {
-		limited, err := built.Inventory.Limit(r.request.Limit...)
-		if err != nil && len(built.Findings.WithCode(finding.NoMembers).OfLevel(finding.Error)) > 0 {
-			// The pattern may mean the members of the group that has none yet. --wait waits for those.
-			limited, err = built.Inventory.WithNoHosts(), nil
-		}
-		if err != nil {
-			return fmt.Errorf("--limit: %w", err)
-		}
-		built.Inventory = limited
+	built.Findings = slices.Concat(
+		r.Config.ApplyAllow(r.aboutStates),
+		r.Config.ApplyAllow(aboutClouds),
+		built.Findings,
+		r.Config.ApplyAllow(live.WarnOfScaling(built.Inventory)),
+	)
+	if err := built.applyLimit(); err != nil {
+		return err
 	}
 	*r = *built
 	return nil
 }
 
-// withSources returns a copy of the result whose hosts, routes and findings are those of some states.
-func (r *Result) withSources(sources []inventory.Source) (*Result, error) {
+// buildFrom returns a copy of the result whose hosts, routes and findings are those of some states.
+func (r *Result) buildFrom(sources []inventory.Source) (*Result, error) {
 	inv, err := r.builder.Build(sources...)
 	if err != nil {
 		return nil, err
@@ -54,8 +50,25 @@ func (r *Result) withSources(sources []inventory.Source) (*Result, error) {
 	}
 	built := *r
 	built.Sources, built.Inventory, built.Connections = sources, inv, connections
-	built.Findings = r.Config.Judge(report.Findings(inv, connections))
+	built.Findings = r.Config.ApplyAllow(report.Findings(inv, connections))
 	return &built, nil
+}
+
+// applyLimit keeps only the hosts of --limit. The findings stay those of the whole inventory.
+func (r *Result) applyLimit() error {
+	if len(r.request.Limit) == 0 {
+		return nil
+	}
+	limited, err := r.Inventory.Limit(r.request.Limit...)
+	if err != nil && len(r.Findings.WithCode(finding.NoMembers).OfLevel(finding.Error)) > 0 {
+		// The pattern may mean the members of a scaling group that has none yet. --wait waits for those.
+		limited, err = r.Inventory.WithNoHosts(), nil
+	}
+	if err != nil {
+		return fmt.Errorf("--limit: %w", err)
+	}
+	r.Inventory = limited
+	return nil
 }
 
 // WithoutSecrets returns findings as people may see them. A message can quote a secret that the config lets through,
@@ -76,16 +89,16 @@ func (r *Result) WithoutSecrets(findings finding.List) finding.List {
 func (r *Result) AsksClouds() bool { return r.IsLive || len(r.folders) > 0 }
 
 // AskAgain asks the clouds once more, and keeps the states as they were read.
-func (r *Result) AskAgain(ctx context.Context) error { return r.build(ctx) }
+func (r *Result) AskAgain(ctx context.Context) error { return r.refreshAndBuild(ctx) }
 
 var errNoState = errors.New("the config has only folders, and no state\nname a project or a state in it")
 
-// AsStated returns the inventory of the states alone, with nothing from a cloud.
-func (r *Result) AsStated() (*Result, error) {
-	if len(r.stated) == 0 {
+// WithoutClouds returns the inventory of the states alone, with nothing from a cloud.
+func (r *Result) WithoutClouds() (*Result, error) {
+	if len(r.asRead) == 0 {
 		return nil, errNoState
 	}
-	return r.withSources(r.stated)
+	return r.buildFrom(r.asRead)
 }
 
 // AboutLive returns the advice on using `live`, or on what it does not cover.
@@ -99,7 +112,7 @@ func (r *Result) AboutLive() finding.List {
 	return r.Clouds.Advise(r.Inventory, r.Sources)
 }
 
-// namedFolders gives each folder a source of its own if the states have theirs.
+// namedFolders names each folder by its id, unless it has a name. Sources have names only under `sources`.
 func namedFolders(folders []config.Folder, hasSourceList bool) []config.Folder {
 	named := slices.Clone(folders)
 	for i, folder := range named {

@@ -20,22 +20,10 @@ type changeFile struct {
 	source string
 }
 
-// readStatesAndChanges reads the states, and gives them their baselines. A state may be absent if its first plan is at
-// hand.
-func readStatesAndChanges(
-	ctx context.Context, request Request, cfg *config.Config, located locations, builder *inventory.Builder,
-) (States, error) {
-	files, err := readChanges(ctx, request, cfg)
-	if err != nil {
-		return States{}, err
-	}
-	request.hasFirstPlan = slices.ContainsFunc(files, func(f changeFile) bool { return f.State.IsFirstPlan() })
-	states, err := readStates(ctx, request, cfg, located)
-	if err != nil || len(files) == 0 {
-		return states, err
-	}
+// withChanges gives the states their baselines. A state may be absent if its first plan is among the files.
+func withChanges(states States, files []changeFile, origin string, builder *inventory.Builder) (States, error) {
 	if err := addBaselines(builder, states.Sources, files); err != nil {
-		return States{}, fmt.Errorf("%s: %w", request.ChangesOrigin, err)
+		return States{}, fmt.Errorf("%s: %w", origin, err)
 	}
 	for _, s := range states.Sources {
 		if s.Baseline != nil && s.Baseline.File.IsFirstPlan() {
@@ -48,6 +36,10 @@ func readStatesAndChanges(
 		return states, states.absence // It is that of a source which has no first plan.
 	}
 	return states, nil
+}
+
+func hasFirstPlan(files []changeFile) bool {
+	return slices.ContainsFunc(files, func(f changeFile) bool { return f.State.IsFirstPlan() })
 }
 
 // readChanges reads the files of a request. Each is LOCATION or SOURCE=LOCATION.

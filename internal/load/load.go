@@ -75,8 +75,8 @@ type Result struct {
 
 	request Request
 	builder *inventory.Builder
-	// stated are the sources as they were read.
-	stated      []inventory.Source
+	// asRead are the sources before any cloud has refreshed them.
+	asRead      []inventory.Source
 	folders     []config.Folder
 	aboutStates finding.List
 }
@@ -104,7 +104,8 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	request.yandex = yandex.New(yandex.Settings(cfg.Yandex))
-	states, err := readStatesAndChanges(ctx, request, cfg, located, builder)
+	// read.go: the states, and the plans of --changes.
+	states, err := readSources(ctx, request, cfg, located, builder)
 	if err != nil {
 		return nil, err
 	}
@@ -115,14 +116,14 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 		Clouds:      live.New(request.yandex, builder, cfg.Inventory, request.Timeout),
 		request:     request,
 		builder:     builder,
-		stated:      states.Sources,
+		asRead:      states.Sources,
 		aboutStates: slices.Concat(cfg.Findings, located.findings, states.Findings),
 	}
 	if !request.StatesOnly {
 		result.folders = namedFolders(located.folders, located.hasSourceList)
 	}
 	// build.go: what the clouds say, the hosts and groups, and the way to each host.
-	if err := result.build(ctx); err != nil {
+	if err := result.refreshAndBuild(ctx); err != nil {
 		return nil, err
 	}
 	return result, nil
@@ -134,7 +135,7 @@ func Build(cfg *config.Config, sources []inventory.Source, hasSourceList bool) (
 	if err != nil {
 		return nil, err
 	}
-	return (&Result{Config: cfg, builder: builder}).withSources(sources)
+	return (&Result{Config: cfg, builder: builder}).buildFrom(sources)
 }
 
 // inventoryConfig completes the config's settings with those of the command line.

@@ -46,7 +46,7 @@ func TestAnErrorNamesTheConfigThatALinkWouldRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	message := cfg.Judge(finding.List{finding.New(finding.SharedAddress, "")})[0].Message
+	message := cfg.ApplyAllow(finding.List{finding.New(finding.SharedAddress, "")})[0].Message
 	if !strings.Contains(message, "add to dev/"+configName) {
 		t.Errorf("got %s", message)
 	}

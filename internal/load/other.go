@@ -49,12 +49,12 @@ func (r *Result) WithState(ctx context.Context, location string) (*Other, error)
 	if other.State.Planned != nil {
 		sources[i].State = other.State.Planned
 	}
-	built, err := r.withSources(sources)
+	built, err := r.buildFrom(sources)
 	if err != nil {
 		return nil, fmt.Errorf("with %s: %w", other.Location, err)
 	}
 	aboutState := findingsAbout(other).Without(finding.NeverApplied)
-	return &Other{Inventory: built.Inventory, Location: other.Location, Findings: r.Config.Judge(aboutState)}, nil
+	return &Other{Inventory: built.Inventory, Location: other.Location, Findings: r.Config.ApplyAllow(aboutState)}, nil
 }
 
 // sourceOf returns the place of the source that the other state is a version of.

@@ -28,6 +28,22 @@ type States struct {
 	absence error
 }
 
+// readSources reads the states. The files of --changes come first, since the plan of a first apply needs no state.
+func readSources(
+	ctx context.Context, request Request, cfg *config.Config, located locations, builder *inventory.Builder,
+) (States, error) {
+	files, err := readChanges(ctx, request, cfg)
+	if err != nil {
+		return States{}, err
+	}
+	request.hasFirstPlan = hasFirstPlan(files)
+	states, err := readStates(ctx, request, cfg, located)
+	if err != nil || len(files) == 0 {
+		return states, err
+	}
+	return withChanges(states, files, request.ChangesOrigin, builder)
+}
+
 // readStates reads the states, and lays the resources that a provisioner hands over on top.
 func readStates(ctx context.Context, request Request, cfg *config.Config, located locations) (States, error) {
 	if len(located.sources) == 0 {

@@ -10,8 +10,8 @@ import (
 	"tf-inventory/inventory/connect"
 )
 
-// EtcHosts writes each host's address with its names, and returns the hosts that have no IP address.
-func EtcHosts(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) (leftOut []string) {
+// writeEtcHosts writes each host's address with its names, and returns the hosts that have no IP address.
+func writeEtcHosts(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) (leftOut []string) {
 	fmt.Fprint(w, exportHeader)
 	for _, h := range inv.Hosts {
 		c := connections.Of(h)

@@ -38,13 +38,13 @@ var formats = []Format{
 	},
 	{
 		Name:            "ssh-config",
-		write:           SSHConfig,
+		write:           writeSSHConfig,
 		leftOut:         "left out, because an ssh config cannot hold it safely: %s\n--ssh connects with all of it",
 		IsForConnecting: true,
 	},
 	{
 		Name:  "known-hosts",
-		write: KnownHosts,
+		write: writeKnownHosts,
 		leftOut: "no host key is known for: %s\n" +
 			"give cloud-init the key in the user data, or with `live` let it print the key at the first boot",
 		NeedsHostKeys:   true,
@@ -52,7 +52,7 @@ var formats = []Format{
 	},
 	{
 		Name:            "etc-hosts",
-		write:           EtcHosts,
+		write:           writeEtcHosts,
 		leftOut:         "left out, for lack of an IP address or a name: %s\n--connect chooses the address",
 		IsForConnecting: true,
 	},

@@ -13,9 +13,9 @@ import (
 	"tf-inventory/inventory/connect"
 )
 
-// KnownHosts writes the known host keys for ssh, and returns the hosts that have none.
+// writeKnownHosts writes the known host keys for ssh, and returns the hosts that have none.
 // Each key stands under the machine's alias, where host_keys looks, and under its address, where plain ssh does.
-func KnownHosts(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) (leftOut []string) {
+func writeKnownHosts(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) (leftOut []string) {
 	fmt.Fprint(w, exportHeader)
 	for _, h := range inv.Hosts {
 		c := connections.Of(h)

@@ -16,8 +16,8 @@ import (
 	"tf-inventory/inventory/connect"
 )
 
-// SSHConfig writes a file for `ssh -F` and returns the settings that it had to leave out.
-func SSHConfig(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) (leftOut []string) {
+// writeSSHConfig writes a file for `ssh -F` and returns the settings that it had to leave out.
+func writeSSHConfig(w *bufio.Writer, inv *inventory.Inventory, connections *connect.Connections) (leftOut []string) {
 	fmt.Fprint(w, exportHeader)
 	write := func(e sshEntry) {
 		fmt.Fprintf(w, "\nHost %s\n", e.name)

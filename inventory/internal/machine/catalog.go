@@ -93,12 +93,6 @@ func (c *Catalog) Drops(r *state.Resource) bool { return c.dropped[TypeOf(r)] }
 // IsBuiltIn reports whether the table has a row for the type, even one that is off by default.
 func IsBuiltIn(resourceType string) bool { return table.Find(resourceType) != nil }
 
-// IsOptional reports whether the type is built in, but gives hosts only when resource_types names it.
-func IsOptional(resourceType string) bool {
-	row := table.Find(resourceType)
-	return row != nil && row.Optional
-}
-
 // WhyNot says why an instance gave no machine.
 func (c *Catalog) WhyNot(r *state.Resource, instance *state.Instance) string {
 	isMachineType := c.kindOf(r) != nil

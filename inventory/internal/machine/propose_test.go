@@ -86,8 +86,8 @@ func TestTypeNames(t *testing.T) {
 		"acme_server": true, "acme_instance_v2": true, "aws_autoscaling_group": true, "docker_container": true,
 		"aws_db_instance": false, "data.acme_server": false, "local_file": false,
 	} {
-		if LooksLikeMachines(name) != want || IsOptional(name) != (name == "docker_container") {
-			t.Errorf("%s: looks like machines %t, optional %t", name, LooksLikeMachines(name), IsOptional(name))
+		if LooksLikeMachines(name) != want {
+			t.Errorf("%s: looks like machines %t", name, LooksLikeMachines(name))
 		}
 	}
 }
