@@ -28,13 +28,13 @@ type Format struct {
 var formats = []Format{
 	{
 		Name:    "ini",
-		write:   INI,
+		write:   writeINI,
 		lost:    lostInINI,
 		leftOut: "left out, because the ini format cannot hold it safely: %s\n--export yaml holds everything",
 	},
 	{
 		Name:  "yaml",
-		write: YAML,
+		write: writeYAML,
 	},
 	{
 		Name:            "ssh-config",

@@ -14,8 +14,8 @@ import (
 	"tf-inventory/inventory/connect"
 )
 
-// INI writes a static inventory and returns the values that it had to leave out: INI cannot mark a string as text.
-func INI(w *bufio.Writer, inv *inventory.Inventory, _ *connect.Connections) (leftOut []string) {
+// writeINI writes a static inventory and returns the values that it had to leave out: INI cannot mark a string as text.
+func writeINI(w *bufio.Writer, inv *inventory.Inventory, _ *connect.Connections) (leftOut []string) {
 	fmt.Fprint(w, exportHeader, "\n[all]\n")
 	for _, h := range inv.Hosts {
 		line := h.Name

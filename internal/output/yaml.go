@@ -11,8 +11,8 @@ import (
 	"tf-inventory/inventory/connect"
 )
 
-// YAML writes a static inventory that holds everything.
-func YAML(w *bufio.Writer, inv *inventory.Inventory, _ *connect.Connections) (leftOut []string) {
+// writeYAML writes a static inventory that holds everything.
+func writeYAML(w *bufio.Writer, inv *inventory.Inventory, _ *connect.Connections) (leftOut []string) {
 	y := yamlWriter{w, map[*inventory.Group]bool{}}
 	fmt.Fprint(w, exportHeader, "all:\n")
 	y.vars("  ", "vars", inv.Vars)
@@ -98,7 +98,7 @@ func ansibleTag(raw string, trusted bool) (tag, text string) {
 
 func yamlKey(indent, key string) string {
 	text := yamldoc.WriteString(key)
-	if len(text) > 1000 { // YAML allows no longer key without the question mark
+	if len(text) > 1000 { // writeYAML allows no longer key without the question mark
 		return indent + "? " + text + "\n" + indent + ":"
 	}
 	return indent + text + ":"
