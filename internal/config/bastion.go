@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/ansible/pattern"
 	"tf-inventory/internal/yamldoc"
 	"tf-inventory/inventory/connect"
@@ -60,7 +61,8 @@ func (r *reader) playbookDir(v value) string {
 
 // absolutePath is for a path that a program uses from another directory, as ssh does under Ansible.
 func (r *reader) absolutePath(path string) string {
-	if filepath.IsAbs(path) || strings.HasPrefix(path, "~") || strings.HasPrefix(path, "{{") {
+	startsWithTemplate := ansible.IsTemplate(path[:min(len(path), len("{{"))])
+	if filepath.IsAbs(path) || strings.HasPrefix(path, "~") || startsWithTemplate {
 		return path
 	}
 	absolute, _ := filepath.Abs(filepath.Join(r.config.Source.Dir, path))

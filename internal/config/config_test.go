@@ -209,3 +209,19 @@ func FuzzParse(f *testing.F) {
 		_, _ = inventory.Compile(c.Inventory)
 	})
 }
+
+func TestKeyFileStartsAtTheConfigUnlessATemplateStartsIt(t *testing.T) {
+	for written, want := range map[string]string{
+		"keys/{{ stage }}.pem":                 "/project/keys/{{ stage }}.pem",
+		"{{ keys }}/id":                        "{{ keys }}/id",
+		"{% if ci %}/a{% else %}/b{% endif %}": "{% if ci %}/a{% else %}/b{% endif %}",
+	} {
+		c, err := Parse("/project/a.yml", fmt.Appendf(nil, "bastion: {host: gate, key_file: %q}", written))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := c.Connection.Bastion.KeyFile; got != want {
+			t.Errorf("%s: got %s", written, got)
+		}
+	}
+}
