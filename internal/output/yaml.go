@@ -98,7 +98,7 @@ func ansibleTag(raw string, trusted bool) (tag, text string) {
 
 func yamlKey(indent, key string) string {
 	text := yamldoc.WriteString(key)
-	if len(text) > 1000 { // writeYAML allows no longer key without the question mark
+	if len(text) > 1000 { // YAML allows no longer key without the question mark
 		return indent + "? " + text + "\n" + indent + ":"
 	}
 	return indent + text + ":"
