@@ -64,6 +64,6 @@ func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 		sources = files.config.Get(ansible.Inventory).Items
 	}
 	files.neighbours = readNeighbours(inv, config.Path, sources)
-	files.roles = sync.OnceValue(func() roles { return readRoles(config, files.config) })
+	files.roles = sync.OnceValue(func() roles { return readRoles(config, files.config, flags) })
 	return files
 }

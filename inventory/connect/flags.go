@@ -16,8 +16,8 @@ var longFlags = map[string]string{
 
 // shortFlags has Ansible's one-letter flags that take a value, with the long name of those that matter here.
 var shortFlags = map[rune]string{
-	'u': "--user", 'i': "--inventory-file",
-	'a': "", 'B': "", 'c': "", 'e': "", 'f': "", 'l': "", 'm': "", 'M': "", 'P': "", 't': "", 'T': "",
+	'u': "--user", 'e': "--extra-vars", 'i': "--inventory-file",
+	'a': "", 'B': "", 'c': "", 'f': "", 'l': "", 'm': "", 'M': "", 'P': "", 't': "", 'T': "",
 }
 
 // operand stands for the name of a word that follows no flag, or one that is not known here.
@@ -72,12 +72,19 @@ func (f flags) last(name string) string {
 	return f[name][len(f[name])-1]
 }
 
-// playbookDir returns the directory of the first playbook, or that of --playbook-dir, or "".
-func (f flags) playbookDir() string {
+func (f flags) playbooks() (paths []string) {
 	for _, word := range f[operand] {
 		if strings.HasSuffix(word, ".yml") || strings.HasSuffix(word, ".yaml") {
-			return filepath.Dir(word)
+			paths = append(paths, word)
 		}
+	}
+	return paths
+}
+
+// playbookDir returns the directory of the first playbook, or that of --playbook-dir, or "".
+func (f flags) playbookDir() string {
+	if paths := f.playbooks(); len(paths) > 0 {
+		return filepath.Dir(paths[0])
 	}
 	return f.last("--playbook-dir")
 }

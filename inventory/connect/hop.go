@@ -132,8 +132,10 @@ func (h *hop) finish(jump *Jump, c Connection, ownArgs []string) string {
 			"{% if _route and _route in _args %} -o ProxyCommand=none{% endif %}")
 	}
 	h.code("{% endset %}")
-	h.words("-o", "ProxyCommand=/bin/sh -c '"+strings.ReplaceAll(hopScript, "%", "%%")+"' hop '[%h]:%p'")
-	h.code("{{ _hop | replace('%', '%%') | quote }}")
+	h.option(func() {
+		h.text("ProxyCommand=/bin/sh -c '" + strings.ReplaceAll(hopScript, "%", "%%") + "' hop '[%h]:%p'")
+		h.code("{{ _hop | replace('%', '%%') }}")
+	})
 	return h.String()
 }
 

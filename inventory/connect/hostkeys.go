@@ -107,6 +107,9 @@ const IgnoreUnknown = "IgnoreUnknown=*"
 
 const usualKnownHosts = "~/.ssh/known_hosts"
 
+// lookUpTarget starts the arguments for `ssh -G` in the command of addressKeysScript. The user's options follow.
+const lookUpTarget = " -p %p %n"
+
 func (k *HostKey) addressKeysCommand(c Connection) string {
 	serversKey := "%K"
 	if k.IsStrict {
@@ -120,24 +123,40 @@ func (k *HostKey) addressKeysCommand(c Connection) string {
 		options = append(options, sshargs.Option{Flag: 'o', Value: "StrictHostKeyChecking=no"})
 	}
 	files := strings.ReplaceAll(shellwords.Join(sshargs.Words(options)), "%", "%%")
-	args := strings.TrimSpace("%H " + serversKey + " %h %p -p %p %n " + files)
+	args := strings.TrimSpace("%H " + serversKey + " %h %p" + lookUpTarget + " " + files)
 	return "/bin/sh -c '" + addressKeysScript + "' keys " + args
 }
 
 // hostKey appends the options of a host key, which may be nil. args names the Jinja variable that has the user's ssh
-// arguments, in which Ansible may find a known_hosts file that is not seen here.
+// arguments, in which Ansible may find a known_hosts file or strict checking that is not seen here.
 func (j *jinja) hostKey(k *HostKey, args string) {
 	if k == nil {
 		return
 	}
-	j.words(k.options...)
-	j.code("{% for _file in (", args, " | regex_findall('(?i)UserKnownHostsFile.([-a-z0-9_./~]+)(?: |$)'))[:1] %}",
-		"{% if _file == '/dev/null' %} -o 'UserKnownHostsFile=", usualKnownHosts, "'")
+	j.code("{% set _file = ", firstValue("UserKnownHostsFile", args), " %}")
 	if k.asksAddress {
-		// This lengthens the last word, which is the command.
-		j.code("{% else %}' -oUserKnownHostsFile={{ _file }}'")
+		last := len(k.options) - 1
+		command, knownArgs, _ := strings.Cut(k.options[last], lookUpTarget)
+		j.words(k.options[:last-1]...)
+		j.option(func() {
+			j.text(command + lookUpTarget)
+			j.code("{% if ", firstValue("StrictHostKeyChecking", args), " | lower in ['yes', 'true'] %}",
+				" -oStrictHostKeyChecking=yes{% endif %}")
+			j.text(knownArgs)
+			j.code("{% if _file not in ['', '/dev/null'] %} -oUserKnownHostsFile={{ _file }}{% endif %}")
+		})
+	} else {
+		j.words(k.options...)
 	}
-	j.code("{% endif %}{% endfor %}")
+	j.code("{% if _file == '/dev/null' %} -o 'UserKnownHostsFile=", usualKnownHosts, "'{% endif %}")
+}
+
+// firstValue returns an expression for the first plain value that ssh arguments give a keyword, or else for no text.
+// The value may stand in quotes. It ends at a space or a quote, which the last ranges leave out.
+func firstValue(keyword, args string) string {
+	const plain = "-a-z0-9_./~"
+	pattern := "(?i)" + keyword + "[^" + plain + "]+([" + plain + "]+)(?![!#-&(-~])"
+	return "(" + args + " | regex_findall('" + pattern + "'))[:1] | join"
 }
 
 func (c Connection) usersOptions() []sshargs.Option {

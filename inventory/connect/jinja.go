@@ -48,6 +48,14 @@ func (j *jinja) words(words ...string) {
 	}
 }
 
+// option appends -o and, as one word, what write appends. Ansible's quote filter uses no backslash, so rsync, to which
+// `synchronize` hands the arguments, reads the word as Ansible does.
+func (j *jinja) option(write func()) {
+	j.code(" -o {% set _option %}")
+	write()
+	j.code("{% endset %}{{ _option | quote }}")
+}
+
 // capture gives a Jinja variable the text that a user's template makes, and returns the variable's name.
 func (j *jinja) capture(name, template string) string {
 	j.code("{% set ", name, " %}", template, "{% endset %}")

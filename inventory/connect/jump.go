@@ -71,7 +71,10 @@ func (j *Jump) String() string {
 func (all *Connections) newJump(bastion *inventory.Host, address string) (*Jump, error) {
 	config := all.config.Bastion
 	c := all.withoutRoute(bastion)
-	c.HostKey = newHostKey(all.config.HostKeys, bastion, c)
+	// The arguments under `bastion` come first in the hop, and they too may say where and how its key is checked.
+	ofHop := c
+	ofHop.SSHArgs.Text = config.SSHArgs + " " + c.SSHArgs.Text
+	c.HostKey = newHostKey(all.config.HostKeys, bastion, ofHop)
 	all.markLeftovers(&c)
 	c = c.withoutLeftovers()
 	own, err := shellwords.Split(config.SSHArgs, false)

@@ -12,13 +12,13 @@ import (
 
 var rolesPath = ansible.Setting{Env: []string{"ANSIBLE_ROLES_PATH"}, Keys: []string{"defaults.roles_path"}}
 
-// roles says how a project's roles use ansible_ssh_args. Which role a host gets is not known here.
+// roles says how a project's roles and plays use ansible_ssh_args. Which role a host gets is not known here.
 type roles struct {
 	// defaults are hidden by the route's variable, so its template must put them back.
 	defaults []roleDefault
-	// inVars is set if a role's vars/ would replace the route's variable.
+	// inVars is set if a role's vars/, a play or --extra-vars would replace the route's variable.
 	inVars bool
-	// useCommonArgs is set if the route cannot move to ansible_ssh_common_args, because a role sets those too.
+	// useCommonArgs is set if the route cannot move to ansible_ssh_common_args, because one of them sets that too.
 	useCommonArgs bool
 }
 
@@ -27,13 +27,14 @@ type roleDefault struct {
 	value ansible.Variable
 }
 
-func readRoles(config Config, settings ansible.Config) roles {
+func readRoles(config Config, settings ansible.Config, f flags) roles {
 	dirs := filepath.SplitList(settings.Get(rolesPath).Text)
 	for i, dir := range dirs {
 		dirs[i] = userfile.Resolve(filepath.Dir(settings.File), dir)
 	}
 	dirs = append(dirs, "roles", filepath.Join(config.Dir, "roles"), filepath.Join(config.PlaybookDir, "roles"))
-	var found roles
+	texts := textsOfRun(f)
+	found := roles{inVars: seemsSet(ansible.SSHArgs, texts), useCommonArgs: seemsSet(ansible.SSHCommonArgs, texts)}
 	for _, dir := range slices.Compact(dirs) {
 		roleDirs, _ := filepath.Glob(filepath.Join(dir, "*"))
 		for _, role := range roleDirs {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,8 +26,10 @@ var controlPathDir = ansible.Setting{
 
 const (
 	defaultSocketDir = "~/.ansible/cp"
+	// spareSocketDir is followed by the user's id.
+	spareSocketDir = "/tmp/tf-inventory-cp-"
 	// A socket's path has 103 bytes on macOS, and ssh needs 17 of them for a temporary name. This leaves the name
-	// enough for a digest, a port and a user of 19 characters. In a longer directory, no connection is shared.
+	// enough for a digest, a port and a user of 19 characters.
 	longestSocketDir = 49
 	digestLength     = 10
 	// digestSlice is digestLength for a template.
@@ -70,16 +73,21 @@ func (c Connection) SocketName() string {
 	return digest(c.routeID+c.Address.Text) + "-%p-%r"
 }
 
-// socketDir returns Ansible's directory for sockets, unless others may write to it or its path is too long.
+// socketDir returns Ansible's directory for sockets, or else the default one, or else one in /tmp.
 func socketDir(config ansible.Config) string {
-	dir := config.Get(controlPathDir).Text
-	info, err := os.Stat(userfile.ExpandHome(dir))
-	isOpen := err == nil && info.Mode().Perm()&0o022 != 0
-	if dir == "" || !strings.ContainsAny(dir[:1], "/~") || strings.ContainsAny(dir, "$%") || isOpen ||
-		len(dir) > longestSocketDir {
-		return defaultSocketDir
+	for _, dir := range []string{config.Get(controlPathDir).Text, defaultSocketDir} {
+		if canHoldSockets(userfile.ExpandHome(dir)) {
+			return fromHome(dir)
+		}
 	}
-	return fromHome(dir)
+	return spareSocketDir + strconv.Itoa(os.Getuid())
+}
+
+// canHoldSockets is false if others may write to a directory, or if ssh cannot use its path.
+func canHoldSockets(dir string) bool {
+	info, err := os.Stat(dir)
+	isOpen := err == nil && info.Mode().Perm()&0o022 != 0
+	return filepath.IsAbs(dir) && !strings.ContainsAny(dir, "$%") && len(dir) <= longestSocketDir && !isOpen
 }
 
 // fromHome starts a path at ~ if it can, so that an export also serves another user.
@@ -94,10 +102,14 @@ func fromHome(path string) string {
 // controlPath appends the value of ssh's ControlPath. It reads _args, and sets _dir, which is empty if nothing may be
 // shared. Ansible makes the directory only for a ControlPath of its own, so the template does.
 func (j *jinja) controlPath(dir, routeID string) {
+	cannotBeUsed := "_dir is not directory and lookup('pipe', 'mkdir -p -m 700 ' ~ _dir | quote ~ ' 2>&1; :')"
+	if strings.HasPrefix(dir, spareSocketDir) {
+		// Another user may have made it, to offer sockets of their own.
+		cannotBeUsed = "lookup('pipe', 'd=' ~ _dir | quote ~ ';mkdir -p -m 700 $d 2>&1;[ -O $d -a ! -L $d ]||echo no')"
+	}
 	j.code("{% set _dir = ", jinjaString(dir), " | expanduser %}",
 		"{% if _args is search('(?i)ControlPath.none') or _dir[", strconv.Itoa(longestSocketDir), ":] or ",
-		"_dir is not directory and lookup('pipe', 'mkdir -p -m 700 ' ~ _dir | quote ~ ' 2>&1; :') %}",
-		"{% set _dir = '' %}none{% else %}",
+		cannotBeUsed, " %}{% set _dir = '' %}none{% else %}",
 		"{{ ('%c%s/%.", digestSlice, "s-%%p-%%r%c' % (34, _dir, ('", routeID,
 		"' ~ ansible_ssh_host | d(ansible_host) | d) | hash('sha256'), 34)) | quote }}{% endif %}")
 }

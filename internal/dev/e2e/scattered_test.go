@@ -157,3 +157,39 @@ func (s *sandbox) encrypt(files ...string) {
 	s.setenv("ANSIBLE_VAULT_PASSWORD_FILE=" + s.path("password"))
 	s.exits(0, "ansible-vault", append([]string{"encrypt"}, files...)...)
 }
+
+func TestAPlayAndExtraVarsKeepTheirSSHArgs(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		s.write(s.bin+"/ssh", listingSSH)
+		s.writeMachines("bastion: gate\nhost_keys: pin\n",
+			machine{name: "gate", public: "127.8.0.1"}, machine{name: "app", private: "127.8.0.2"})
+		s.write("ssh.yml", "ansible_ssh_args: -o SendEnv=OWN")
+		s.write("plain.yml", "- {hosts: app, gather_facts: false, tasks: [raw: recorded]}")
+		s.write("plays/app.yml", "- {hosts: app, gather_facts: false, vars_files: [../ssh.yml], tasks: [raw: recorded]}")
+		s.write("site.yml", "- import_playbook: plays/app.yml")
+		for _, args := range [][]string{
+			{"site.yml"}, {"plain.yml", "-e", "@ssh.yml"}, {"plain.yml", "-e", "ansible_ssh_args='-o SendEnv=OWN'"},
+		} {
+			s.exits(0, "ansible-playbook", append(args, "-i", configName)...)
+			s.contains(s.read(s.home+"/recorded"), "SendEnv=OWN", "HostKeyAlias=tf-", "127.8.0.1")
+		}
+	})
+}
+
+func TestPinKeepsStrictCheckingWhereverItIsSet(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		servers := s.twoHops("key")
+		const strict = "-o StrictHostKeyChecking=yes"
+		task := []string{"-i", configName, "app", "-m", "raw", "-a", "true"}
+		s.writeSite(servers, "bastion: {host: gate, key_file: key, ssh_args: "+strict+"}\nhost_keys: pin\n")
+		s.exits(4, "ansible", task...)
+
+		s.writeSite(servers, "bastion: {host: gate, key_file: key}\nhost_keys: pin\n"+acceptNewKeys)
+		s.write("host_vars/app.yml", "ansible_ssh_common_args: "+strict)
+		s.encrypt("host_vars/app.yml")
+		s.contains(oneLine(s.exits(4, "ansible", task...)), "asks for strict checking")
+		app := servers.app
+		s.write(s.home+"/.ssh/known_hosts", fmt.Sprintf("[%s]:%d %s", app.Address, app.Port, app.HostKey))
+		s.reachesApp(servers)
+	})
+}

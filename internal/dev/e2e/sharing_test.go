@@ -57,8 +57,9 @@ func TestAHostIsNeverDialledWithoutItsBastion(t *testing.T) {
 		s.contains(s.exits(255, "ssh", "-F", "ssh_config", "app", "true"), "the bastion of this host cannot be used")
 
 		s.writeSite(site{gate, app}, "bastion: gate\n"+acceptNewKeys)
-		result := s.try("ansible", "-i", configName, "app", "-e", "ansible_ssh_args=-C", "-m", "raw", "-a", "true")
-		s.contains(oneLine(result.Stdout+result.Stderr), "ansible_ssh_args is set where it undoes the bastion")
+		result := s.try("ansible", "-i", configName, "app", "-e", "ansible_ssh_args=-oProxyCommand=none",
+			"-m", "raw", "-a", "true")
+		s.contains(oneLine(result.Stdout+result.Stderr), "is set where it undoes the bastion")
 		equal(s, "it fails", result.Exit != 0 && !strings.Contains(result.Stdout, "CHANGED"), true)
 	})
 }

@@ -100,3 +100,31 @@ func TestAnExportServesAnotherUser(t *testing.T) {
 		}
 	})
 }
+
+func TestALongHomeStillShares(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		s.writeSite(s.twoHops("key"), "bastion: {host: gate, key_file: key}\nhost_keys: pin\n")
+		s.write("site.yml", reconnecting)
+		// The sockets are not in the sandbox, so they must close by themselves.
+		s.setenv("ANSIBLE_SSH_CONTROL_PATH_DIR=", "ANSIBLE_SSH_ARGS=-o ControlMaster=auto -o ControlPersist=20s")
+		s.exits(0, "ansible-playbook", "-i", configName, "site.yml")
+	})
+}
+
+// `synchronize` hands Ansible's ssh arguments to rsync, which has its own rules for quotes.
+func TestRsyncReadsTheRoute(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		servers := s.twoHops("key")
+		s.writeSite(servers, "bastion: {host: gate, key_file: key}\nhost_keys: pin\n")
+		rsync := testenv.Tool(s, "rsync")
+		command := []string{
+			rsync, "--rsync-path", rsync, "--rsh", "ssh {{ ansible_ssh_args }} -S none -p {{ ansible_port }}",
+			s.path("site.yml"), "{{ ansible_host }}:" + servers.app.Home + "/copied",
+		}
+		s.write("site.yml", s.json([]object{{"hosts": "app", "gather_facts": false, "tasks": []object{
+			{"command": object{"argv": command}, "delegate_to": "localhost"},
+		}}}))
+		s.exits(0, "ansible-playbook", "-i", configName, "site.yml")
+		equal(s, "the copy", s.read(servers.app.Home+"/copied"), s.read("site.yml"))
+	})
+}
