@@ -65,7 +65,7 @@ func (t *tree) addHosts(hosts []*Host) {
 func (t *tree) findGroupsOf(h *Host) {
 	h.Groups = make([]*Group, 0, len(h.Machine.GivenGroups))
 	join := func(g *Group) {
-		// No other host joins in between, so a host that is in the group already is its last.
+		// Hosts join one at a time, so if this host is in the group already, it is the group's lastJoined.
 		if g != nil && g.lastJoined != h {
 			g.lastJoined = h
 			g.joined++

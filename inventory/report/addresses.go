@@ -50,7 +50,7 @@ func sharedAddresses(inv *inventory.Inventory, connections *connect.Connections)
 	return findings
 }
 
-// checkAliases speaks of the other hosts that share an address, which may well be meant as names of one machine.
+// checkAliases speaks of hosts that share an address, unless sharedAddresses has. They may be names of one machine.
 func checkAliases(inv *inventory.Inventory, connections *connect.Connections, known finding.List) finding.List {
 	isKnown := lo.Keyify(lo.Map(known.WithCode(finding.SharedAddress, finding.StaleAddress),
 		func(f finding.Finding, _ int) string { return f.Subject }))

@@ -74,7 +74,7 @@ func isLikelyMachine(s *inventory.Source, resourceType string, isAlone bool) boo
 	return (isAlone || machine.LooksLikeMachines(resourceType)) && typeEntry(s, resourceType) != ""
 }
 
-// warnOfLikelyMachines is silent where declared hosts may stand for the machines.
+// warnOfLikelyMachines names unknown types that look like machines, unless declared hosts may stand for them.
 func warnOfLikelyMachines(inv *inventory.Inventory, s *inventory.Source, types []string) finding.List {
 	if slices.ContainsFunc(inv.Declarations, func(d *inventory.Declaration) bool { return d.Source == s }) {
 		return nil
@@ -111,7 +111,7 @@ func unknownTypes(inv *inventory.Inventory, s *inventory.Source) []string {
 	return slices.Compact(types)
 }
 
-// checkTypes speaks of resources that may be machines. With no hosts at all, a warning has done so already.
+// checkTypes speaks of resources that may be machines. With no hosts, missingMachines has named them.
 func checkTypes(inv *inventory.Inventory) finding.List {
 	if len(machineHosts(inv)) == 0 {
 		return nil
