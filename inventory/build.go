@@ -11,7 +11,7 @@ func (b *Builder) Build(sources ...Source) (*Inventory, error) {
 		return nil, err
 	}
 
-	// find.go: the machines of the states, with their facts, their change and the address that the key `connect` chooses.
+	// find.go: the machines of the states, with their facts, change, and the address that the key `connect` chooses.
 	findMachines(inv)
 
 	// declarations.go: the hosts and groups that outputs and ansible_host resources declare. After `live`, each such
