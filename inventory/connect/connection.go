@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/sshargs"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/inventory"
 )
 
@@ -76,7 +78,7 @@ func (all *Connections) withoutRoute(h *inventory.Host) Connection {
 		}
 	}
 	for _, setting := range c.UnknownSettings() {
-		what := setting.Origin + ": only Ansible can tell the value of " + setting.Written.Name
+		what := setting.Origin + ": only Ansible can tell the value of " + cmp.Or(setting.Written.Name, "its template")
 		c.Unknowns.Add(onlyAnsibleKnows(what))
 	}
 	return c
@@ -194,7 +196,8 @@ func (c Connection) Options() []string {
 		}
 	}
 	add("Port", c.Port.Text)
-	add("IdentityFile", `"`+escapeTokens(c.KeyFile.Text)+`"`)
+	// Ansible takes ~ from HOME, and ssh from the user database. They differ in many CI containers.
+	add("IdentityFile", `"`+escapeTokens(userfile.ExpandHome(c.KeyFile.Text))+`"`)
 	add("User", `"`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(c.User.Text)+`"`)
 	add("ConnectTimeout", c.Timeout.Text)
 	return slices.Concat(options, c.CommonArgs.words(), c.ExtraArgs.words())

@@ -14,6 +14,7 @@ import (
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/sshargs"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/inventory"
 )
 
@@ -42,7 +43,7 @@ func (j *Jump) Options() []string {
 		options = append(options, "-p", j.Port)
 	}
 	if j.KeyFile != "" {
-		options = append(options, "-o", `IdentityFile="`+escapeTokens(j.KeyFile)+`"`)
+		options = append(options, "-o", `IdentityFile="`+escapeTokens(userfile.ExpandHome(j.KeyFile))+`"`)
 	}
 	return append(options, j.Args...)
 }

@@ -60,13 +60,15 @@ func (s settings) get(kind ansible.Setting) Setting {
 	setting := Setting{Text: kind.Default, stronger: s.layers[place+1:]}
 	if place >= 0 {
 		setting.Written, setting.Origin, setting.layer = v, cmp.Or(v.Origin, v.Name), s.layers[place]
-		template := &template{settings: s}
-		setting.Text = rawjson.Text(template.fill(v))
-		setting.IsUnknown, setting.differsByHost = template.isUnknown, template.differsByHost
 	} else if value := s.files.settings[kind.Name]; value.IsSet() {
-		setting.Text, setting.Origin = value.Text, value.Origin.String()
+		setting.Origin = value.Origin.String()
 		// Ansible fills in a template in these too.
 		setting.Written = ansible.Variable{JSON: rawjson.Quote(value.Text), Trusted: true, Origin: setting.Origin}
+	}
+	if setting.IsSet() {
+		template := &template{settings: s}
+		setting.Text = rawjson.Text(template.fill(setting.Written))
+		setting.IsUnknown, setting.differsByHost = template.isUnknown, template.differsByHost
 	}
 	if setting.IsUnknown {
 		flag := s.files.ownFlags[kind.Name]

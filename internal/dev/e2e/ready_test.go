@@ -271,3 +271,15 @@ func TestWaitNamesAKeyFileThatSSHCannotUse(t *testing.T) {
 		wait.interrupt()
 	}
 }
+
+func TestWaitAndSSHFillInTemplatesOfTheConfigAndHome(t *testing.T) {
+	s := newSandbox(t)
+	s.installSSH()
+	key := s.newKey(s.home + "/deploy")
+	servers := site{testenv.NewSSHD(t, key).Start(t), testenv.NewSSHD(t, key, onlyThroughBastion).Start(t)}
+	s.writeSite(servers, "bastion: gate\n"+pinned)
+	s.write("ansible.cfg", "[defaults]\nremote_user = {{ who }}\n")
+	s.write("group_vars/all.yml", "ansible_private_key_file: ~/deploy\nwho: "+s.login())
+	s.contains(s.run("tf-inventory", "--wait=20s"), "ready: 2 hosts")
+	equal(s, "HOME", s.run("tf-inventory", "--ssh", "app", "--", "echo $HOME"), servers.app.Home+"\n")
+}
