@@ -124,7 +124,8 @@ func TestAnsibleCfgChoosesTheFilesAndTheirOrder(t *testing.T) {
 	})
 	plain := func(name, value string) []Variable { return []Variable{{Name: name, JSON: `"` + value + `"`}} }
 	groups := []Group{{Name: "g", Vars: plain("a", "group")}}
-	got := decode(t, LayersOf("h", nil, Vars{Variables: plain("d", "unused")}, groups, []*VarsDir{OpenVarsDir(dir)}).Merged())
+	layers := LayersOf("h", nil, Vars{Variables: plain("d", "unused")}, groups, []*VarsDir{OpenVarsDir(dir)})
+	got := decode(t, layers.Merged())
 	if fmt.Sprint(got) != "map[a:group b:all c:file]" {
 		t.Errorf("got %v", got)
 	}

@@ -242,8 +242,8 @@ func TestWaitAndSSHReadVaults(t *testing.T) {
 	s.write("host_vars/app.yml", s.try("ansible-vault", "encrypt_string", "--vault-password-file=password.txt",
 		"app.key", "-n", "ansible_private_key_file").Stdout)
 
-	for _, setting := range []string{"vault_password_file = password.txt", "vault_identity_list = prod@store-client.sh"} {
-		s.write("ansible.cfg", "[defaults]\n"+setting+"\n")
+	for _, setting := range []string{"password_file = password.txt", "identity_list = prod@store-client.sh"} {
+		s.write("ansible.cfg", "[defaults]\nvault_"+setting+"\n")
 		s.contains(s.run("tf-inventory", "--wait=1m"), "ready: 2 hosts")
 		equal(s, "HOME", s.run("tf-inventory", "--ssh", "app", "--", "echo $HOME"), app.Home+"\n")
 		for _, mode := range []string{"--list", "--explain=app", "--export=ssh-config"} {
