@@ -19,6 +19,9 @@ import (
 // argsMark starts each value that is written here. People put a space after -o.
 const argsMark = "-oControlPath="
 
+// filledMark matches such a value once Ansible has filled it in, and no ControlPath of the user's.
+const filledMark = argsMark + "(none -o|.*/[0-9a-f]{" + digestSlice + "}-%p-%r)"
+
 const (
 	usualCarrier   = "ansible_ssh_args"
 	controlPathVar = "ansible_control_path"
@@ -66,7 +69,11 @@ func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Varia
 // guard fails a task whose route has been undone by a play, a role or a file that cannot be read here. Ansible fills
 // in ansible_control_path before each connection, and has no other use for it once the arguments have a ControlPath.
 func guard(c Connection, carrier string) string {
-	holds := "'" + argsMark + "' in " + carrier + " | string"
+	// The config look-up gives the template unfilled, which spares Ansible compiling it again. The variable is filled in
+	// only if it is not that template, since the user's value may include the inventory's.
+	option := strings.TrimPrefix(carrier, "ansible_")
+	holds := "('" + argsMark + "{#' in lookup('config', '" + option + "', plugin_type='connection', plugin_name='ssh')" +
+		" or lookup('vars', '" + carrier + "') | string is search('" + filledMark + "'))"
 	culprit := carrier
 	if carrier != usualCarrier && !c.isParamiko() {
 		holds += " and ansible_ssh_args | d | string is not search('(?i)" + strings.Join(c.routeKeywords(), "|") + "')"
