@@ -121,6 +121,8 @@ func Plan(inv *inventory.Inventory, config Config) (*Connections, error) {
 		}
 		if c.HostKey != nil || behind[h] || atOneEndpoint[h] || c.mayHaveOwnRoute() {
 			all.setRoute(h, c)
+		} else if all.mayHideRoute(h, c) {
+			all.nameSocket(h, c)
 		}
 	}
 	all.closeTakenRoutes(atOneEndpoint)

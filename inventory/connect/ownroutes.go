@@ -83,6 +83,13 @@ func (c Connection) mayHaveOwnRoute() bool {
 	})
 }
 
+// mayHideRoute reports whether a vault, a role or a play may have the route to a machine's private address, which a
+// machine of another network may have too.
+func (all *Connections) mayHideRoute(h *inventory.Host, c Connection) bool {
+	isPrivate := h.Machine != nil && h.Machine.PrivateIP != "" && c.Address.Text == h.Machine.PrivateIP
+	return isPrivate && (len(c.Vaults) > 0 || all.files().roles().setArgs)
+}
+
 var argKinds = []ansible.Setting{ansible.SSHArgs, ansible.SSHCommonArgs, ansible.SSHExtraArgs}
 
 func hasArgs(variables []ansible.Variable) bool {
@@ -91,22 +98,24 @@ func hasArgs(variables []ansible.Variable) bool {
 	})
 }
 
-// sharesArgs reports whether ansible.cfg or any group may have ssh arguments. Like hasOwnArgs, it is a quick test
-// that spares most inventories the work of finding each host's settings.
+func mayHaveArgs(files ansible.Vars) bool { return len(files.Unread) > 0 || hasArgs(files.Variables) }
+
+// sharesArgs reports whether ansible.cfg, a role, a play or any group may have ssh arguments. Like hasOwnArgs, it is a
+// quick test that spares most inventories the work of finding each host's settings.
 func (all *Connections) sharesArgs() bool {
 	files := all.files()
 	isSet := func(kind ansible.Setting) bool { return files.settings[kind.Name].IsSet() }
 	groupHas := func(g *inventory.Group) bool {
-		inFile := func(dir *ansible.VarsDir) bool { return hasArgs(dir.Group(g.Name).Variables) }
+		inFile := func(dir *ansible.VarsDir) bool { return mayHaveArgs(dir.Group(g.Name)) }
 		return hasArgs(g.Vars) || slices.ContainsFunc(files.dirs, inFile)
 	}
 	implicit := []*inventory.Group{{Name: "all", Vars: all.inv.Vars}, {Name: "ungrouped"}}
 	return files.neighbours != nil || slices.ContainsFunc(argKinds, isSet) || slices.ContainsFunc(implicit, groupHas) ||
-		slices.ContainsFunc(all.inv.Groups, groupHas)
+		slices.ContainsFunc(all.inv.Groups, groupHas) || files.roles().setArgs
 }
 
 func (all *Connections) hasOwnArgs(h *inventory.Host) bool {
-	inFile := func(dir *ansible.VarsDir) bool { return hasArgs(dir.Host(h.Name).Variables) }
+	inFile := func(dir *ansible.VarsDir) bool { return mayHaveArgs(dir.Host(h.Name)) }
 	return hasArgs(h.Vars) || slices.ContainsFunc(all.files().dirs, inFile)
 }
 

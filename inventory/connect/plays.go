@@ -44,8 +44,8 @@ func textsOfRun(f flags) (texts []string) {
 // task.
 func seemsSet(kind ansible.Setting, texts []string) bool {
 	name := kind.Variables[0]
-	assignment := regexp.MustCompile(`(?m)^[^#\n]*\b` + name + `["']?\s*[:=]`)
+	assignment := `(?m)^[^#\n]*\b` + name + `["']?\s*[:=]`
 	return slices.ContainsFunc(texts, func(text string) bool {
-		return strings.Contains(text, name) && assignment.MatchString(text)
+		return strings.Contains(text, name) && regexp.MustCompile(assignment).MatchString(text)
 	})
 }

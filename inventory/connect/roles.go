@@ -20,6 +20,8 @@ type roles struct {
 	inVars bool
 	// useCommonArgs is set if the route cannot move to ansible_ssh_common_args, because one of them sets that too.
 	useCommonArgs bool
+	// setArgs is set if they set any of the variables for ssh arguments.
+	setArgs bool
 }
 
 type roleDefault struct {
@@ -35,6 +37,7 @@ func readRoles(config Config, settings ansible.Config, f flags) roles {
 	dirs = append(dirs, "roles", filepath.Join(config.Dir, "roles"), filepath.Join(config.PlaybookDir, "roles"))
 	texts := textsOfRun(f)
 	found := roles{inVars: seemsSet(ansible.SSHArgs, texts), useCommonArgs: seemsSet(ansible.SSHCommonArgs, texts)}
+	found.setArgs = found.inVars || found.useCommonArgs || seemsSet(ansible.SSHExtraArgs, texts)
 	for _, dir := range slices.Compact(dirs) {
 		roleDirs, _ := filepath.Glob(filepath.Join(dir, "*"))
 		for _, role := range roleDirs {
@@ -52,6 +55,7 @@ func (r *roles) add(dir string) {
 	_, inVars := ansible.SSHArgs.VariableIn(vars)
 	_, hasCommon := ansible.SSHCommonArgs.VariableIn(slices.Concat(defaults, vars))
 	r.inVars, r.useCommonArgs = r.inVars || inVars, r.useCommonArgs || hasCommon
+	r.setArgs = r.setArgs || hasArgs(defaults) || hasArgs(vars)
 }
 
 // argsOfRole returns the variables of those files in a role's defaults/ or vars/ that mention ssh.

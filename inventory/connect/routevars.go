@@ -38,24 +38,25 @@ type carrier struct {
 	own  Setting
 }
 
+func routeVariable(name, template string) ansible.Variable {
+	quoted := rawjson.AppendString(make([]byte, 0, len(template)*9/8), template)
+	return ansible.Variable{Name: name, JSON: string(quoted), Trusted: true, Origin: "the route"}
+}
+
 // varsFor writes a host's route as variables for Ansible.
 func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Variable {
-	variable := func(name, template string) ansible.Variable {
-		quoted := rawjson.AppendString(make([]byte, 0, len(template)*9/8), template)
-		return ansible.Variable{Name: name, JSON: string(quoted), Trusted: true, Origin: "the route"}
-	}
 	carrier := all.carrierFor(c)
 	isUsual := carrier.name == usualCarrier
 	if c.Jump == nil && c.HostKey == nil && c.proxy == "" {
 		// The route is the user's own, and only the socket needs a name.
 		if isUsual && c.SSHArgs.canBeExtended() && !all.files().roles().inVars {
-			return []ansible.Variable{variable(carrier.name, all.argsTemplate(c, carrier))}
+			return []ansible.Variable{routeVariable(carrier.name, all.argsTemplate(c, carrier))}
 		}
-		path := "%(directory)s/" + strings.ReplaceAll(c.SocketName(), "%", "%%")
-		return []ansible.Variable{variable(controlPathVar, path)}
+		return []ansible.Variable{all.controlPathFor(c)}
 	}
 	vars := []ansible.Variable{
-		variable(carrier.name, all.argsTemplate(c, carrier)), variable(controlPathVar, guard(c, carrier.name)),
+		routeVariable(carrier.name, all.argsTemplate(c, carrier)),
+		routeVariable(controlPathVar, guard(c, carrier.name)),
 	}
 	if c.HostKey != nil && !isUsual {
 		// With host_key_checking off, Ansible puts StrictHostKeyChecking=no before the common arguments.

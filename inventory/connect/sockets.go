@@ -42,11 +42,12 @@ func digest(parts ...string) string {
 }
 
 // identity tells a host's machine from all others, even where two states have the same names and ids.
+// `show -json` has no lineage, so the name counts too.
 func identity(h *inventory.Host) string {
 	if h.Machine == nil {
 		return h.Name
 	}
-	return digest(h.Machine.Source.State.Lineage, cmp.Or(h.Machine.KeyIdentity(), h.Title()))
+	return digest(h.Machine.Source.State.Lineage, cmp.Or(h.Machine.KeyIdentity(), h.Title()), h.Name)
 }
 
 // routeID stands for a machine, the route to it, and the check of its key.
@@ -71,6 +72,33 @@ func (c Connection) SocketName() string {
 		return ""
 	}
 	return digest(c.routeID+c.Address.Text) + "-%p-%r"
+}
+
+// nameSocket keeps the shared connection of a host apart that may have no route at all. Where it can, it leaves the
+// user's arguments alone and costs Ansible no template.
+func (all *Connections) nameSocket(h *inventory.Host, c Connection) {
+	if sshargs.First(c.usersOptions(), "ControlPath") != "" || !all.hasRoomForAddress(c) {
+		all.setRoute(h, c)
+		return
+	}
+	c.routeID = routeID(h, c)
+	h.ConnectionVars = []ansible.Variable{all.controlPathFor(c)}
+}
+
+// controlPathFor names the socket by ansible_control_path, which a ControlPath in the user's arguments outranks.
+func (all *Connections) controlPathFor(c Connection) ansible.Variable {
+	name := c.SocketName()
+	if all.hasRoomForAddress(c) {
+		// A task may give the host another address.
+		name = strings.Replace(name, "-%p", "-%h-%p", 1)
+	}
+	return routeVariable(controlPathVar, "%(directory)s/"+strings.ReplaceAll(name, "%", "%%"))
+}
+
+// hasRoomForAddress reports whether the name of a socket in Ansible's own directory can also hold the host's address.
+func (all *Connections) hasRoomForAddress(c Connection) bool {
+	dir := cmp.Or(all.files().config.Get(controlPathDir).Text, defaultSocketDir)
+	return len(userfile.ExpandHome(dir)+"-"+c.Address.Text) <= longestSocketDir
 }
 
 // socketDir returns Ansible's directory for sockets, or else the default one, or else one in /tmp.

@@ -26,6 +26,13 @@ func TestAnotherNetworkGetsAnotherConnection(t *testing.T) {
 	})
 }
 
+// ownRouteTo returns ssh arguments that lead any address to one server.
+func ownRouteTo(alias string, server *testenv.SSHD) string {
+	return fmt.Sprintf(`-o StrictHostKeyChecking=accept-new -o HostKeyAlias=%[1]s `+
+		`-o ProxyCommand="ssh -o StrictHostKeyChecking=accept-new -W %[2]s:%[3]d -p %[3]d %[2]s"`,
+		alias, server.Address, server.Port)
+}
+
 func TestTwoOwnRoutesToOneAddress(t *testing.T) {
 	eachAnsible(t, func(s *sandbox) {
 		key := s.installSSH()
@@ -34,10 +41,7 @@ func TestTwoOwnRoutesToOneAddress(t *testing.T) {
 		for _, name := range []string{"staging", "production"} {
 			server := testenv.NewSSHD(s, key).Start(s)
 			homes[name] = server.Home
-			s.write("host_vars/"+name+".json", s.json(object{"ansible_ssh_common_args": fmt.Sprintf(
-				`-o StrictHostKeyChecking=accept-new -o HostKeyAlias=%[1]s `+
-					`-o ProxyCommand="ssh -o StrictHostKeyChecking=accept-new -W %[2]s:%[3]d -p %[3]d %[2]s"`,
-				name, server.Address, server.Port)}))
+			s.write("host_vars/"+name+".json", s.json(object{"ansible_ssh_common_args": ownRouteTo(name, server)}))
 		}
 		s.writeMachines("", machine{name: "staging", private: "127.0.0.1", port: 1},
 			machine{name: "production", private: "127.0.0.1", port: 1})
@@ -57,10 +61,13 @@ func TestAHostIsNeverDialledWithoutItsBastion(t *testing.T) {
 		s.contains(s.exits(255, "ssh", "-F", "ssh_config", "app", "true"), "the bastion of this host cannot be used")
 
 		s.writeSite(site{gate, app}, "bastion: gate\n"+acceptNewKeys)
-		result := s.try("ansible", "-i", configName, "app", "-e", "ansible_ssh_args=-oProxyCommand=none",
-			"-m", "raw", "-a", "true")
-		s.contains(oneLine(result.Stdout+result.Stderr), "is set where it undoes the bastion")
-		equal(s, "it fails", result.Exit != 0 && !strings.Contains(result.Stdout, "CHANGED"), true)
+		for _, undoing := range []string{
+			"ansible_ssh_args=-oProxyCommand=none", "ansible_ssh_args=-oControlPath=%h-%p-%r ansible_ssh_common_args=-C",
+		} {
+			result := s.try("ansible", "-i", configName, "app", "-e", undoing, "-m", "raw", "-a", "true")
+			s.contains(oneLine(result.Stdout+result.Stderr), "is set where it undoes the bastion")
+			equal(s, "it fails", result.Exit != 0 && !strings.Contains(result.Stdout, "CHANGED"), true)
+		}
 	})
 }
 

@@ -128,3 +128,23 @@ func TestRsyncReadsTheRoute(t *testing.T) {
 		equal(s, "the copy", s.read(servers.app.Home+"/copied"), s.read("site.yml"))
 	})
 }
+
+func TestARouteOutOfSightGetsItsOwnConnection(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		key := s.installSSH()
+		s.write("roles/base/tasks/main.yml", "- {raw: echo $HOME, register: home}\n- debug: var=home.stdout")
+		s.write("site.yml", "- {hosts: all, gather_facts: false, roles: [base]}")
+		for port, file := range []string{"group_vars/all.yml", "roles/base/defaults/main.yml"} {
+			for _, name := range []string{"staging", "production"} {
+				server := testenv.NewSSHD(s, key).Start(s)
+				s.writeMachines("", machine{name: name, private: "127.0.0.1", port: port + 1})
+				s.write(file, s.json(object{"ansible_ssh_common_args": ownRouteTo(name+fmt.Sprint(port), server)}))
+				if port == 0 {
+					s.encrypt(file)
+				}
+				s.contains(s.exits(0, "ansible-playbook", "-i", configName, "site.yml"), server.Home)
+			}
+			s.must(os.Remove(s.path(file)))
+		}
+	})
+}
