@@ -80,8 +80,8 @@ func (s *Source) verdictOn(m *machine.Machine) change.Verdict {
 
 // reportDoubts says what the baselines cannot tell, so that an empty group is not taken for "nobody".
 func reportDoubts(inv *Inventory) {
-	var doubts []change.Doubt
-	hostsByDoubt := map[change.Doubt][]*Host{}
+	var doubts []*change.Doubt
+	hostsByDoubt := map[*change.Doubt][]*Host{}
 	hasHosts := map[string]bool{}
 	for _, h := range inv.Hosts {
 		m := h.Machine
@@ -92,7 +92,7 @@ func reportDoubts(inv *Inventory) {
 			hasHosts[m.TerraformAddress()] = true
 			hasHosts[anyGroup] = hasHosts[anyGroup] || m.Resource.Data
 		}
-		if doubt := m.Change.Doubt; doubt != (change.Doubt{}) {
+		if doubt := m.Change.Doubt; doubt != nil {
 			if hostsByDoubt[doubt] == nil {
 				doubts = append(doubts, doubt)
 			}

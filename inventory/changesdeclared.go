@@ -12,7 +12,7 @@ import (
 	"tf-inventory/state"
 )
 
-var doubtOfDeclared = change.Doubt{
+var doubtOfDeclared = &change.Doubt{
 	Problem: "may be leaving: the plan does not know the next address, and no machine in the state has the present one",
 	Remedy:  "add the machine's type under resource_types, so that the declared host follows it",
 }

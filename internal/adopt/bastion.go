@@ -177,7 +177,7 @@ func (a *adoption) patternsFor(hosts []string) []string {
 
 // fromConfig respells a path that starts where Ansible runs, which is taken to be here, as one from the config.
 func (a *adoption) fromConfig(path string) string {
-	if path == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "~") {
+	if path == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "~") || ansible.IsTemplate(path) {
 		return path
 	}
 	from, _ := filepath.Abs(a.Dir)

@@ -27,11 +27,12 @@ type Verdict struct {
 	Kind Kind
 	// Reason is a clause for --explain.
 	Reason string
-	// Doubt, unless it is empty, says why Kind is only a guess.
-	Doubt Doubt
+	// Doubt, unless it is nil, says why Kind is only a guess.
+	Doubt *Doubt
 }
 
-// Doubt is something that the file cannot tell. Problem follows the names of the hosts in a message.
+// Doubt is something that the file cannot tell. There is one value for each kind, and doubts are told apart by their
+// pointers. Problem follows the names of the hosts in a message.
 type Doubt struct{ Problem, Remedy string }
 
 // Key finds an object of a parsed state, or a member of one that is a group.

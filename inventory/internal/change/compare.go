@@ -17,7 +17,7 @@ type Outcome struct {
 	// Deposed are the addresses of the old machines that await their deletion. They are leaving, but are no hosts.
 	Deposed []string
 	// GroupDoubts says, by a group's address, why the apply may take away members that the plan does not name.
-	GroupDoubts map[string]Doubt
+	GroupDoubts map[string]*Doubt
 	// Mismatch, unless it is "", says what in the present state the baseline does not explain.
 	Mismatch string
 	// Shared counts the objects that both have. A common lineage counts as one.
@@ -43,7 +43,7 @@ type comparison struct {
 // Compare sorts the objects of a present state, given its machines.
 func (b *Baseline) Compare(present *state.State, machines []*machine.Machine) *Outcome {
 	c := &comparison{Baseline: b, now: map[*earlier]*object{}, beforeMove: map[string]*earlier{}}
-	c.Verdicts, c.Gone, c.GroupDoubts = map[Key]Verdict{}, map[Key]bool{}, map[string]Doubt{}
+	c.Verdicts, c.Gone, c.GroupDoubts = map[Key]Verdict{}, map[Key]bool{}, map[string]*Doubt{}
 	objects := slices.DeleteFunc(objectsOf(present, machines), func(o *object) bool {
 		return b.stated != nil && !b.stated[o.resource.Address(state.Index{})]
 	})

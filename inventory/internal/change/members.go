@@ -11,19 +11,19 @@ import (
 )
 
 var (
-	doubtOfAge = Doubt{
+	doubtOfAge = &Doubt{
 		Problem: "may be new or not, since the file has no list of such machines, and there are no times to compare",
 		Remedy:  "name a plan of Terraform 1.5 or later, and give the machines a `created` under resource_types",
 	}
-	doubtOfRereading = Doubt{
+	doubtOfRereading = &Doubt{
 		Problem: "may be new or not, since the plan leaves the data source to the apply, and has no earlier answer",
 		Remedy:  "for this change, name a state from before the apply, as `terraform state pull` prints it",
 	}
-	doubtOfShrinking = Doubt{
+	doubtOfShrinking = &Doubt{
 		Problem: "shrinks, and the cloud chooses the members that leave, so they are not in change_leaving",
 		Remedy:  "drain and remove them by the cloud's own means, or clean up after the apply with tf_gone",
 	}
-	doubtOfRolling = Doubt{
+	doubtOfRolling = &Doubt{
 		Problem: "changes so that the cloud may replace its members, but they are not in change_leaving",
 		Remedy:  "drain them by the cloud's own means, or clean up after the apply with tf_gone",
 	}
@@ -100,7 +100,7 @@ func (c *comparison) findGroupDoubts() {
 		if !isGroup || !e.step.Updates {
 			continue
 		}
-		if doubt := e.doubtOfUpdate(present); doubt != (Doubt{}) && e.progressIn(present) != done {
+		if doubt := e.doubtOfUpdate(present); doubt != nil && e.progressIn(present) != done {
 			c.GroupDoubts[present.address] = doubt
 		}
 	}
@@ -120,13 +120,13 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 }
 
 // doubtOfUpdate says why a group's update may cost it members. A group that only grows loses none.
-func (e *earlier) doubtOfUpdate(present *object) Doubt {
+func (e *earlier) doubtOfUpdate(present *object) *Doubt {
 	before, now := leavesOf(e.refreshed.attributes()), leavesOf(present.attributes())
 	recorded := leavesOf(e.attributes())
 	// An autoscaling group keeps its members under a new template, unless it is told to refresh them.
 	keepsMembers := e.resource.Type == "aws_autoscaling_group" &&
 		rawjson.IsEmpty(rawjson.Get(e.step.After, "instance_refresh"))
-	var doubt Doubt
+	var doubt *Doubt
 	for path, planned := range leavesOf(e.step.After) {
 		isDone := now[path] != before[path] && now[path] != recorded[path]
 		switch {

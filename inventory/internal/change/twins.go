@@ -22,7 +22,7 @@ const (
 	done
 )
 
-var doubtOfTwin = Doubt{
+var doubtOfTwin = &Doubt{
 	Problem: "may be the old machine or its replacement, since the state has the same id and attributes for both",
 	Remedy:  "mark the old one with `terraform taint` in the place of -replace, and plan again",
 }
