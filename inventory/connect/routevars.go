@@ -77,7 +77,11 @@ func guard(c Connection, carrier string) string {
 		" or lookup('vars', '" + carrier + "') | string is search('" + filledMark + "'))"
 	culprit := carrier
 	if carrier != usualCarrier && !c.isParamiko() {
-		holds += " and ansible_ssh_args | d | string is not search('(?i)" + strings.Join(c.routeKeywords(), "|") + "')"
+		undoing := c.routeKeywords()
+		if c.HostKey != nil {
+			undoing = append(undoing, "UserKnownHostsFile[^a-z]+(dev/null|none)")
+		}
+		holds += " and ansible_ssh_args | d | string is not search('(?i)" + strings.Join(undoing, "|") + "')"
 		culprit = usualCarrier + " or " + carrier
 	}
 	return "{{ '' if " + holds + " else undef(hint='" + culprit + " is set where it undoes the bastion or the " +

@@ -173,6 +173,8 @@ func TestAPlayAndExtraVarsKeepTheirSSHArgs(t *testing.T) {
 			s.exits(0, "ansible-playbook", append(args, "-i", configName)...)
 			s.contains(s.read(s.home+"/recorded"), "SendEnv=OWN", "HostKeyAlias=tf-", "127.8.0.1")
 		}
+		s.write("ssh.yml", "ansible_ssh_args: -o UserKnownHostsFile=/dev/null")
+		s.contains(oneLine(s.exits(2, "ansible-playbook", "-i", configName, "site.yml")), "is set where it undoes")
 	})
 }
 
