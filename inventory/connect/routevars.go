@@ -70,10 +70,11 @@ func (all *Connections) varsFor(h *inventory.Host, c Connection) []ansible.Varia
 // guard fails a task whose route has been undone by a play, a role or a file that cannot be read here. Ansible fills
 // in ansible_control_path before each connection, and has no other use for it once the arguments have a ControlPath.
 func guard(c Connection, carrier string) string {
-	// The config look-up gives the template unfilled, which spares Ansible compiling it again. The variable is filled in
-	// only if it is not that template, since the user's value may include the inventory's.
+	// The config look-up gives the template unfilled, which spares Ansible compiling it again. The variable is filled
+	// in only if it is not that template, since the user's value may include the inventory's.
 	option := strings.TrimPrefix(carrier, "ansible_")
-	holds := "('" + argsMark + "{#' in lookup('config', '" + option + "', plugin_type='connection', plugin_name='ssh')" +
+	unfilled := "lookup('config', '" + option + "', plugin_type='connection', plugin_name='ssh')"
+	holds := "('" + argsMark + "{#' in " + unfilled +
 		" or lookup('vars', '" + carrier + "') | string is search('" + filledMark + "'))"
 	culprit := carrier
 	if carrier != usualCarrier && !c.isParamiko() {

@@ -165,7 +165,8 @@ func TestAPlayAndExtraVarsKeepTheirSSHArgs(t *testing.T) {
 			machine{name: "gate", public: "127.8.0.1"}, machine{name: "app", private: "127.8.0.2"})
 		s.write("ssh.yml", "ansible_ssh_args: -o SendEnv=OWN")
 		s.write("plain.yml", "- {hosts: app, gather_facts: false, tasks: [raw: recorded]}")
-		s.write("plays/app.yml", "- {hosts: app, gather_facts: false, vars_files: [../ssh.yml], tasks: [raw: recorded]}")
+		s.write("plays/app.yml",
+			"- {hosts: app, gather_facts: false, vars_files: [../ssh.yml], tasks: [raw: recorded]}")
 		s.write("site.yml", "- import_playbook: plays/app.yml")
 		for _, args := range [][]string{
 			{"site.yml"}, {"plain.yml", "-e", "@ssh.yml"}, {"plain.yml", "-e", "ansible_ssh_args='-o SendEnv=OWN'"},

@@ -62,7 +62,8 @@ func TestAHostIsNeverDialledWithoutItsBastion(t *testing.T) {
 
 		s.writeSite(site{gate, app}, "bastion: gate\n"+acceptNewKeys)
 		for _, undoing := range []string{
-			"ansible_ssh_args=-oProxyCommand=none", "ansible_ssh_args=-oControlPath=%h-%p-%r ansible_ssh_common_args=-C",
+			"ansible_ssh_args=-oProxyCommand=none",
+			"ansible_ssh_args=-oControlPath=%h-%p-%r ansible_ssh_common_args=-C",
 		} {
 			result := s.try("ansible", "-i", configName, "app", "-e", undoing, "-m", "raw", "-a", "true")
 			s.contains(oneLine(result.Stdout+result.Stderr), "is set where it undoes the bastion")
