@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -72,7 +73,7 @@ func wantSame(t *testing.T, s source, want ...*state.State) {
 	}
 }
 
-// compacted drops the differences in white space between a stored state and a pulled one.
+// compacted drops the differences between a stored state and a pulled one: white space, and the time of writing.
 func compacted(t *testing.T, s *state.State) (compact *state.State) {
 	text, err := json.Marshal(s)
 	if err == nil {
@@ -81,6 +82,7 @@ func compacted(t *testing.T, s *state.State) (compact *state.State) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	compact.Written = time.Time{}
 	return compact
 }
 

@@ -105,7 +105,7 @@ func TestPatternsAndNames(t *testing.T) {
 	)
 	wantError(t, options{}, source{Dir: dir, ProjectPath: "app", Workspace: "q["}, "syntax error in pattern")
 	wantError(t, options{}, source{Dir: dir, ProjectPath: "app", Workspace: "../x"}, "not a valid workspace name")
-	wantError(t, options{}, source{Dir: dir, ProjectPath: "only"}, `no state in workspace "default"`, "from: qa")
+	wantError(t, options{}, source{Dir: dir, ProjectPath: "only"}, `no state in workspace "default"`, "one of: qa")
 	for _, sources := range [][]source{
 		{{Dir: dir, ProjectPath: "app"}, {Dir: dir, StateFile: "missing"}},
 		{{Dir: dir, Name: "x", ProjectPath: "app"}, {Dir: dir, Name: "x"}},

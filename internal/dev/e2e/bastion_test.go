@@ -30,27 +30,6 @@ func (s *sandbox) reachesApp(servers site, args ...string) {
 	s.contains(output, servers.app.Home)
 }
 
-func TestAwkwardKeyPaths(t *testing.T) {
-	keys := map[string]string{"with a percent sign": awkwardKey, "without": `my keys/it's "a" $KEY \ ключ/id`}
-	for name, key := range keys {
-		t.Run(name, func(t *testing.T) {
-			eachAnsible(t, func(s *sandbox) {
-				servers := s.twoHops(key)
-				s.writeSite(servers, "bastion: {host: gate, key_file: "+s.json(key)+"}\n"+acceptNewKeys)
-				s.reachesApp(servers)
-				// Files go by sftp, which hands the option on to ssh.
-				s.run("ansible", "-i", configName, "app", "-m", "copy", "-a", "content=hello dest=$HOME/copied")
-				equal(s, "the copy", s.read(servers.app.Home+"/copied"), "hello")
-				s.contains(s.run("tf-inventory", "--wait=2m", "--limit", "app"), "ready: 1 host")
-
-				s.run("tf-inventory", "--export", "ssh-config", "--output", "ssh_config")
-				s.write("ssh_config", s.read("ssh_config")+"\nHost *\n"+s.read(s.home+"/.ssh/config"))
-				equal(s, "ssh -F", s.run("ssh", "-F", "ssh_config", "app", "echo $HOME"), servers.app.Home+"\n")
-			})
-		})
-	}
-}
-
 func TestOwnSSHArgumentsAreKept(t *testing.T) {
 	eachAnsible(t, func(s *sandbox) {
 		servers := s.twoHops("key")

@@ -119,8 +119,9 @@ func TestEnvironments(t *testing.T) {
 	})
 	p.wasConfigured(production, "production")
 	p.wasConfigured(staging, "staging")
-	p.contains(ansible.run("tf-inventory", "all.terraform.yml", "--host", "staging-app-1"), "@"+staging.bastion.Address)
-	p.contains(ansible.run("tf-inventory", "all.terraform.yml", "--host", "production-app-1"),
+	p.contains(ansible.run("tf-inventory", "all.terraform.yml", "--explain=staging-app-1"),
+		"@"+staging.bastion.Address)
+	p.contains(ansible.run("tf-inventory", "all.terraform.yml", "--explain=production-app-1"),
 		"@"+production.bastion.Address)
 	equal(p.sandbox, "staging", ansible.hostsOf("all", "-i", "staging.terraform.yml"),
 		[]string{"staging-app-1", "staging-bastion"})

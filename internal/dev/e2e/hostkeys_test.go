@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"tf-inventory/internal/dev/testenv"
@@ -75,35 +74,6 @@ func TestAKeyInTheStateHoldsAtFirstContact(t *testing.T) {
 	write(ours, "")
 	s.run("tf-inventory", "--export", "known-hosts", "--output", "exported")
 	s.run("ssh", "-o", "UserKnownHostsFile=exported", "-p", fmt.Sprint(ours.Port), ours.Address, "true")
-}
-
-func TestTheHopLeavesAVaultToAnsible(t *testing.T) {
-	for name, file := range map[string]string{"a file": "host_vars/gate/vault.yml", "a value": "host_vars/gate.yml"} {
-		t.Run(name, func(t *testing.T) {
-			eachAnsible(t, func(s *sandbox) {
-				servers := s.twoHops("gate.key")
-				s.writeSite(servers, "bastion: gate\nhost_keys: pin\n")
-				s.write("password", "x")
-				s.setenv("ANSIBLE_VAULT_PASSWORD_FILE=" + s.path("password"))
-				if name == "a file" {
-					s.write(file, "ansible_private_key_file: gate.key\n")
-					s.exits(0, "ansible-vault", "encrypt", file)
-				} else {
-					s.write(
-						file,
-						s.try("ansible-vault", "encrypt_string", "gate.key", "-n", "ansible_private_key_file").Stdout,
-					)
-				}
-				s.reachesApp(servers)
-				s.contains(s.exits(0, "tf-inventory", "--explain=gate"), file)
-				// Most encrypted files hold nothing about ssh, so they draw no advice.
-				equal(s, "advice", strings.Contains(s.exits(0, "tf-inventory", "--check"), file), name == "a value")
-				s.remove("password")
-				s.contains(s.exits(2, "tf-inventory", "--wait=8s", "--limit", "app"), file, "Permission denied")
-				s.contains(s.exits(255, "tf-inventory", "--ssh", "app", "--", "true"), file)
-			})
-		})
-	}
 }
 
 func TestArgumentsInHostVarsKeepTheRoute(t *testing.T) {

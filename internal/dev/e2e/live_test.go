@@ -31,6 +31,7 @@ func TestAMachineThatMovesBehindTheStatesBack(t *testing.T) {
 			s.writeMachines("host_keys: pin\n", publicMachine("app", before))
 			s.reachesApp(site{app: before})
 		})
+		s.hangUp()
 		// The machine starts again elsewhere, and a stranger that takes the same login gets its old address.
 		stranger := testenv.NewSSHD(s, key)
 		after = before.At(stranger.Address).Start(s)

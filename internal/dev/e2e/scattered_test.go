@@ -196,3 +196,53 @@ func TestPinKeepsStrictCheckingWhereverItIsSet(t *testing.T) {
 		s.reachesApp(servers)
 	})
 }
+
+func TestTheHopLeavesAVaultToAnsible(t *testing.T) {
+	for name, file := range map[string]string{"a file": "host_vars/gate/vault.yml", "a value": "host_vars/gate.yml"} {
+		t.Run(name, func(t *testing.T) {
+			eachAnsible(t, func(s *sandbox) {
+				servers := s.twoHops("gate.key")
+				s.writeSite(servers, "bastion: gate\nhost_keys: pin\n")
+				s.write("password", "x")
+				s.setenv("ANSIBLE_VAULT_PASSWORD_FILE=" + s.path("password"))
+				if name == "a file" {
+					s.write(file, "ansible_private_key_file: gate.key\n")
+					s.exits(0, "ansible-vault", "encrypt", file)
+				} else {
+					s.write(
+						file,
+						s.try("ansible-vault", "encrypt_string", "gate.key", "-n", "ansible_private_key_file").Stdout,
+					)
+				}
+				s.reachesApp(servers)
+				s.contains(s.exits(0, "tf-inventory", "--explain=gate"), file)
+				// Most encrypted files hold nothing about ssh, so they draw no advice.
+				equal(s, "advice", strings.Contains(s.exits(0, "tf-inventory", "--check"), file), name == "a value")
+				s.remove("password")
+				s.contains(s.exits(2, "tf-inventory", "--wait=8s", "--limit", "app"), file, "Permission denied")
+				s.contains(s.exits(255, "tf-inventory", "--ssh", "app", "--", "true"), file)
+			})
+		})
+	}
+}
+
+func TestAwkwardKeyPaths(t *testing.T) {
+	keys := map[string]string{"with a percent sign": awkwardKey, "without": `my keys/it's "a" $KEY \ ключ/id`}
+	for name, key := range keys {
+		t.Run(name, func(t *testing.T) {
+			eachAnsible(t, func(s *sandbox) {
+				servers := s.twoHops(key)
+				s.writeSite(servers, "bastion: {host: gate, key_file: "+s.json(key)+"}\n"+acceptNewKeys)
+				s.reachesApp(servers)
+				// Files go by sftp, which hands the option on to ssh.
+				s.run("ansible", "-i", configName, "app", "-m", "copy", "-a", "content=hello dest=$HOME/copied")
+				equal(s, "the copy", s.read(servers.app.Home+"/copied"), "hello")
+				s.contains(s.run("tf-inventory", "--wait=2m", "--limit", "app"), "ready: 1 host")
+
+				s.run("tf-inventory", "--export", "ssh-config", "--output", "ssh_config")
+				s.write("ssh_config", s.read("ssh_config")+"\nHost *\n"+s.read(s.home+"/.ssh/config"))
+				equal(s, "ssh -F", s.run("ssh", "-F", "ssh_config", "app", "echo $HOME"), servers.app.Home+"\n")
+			})
+		})
+	}
+}

@@ -126,8 +126,8 @@ func TestConfigFromInitWorksAtOnce(t *testing.T) {
 		s.contains(s.run("ansible-inventory", "-i", configName, "--host", "backend-db"), `"ansible_user": "ubuntu"`)
 
 		s.replace(configName, "# bastion:", "bastion:")
-		s.contains(s.run("ansible-inventory", "-i", configName, "--host", "backend-db"), "ProxyCommand",
-			"ubuntu@203.0.113.10")
+		s.contains(s.run("ansible-inventory", "-i", configName, "--host", "backend-db"), "ProxyCommand")
+		s.contains(s.run("tf-inventory", "--explain=backend-db"), "ubuntu@203.0.113.10")
 	})
 }
 
