@@ -18,7 +18,7 @@ func TestSureSlip(t *testing.T) {
 	known := []string{"labels", "env", "role_db", "role_web", "node-1", "ipv4_address", "network_interface"}
 	for typed, want := range map[string]string{
 		"lables": "labels", "label": "labels", "evn": "env", "Env": "env", "role_wbe": "role_web",
-		"netwrok_interface": "network_interface", "network_interfaces": "network_interface",
+		"network_intefrace": "network_interface", "network_interfaces": "network_interface",
 		"labels": "", "end": "", "role_lb": "", "role_wab": "", "node-2": "", "ipv6_address": "", "": "",
 	} {
 		if got := SureSlip(typed, known); got != want {
