@@ -29,6 +29,10 @@ func moveElasticIPs(objects []*object, present []ec2Instance, sources []inventor
 	delete(machineOf, "")
 	for _, source := range sources {
 		for _, r := range source.State.Resources {
+			// Other clouds are refreshing their resources meanwhile, so those must not be touched.
+			if r.Type != "aws_eip" && r.Type != "aws_eip_association" {
+				continue
+			}
 			for i := range r.Instances {
 				r.Instances[i].Attributes = withPresentHolder(r.Type, r.Instances[i].Attributes, holders, machineOf)
 			}
@@ -37,14 +41,9 @@ func moveElasticIPs(objects []*object, present []ec2Instance, sources []inventor
 }
 
 func withPresentHolder(resourceType, inState string, holders, machineOf map[string]string) string {
-	var byMachine, byInterface string
-	switch resourceType {
-	case "aws_eip":
-		byMachine, byInterface = "instance", "network_interface"
-	case "aws_eip_association":
+	byMachine, byInterface := "instance", "network_interface"
+	if resourceType == "aws_eip_association" {
 		byMachine, byInterface = "instance_id", "network_interface_id"
-	default:
-		return inState
 	}
 	text := func(name string) string { return rawjson.Text(rawjson.Get(inState, name)) }
 	before := cmp.Or(machineOf[text(byMachine)], machineOf[text(byInterface)])
