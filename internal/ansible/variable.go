@@ -45,7 +45,10 @@ type Variable struct {
 
 // Text returns a string's text, or a number or boolean as written. Any other value gives "".
 func (v Variable) Text() string {
-	if text := rawjson.Get(v.JSON, "__ansible_unsafe"); v.Trusted && text != "" {
+	if !v.Trusted {
+		return rawjson.Text(v.JSON)
+	}
+	if text := rawjson.Get(v.JSON, "__ansible_unsafe"); text != "" {
 		return rawjson.Text(text)
 	}
 	return rawjson.Text(v.JSON)

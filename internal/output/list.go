@@ -2,9 +2,11 @@ package output
 
 import (
 	"bufio"
+	"slices"
 	"strings"
 
 	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/parallel"
 	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 )
@@ -12,16 +14,7 @@ import (
 // List writes the answer to Ansible's --list, with one line for each host and each group.
 func List(w *bufio.Writer, inv *inventory.Inventory) {
 	_, _ = w.WriteString("{\n  \"_meta\": {\"hostvars\": {")
-	for i, h := range inv.Hosts {
-		line := w.AvailableBuffer()
-		if i > 0 {
-			line = append(line, ',')
-		}
-		line = append(line, "\n    "...)
-		line = rawjson.AppendString(line, h.Name)
-		line = append(line, ": "...)
-		_, _ = w.Write(appendVars(line, h.VarsForAnsible()))
-	}
+	writeHostLines(w, inv.Hosts)
 	_, _ = w.WriteString("\n  }}")
 
 	// all.hosts fixes the order in which Ansible visits the hosts.
@@ -32,6 +25,26 @@ func List(w *bufio.Writer, inv *inventory.Inventory) {
 		writeGroup(w, g)
 	}
 	_, _ = w.WriteString("\n}\n")
+}
+
+// linesAtOnce bounds the memory for the hosts' lines, which are made on several cores.
+const linesAtOnce = 1024
+
+func writeHostLines(w *bufio.Writer, hosts []*inventory.Host) {
+	lines := make([][]byte, linesAtOnce)
+	separator := "\n    "
+	for batch := range slices.Chunk(hosts, linesAtOnce) {
+		_ = parallel.Each(len(batch), func(i int) error {
+			name := rawjson.AppendString(lines[i][:0], batch[i].Name)
+			lines[i] = appendVars(append(name, ": "...), batch[i].VarsForAnsible())
+			return nil
+		})
+		for _, line := range lines[:len(batch)] {
+			_, _ = w.WriteString(separator)
+			_, _ = w.Write(line)
+			separator = ",\n    "
+		}
+	}
 }
 
 // writeGroup always writes `hosts`: Ansible takes a group with no keys for a host.

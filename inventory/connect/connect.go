@@ -103,7 +103,9 @@ func Plan(inv *inventory.Inventory, config Config) (*Connections, error) {
 	// The way to a bastion depends on the routes that the hosts behind it have.
 	behind := map[*inventory.Host]bool{}
 	for _, h := range inv.Hosts {
-		behind[h] = bastions.isBehind(h) && all.moveBehindBastion(h)
+		if bastions.isBehind(h) && all.moveBehindBastion(h) {
+			behind[h] = true
+		}
 	}
 	mayShareArgs, atOneEndpoint := all.sharesArgs(), all.machinesAtOneEndpoint()
 	for _, h := range inv.Hosts {

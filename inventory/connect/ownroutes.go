@@ -122,17 +122,23 @@ func (all *Connections) hasOwnArgs(h *inventory.Host) bool {
 // machinesAtOneEndpoint returns the machines that have the address and the port of another. Each needs a route of its
 // own, which may be in a place that cannot be read here.
 func (all *Connections) machinesAtOneEndpoint() map[*inventory.Host]bool {
-	byAddress := make(map[string][]*inventory.Host, len(all.inv.Hosts))
+	firstAt := make(map[string]*inventory.Host, len(all.inv.Hosts))
+	// laterAt has, for the first machine at an address, the others there.
+	laterAt := map[*inventory.Host][]*inventory.Host{}
 	for _, h := range all.inv.Hosts {
-		if address := h.Address(); address != "" && h.Machine != nil && !h.Machine.IsDeclared() {
-			byAddress[address] = append(byAddress[address], h)
+		address := h.Address()
+		if address == "" || h.Machine == nil || h.Machine.IsDeclared() {
+			continue
+		}
+		if first := firstAt[address]; first != nil {
+			laterAt[first] = append(laterAt[first], h)
+		} else {
+			firstAt[address] = h
 		}
 	}
 	found := map[*inventory.Host]bool{}
-	for _, hosts := range byAddress {
-		if len(hosts) == 1 {
-			continue
-		}
+	for first, later := range laterAt {
+		hosts := append(later, first)
 		byPort := map[string]*inventory.Host{}
 		for _, h := range hosts {
 			port := all.settingsOf(h).get(ansible.Port).Text

@@ -85,7 +85,7 @@ func checkRules(inv *inventory.Inventory) finding.List {
 
 // checkNamesInConfig looks for misspelt types and attributes.
 func checkNamesInConfig(inv *inventory.Inventory) finding.List {
-	if len(machineHosts(inv)) == 0 {
+	if !hasMachineHosts(inv) {
 		return nil
 	}
 	var findings finding.List

@@ -10,7 +10,7 @@ import (
 
 func warnOfHostnames(inv *inventory.Inventory) finding.List {
 	usages := hostnameUsage(inv)
-	if len(usages) == 0 || len(machineHosts(inv)) == 0 {
+	if len(usages) == 0 || !hasMachineHosts(inv) {
 		return nil
 	}
 	if usages[0].tried == 0 {

@@ -43,7 +43,7 @@ func missingMachines(inv *inventory.Inventory) finding.List {
 			findings.Add(finding.New(finding.NoMachines, s.Name, noMachinesMessage(s, types)...))
 		}
 	}
-	if len(inv.Machines) > 0 && len(machineHosts(inv)) == 0 {
+	if len(inv.Machines) > 0 && !hasMachineHosts(inv) {
 		first := inv.Machines[0]
 		findings.Add(finding.New(finding.NoMachines, "all",
 			fmt.Sprintf("no machine became a host; %s: %s", first.Title(), first.WhyNoHost),
@@ -113,7 +113,7 @@ func unknownTypes(inv *inventory.Inventory, s *inventory.Source) []string {
 
 // checkTypes speaks of resources that may be machines. With no hosts, missingMachines has named them.
 func checkTypes(inv *inventory.Inventory) finding.List {
-	if len(machineHosts(inv)) == 0 {
+	if !hasMachineHosts(inv) {
 		return nil
 	}
 	var findings finding.List

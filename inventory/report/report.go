@@ -76,3 +76,7 @@ func hostsWhere(inv *inventory.Inventory, holds func(*inventory.Machine) bool) [
 func machineHosts(inv *inventory.Inventory) []*inventory.Host {
 	return hostsWhere(inv, (*inventory.Machine).IsHost)
 }
+
+func hasMachineHosts(inv *inventory.Inventory) bool {
+	return slices.ContainsFunc(inv.Hosts, func(h *inventory.Host) bool { return h.Machine != nil && h.Machine.IsHost() })
+}
