@@ -78,5 +78,6 @@ func machineHosts(inv *inventory.Inventory) []*inventory.Host {
 }
 
 func hasMachineHosts(inv *inventory.Inventory) bool {
-	return slices.ContainsFunc(inv.Hosts, func(h *inventory.Host) bool { return h.Machine != nil && h.Machine.IsHost() })
+	isMachine := func(h *inventory.Host) bool { return h.Machine != nil && h.Machine.IsHost() }
+	return slices.ContainsFunc(inv.Hosts, isMachine)
 }
