@@ -24,8 +24,8 @@ type defaultGroups struct {
 	inv *Inventory
 	// isDefined has the groups that must get nobody by default.
 	isDefined map[string]bool
-	mutex     sync.RWMutex
-	known     map[groupParts]*GivenGroup
+	// known has a *GivenGroup for each groupParts. Every core reads it for every host, so it must take no lock.
+	known sync.Map
 }
 
 type groupParts struct{ kind, prefix, value string }
@@ -49,7 +49,7 @@ func newDefaultGroups(inv *Inventory) *defaultGroups {
 	for _, name := range ChangeGroups {
 		isDefined[name] = isDefined[name] || inv.hasChanges // A label such as change=new must not pass for the plan.
 	}
-	return &defaultGroups{inv: inv, isDefined: isDefined, known: map[groupParts]*GivenGroup{}}
+	return &defaultGroups{inv: inv, isDefined: isDefined}
 }
 
 // of returns a machine's default groups, and then the declared ones.
@@ -97,19 +97,14 @@ func (d *defaultGroups) of(m *Machine) []*GivenGroup {
 }
 
 func (d *defaultGroups) group(parts groupParts) *GivenGroup {
-	d.mutex.RLock()
-	group := d.known[parts]
-	d.mutex.RUnlock()
-	if group != nil {
-		return group
+	if group, isKnown := d.known.Load(parts); isKnown {
+		return group.(*GivenGroup)
 	}
-	group = newGivenGroup(d.inv.Config, parts.prefix+"_"+parts.value, parts.kind, parts.prefix)
+	group := newGivenGroup(d.inv.Config, parts.prefix+"_"+parts.value, parts.kind, parts.prefix)
 	if d.inv.Config.CleansDefaultGroups {
 		group.Name = groups.CleanName(group.Name, false)
 	}
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	d.known[parts] = group
+	d.known.Store(parts, group)
 	return group
 }
 

@@ -69,7 +69,9 @@ func (m *Machine) loginIn(userData []probe, logins *loginCache) (user string) {
 // hasOSLogin reports whether the cloud's accounts log in to the machine, and not the users of its metadata.
 func (m *Machine) hasOSLogin() bool {
 	metadata, _ := m.Attributes.Lookup("metadata")
-	return strings.EqualFold(rawjson.Text(rawjson.Get(metadata, "enable-oslogin")), "true")
+	// Metadata is long and seldom has the key, and a search is quicker than reading it.
+	const key = "enable-oslogin"
+	return strings.Contains(metadata, key) && strings.EqualFold(rawjson.Text(rawjson.Get(metadata, key)), "true")
 }
 
 func (m *Machine) findOS() string {
