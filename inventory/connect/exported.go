@@ -16,10 +16,10 @@ func IsExported(v ansible.Variable) bool {
 	return CarriesRoute(v) || v.Name == controlPathVar && strings.Contains(v.Text(), argsMark)
 }
 
-// exportedLogin matches the hop's user, port and key, each of which is plain text or an expression, and its address.
+// exportedLogin matches the hop's user, port and key, each of which is plain text or other choices, and its address.
 var exportedLogin = sync.OnceValue(func() *regexp.Regexp {
-	const value = `(?:'([^']*)'|\w+|\((?:[^()]|\([^()]*\))*\))`
-	return regexp.MustCompile(`_login = \[` + value + `, ` + value + `, ` + value + `.*?\{% set _hop %\} (\S+)`)
+	const value = `\[(?:'([^']*)'|.*?)\], `
+	return regexp.MustCompile(`_choices in \[` + value + value + value + `.*?\{% set _hop %\} (\S+)`)
 })
 
 // ExportedHop returns the bastion of an exported route with the settings that are plain text, or nil.

@@ -133,30 +133,28 @@ func (j *jinja) hostKey(k *HostKey, args string) {
 	if k == nil {
 		return
 	}
-	j.code("{% set _file = ", firstValue("UserKnownHostsFile", args), " %}")
+	j.code("{% set _words = ", args, ".replace('=', ' ').replace(_quotes[0], ' ').replace(", jinjaString(`"`), ", ' ') %}",
+		"{% set _file = ", firstValue("UserKnownHostsFile"), " %}")
 	if k.asksAddress {
 		last := len(k.options) - 1
 		command, knownArgs, _ := strings.Cut(k.options[last], lookUpTarget)
 		j.words(k.options[:last-1]...)
-		j.option(func() {
-			j.text(command + lookUpTarget)
-			j.code("{% if ", firstValue("StrictHostKeyChecking", args), " | lower in ['yes', 'true'] %}",
-				" -oStrictHostKeyChecking=yes{% endif %}")
-			j.text(knownArgs)
-			j.code("{% if _file not in ['', '/dev/null'] %} -oUserKnownHostsFile={{ _file }}{% endif %}")
-		})
+		j.code(" -o '")
+		j.textInQuotes(command + lookUpTarget)
+		j.code("{% if ", firstValue("StrictHostKeyChecking"), ".lower() in ('yes', 'true') %}",
+			" -oStrictHostKeyChecking=yes{% endif %}")
+		j.textInQuotes(knownArgs)
+		j.code("{% if _file != '/dev/null' and _file is search('^[-a-zA-Z0-9_./~]+$') %}",
+			" -oUserKnownHostsFile={{ _file }}{% endif %}'")
 	} else {
 		j.words(k.options...)
 	}
 	j.code("{% if _file == '/dev/null' %} -o 'UserKnownHostsFile=", usualKnownHosts, "'{% endif %}")
 }
 
-// firstValue returns an expression for the first plain value that ssh arguments give a keyword, or else for no text.
-// The value may stand in quotes. It ends at a space or a quote, which the last ranges leave out.
-func firstValue(keyword, args string) string {
-	const plain = "-a-z0-9_./~"
-	pattern := "(?i)" + keyword + "[^" + plain + "]+([" + plain + "]+)(?![!#-&(-~])"
-	return "(" + args + " | regex_findall('" + pattern + "'))[:1] | join"
+// firstValue returns an expression for the word that follows a keyword in _words, or else for no text.
+func firstValue(keyword string) string {
+	return "''.join(_words[_words.lower().find('" + strings.ToLower(keyword) + "'):].split()[1:2])"
 }
 
 func (c Connection) usersOptions() []sshargs.Option {

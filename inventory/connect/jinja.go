@@ -8,7 +8,8 @@ import (
 )
 
 // jinja is a template for Ansible that is being put together. Ansible compiles it anew for each task on each host, so
-// what can wait for a new connection is left to the shell.
+// what can wait for a new connection is left to the shell. The usual template has no filter either: at the first one,
+// each of Ansible's workers loads them all, which costs as much as a third of the template.
 //
 // Before ansible-core 2.19, `meta: reset_connection` hands the template to ssh unfilled. So the whole template stands
 // between double quotes (see [Connections.argsTemplate]), and must not end them.
@@ -29,15 +30,23 @@ func (j *jinja) text(text string) {
 			j.WriteString(text)
 			return
 		}
-		// A quoted word with no space, such as "$1", does no harm between double quotes.
-		word, _, isClosed := strings.Cut(text[i+1:], `"`)
-		if text[i] == '"' && isClosed && !strings.ContainsAny(word, " \t\r\n'{") && !strings.HasSuffix(word, `\`) {
-			j.WriteString(text[:i+len(word)+2])
-			text = text[i+len(word)+2:]
-			continue
+		before, mark, rest := text[:i], text[i:i+1], text[i+1:]
+		j.WriteString(before)
+		word, afterWord, isClosed := strings.Cut(rest, `"`)
+		switch {
+		case mark == "{" && rest != "" && !strings.ContainsAny(rest[:1], "{%#\"\n"):
+			j.code(mark)
+		case mark != `"`:
+			j.code("{{ ", jinjaString(mark), " }}")
+		case isClosed && !strings.ContainsAny(word, " \t\r\n'{\\") && !strings.HasSuffix(j.String(), `\`):
+			// A quoted word with no space, such as "$1", does no harm between double quotes.
+			j.code(`"`, word, `"`)
+			rest = afterWord
+		default:
+			// Unfilled, the quote in the comment cancels this one. Ansible has nothing to compile for a comment.
+			j.code(`{#"#}"`)
 		}
-		j.code(text[:i], "{{ ", jinjaString(text[i:i+1]), " }}")
-		text = text[i+1:]
+		text = rest
 	}
 }
 
@@ -48,12 +57,21 @@ func (j *jinja) words(words ...string) {
 	}
 }
 
-// option appends -o and, as one word, what write appends. Ansible's quote filter uses no backslash, so rsync, to which
-// `synchronize` hands the arguments, reads the word as Ansible does.
-func (j *jinja) option(write func()) {
-	j.code(" -o {% set _option %}")
-	write()
-	j.code("{% endset %}{{ _option | quote }}")
+// quotedQuote is a single quote between a shell's single quotes. It has no backslash, so rsync, to which `synchronize`
+// hands the arguments, reads the word as Ansible does.
+const quotedQuote = `'"'"'`
+
+// textInQuotes appends text that stands between a shell's single quotes.
+func (j *jinja) textInQuotes(text string) { j.text(strings.ReplaceAll(text, "'", quotedQuote)) }
+
+// valueInQuotes is textInQuotes for the value of an expression. It needs setQuotes.
+func (j *jinja) valueInQuotes(expression string) { j.code("{{ ", expression, ".replace(*_quotes) }}") }
+
+var setQuotes = "{% set _quotes = " + jinjaString("'") + ", " + jinjaString(quotedQuote) + " %}"
+
+// orElse returns an expression for a variable, or for the fallback if the variable is not defined.
+func orElse(variable, fallback string) string {
+	return "(" + variable + " if " + variable + " is defined else " + fallback + ")"
 }
 
 // capture gives a Jinja variable the text that a user's template makes, and returns the variable's name.

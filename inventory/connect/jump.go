@@ -92,10 +92,10 @@ func (all *Connections) newJump(bastion *inventory.Host, address string) (*Jump,
 	hop := all.newHop(bastion, c)
 	// ssh_args come before the options that Ansible makes of the user and the port.
 	if user := strings.Trim(sshargs.First(c.SSHArgs.options(), "User"), `"`); user != "" && !c.SSHArgs.IsUnknown {
-		j.User, hop.user = user, jinjaString(user)
+		j.User, hop.user = user, plain(user)
 	}
 	if port := sshargs.First(c.SSHArgs.options(), "Port"); port != "" && !c.SSHArgs.IsUnknown {
-		j.Port, hop.port = port, jinjaString(port)
+		j.Port, hop.port = port, plain(port)
 	}
 	all.configure(j, hop, bastion)
 	if strings.ContainsFunc(j.Address+j.User+j.Port+j.KeyFile+strings.Join(j.Args, ""), unicode.IsControl) {
@@ -108,15 +108,15 @@ func (all *Connections) newJump(bastion *inventory.Host, address string) (*Jump,
 // configure lets the values under `bastion` replace the bastion's own, in the jump and in its hop.
 func (all *Connections) configure(j *Jump, hop *hop, bastion *inventory.Host) {
 	config := all.config.Bastion
-	valueOf := func(name, configured string) (text, expression string) {
+	valueOf := func(name, configured string) (text string, value choices) {
 		written := ansible.Variable{JSON: rawjson.Quote(configured), Trusted: true}
-		expression = hop.valueOf(name, Setting{Text: fromHome(configured), Written: written})
+		value = choices{hop.valueOf(name, Setting{Text: fromHome(configured), Written: written})}
 		filler := &template{settings: all.settingsOf(bastion)}
 		if text = rawjson.Text(filler.fill(written)); filler.isUnknown {
 			j.unknowns.AddOnce(onlyAnsibleKnows("only Ansible can fill in a template under `bastion`"))
-			return "", expression
+			return "", value
 		}
-		return text, expression
+		return text, value
 	}
 	if config.User != "" {
 		j.User, hop.user = valueOf("_user", config.User)

@@ -75,7 +75,7 @@ func guard(c Connection, carrier string) string {
 	option := strings.TrimPrefix(carrier, "ansible_")
 	unfilled := "lookup('config', '" + option + "', plugin_type='connection', plugin_name='ssh')"
 	holds := "('" + argsMark + "{#' in " + unfilled +
-		" or lookup('vars', '" + carrier + "') | string is search('" + filledMark + "'))"
+		" or (lookup('vars', '" + carrier + "') ~ '') is search('" + filledMark + "'))"
 	culprit := carrier
 	if carrier != usualCarrier && !c.isParamiko() {
 		undoing := c.routeKeywords()
@@ -156,10 +156,11 @@ func (all *Connections) argsTemplate(c Connection, carrier carrier) string {
 	}
 	j.WriteString(` -o "ProxyCommand=#}`)
 
+	j.code(setQuotes)
 	all.setOwn(&j, carrier)
 	others := []string{"ansible_ssh_args", "ansible_ssh_common_args", "ansible_ssh_extra_args"}
 	for i, name := range others {
-		others[i] = name + " | d"
+		others[i] = orElse(name, "''")
 		if name == carrier.name {
 			others[i] = "_own"
 		}
@@ -211,7 +212,7 @@ func (all *Connections) setOwn(j *jinja, carrier carrier) {
 		j.code("{% set _all = dict() %}")
 	}
 	if asksLocalhost {
-		value = "_all." + carrier.name + " | d(" + value + ") or ''"
+		value = orElse("_all."+carrier.name, value) + " or ''"
 	}
 	j.code("{% set _own = ", value, " %}")
 	for _, layer := range own.stronger {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"tf-inventory/internal/ansible"
+	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/sshargs"
 	"tf-inventory/internal/userfile"
 	"tf-inventory/inventory"
@@ -71,7 +73,26 @@ func (c Connection) SocketName() string {
 	if c.routeID == "" {
 		return ""
 	}
-	return digest(c.routeID+c.Address.Text) + "-%p-%r"
+	return shortName(c.routeID+c.Address.Text) + "-%p-%r"
+}
+
+// namePrime is the largest prime of ten hexadecimal digits.
+const namePrime = 0xffffffffa9
+
+// shortName reads a text as one large number, and returns its remainder in ten hexadecimal digits. Unlike a digest, a
+// template can work that out without a filter. The text starts with a digest, which spreads the names evenly.
+func shortName(text string) string {
+	var remainder uint64
+	for _, b := range []byte(text) {
+		remainder = (remainder<<8 | uint64(b)) % namePrime
+	}
+	return fmt.Sprintf("%010x", remainder)
+}
+
+// writeShortName returns Jinja that writes the shortName of an id and the value of an expression.
+func writeShortName(id, expression string) string {
+	number := "(0).from_bytes(('" + id + "' ~ " + expression + ").encode(), 'big')"
+	return "{{ '%010x' % (" + number + " % " + strconv.FormatUint(namePrime, 10) + ") }}"
 }
 
 // nameSocket keeps the shared connection of a host apart that may have no route at all. Where it can, it leaves the
@@ -104,8 +125,8 @@ func (all *Connections) hasRoomForAddress(c Connection) bool {
 // socketDir returns Ansible's directory for sockets, or else the default one, or else one in /tmp.
 func socketDir(config ansible.Config) string {
 	for _, dir := range []string{config.Get(controlPathDir).Text, defaultSocketDir} {
-		if canHoldSockets(userfile.ExpandHome(dir)) {
-			return fromHome(dir)
+		if dir = userfile.ExpandHome(dir); canHoldSockets(dir) {
+			return dir
 		}
 	}
 	return spareSocketDir + strconv.Itoa(os.Getuid())
@@ -128,18 +149,28 @@ func fromHome(path string) string {
 }
 
 // controlPath appends the value of ssh's ControlPath. It reads _args, and sets _dir, which is empty if nothing may be
-// shared. Ansible makes the directory only for a ControlPath of its own, so the template does.
+// shared. Ansible makes the directory only for a ControlPath of its own, so the template does. An export's directory
+// starts with ~, for which ssh would not take HOME.
 func (j *jinja) controlPath(dir, routeID string) {
-	cannotBeUsed := "_dir is not directory and lookup('pipe', 'mkdir -p -m 700 ' ~ _dir | quote ~ ' 2>&1; :')"
+	inJinja, inShell := jinjaString(dir), shellwords.Join([]string{dir})
+	if rest, isInHome := strings.CutPrefix(dir, "~"); isInHome {
+		inJinja, inShell = "lookup('env', 'HOME') ~ "+jinjaString(rest), `"${HOME:?}"`+shellwords.Join([]string{rest})
+	}
+	makeDir := "(mkdir -p -m 700 " + inShell + ") 2>&1;"
+	cannotBeUsed := "_dir is not directory and lookup('pipe', " + jinjaString(makeDir+":") + ")"
 	if strings.HasPrefix(dir, spareSocketDir) {
 		// Another user may have made it, to offer sockets of their own.
-		cannotBeUsed = "lookup('pipe', 'd=' ~ _dir | quote ~ ';mkdir -p -m 700 $d 2>&1;[ -O $d -a ! -L $d ]||echo no')"
+		cannotBeUsed = "lookup('pipe', '" + makeDir + "[ -O " + dir + " -a ! -L " + dir + " ]||echo no')"
 	}
-	j.code("{% set _dir = ", jinjaString(dir), " | expanduser %}",
+	j.code("{% set _dir = ", inJinja, " %}",
 		"{% if _args is search('(?i)ControlPath.none') or _dir[", strconv.Itoa(longestSocketDir), ":] or ",
-		cannotBeUsed, " %}{% set _dir = '' %}none{% else %}",
-		"{{ ('%c%s/%.", digestSlice, "s-%%p-%%r%c' % (34, _dir, ('", routeID,
-		"' ~ ansible_ssh_host | d(ansible_host) | d) | hash('sha256'), 34)) | quote }}{% endif %}")
+		cannotBeUsed, " %}{% set _dir = '' %}none{% else %}")
+	address := orElse("ansible_ssh_host", orElse(inventory.HostVar, "''"))
+	j.text(`'"`)
+	j.valueInQuotes("_dir")
+	j.code("/", writeShortName(routeID, address))
+	j.text(`-%p-%r"'`)
+	j.code("{% endif %}")
 }
 
 func isAboutSharing(o sshargs.Option) bool {
