@@ -17,6 +17,8 @@ type GivenGroup struct {
 	Kind string
 	// Detail is the start of a default group's name, such as a label's key, or the origin of the declaration.
 	Detail string
+	// inTree is the group of that name, once a host has joined it. It spares the other hosts a search.
+	inTree *Group
 }
 
 // defaultGroups makes each default group once, since most machines of a fleet have the same few.
@@ -112,7 +114,7 @@ func newGivenGroup(config *Config, name, kind, detail string) *GivenGroup {
 	if strings.Contains(name, rawjson.Unknown) {
 		name = ""
 	}
-	return &GivenGroup{config.GroupName(name), kind, detail}
+	return &GivenGroup{Name: config.GroupName(name), Kind: kind, Detail: detail}
 }
 
 // GroupName spells a name as the inventory's groups are spelled.

@@ -73,7 +73,10 @@ func (t *tree) findGroupsOf(h *Host) {
 		}
 	}
 	for _, given := range h.Machine.GivenGroups {
-		join(t.group(given.Name))
+		if given.inTree == nil {
+			given.inTree = t.group(given.Name)
+		}
+		join(given.inTree)
 	}
 	for _, outcome := range h.Machine.Outcomes {
 		for _, membership := range outcome.Groups {

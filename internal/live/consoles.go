@@ -17,7 +17,7 @@ func (c *Clouds) ReadHostKeys(ctx context.Context, hosts []*inventory.Host) erro
 	return each(ctx, hosts, func(ctx context.Context, h *inventory.Host) error {
 		facts := h.Facts()
 		owner := c.cloudOf(facts.Type)
-		if owner == nil || facts.ID == "" || facts.Status == "stopped" || len(h.Machine.HostKeys()) > 0 {
+		if owner == nil || facts.ID == "" || h.IsStopped() || len(h.Machine.HostKeys()) > 0 {
 			return nil
 		}
 		return c.within(ctx, func(ctx context.Context) (err error) {

@@ -62,6 +62,8 @@ type Connections struct {
 	hostsByName func() map[string]*inventory.Host
 	// routes has each host for which something is added to how Ansible connects, by name.
 	routes map[string]route
+	// atOneAddress has each set of hosts to which the inventory gives one address.
+	atOneAddress [][]*inventory.Host
 	// leftovers has the user's own routes that `bastion` replaces, by their origin and text.
 	leftovers map[string]bool
 }
@@ -107,6 +109,7 @@ func Plan(inv *inventory.Inventory, config Config) (*Connections, error) {
 			behind[h] = true
 		}
 	}
+	all.atOneAddress = groupByAddress(inv.Hosts)
 	mayShareArgs, atOneEndpoint := all.sharesArgs(), all.machinesAtOneEndpoint()
 	for _, h := range inv.Hosts {
 		isPlain := config.HostKeys == "" && !behind[h] && !atOneEndpoint[h] && !mayShareArgs && !all.hasOwnArgs(h)

@@ -2,6 +2,7 @@ package connect
 
 import (
 	"slices"
+	"strings"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/finding"
@@ -94,7 +95,8 @@ var argKinds = []ansible.Setting{ansible.SSHArgs, ansible.SSHCommonArgs, ansible
 
 func hasArgs(variables []ansible.Variable) bool {
 	return slices.ContainsFunc(variables, func(v ansible.Variable) bool {
-		return slices.ContainsFunc(argKinds, func(kind ansible.Setting) bool { return kind.Variables[0] == v.Name })
+		isNamed := func(kind ansible.Setting) bool { return kind.Variables[0] == v.Name }
+		return strings.HasSuffix(v.Name, "_args") && slices.ContainsFunc(argKinds, isNamed)
 	})
 }
 
@@ -117,36 +119,4 @@ func (all *Connections) sharesArgs() bool {
 func (all *Connections) hasOwnArgs(h *inventory.Host) bool {
 	inFile := func(dir *ansible.VarsDir) bool { return mayHaveArgs(dir.Host(h.Name)) }
 	return hasArgs(h.Vars) || slices.ContainsFunc(all.files().dirs, inFile)
-}
-
-// machinesAtOneEndpoint returns the machines that have the address and the port of another. Each needs a route of its
-// own, which may be in a place that cannot be read here.
-func (all *Connections) machinesAtOneEndpoint() map[*inventory.Host]bool {
-	firstAt := make(map[string]*inventory.Host, len(all.inv.Hosts))
-	// laterAt has, for the first machine at an address, the others there.
-	laterAt := map[*inventory.Host][]*inventory.Host{}
-	for _, h := range all.inv.Hosts {
-		address := h.Address()
-		if address == "" || h.Machine == nil || h.Machine.IsDeclared() {
-			continue
-		}
-		if first := firstAt[address]; first != nil {
-			laterAt[first] = append(laterAt[first], h)
-		} else {
-			firstAt[address] = h
-		}
-	}
-	found := map[*inventory.Host]bool{}
-	for first, later := range laterAt {
-		hosts := append(later, first)
-		byPort := map[string]*inventory.Host{}
-		for _, h := range hosts {
-			port := all.settingsOf(h).get(ansible.Port).Text
-			if other := byPort[port]; other != nil {
-				found[h], found[other] = true, true
-			}
-			byPort[port] = h
-		}
-	}
-	return found
 }

@@ -1,7 +1,6 @@
 package connect
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/samber/lo"
@@ -16,34 +15,23 @@ const takenRoute = "/bin/sh -c 'echo tf-inventory: this machine is stopped, and 
 // closeTakenRoutes keeps the plays of a stopped machine from the running one that has its address, port and route.
 // The stopped machine stays a host, and is as unreachable as any other that is stopped.
 func (all *Connections) closeTakenRoutes(atOneEndpoint map[*inventory.Host]bool) {
-	type endpoint struct{ address, port, route string }
-	endpointOf := func(h *inventory.Host) endpoint {
-		c := all.Of(h)
-		route, isKnown := c.RouteKey()
-		if !isKnown || !c.UsesSSH() || c.Address.IsUnknown || c.Port.IsUnknown {
-			return endpoint{}
-		}
-		return endpoint{c.Address.Text, cmp.Or(c.Port.Text, "22"), route}
-	}
 	hosts := lo.Filter(all.inv.Hosts, func(h *inventory.Host, _ int) bool { return atOneEndpoint[h] })
 	stopped, running := lo.FilterReject(hosts, func(h *inventory.Host, _ int) bool { return h.IsStopped() })
 	if len(stopped) == 0 {
 		return
 	}
-	owners := lo.KeyBy(running, endpointOf)
+	owners := lo.KeyBy(running, all.endpointOf)
 	delete(owners, endpoint{})
 	for _, h := range stopped {
-		at := endpointOf(h)
-		owner := owners[at]
-		if owner == nil {
+		owner, c := owners[all.endpointOf(h)], all.withoutRoute(h)
+		if owner == nil || !c.UsesSSH() {
 			continue
 		}
-		c := all.withoutRoute(h)
 		c.proxy = takenRoute
 		all.setRoute(h, c)
-		all.Findings.Add(finding.New(finding.StaleAddress, at.address,
+		all.Findings.Add(finding.New(finding.StaleAddress, c.Address.Text,
 			fmt.Sprintf("%s is stopped and %s has its address, %s, so %s cannot be reached",
-				h.Name, owner.Name, at.address, h.Name),
+				h.Name, owner.Name, c.Address.Text, h.Name),
 			"refresh the state, or add `exclude: [tf.status == 'stopped']` to the config"))
 	}
 }

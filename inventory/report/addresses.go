@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -9,8 +8,6 @@ import (
 	"github.com/samber/lo"
 
 	"tf-inventory/internal/finding"
-	"tf-inventory/internal/hostaddr"
-	"tf-inventory/internal/rawjson"
 	"tf-inventory/inventory"
 	"tf-inventory/inventory/connect"
 )
@@ -33,11 +30,9 @@ func missingAddresses(inv *inventory.Inventory, connections *connect.Connections
 }
 
 // sharedAddresses speaks of different machines that Ansible would reach as one.
-func sharedAddresses(inv *inventory.Inventory, connections *connect.Connections) finding.List {
-	// Working out a connection reads files, so only the hosts whose own addresses collide are looked at.
-	collide := sharingOne(inv.Hosts, func(h *inventory.Host) string { return hostaddr.Fold(h.Address()) })
+func sharedAddresses(connections *connect.Connections) finding.List {
 	var findings finding.List
-	for _, hosts := range sharingEndpoint(slices.Concat(collide...), connections) {
+	for _, hosts := range connections.SharingEndpoint(connections.SharingAddress()) {
 		address := connections.Of(hosts[0]).Address.Text
 		hosts = slices.DeleteFunc(hosts, connections.IsAddressTaken)
 		if areDifferentMachines(hosts, address) && !lo.EveryBy(hosts, (*inventory.Host).IsStopped) {
@@ -55,7 +50,7 @@ func checkAliases(inv *inventory.Inventory, connections *connect.Connections, kn
 	isKnown := lo.Keyify(lo.Map(known.WithCode(finding.SharedAddress, finding.StaleAddress),
 		func(f finding.Finding, _ int) string { return f.Subject }))
 	var findings finding.List
-	for _, hosts := range sharingEndpoint(inv.Hosts, connections) {
+	for _, hosts := range connections.SharingEndpoint(inv.Hosts) {
 		address := connections.Of(hosts[0]).Address.Text
 		if _, isSaid := isKnown[address]; !isSaid {
 			findings.Add(finding.New(finding.Alias, address,
@@ -83,38 +78,4 @@ func areDifferentMachines(hosts []*inventory.Host, address string) bool {
 	}
 	ip, _ := netip.ParseAddr(address)
 	return machines > 1 || machines == 0 && len(sources) > 1 && ip.IsPrivate()
-}
-
-// sharingEndpoint returns each set of hosts that Ansible reaches at one address and port, by one route.
-func sharingEndpoint(hosts []*inventory.Host, connections *connect.Connections) [][]*inventory.Host {
-	type endpoint struct{ address, port, route string }
-	return sharingOne(hosts, func(h *inventory.Host) endpoint {
-		c := connections.Of(h)
-		route, isKnown := c.RouteKey()
-		hasAddress := c.Address.Text != "" && c.Address.Text != rawjson.Unknown
-		if !c.UsesPort() || !hasAddress || !isKnown || c.Port.IsUnknown {
-			return endpoint{}
-		}
-		return endpoint{hostaddr.Fold(c.Address.Text), cmp.Or(c.Port.Text, "22"), route}
-	})
-}
-
-// sharingOne returns each set of several hosts that have one key. The zero key counts as none.
-func sharingOne[Key comparable](hosts []*inventory.Host, keyOf func(*inventory.Host) Key) [][]*inventory.Host {
-	var none Key
-	var sets [][]*inventory.Host
-	first := make(map[Key]*inventory.Host, len(hosts))
-	places := map[Key]int{}
-	for _, h := range hosts {
-		key := keyOf(h)
-		if place, isShared := places[key]; isShared {
-			sets[place] = append(sets[place], h)
-		} else if other := first[key]; other != nil {
-			places[key] = len(sets)
-			sets = append(sets, []*inventory.Host{other, h})
-		} else if key != none {
-			first[key] = h
-		}
-	}
-	return sets
 }

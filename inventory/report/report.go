@@ -27,7 +27,7 @@ func Findings(inv *inventory.Inventory, connections *connect.Connections) findin
 		warnOfHiddenAddresses(inv),
 		warnOfPendingAddresses(inv, connections),
 		warnOfLocalhost(inv),
-		sharedAddresses(inv, connections),
+		sharedAddresses(connections),
 		lostNames(inv, connections),
 		warnOfUnknownSecrets(inv),
 		warnOfDeclaredTemplates(inv),

@@ -13,7 +13,7 @@ type path struct {
 	legs      []leg
 }
 
-// leg is a run of steps that rawjson.Follow takes in one pass. Every leg but the last ends in a selector.
+// leg is a run of steps that rawjson.Follow takes in one call. Every leg but the last ends in a selector.
 type leg struct {
 	steps    []string
 	selector selector
