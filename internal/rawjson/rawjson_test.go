@@ -70,8 +70,9 @@ func FuzzAgreesWithTheStandardLibrary(f *testing.F) {
 		if !reflect.DeepEqual(decode(t, string(head)+string(tail)), want) {
 			t.Fatalf("Dedent changes %q", raw)
 		}
-		if list, ok := want.([]any); ok && len(slices.Collect(Elements(raw))) != len(list) {
-			t.Fatalf("Elements(%q) = %q", raw, slices.Collect(Elements(raw)))
+		elements := slices.Collect(Elements(raw))
+		if _, ok := want.([]any); ok && !reflect.DeepEqual(decode(t, "["+strings.Join(elements, ",")+"]"), want) {
+			t.Fatalf("Elements(%q) = %q", raw, elements)
 		}
 		object, _ := want.(map[string]any)
 		members, index := maps.Collect(Members(raw)), NewIndex(raw)
@@ -136,6 +137,38 @@ func TestDedent(t *testing.T) {
 	}
 	if got := string(Dedent([]byte(text), true)); got != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestGetIsNotMisledByAKeysText(t *testing.T) {
+	for _, c := range []struct{ object, key, want string }{
+		{`{"a": "k", "k": 1}`, "k", "1"},
+		{`{"a": ["k"], "b": 2}`, "k", ""},
+		{`{"a": {"k": 1}, "k": 2}`, "k", "2"},
+		{`{"a": [{"k": 1}]}`, "k", ""},
+		{`{"a\"k": 1, "k": 2}`, "k", "2"},
+		{`{"\u006b": 1, "k": 2}`, "k", "1"},
+		{`{"a": "b", ":": 1}`, ", ", ""},
+		{`{"a\\n": 1, "a\n": 2}`, `a\n`, "1"},
+		{`{"a\n": 2}`, `a\n`, ""},
+		{`{"k" : [1, {}]}`, "k", "[1, {}]"},
+		{`["k", {"k": 1}]`, "k", ""},
+		{`"k"`, "k", ""},
+	} {
+		if got := Get(c.object, c.key); got != c.want {
+			t.Errorf("Get(%s, %q) = %q, want %q", c.object, c.key, got, c.want)
+		}
+	}
+}
+
+func TestElementsOfOneObject(t *testing.T) {
+	for array, want := range map[string][]string{
+		"[\n {\"a\": \"}]\"}\n]": {`{"a": "}]"}`}, `[{}, {}]`: {`{}`, `{}`}, `[{}, "}"]`: {`{}`, `"}"`},
+		`[{"a": {}}]`: {`{"a": {}}`}, `[[{}]]`: {`[{}]`}, `[1, {}]`: {"1", `{}`},
+	} {
+		if got := slices.Collect(Elements(array)); !slices.Equal(got, want) {
+			t.Errorf("Elements(%s) = %q, want %q", array, got, want)
+		}
 	}
 }
 

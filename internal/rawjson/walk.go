@@ -3,6 +3,7 @@ package rawjson
 import (
 	"iter"
 	"strconv"
+	"strings"
 )
 
 // IsObject reports whether a value is an object.
@@ -45,6 +46,10 @@ func Elements(raw string) iter.Seq[string] {
 		if !IsArray(raw) {
 			return
 		}
+		if object := onlyObject(raw); object != "" {
+			yield(object)
+			return
+		}
 		s := Scanner{src: raw}
 		for s.pos = skipSpace(raw, 1); s.pos < len(raw) && raw[s.pos] != ']'; s.pos = afterComma(raw, s.pos) {
 			if !yield(s.Raw()) {
@@ -52,6 +57,16 @@ func Elements(raw string) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// onlyObject returns the element of an array that has one object with none inside, or else "". Terraform stores most
+// blocks so, and a search for a second brace is much quicker than reading to the object's end.
+func onlyObject(array string) string {
+	inside := strings.TrimSpace(strings.TrimSuffix(array[1:], "]"))
+	if IsObject(inside) && strings.HasSuffix(inside, "}") && strings.IndexByte(inside[1:], '{') < 0 {
+		return inside
+	}
+	return ""
 }
 
 func afterComma(raw string, i int) int {
@@ -64,6 +79,9 @@ func afterComma(raw string, i int) int {
 
 // Get returns the value of an object's key, or "".
 func Get(raw, key string) string {
+	if value := searchKey(raw, key); value != "" {
+		return value
+	}
 	for name, value := range Members(raw) {
 		if name == key {
 			return value
@@ -72,41 +90,61 @@ func Get(raw, key string) string {
 	return ""
 }
 
-// Follow visits the values at the end of a path, in one pass. A step is a key, a position, or "#" for every element.
-// A plain value that stands where the path should go on is visited too, with early set.
-func Follow(raw string, path []string, visit func(raw string, early bool)) {
-	if len(path) == 0 {
-		visit(raw, false)
-	} else {
-		s := Scanner{src: raw}
-		s.follow(path, visit)
+// searchKey is Get by a search for the key's text, which is quicker than reading the members before it. It returns ""
+// if the text may be something else, such as a part of a string or the key of an inner object.
+func searchKey(raw, key string) string {
+	if !IsObject(raw) || key == "" {
+		return ""
+	}
+	start := indexOfQuoted(raw, key)
+	if start < 0 {
+		return ""
+	}
+	before := raw[1:start]
+	if strings.Contains(before, "{") || strings.Contains(before, `\`) || strings.Count(before, `"`)%2 == 1 {
+		return ""
+	}
+	end, next, isKey := skipKey(raw, start)
+	if !isKey || Unquote(raw[start:end]) != key {
+		return ""
+	}
+	s := Scanner{src: raw, pos: next}
+	return s.Raw()
+}
+
+// indexOfQuoted returns where a word first stands between quotes in an object, or -1. It looks for the word and then at
+// its quotes, since a search that starts with a quote stops at each of them.
+func indexOfQuoted(object, word string) int {
+	for start := 0; ; start++ {
+		skipped := strings.Index(object[start+1:], word)
+		if skipped < 0 {
+			return -1
+		}
+		start += skipped
+		if object[start] == '"' && strings.HasPrefix(object[start+1+len(word):], `"`) {
+			return start
+		}
 	}
 }
 
-func (s *Scanner) follow(path []string, visit func(raw string, early bool)) {
+// Follow visits the values at the end of a path. A step is a key, a position, or "#" for every element.
+// A plain value that stands where the path should go on is visited too, with early set.
+func Follow(raw string, path []string, visit func(raw string, early bool)) {
 	switch {
-	case len(path) > 0 && s.Peek() == '{':
-		for more := s.enter('}'); more; more = s.next('}') {
-			quoted, _ := s.key()
-			s.followIf(Unquote(quoted) == path[0], path[1:], visit)
+	case len(path) > 0 && IsObject(raw):
+		if value := Get(raw, path[0]); value != "" {
+			Follow(value, path[1:], visit)
 		}
-	case len(path) > 0 && s.Peek() == '[':
+	case len(path) > 0 && IsArray(raw):
 		position := 0
-		for more := s.enter(']'); more; more = s.next(']') {
-			s.followIf(path[0] == "#" || path[0] == strconv.Itoa(position), path[1:], visit)
+		for element := range Elements(raw) {
+			if path[0] == "#" || path[0] == strconv.Itoa(position) {
+				Follow(element, path[1:], visit)
+			}
 			position++
 		}
 	default:
-		visit(s.Raw(), len(path) > 0)
-	}
-}
-
-// followIf skips the next value unless it is on the path.
-func (s *Scanner) followIf(isOnPath bool, rest []string, visit func(raw string, early bool)) {
-	if isOnPath {
-		s.follow(rest, visit)
-	} else {
-		s.Raw()
+		visit(raw, len(path) > 0)
 	}
 }
 

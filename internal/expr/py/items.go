@@ -2,10 +2,9 @@ package py
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"tf-inventory/internal/rawjson"
 )
 
 // Entry returns the value of a key in a map.
@@ -16,7 +15,8 @@ func Entry(m, key Value) (Value, bool) {
 	if key.Kind != KindString {
 		return None, false
 	}
-	return rawEntry(m.Str, key.Str)
+	raw := rawjson.Get(m.Str, key.Str)
+	return FromJSON(raw), raw != ""
 }
 
 // Item is Python's container[key].
@@ -32,8 +32,12 @@ func Item(container, key Value) (Value, bool) {
 	}
 	at := key.AsInt()
 	if container.IsRawJSON() && at >= 0 {
-		found := gjson.Get(container.Str, strconv.Itoa(at))
-		return fromResult(found), found.Exists()
+		for element := range rawjson.Elements(container.Str) {
+			if at--; at < 0 {
+				return FromJSON(element), true
+			}
+		}
+		return None, false
 	}
 	if container.Kind == KindString {
 		character, ok := Nth(characters(container.Str), at)

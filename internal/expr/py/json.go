@@ -90,33 +90,6 @@ func DecodeLevel(v Value) *Collection {
 	return c
 }
 
-// rawEntry finds a key in the JSON of a map.
-func rawEntry(raw, key string) (Value, bool) {
-	var found gjson.Result
-	if isPlainKey(key) {
-		found = gjson.Get(raw, key)
-	} else {
-		gjson.Parse(raw).ForEach(func(name, item gjson.Result) bool {
-			if name.Str == key {
-				found = item
-			}
-			return name.Str != key
-		})
-	}
-	return fromResult(found), found.Exists()
-}
-
-// isPlainKey reports whether gjson's path syntax reads key as itself.
-func isPlainKey(key string) bool {
-	for _, c := range []byte(key) {
-		isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-		if !isAlphanumeric && c != '_' && c != '-' {
-			return false
-		}
-	}
-	return key != ""
-}
-
 // NumberOrWord returns a number if part is all digits, and otherwise a string.
 func NumberOrWord(part string) Value {
 	if n, ok := ParseDigits(part, 10); ok && part[0] != '+' && part[0] != '-' {
