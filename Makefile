@@ -27,7 +27,7 @@ fuzz:
 	scripts/fuzz $(FUZZTIME)
 
 # PEER is the path of adammck/terraform-inventory's binary, to measure it too.
-# RELEASE is the absolute path of an earlier tf-inventory, to compare the cost of routes with.
+# RELEASE is the absolute path of an earlier tf-inventory, to compare --list and the cost of routes with.
 # ONLY names some of the comparisons, such as pull,ansible,wait,vars.
 bench: build
 	scripts/install-tools

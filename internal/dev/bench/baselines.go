@@ -50,3 +50,26 @@ func (b *bench) againstFloor() error {
 	row(measure+", from `show -json`", shown.String(), "the raw state: "+raw.String(), timesTheTime(shown, raw))
 	return nil
 }
+
+// againstRelease runs often, since it looks for a difference that is smaller than the one between two runs.
+func (b *bench) againstRelease() error {
+	const machines, timesAsOften = 10_000, 10
+	if b.release == "" {
+		return nil
+	}
+	often := *b
+	often.runs *= timesAsOften
+	for shape, name := range shapeNames {
+		list, err := b.project(machines, fleet.Shape(shape))
+		if err != nil {
+			return err
+		}
+		results, err := often.compare(list, command{list.dir, []string{b.release, "--list"}})
+		if err != nil {
+			return err
+		}
+		measure := fmt.Sprintf("`--list`, %d machines, %s, %d runs", machines, name, often.runs)
+		row(measure, results[0].String(), "the release: "+results[1].String(), timesTheTime(results[0], results[1]))
+	}
+	return nil
+}

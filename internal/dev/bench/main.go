@@ -21,9 +21,9 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.binary, "binary", "./tf-inventory", "the program to measure")
 	flag.StringVar(&b.peer, "peer", "", "the binary of adammck/terraform-inventory, to measure too")
-	flag.StringVar(&b.release, "release", "", "the absolute path of an earlier tf-inventory, to compare routes with")
+	flag.StringVar(&b.release, "release", "", "the absolute path of an earlier tf-inventory, to compare with")
 	flag.StringVar(&b.only, "only", "",
-		"some of pull, floor, ansible, routes, bastion, scaling, changes and peer, with commas")
+		"some of pull, floor, release, ansible, routes, bastion, scaling, changes and peer, with commas")
 	flag.IntVar(&b.runs, "runs", 15, "how often each command runs; the median counts")
 	flag.Parse()
 	if err := b.run(); err != nil {
@@ -65,7 +65,7 @@ func (b *bench) run() error {
 		name string
 		run  func() error
 	}{
-		{"pull", b.againstStatePull}, {"floor", b.againstFloor},
+		{"pull", b.againstStatePull}, {"floor", b.againstFloor}, {"release", b.againstRelease},
 		{"ansible", b.throughAnsible}, {"routes", b.graphWithRoutes}, {"bastion", b.throughBastion},
 		{"scaling", b.scaling}, {"changes", b.withPlan}, {"peer", b.againstPeer},
 	} {
@@ -146,8 +146,9 @@ func timesTheTime(ours, theirs result) string {
 
 func megabytes(n int64) string { return fmt.Sprintf("%.0f MB", float64(n)/1e6) }
 
+var shapeNames = []string{fleet.Plain: "plain", fleet.OneName: "one name for all", fleet.Joined: "with joins"}
+
 func (b *bench) scaling() error {
-	shapeNames := []string{fleet.Plain: "plain", fleet.OneName: "one name for all", fleet.Joined: "with joins"}
 	for shape, name := range shapeNames {
 		sizes := []int{1000, 10_000, 100_000}
 		lists := make([]command, len(sizes))
