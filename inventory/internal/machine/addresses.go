@@ -178,18 +178,23 @@ func isPrivate(ip netip.Addr) bool {
 
 // dropMovedAddresses takes from a machine the stale public address that is now attached to another one.
 func dropMovedAddresses(machines []Machine) {
-	attached := map[string]bool{}
-	for i := range machines {
-		if m := &machines[i]; m.attached && m.PublicIP != rawjson.Unknown {
-			attached[m.PublicIP] = true
-		}
-	}
 	wins := func(j table.Join) bool { return j.Wins }
+	// showing has the machines that show each address, and have none attached.
+	showing := map[string][]*Machine{}
 	for i := range machines {
 		m := &machines[i]
-		isStale := !m.attached && attached[m.PublicIP]
-		if isStale && !m.kind.isAmended(PublicIP) && slices.ContainsFunc(m.kind.joins, wins) {
-			m.setAddress(PublicIP, sourcedValue{})
+		isKnown := m.PublicIP != "" && m.PublicIP != rawjson.Unknown
+		if isKnown && !m.attached && !m.kind.isAmended(PublicIP) && slices.ContainsFunc(m.kind.joins, wins) {
+			showing[m.PublicIP] = append(showing[m.PublicIP], m)
 		}
+	}
+	for i := range machines {
+		if !machines[i].attached {
+			continue
+		}
+		for _, stale := range showing[machines[i].PublicIP] {
+			stale.setAddress(PublicIP, sourcedValue{})
+		}
+		delete(showing, machines[i].PublicIP)
 	}
 }

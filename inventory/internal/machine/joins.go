@@ -94,23 +94,26 @@ func instancesOf(s *state.State, resourceType string) []resourceInstance {
 }
 
 func indexHop(s *state.State, hop *table.Hop, includeSensitive secret.Selection) map[string][]sourcedValue {
-	index := map[string][]sourcedValue{}
-	// attachedBy has, for each movable value, the type of the resource that attaches it.
-	attachedBy := map[string]string{}
+	var links []link
 	for _, resourceType := range hop.Types {
-		for _, link := range readLinks(s, hop, resourceType, includeSensitive) {
-			for _, value := range link.values {
-				if first := attachedBy[value.text]; first != "" && first != resourceType {
-					continue
-				}
-				if hop.Movable && len(link.keys) > 0 && value.text != rawjson.Unknown {
-					attachedBy[value.text] = resourceType
-				}
-				for _, key := range link.keys {
-					key = foldKey(hop, key)
-					if key != rawjson.Unknown && len(index[key]) < maxJoined {
-						index[key] = append(index[key], value)
-					}
+		links = append(links, readLinks(s, hop, resourceType, includeSensitive)...)
+	}
+	// The other cores wait for this index, so its maps do not grow step by step.
+	index := make(map[string][]sourcedValue, len(links))
+	// attachedBy has, for each movable value, the type of the resource that attaches it.
+	attachedBy := make(map[string]string, len(links))
+	for _, link := range links {
+		for _, value := range link.values {
+			if first := attachedBy[value.text]; first != "" && first != value.origin {
+				continue
+			}
+			if hop.Movable && len(link.keys) > 0 && value.text != rawjson.Unknown {
+				attachedBy[value.text] = value.origin
+			}
+			for _, key := range link.keys {
+				key = foldKey(hop, key)
+				if key != rawjson.Unknown && len(index[key]) < maxJoined {
+					index[key] = append(index[key], value)
 				}
 			}
 		}
