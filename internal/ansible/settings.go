@@ -184,6 +184,14 @@ var (
 		kind:      pathKind,
 		separator: ":",
 	}
+	RolesPath = Setting{
+		Name:      "roles_path",
+		Env:       []string{"ANSIBLE_ROLES_PATH"},
+		Keys:      []string{"defaults.roles_path"},
+		Default:   "{{ANSIBLE_HOME}}/roles:/usr/share/ansible/roles:/etc/ansible/roles",
+		kind:      pathKind,
+		separator: ":",
+	}
 	Home = Setting{
 		Name:    "home",
 		Env:     []string{"ANSIBLE_HOME"},

@@ -2,17 +2,19 @@ package connect
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/samber/lo"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/userfile"
 	"tf-inventory/internal/yamldoc"
 )
 
-var rolesPath = ansible.Setting{Env: []string{"ANSIBLE_ROLES_PATH"}, Keys: []string{"defaults.roles_path"}}
-
-// roles says how a project's roles and plays use ansible_ssh_args. Which role a host gets is not known here.
+// roles says how roles and plays use ansible_ssh_args. Which role a host gets is not known here.
 type roles struct {
 	// defaults are hidden by the route's variable, so its template must put them back.
 	defaults []roleDefault
@@ -29,33 +31,77 @@ type roleDefault struct {
 	value ansible.Variable
 }
 
+// role is a role's directory, with the name by which a play uses it.
+type role struct {
+	name, dir string
+	// isInstalled is set if the role is outside the project, and so may have nothing to do with it.
+	isInstalled bool
+}
+
 func readRoles(config Config, settings ansible.Config, f flags) roles {
-	dirs := filepath.SplitList(settings.Get(rolesPath).Text)
-	for i, dir := range dirs {
-		dirs[i] = userfile.Resolve(filepath.Dir(settings.File), dir)
-	}
-	dirs = append(dirs, "roles", filepath.Join(config.Dir, "roles"), filepath.Join(config.PlaybookDir, "roles"))
 	texts := textsOfRun(f)
 	found := roles{inVars: seemsSet(ansible.SSHArgs, texts), useCommonArgs: seemsSet(ansible.SSHCommonArgs, texts)}
 	found.setArgs = found.inVars || found.useCommonArgs || seemsSet(ansible.SSHExtraArgs, texts)
-	for _, dir := range slices.Compact(dirs) {
-		roleDirs, _ := filepath.Glob(filepath.Join(dir, "*"))
-		for _, role := range roleDirs {
-			found.add(role)
-		}
+	for _, one := range findRoles(config, settings) {
+		found.add(one, texts)
 	}
 	return found
 }
 
-func (r *roles) add(dir string) {
-	defaults, vars := argsOfRole(filepath.Join(dir, "defaults")), argsOfRole(filepath.Join(dir, "vars"))
+// findRoles looks where Ansible does. Of several roles with one name, it gives the one that Ansible takes.
+func findRoles(config Config, settings ansible.Config) []role {
+	var found []role
+	addRoles := func(dir, prefix string, isInstalled bool) {
+		for _, name := range namesIn(dir) {
+			found = append(found, role{prefix + name, filepath.Join(dir, name), isInstalled})
+		}
+	}
+	addCollections := func(root string, isInstalled bool) {
+		if filepath.Base(root) != "ansible_collections" {
+			root = filepath.Join(root, "ansible_collections")
+		}
+		for _, namespace := range namesIn(root) {
+			for _, name := range namesIn(filepath.Join(root, namespace)) {
+				addRoles(filepath.Join(root, namespace, name, "roles"), namespace+"."+name+".", isInstalled)
+			}
+		}
+	}
+	for _, dir := range []string{config.PlaybookDir, config.Dir, "."} {
+		addRoles(filepath.Join(dir, "roles"), "", false)
+		addCollections(filepath.Join(dir, "collections"), true)
+	}
+	rolesPath := settings.Get(ansible.RolesPath)
+	for _, dir := range rolesPath.Items {
+		addRoles(dir, "", !rolesPath.IsSet())
+	}
+	for _, dir := range settings.Get(ansible.CollectionsPath).Items {
+		addCollections(dir, true)
+	}
+	return lo.UniqBy(found, func(r role) string { return r.name })
+}
+
+func namesIn(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	return lo.Map(entries, func(entry os.DirEntry, _ int) string { return entry.Name() })
+}
+
+// add notes what a role sets. texts are those of the run's playbooks.
+func (r *roles) add(one role, texts []string) {
+	defaults, vars := argsOfRole(filepath.Join(one.dir, "defaults")), argsOfRole(filepath.Join(one.dir, "vars"))
+	if !hasArgs(defaults) && !hasArgs(vars) {
+		return
+	}
+	r.setArgs = true
 	if v, isSet := ansible.SSHArgs.VariableIn(defaults); isSet && !v.IsVault() {
-		r.defaults = append(r.defaults, roleDefault{filepath.Base(dir), v})
+		r.defaults = append(r.defaults, roleDefault{one.name, v})
+	}
+	// A role that is merely installed must not move the route of every project.
+	if one.isInstalled && !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, one.name) }) {
+		return
 	}
 	_, inVars := ansible.SSHArgs.VariableIn(vars)
 	_, hasCommon := ansible.SSHCommonArgs.VariableIn(slices.Concat(defaults, vars))
 	r.inVars, r.useCommonArgs = r.inVars || inVars, r.useCommonArgs || hasCommon
-	r.setArgs = r.setArgs || hasArgs(defaults) || hasArgs(vars)
 }
 
 // argsOfRole returns the variables of those files in a role's defaults/ or vars/ that mention ssh.
@@ -83,7 +129,7 @@ func (j *jinja) roleDefault(defaults []roleDefault, otherwise string) string {
 		return otherwise
 	}
 	j.code("{% set _role = namespace(own=", otherwise, ") %}",
-		"{% for _name in ansible_role_names | d([]) + [role_name | d] %}")
+		"{% for _name in ansible_role_names | d([]) + [ansible_role_name | d] %}")
 	for _, d := range defaults {
 		j.code("{% if _name | basename == ", jinjaString(d.role), " %}")
 		value := j.valueOf("_default", Setting{Text: d.value.Text(), Written: d.value})

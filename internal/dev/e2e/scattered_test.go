@@ -111,12 +111,28 @@ func TestARoleKeepsItsSSHArgs(t *testing.T) {
 	eachAnsible(t, func(s *sandbox) {
 		s.write(s.bin+"/ssh", listingSSH)
 		s.writeMachines("host_keys: pin\n", machine{name: "app", private: "127.8.0.1"})
-		s.write("roles/base/tasks/main.yml", "- raw: recorded")
-		s.write("site.yml", "- {hosts: app, gather_facts: false, roles: [base]}")
+		// The project's role hides this one, and no play uses the other.
+		s.write(s.home+"/.ansible/roles/base/defaults/main.yml", "ansible_ssh_args: -o SendEnv=hidden")
+		s.write(s.home+"/.ansible/roles/idle/defaults/main.yml", "ansible_ssh_args: -o SendEnv=idle")
+		s.write(s.home+"/.ansible/roles/idle/vars/main.yml", "ansible_ssh_common_args: -o SendEnv=idle")
+		roles := map[string]string{
+			"base": "roles/base", "galaxy.web": s.home + "/.ansible/roles/galaxy.web",
+			"acme.shop.db": s.home + "/.ansible/collections/ansible_collections/acme/shop/roles/db",
+		}
 		for _, dir := range []string{"defaults", "vars"} {
-			s.write("roles/base/"+dir+"/main.yml", "ansible_ssh_args: -o SendEnv="+dir)
+			var plays strings.Builder
+			for name, role := range roles {
+				s.write(role+"/tasks/main.yml", "- raw: "+name)
+				s.write(role+"/"+dir+"/main.yml", "ansible_ssh_args: -o SendEnv="+dir+"-"+name)
+				plays.WriteString("- {hosts: app, gather_facts: false, roles: [" + name + "]}\n")
+			}
+			s.write("site.yml", plays.String())
 			s.exits(0, "ansible-playbook", "-i", configName, "site.yml")
-			s.contains(s.read(s.home+"/recorded"), "SendEnv="+dir, "HostKeyAlias=tf-")
+			for name := range roles {
+				arguments := s.read(s.home + "/" + name)
+				s.contains(arguments, "SendEnv="+dir+"-"+name, "HostKeyAlias=tf-")
+				equal(s, "the roles' arguments", strings.Count(arguments, "SendEnv="), 1)
+			}
 		}
 	})
 }
