@@ -133,8 +133,11 @@ func (j *jinja) hostKey(k *HostKey, args string) {
 	if k == nil {
 		return
 	}
-	j.code("{% set _words = ", args, ".replace('=', ' ').replace(_quotes[0], ' ').replace(", jinjaString(`"`), ", ' ') %}",
-		"{% set _file = ", firstValue("UserKnownHostsFile"), " %}")
+	j.code("{% set _words = ", args)
+	for _, separator := range []string{"=", "'", `"`} {
+		j.code(".replace(", jinjaString(separator), ", ' ')")
+	}
+	j.code(" %}{% set _file = ", firstValue("UserKnownHostsFile"), " %}")
 	if k.asksAddress {
 		last := len(k.options) - 1
 		command, knownArgs, _ := strings.Cut(k.options[last], lookUpTarget)

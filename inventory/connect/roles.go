@@ -96,7 +96,8 @@ func (r *roles) add(one role, texts []string) {
 		r.defaults = append(r.defaults, roleDefault{one.name, v})
 	}
 	// A role that is merely installed must not move the route of every project.
-	if one.isInstalled && !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, one.name) }) {
+	namesRole := func(text string) bool { return strings.Contains(text, one.name) }
+	if one.isInstalled && !slices.ContainsFunc(texts, namesRole) {
 		return
 	}
 	_, inVars := ansible.SSHArgs.VariableIn(vars)
