@@ -33,8 +33,8 @@ const hopScript = `w=$1 d=$2 s=$3 u=$4 p=$5 k=$6;shift 6;a="$1 $2 $3 $4";shift 4
 // choices are expressions for one setting. The first counts that is defined and not empty.
 type choices []string
 
-// hop is the template for a jump's ProxyCommand. It reads _all, _dir and _args, which the template of the host behind
-// the bastion has set.
+// hop is the template for a jump's ProxyCommand. It reads _all, _dir, _args and _quotes, which the template of the host
+// behind the bastion has set.
 type hop struct {
 	jinja
 	// isHost is set if gate has the bastion's variables. Otherwise it has those of `all`, or none.
@@ -133,7 +133,8 @@ func (h *hop) setLogin(c Connection) {
 		"{% for _value in _choices if _value is defined and _value %}{% if loop.first %}")
 	if !slices.ContainsFunc(c.argSettings(), Setting.hasRoute) {
 		// A route that the host behind the bastion has too is a leftover, in a file that only Ansible reads.
-		h.code("{% if _value is search('(?i)Proxy(Command|Jump)[ =]') and _value in _args %}",
+		const route = "_value.lower().replace('proxyjump', 'proxycommand').partition('proxycommand')[2].strip()"
+		h.code("{% if _value is search('(?i)Proxy(Command|Jump)[ =]') and ", route, " in _args.lower() %}",
 			"-o ProxyCommand=none {% endif %}")
 	}
 	h.valueInQuotes("(_value ~ '')")

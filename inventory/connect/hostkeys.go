@@ -133,31 +133,29 @@ func (j *jinja) hostKey(k *HostKey, args string) {
 	if k == nil {
 		return
 	}
-	j.code("{% set _words = ", args)
-	for _, separator := range []string{"=", "'", `"`} {
-		j.code(".replace(", jinjaString(separator), ", ' ')")
-	}
-	j.code(" %}{% set _file = ", firstValue("UserKnownHostsFile"), " %}")
+	j.code("{% set _words = ", args, ".replace(_quotes[0], ' ').replace(", jinjaString(`"`), ", ' ') %}",
+		"{% set _file = ", firstValue("UserKnownHostsFile", "_words"), " %}")
 	if k.asksAddress {
 		last := len(k.options) - 1
 		command, knownArgs, _ := strings.Cut(k.options[last], lookUpTarget)
 		j.words(k.options[:last-1]...)
 		j.code(" -o '")
 		j.textInQuotes(command + lookUpTarget)
-		j.code("{% if ", firstValue("StrictHostKeyChecking"), ".lower() in ('yes', 'true') %}",
+		j.code("{% if ", firstValue("StrictHostKeyChecking", "_words"), ".lower() in ('yes', 'true') %}",
 			" -oStrictHostKeyChecking=yes{% endif %}")
 		j.textInQuotes(knownArgs)
-		j.code("{% if _file != '/dev/null' and _file is search('^[-a-zA-Z0-9_./~]+$') %}",
-			" -oUserKnownHostsFile={{ _file }}{% endif %}'")
+		j.code("{% if _file not in ('', '/dev/null') %} -oUserKnownHostsFile={{ _file }}{% endif %}'")
 	} else {
 		j.words(k.options...)
 	}
 	j.code("{% if _file == '/dev/null' %} -o 'UserKnownHostsFile=", usualKnownHosts, "'{% endif %}")
 }
 
-// firstValue returns an expression for the word that follows a keyword in _words, or else for no text.
-func firstValue(keyword string) string {
-	return "''.join(_words[_words.lower().find('" + strings.ToLower(keyword) + "'):].split()[1:2])"
+// firstValue returns an expression for the first value that ssh arguments give a keyword, or else for no text.
+// words names the Jinja variable that has the arguments, with spaces in the place of their quotes.
+func firstValue(keyword, words string) string {
+	fromKeyword := words + "[" + words + ".lower().find('" + strings.ToLower(keyword) + "'):]"
+	return "''.join(" + fromKeyword + ".replace('=', ' ', 1).split()[1:2])"
 }
 
 func (c Connection) usersOptions() []sshargs.Option {

@@ -76,6 +76,10 @@ func orElse(variable, fallback string) string {
 
 // capture gives a Jinja variable the text that a user's template makes, and returns the variable's name.
 func (j *jinja) capture(name, template string) string {
+	if strings.Contains(template, `"`) && !strings.Contains(template, "'") {
+		// Unfilled, the comments put the template between single quotes, where its double quotes end nothing.
+		template = `{#"'#}` + template + `{#'"#}`
+	}
 	j.code("{% set ", name, " %}", template, "{% endset %}")
 	return name
 }

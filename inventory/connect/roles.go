@@ -2,12 +2,9 @@ package connect
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/samber/lo"
+	"sync"
 
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/userfile"
@@ -31,78 +28,30 @@ type roleDefault struct {
 	value ansible.Variable
 }
 
-// role is a role's directory, with the name by which a play uses it.
-type role struct {
-	name, dir string
-	// isInstalled is set if the role is outside the project, and so may have nothing to do with it.
-	isInstalled bool
-}
-
 func readRoles(config Config, settings ansible.Config, f flags) roles {
 	texts := textsOfRun(f)
 	found := roles{inVars: seemsSet(ansible.SSHArgs, texts), useCommonArgs: seemsSet(ansible.SSHCommonArgs, texts)}
 	found.setArgs = found.inVars || found.useCommonArgs || seemsSet(ansible.SSHExtraArgs, texts)
-	for _, one := range findRoles(config, settings) {
-		found.add(one, texts)
+	all := findRoles(config, settings)
+	used := sync.OnceValue(func() []role { return usedRoles(all, texts) })
+	for _, one := range all {
+		defaults, vars := argsOfRole(filepath.Join(one.dir, "defaults")), argsOfRole(filepath.Join(one.dir, "vars"))
+		// A role that is merely installed must not change the route of every project.
+		if (hasArgs(defaults) || hasArgs(vars)) && (!one.isInstalled || slices.Contains(used(), one)) {
+			found.add(one.name, defaults, vars)
+		}
 	}
 	return found
 }
 
-// findRoles looks where Ansible does. Of several roles with one name, it gives the one that Ansible takes.
-func findRoles(config Config, settings ansible.Config) []role {
-	var found []role
-	addRoles := func(dir, prefix string, isInstalled bool) {
-		for _, name := range namesIn(dir) {
-			found = append(found, role{prefix + name, filepath.Join(dir, name), isInstalled})
-		}
-	}
-	addCollections := func(root string, isInstalled bool) {
-		if filepath.Base(root) != "ansible_collections" {
-			root = filepath.Join(root, "ansible_collections")
-		}
-		for _, namespace := range namesIn(root) {
-			for _, name := range namesIn(filepath.Join(root, namespace)) {
-				addRoles(filepath.Join(root, namespace, name, "roles"), namespace+"."+name+".", isInstalled)
-			}
-		}
-	}
-	for _, dir := range []string{config.PlaybookDir, config.Dir, "."} {
-		addRoles(filepath.Join(dir, "roles"), "", false)
-		addCollections(filepath.Join(dir, "collections"), true)
-	}
-	rolesPath := settings.Get(ansible.RolesPath)
-	for _, dir := range rolesPath.Items {
-		addRoles(dir, "", !rolesPath.IsSet())
-	}
-	for _, dir := range settings.Get(ansible.CollectionsPath).Items {
-		addCollections(dir, true)
-	}
-	return lo.UniqBy(found, func(r role) string { return r.name })
-}
-
-func namesIn(dir string) []string {
-	entries, _ := os.ReadDir(dir)
-	return lo.Map(entries, func(entry os.DirEntry, _ int) string { return entry.Name() })
-}
-
-// add notes what a role sets. texts are those of the run's playbooks.
-func (r *roles) add(one role, texts []string) {
-	defaults, vars := argsOfRole(filepath.Join(one.dir, "defaults")), argsOfRole(filepath.Join(one.dir, "vars"))
-	if !hasArgs(defaults) && !hasArgs(vars) {
-		return
-	}
-	r.setArgs = true
+// add notes a role that sets ssh arguments.
+func (r *roles) add(name string, defaults, vars []ansible.Variable) {
 	if v, isSet := ansible.SSHArgs.VariableIn(defaults); isSet && !v.IsVault() {
-		r.defaults = append(r.defaults, roleDefault{one.name, v})
-	}
-	// A role that is merely installed must not move the route of every project.
-	namesRole := func(text string) bool { return strings.Contains(text, one.name) }
-	if one.isInstalled && !slices.ContainsFunc(texts, namesRole) {
-		return
+		r.defaults = append(r.defaults, roleDefault{name, v})
 	}
 	_, inVars := ansible.SSHArgs.VariableIn(vars)
 	_, hasCommon := ansible.SSHCommonArgs.VariableIn(slices.Concat(defaults, vars))
-	r.inVars, r.useCommonArgs = r.inVars || inVars, r.useCommonArgs || hasCommon
+	r.inVars, r.useCommonArgs, r.setArgs = r.inVars || inVars, r.useCommonArgs || hasCommon, true
 }
 
 // argsOfRole returns the variables of those files in a role's defaults/ or vars/ that mention ssh.

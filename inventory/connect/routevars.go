@@ -20,7 +20,7 @@ import (
 const argsMark = "-oControlPath="
 
 // filledMark matches such a value once Ansible has filled it in, and no ControlPath of the user's.
-const filledMark = argsMark + "(none -o|.*/[0-9a-f]{" + digestSlice + "}-%p-%r)"
+const filledMark = argsMark + "(none -o|.*/[0-9a-f]{10}-%p-%r)"
 
 const (
 	usualCarrier   = "ansible_ssh_args"
@@ -179,7 +179,10 @@ func (all *Connections) argsTemplate(c Connection, carrier carrier) string {
 
 // unfilledOptions name the socket, and the ssh config that may have the port and the user in its name.
 func unfilledOptions(dir string, c Connection) string {
-	options := " -S '" + strings.Replace(dir, "~/", "${HOME}/", 1) + "/" + c.SocketName() + "'"
+	if rest, isInHome := strings.CutPrefix(fromHome(dir), "~/"); isInHome {
+		dir = "${HOME}/" + rest // The home's own name may have a quote.
+	}
+	options := " -S '" + dir + "/" + c.SocketName() + "'"
 	for _, option := range c.SSHArgs.options() {
 		if option.Flag == 'F' {
 			options += " -F '" + option.Value + "'"

@@ -34,8 +34,6 @@ const (
 	// enough for a digest, a port and a user of 19 characters.
 	longestSocketDir = 49
 	digestLength     = 10
-	// digestSlice is digestLength for a template.
-	digestSlice = "10"
 )
 
 func digest(parts ...string) string {
@@ -152,19 +150,20 @@ func fromHome(path string) string {
 // shared. Ansible makes the directory only for a ControlPath of its own, so the template does. An export's directory
 // starts with ~, for which ssh would not take HOME.
 func (j *jinja) controlPath(dir, routeID string) {
-	inJinja, inShell := jinjaString(dir), shellwords.Join([]string{dir})
+	inJinja, inShell := jinjaString(dir), shellwords.Quote(dir)
+	sharesNothing := "_args is search('(?i)ControlPath.none')"
 	if rest, isInHome := strings.CutPrefix(dir, "~"); isInHome {
-		inJinja, inShell = "lookup('env', 'HOME') ~ "+jinjaString(rest), `"${HOME:?}"`+shellwords.Join([]string{rest})
+		inJinja, inShell = "lookup('env', 'HOME') ~ "+jinjaString(rest), `"${HOME:?}"`+shellwords.Quote(rest)
+		sharesNothing += " or '%' in _dir or _dir[" + strconv.Itoa(longestSocketDir) + ":]"
 	}
 	makeDir := "(mkdir -p -m 700 " + inShell + ") 2>&1;"
-	cannotBeUsed := "_dir is not directory and lookup('pipe', " + jinjaString(makeDir+":") + ")"
 	if strings.HasPrefix(dir, spareSocketDir) {
 		// Another user may have made it, to offer sockets of their own.
-		cannotBeUsed = "lookup('pipe', '" + makeDir + "[ -O " + dir + " -a ! -L " + dir + " ]||echo no')"
+		sharesNothing += " or lookup('pipe', '" + makeDir + "[ -O " + dir + " -a ! -L " + dir + " ]||echo no')"
+	} else {
+		sharesNothing += " or _dir is not directory and lookup('pipe', " + jinjaString(makeDir+":") + ")"
 	}
-	j.code("{% set _dir = ", inJinja, " %}",
-		"{% if _args is search('(?i)ControlPath.none') or _dir[", strconv.Itoa(longestSocketDir), ":] or ",
-		cannotBeUsed, " %}{% set _dir = '' %}none{% else %}")
+	j.code("{% set _dir = ", inJinja, " %}{% if ", sharesNothing, " %}{% set _dir = '' %}none{% else %}")
 	address := orElse("ansible_ssh_host", orElse(inventory.HostVar, "''"))
 	j.text(`'"`)
 	j.valueInQuotes("_dir")

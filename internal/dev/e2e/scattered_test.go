@@ -113,20 +113,21 @@ func TestARoleKeepsItsSSHArgs(t *testing.T) {
 		s.writeMachines("host_keys: pin\n", machine{name: "app", private: "127.8.0.1"})
 		// The project's role hides this one, and no play uses the other.
 		s.write(s.home+"/.ansible/roles/base/defaults/main.yml", "ansible_ssh_args: -o SendEnv=hidden")
-		s.write(s.home+"/.ansible/roles/idle/defaults/main.yml", "ansible_ssh_args: -o SendEnv=idle")
+		s.write(s.home+"/.ansible/roles/idle/defaults/main.yml", "ansible_ssh_args: -o SendEnv={{ idle }")
 		s.write(s.home+"/.ansible/roles/idle/vars/main.yml", "ansible_ssh_common_args: -o SendEnv=idle")
+		s.write("roles/front/meta/main.yml", "dependencies:\n  - role: galaxy.web\n")
 		roles := map[string]string{
 			"base": "roles/base", "galaxy.web": s.home + "/.ansible/roles/galaxy.web",
 			"acme.shop.db": s.home + "/.ansible/collections/ansible_collections/acme/shop/roles/db",
 		}
+		s.write("site.yml", `
+- {hosts: app, gather_facts: false, roles: [base, front], tasks: [{raw: not idle}]}
+- {hosts: app, gather_facts: false, collections: [acme.shop], tasks: [{include_role: {name: db}}]}`)
 		for _, dir := range []string{"defaults", "vars"} {
-			var plays strings.Builder
 			for name, role := range roles {
 				s.write(role+"/tasks/main.yml", "- raw: "+name)
 				s.write(role+"/"+dir+"/main.yml", "ansible_ssh_args: -o SendEnv="+dir+"-"+name)
-				plays.WriteString("- {hosts: app, gather_facts: false, roles: [" + name + "]}\n")
 			}
-			s.write("site.yml", plays.String())
 			s.exits(0, "ansible-playbook", "-i", configName, "site.yml")
 			for name := range roles {
 				arguments := s.read(s.home + "/" + name)
@@ -162,6 +163,7 @@ func TestALeftoverRouteLeadsNowhere(t *testing.T) {
 		s.run("ansible", "-i", configName, "all", "-m", "raw", "-a", "true")
 		s.run("tf-inventory", "--ssh", "app", "--", "true")
 		s.hangUp()
+		s.write("group_vars/all.yml", "ansible_ssh_common_args: -o SendEnv={{ tf.name }} -o ProxyCommand=false\n")
 		s.encrypt("group_vars/all.yml")
 		s.reachesApp(servers)
 	})
@@ -209,6 +211,22 @@ func TestPinKeepsStrictCheckingWhereverItIsSet(t *testing.T) {
 		s.contains(oneLine(s.exits(4, "ansible", task...)), "asks for strict checking")
 		app := servers.app
 		s.write(s.home+"/.ssh/known_hosts", fmt.Sprintf("[%s]:%d %s", app.Address, app.Port, app.HostKey))
+		s.reachesApp(servers)
+	})
+}
+
+func TestPinReadsAKnownHostsFileThatOnlyAnsibleSees(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		servers := s.twoHops("key")
+		s.writeSite(servers, "bastion: {host: gate, key_file: key}\nhost_keys: pin\n")
+		const file = "ops@site=prod/known_hosts"
+		s.write("host_vars/app.yml", "ansible_ssh_common_args: -o UserKnownHostsFile="+s.path(file))
+		s.encrypt("host_vars/app.yml")
+		app := servers.app
+		s.write(file, fmt.Sprintf("[%s]:%d %s", app.Address, app.Port, servers.bastion.HostKey))
+		s.contains(oneLine(s.exits(4, "ansible", "-i", configName, "app", "-m", "raw", "-a", "true")),
+			"Host key verification failed")
+		s.write(file, fmt.Sprintf("[%s]:%d %s", app.Address, app.Port, app.HostKey))
 		s.reachesApp(servers)
 	})
 }

@@ -33,6 +33,18 @@ func TestAConnectionIsSharedUntilItIsReset(t *testing.T) {
 	})
 }
 
+func TestQuotesDoNotKeepAConnectionFromItsReset(t *testing.T) {
+	eachAnsible(t, func(s *sandbox) {
+		s.writeSite(s.twoHops("key"), "bastion: {host: gate, key_file: key}\nhost_keys: pin\n")
+		s.write("site.yml", reconnecting)
+		s.write("roles/other/defaults/main.yml", `ansible_ssh_args: -o ProxyCommand="ssh -W %h:%p {{ jump }}"`)
+		home := s.sockets + "/o'neil #1"
+		s.must(os.Symlink(s.home, home))
+		s.setenv("HOME="+home, "ANSIBLE_SSH_CONTROL_PATH_DIR=~/.ansible/cp")
+		s.exits(0, "ansible-playbook", "-i", configName, "site.yml")
+	})
+}
+
 func TestSharingStaysOff(t *testing.T) {
 	s := newSandbox(t)
 	s.installAnsible()
