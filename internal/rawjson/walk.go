@@ -112,19 +112,23 @@ func searchKey(raw, key string) string {
 	return s.Raw()
 }
 
-// indexOfQuoted returns where a word first stands between quotes in an object, or -1. It looks for the word and then at
-// its quotes, since a search that starts with a quote stops at each of them.
+// indexOfQuoted returns where a word first stands between quotes in an object, or -1 if it does not soon find it so.
+// It looks for the word and then at its quotes, since a search that starts with a quote stops at each of them.
 func indexOfQuoted(object, word string) int {
-	for start := 0; ; start++ {
+	const tries = 8
+	start := 0
+	for range tries {
 		skipped := strings.Index(object[start+1:], word)
 		if skipped < 0 {
-			return -1
+			break
 		}
 		start += skipped
 		if object[start] == '"' && strings.HasPrefix(object[start+1+len(word):], `"`) {
 			return start
 		}
+		start++
 	}
+	return -1
 }
 
 // Follow visits the values at the end of a path. A step is a key, a position, or "#" for every element.
