@@ -157,6 +157,21 @@ func TestALabelWithheldOnOneMachine(t *testing.T) {
 	}
 }
 
+func TestAZoneWithheldOnOneMachine(t *testing.T) {
+	const attributes = `{"private_ip":"10.0.0.9","availability_zone":"hunter2"}`
+	hidden := withSecret(t, "aws_instance", attributes, "availability_zone")
+	other := resources{"aws_instance.b": `{"private_ip":"10.0.0.1","availability_zone":"eu-1a"}`}.state(t)
+	if _, err := build(t, "", hidden, other); !strings.Contains(fmt.Sprint(err), "withheld_label") {
+		t.Errorf("beside a machine with a zone: got %v", err)
+	}
+	if _, err := build(t, "default_groups: [labels]", hidden, other); err != nil {
+		t.Errorf("with no groups for zones: got %v", err)
+	}
+	if _, err := build(t, "", hidden); err != nil {
+		t.Errorf("alone: got %v", err)
+	}
+}
+
 func TestTheEntryThatAMessageProposesLetsTheValueThrough(t *testing.T) {
 	s := withSecret(t, "aws_instance", `{"private_ip":"10.0.0.9","tags":{"env":"hunter2"}}`, "tags.env")
 	s.Outputs = []state.Output{{Name: "stage", Value: `"prod"`, Sensitive: true}}

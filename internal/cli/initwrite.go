@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"tf-inventory/internal/adopt"
+	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/config"
 	"tf-inventory/internal/finding"
 	"tf-inventory/internal/load"
+	"tf-inventory/internal/plugin"
 	"tf-inventory/internal/shellwords"
 	"tf-inventory/internal/terminal"
 	"tf-inventory/inventory/report"
@@ -49,6 +51,7 @@ func (c *command) tryAndWrite(path, text string, project adopt.Project) (*load.R
 	}
 	fmt.Fprintf(c.out, "Wrote %s, which gives %s.\n", terminal.Safe(shellwords.Quote(path)), hosts)
 	c.addPlugin(filepath.Dir(path))
+	c.warnOf(plugin.Check(built.Config, ansible.LoadConfig()).WithCode(finding.ScriptDisabled))
 	if added != "" {
 		fmt.Fprint(c.out, "\nCheck the end of the config:\n", terminal.SafeLines(added, ""))
 	}

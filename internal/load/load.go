@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -83,6 +84,7 @@ type Result struct {
 
 // Inventory makes the inventory. The rules are compiled first, so that a fault in them shows before any state is read.
 func Inventory(ctx context.Context, request Request) (*Result, error) {
+	link := linkAsInventory(request)
 	request.Program = linkInProject(request.Program)
 	request, err := withAnsiblesConfig(request)
 	if err != nil {
@@ -94,6 +96,9 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 	}
 	cfg.Connection.User, cfg.Connection.KeyFile = request.User, request.KeyFile
 	cfg.Connection.OpensVaults = request.OpensVaults
+	if link != "" && (cfg.Path == "" || physicalPath(filepath.Dir(link)) != physicalPath(cfg.Connection.Dir)) {
+		cfg.Connection.Link = link
+	}
 	cfg.Connection.AnsibleArgs, cfg.Connection.IsForExport = request.AnsibleArgs, request.IsForExport
 	located, err := locateStates(request, cfg)
 	if err != nil {

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -117,4 +118,30 @@ func TestTheFlagPicksAmongListedWorkspaces(t *testing.T) {
 		!strings.Contains(result.Sources[0].Location, "qa") {
 		t.Errorf("got %+v, %v", result, err)
 	}
+}
+
+func TestTheFoldersBesideALinkCount(t *testing.T) {
+	const twins = `{"version": 4, "serial": 1, "resources": [{"mode": "managed", "type": "aws_instance", "name": "vm",
+		"instances": [{"index_key": 0, "attributes": {"public_ip": "203.0.113.1", "tags": {"Name": "%s"}}},
+		{"index_key": 1, "attributes": {"public_ip": "203.0.113.%d", "tags": {"Name": "%s"}}}]}]}`
+	request := Request{Program: "inventory/tf-inventory"}
+	enterWithLink := func(content files) {
+		enter(t, content)
+		link(t, request.Program)
+	}
+	oneName, oneAddress := fmt.Sprintf(twins, "web", 2, "web"), fmt.Sprintf(twins, "a", 1, "b")
+	enterWithLink(files{"terraform.tfstate": oneName, "inventory/host_vars/web.yml": "a: 1"})
+	if got := outcome(t, request); !strings.Contains(got, "lost_name") {
+		t.Errorf("a name that host_vars/ uses is lost in silence: %s", got)
+	}
+	// Ports tell the machines at one address apart, wherever Ansible reads them.
+	for file, text := range (files{
+		"inventory/host_vars/a.yml": "ansible_port: 2201", "inventory/hosts.ini": "a ansible_port=2201",
+	}) {
+		enterWithLink(files{"terraform.tfstate": oneAddress, file: text})
+		request.AnsibleArgs = []string{"ansible", "-i", "inventory", "all"}
+		wantHosts(t, request, "a b")
+	}
+	enterWithLink(files{"terraform.tfstate": oneAddress, "host_vars/a.yml": "ansible_port: 2201", "inventory/.x": ""})
+	wantHosts(t, Request{Program: request.Program}, "a b")
 }

@@ -14,7 +14,8 @@ func pattern(alternatives ...string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }
 
-const passwordName = `(password|passwd|pwd|token|secret|(api|secret|access|account|private)[-_]?key|key-data)`
+const passwordName = `(password|passwd|passphrase|pwd|_pass|_pw|_psk|token|secret|` +
+	`(api|secret|access|account|private)[-_]?key|key-data)`
 
 var (
 	// inline is a secret within a connection string, a command, a file's text, a header or the address of a web hook.
@@ -24,7 +25,7 @@ var (
 		`(?m:`+passwordName+`["']?(:| =) +["']?[^\s\x00"']\S*\s*$)`,
 		`sshpass\s+-p`, `--(password|token)\s+["']?[^\s\x00"'-]`, `(bearer|authorization:\s*basic)\s+[^\s\x00]`,
 		`\b(mysql|mariadb)\w*( .*)? -p["']?[^\s\x00"'\d]`, `\bcurl .*(-u|--user) *["']?\w+:[^\s\x00"']`,
-		`https?://[\w-]{20,}(:x-oauth-basic)?@`, `^\w+/[^\s\x00]+@//`,
+		`https?://[\w-]{20,}(:x-oauth-basic)?@`, `^\w+/[^\s\x00]+@//`, `jdbc:oracle:\w+:\w+/[^\s\x00]+@`,
 		`[?&](sig|signature|x-amz-signature|x-goog-signature)=`, `^[\w.-]+:[^\s\x00]\S*@tcp\(`,
 		`hooks\.slack\.com/services/`, `/api/webhooks/`, `api\.telegram\.org/bot`,
 	)

@@ -28,6 +28,8 @@ type Config struct {
 	Dir, PlaybookDir string
 	// Path is the config's, or "". Ansible may read other inventories together with it.
 	Path string
+	// Link is the path of the link to this program that Ansible is given in the place of a config, or "".
+	Link string
 	// User and KeyFile are Ansible's -u and --private-key. They outrank ansible.cfg, but no variable.
 	User, KeyFile string
 	// OpensVaults is set for a mode that connects without Ansible. The hosts' variables must then not be printed.

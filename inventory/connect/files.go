@@ -36,7 +36,12 @@ type ansibleFiles struct {
 func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 	files := &ansibleFiles{config: ansible.LoadConfig(), settings: map[string]ansible.Value{}}
 	flags := parseFlags(config.AnsibleArgs)
-	config.PlaybookDir = cmp.Or(config.PlaybookDir, flags.playbookDir())
+	config.PlaybookDir = cmp.Or(config.PlaybookDir, flags.playbookDir(), files.config.Get(ansible.PlaybookDir).Text)
+	if config.Link != "" {
+		// Ansible reads the folders beside the link. The playbooks are likely beside the config, or else here.
+		config.PlaybookDir = cmp.Or(config.PlaybookDir, config.Dir, ".")
+		config.Path, config.Dir = config.Link, filepath.Dir(config.Link)
+	}
 	if config.OpensVaults {
 		files.vault = files.config.Vault()
 	}
@@ -46,8 +51,8 @@ func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 		files.special = append(files.special, ansible.Variable{Name: variable, JSON: rawjson.Quote(absolute)})
 	}
 	addDir("inventory_dir", cmp.Or(config.Dir, "."))
-	if dir := cmp.Or(config.PlaybookDir, files.config.Get(ansible.PlaybookDir).Text); dir != "" {
-		addDir("playbook_dir", dir)
+	if config.PlaybookDir != "" {
+		addDir("playbook_dir", config.PlaybookDir)
 	}
 	for _, setting := range slices.Concat(ansible.ConnectionSettings, ansible.LoginSettings) {
 		files.settings[setting.Name] = files.config.Get(setting)

@@ -38,8 +38,11 @@ func readNeighbours(inv *inventory.Inventory, configPath string, sources []strin
 	n := &neighbours{earlier: map[string]bool{}}
 	files := []static.File{declared}
 	for i, path := range paths {
+		if i == own {
+			continue
+		}
 		file, isStatic := readStatic(path)
-		if !isStatic || i == own {
+		if !isStatic {
 			continue
 		}
 		alone, err := static.ParseAll([]static.File{declared, file})

@@ -24,6 +24,8 @@ func (m *Machine) readFacts(logins *loginCache) {
 	m.readVisibleFacts(logins)
 	if m.unredacted != "" {
 		m.HiddenLabels = max(0, len(k.findLabels(all))+len(k.findTags(all))-len(m.Labels)-len(m.Tags))
+		m.HidesZone = m.Zone == "" && allTexts(k.facts[Zone], all) != nil
+		m.HidesStatus = m.Status == "" && allTexts(k.facts[Status], all) != nil
 	}
 }
 

@@ -36,6 +36,8 @@ type Machine struct {
 	Tags    []string
 	// HiddenLabels counts the labels and tags that are left out because they are sensitive.
 	HiddenLabels int
+	// HidesZone and HidesStatus are set if that fact is left out because it is sensitive.
+	HidesZone, HidesStatus bool
 	// UnknownLabels are left out because the state does not have their values.
 	UnknownLabels []UnknownLabel
 

@@ -37,6 +37,7 @@ var ScalingGroups = []ScalingGroup{
 	},
 	{Types: []string{"aws_ec2_fleet"}, Size: Paths{"target_capacity_specification.#.total_target_capacity"}},
 	{Types: []string{"aws_spot_fleet_request"}, Size: Paths{"target_capacity", "on_demand_target_capacity"}},
+	{Types: []string{"spotinst_elastigroup_aws"}, Size: Paths{"desired_capacity", "min_size"}},
 	azureScaleSets(Paths{"instances"},
 		"azurerm_linux_virtual_machine_scale_set", "azurerm_windows_virtual_machine_scale_set"),
 	azureScaleSets(Paths{"sku.#.capacity"}, "azurerm_virtual_machine_scale_set"),
