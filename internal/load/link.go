@@ -19,15 +19,6 @@ func isLink(program string) bool {
 	return err == nil && info.Mode()&os.ModeSymlink != 0 && program != filepath.Base(program)
 }
 
-// linkAsInventory returns the link through which the program was started, if that is what Ansible is given.
-// A folder called bin is where the program is installed.
-func linkAsInventory(request Request) string {
-	if request.Config != "" || !isLink(request.Program) || filepath.Base(filepath.Dir(request.Program)) == "bin" {
-		return ""
-	}
-	return request.Program
-}
-
 // linkInProject follows a link that only leads to another project's link, as inventories/prod may to
 // ../prod/tf-inventory. It returns any other path as it is.
 func linkInProject(program string) string {

@@ -84,7 +84,7 @@ type Result struct {
 
 // Inventory makes the inventory. The rules are compiled first, so that a fault in them shows before any state is read.
 func Inventory(ctx context.Context, request Request) (*Result, error) {
-	link := linkAsInventory(request)
+	link, mayBeInventory := request.Program, request.Config == "" && isLink(request.Program)
 	request.Program = linkInProject(request.Program)
 	request, err := withAnsiblesConfig(request)
 	if err != nil {
@@ -96,7 +96,7 @@ func Inventory(ctx context.Context, request Request) (*Result, error) {
 	}
 	cfg.Connection.User, cfg.Connection.KeyFile = request.User, request.KeyFile
 	cfg.Connection.OpensVaults = request.OpensVaults
-	if link != "" && (cfg.Path == "" || physicalPath(filepath.Dir(link)) != physicalPath(cfg.Connection.Dir)) {
+	if mayBeInventory && (cfg.Path == "" || physicalPath(filepath.Dir(link)) != physicalPath(cfg.Connection.Dir)) {
 		cfg.Connection.Link = link
 	}
 	cfg.Connection.AnsibleArgs, cfg.Connection.IsForExport = request.AnsibleArgs, request.IsForExport

@@ -145,3 +145,19 @@ func TestTheFoldersBesideALinkCount(t *testing.T) {
 	enterWithLink(files{"terraform.tfstate": oneAddress, "host_vars/a.yml": "ansible_port: 2201", "inventory/.x": ""})
 	wantHosts(t, Request{Program: request.Program}, "a b")
 }
+
+func TestAnInstalledLinkIsNoInventory(t *testing.T) {
+	enter(t, files{
+		"terraform.tfstate": stateWith("web", 1), configName: "", "tools/.x": "",
+		"group_vars/all.yml": "ansible_private_key_file: '{{ inventory_dir }}/key'",
+	})
+	link(t, "tools/tf-inventory")
+	result, err := Inventory(t.Context(), Request{Program: "tools/tf-inventory"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	here, _ := os.Getwd()
+	if got := result.Connections.Of(result.Inventory.Hosts[0]).KeyFile.Text; got != here+"/key" {
+		t.Errorf("got the key %s", got)
+	}
+}

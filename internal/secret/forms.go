@@ -29,6 +29,8 @@ var (
 		`[?&](sig|signature|x-amz-signature|x-goog-signature)=`, `^[\w.-]+:[^\s\x00]\S*@tcp\(`,
 		`hooks\.slack\.com/services/`, `/api/webhooks/`, `api\.telegram\.org/bot`,
 	)
+	// otherPass is a setting such as ask_pass or proxy_pass, whose value is a switch, an address or a path.
+	otherPass = pattern(`_(pass|pw|psk)["']?\s*[=:]\s*["']?((true|false|yes|no)\b|\w+://|unix:|/[a-z]+/|[\w.]+:\d+\b)`)
 	// urlWithPassword lets the password hold a slash, unless what stands before that slash is a port.
 	urlWithPassword = pattern(`://[^\s/:\[]*:(\d+|(\d+[^\s\d/?#@]|[^\s\d@\x00])[^\s@]*)@`)
 	// placeholder is what stands in the place of a password, in a template, a shell command or a help text.
@@ -92,7 +94,13 @@ func holdsPassword(text string) bool {
 	}
 	// The value of Ansible's flag is a path.
 	text = strings.ReplaceAll(strings.ToLower(text), "--private-key=", "")
-	return strings.Contains(text, "@") && urlWithPassword().MatchString(text) || inline().MatchString(text)
+	if strings.Contains(text, "@") && urlWithPassword().MatchString(text) {
+		return true
+	}
+	if strings.Contains(text, "_p") {
+		text = otherPass().ReplaceAllString(text, " ")
+	}
+	return inline().MatchString(text)
 }
 
 // hasHarmlessForm reports whether a text is no secret, even under a secret's name: an address, a path, an id, the

@@ -28,7 +28,7 @@ type Config struct {
 	Dir, PlaybookDir string
 	// Path is the config's, or "". Ansible may read other inventories together with it.
 	Path string
-	// Link is the path of the link to this program that Ansible is given in the place of a config, or "".
+	// Link is the path of a link to this program that Ansible may be given in the place of a config, or "".
 	Link string
 	// User and KeyFile are Ansible's -u and --private-key. They outrank ansible.cfg, but no variable.
 	User, KeyFile string

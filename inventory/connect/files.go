@@ -3,12 +3,16 @@ package connect
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
+	"github.com/samber/lo"
+
 	"tf-inventory/internal/ansible"
 	"tf-inventory/internal/rawjson"
+	"tf-inventory/internal/userfile"
 	"tf-inventory/inventory"
 )
 
@@ -37,10 +41,8 @@ func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 	files := &ansibleFiles{config: ansible.LoadConfig(), settings: map[string]ansible.Value{}}
 	flags := parseFlags(config.AnsibleArgs)
 	config.PlaybookDir = cmp.Or(config.PlaybookDir, flags.playbookDir(), files.config.Get(ansible.PlaybookDir).Text)
-	if config.Link != "" {
-		// Ansible reads the folders beside the link. The playbooks are likely beside the config, or else here.
-		config.PlaybookDir = cmp.Or(config.PlaybookDir, config.Dir, ".")
-		config.Path, config.Dir = config.Link, filepath.Dir(config.Link)
+	if config.Link != "" && holdsInventory(filepath.Dir(config.Link)) {
+		config = config.besideLink()
 	}
 	if config.OpensVaults {
 		files.vault = files.config.Vault()
@@ -71,4 +73,20 @@ func readAnsibleFiles(inv *inventory.Inventory, config Config) *ansibleFiles {
 	files.neighbours = readNeighbours(inv, config.Path, sources)
 	files.roles = sync.OnceValue(func() roles { return readRoles(config, files.config, flags) })
 	return files
+}
+
+// holdsInventory tells the directory of an inventory from one in which the program is merely installed.
+func holdsInventory(dir string) bool {
+	return isInventoryDir(dir) || lo.Some(namesIn(dir), []string{"group_vars", "host_vars"})
+}
+
+// besideLink makes the link the inventory, since Ansible reads the folders beside that.
+func (c Config) besideLink() Config {
+	c.Path, c.Dir = c.Link, filepath.Dir(c.Link)
+	here, _ := os.Getwd()
+	if wayToLink, _ := filepath.Rel(here, userfile.Resolve(here, c.Dir)); filepath.IsLocal(wayToLink) {
+		// Whoever works in a directory above the link most likely has the playbooks there.
+		c.PlaybookDir = cmp.Or(c.PlaybookDir, ".")
+	}
+	return c
 }

@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -81,16 +82,19 @@ func (r role) shortName() string {
 // texts returns the role's files that may name another role.
 func (r role) texts() (texts []string) {
 	for _, dir := range []string{"meta", "tasks"} {
-		for _, name := range namesIn(filepath.Join(r.dir, dir)) {
-			text, _ := userfile.ReadAtMost(filepath.Join(r.dir, dir, name), 1<<20)
+		_ = filepath.WalkDir(filepath.Join(r.dir, dir), func(path string, _ fs.DirEntry, _ error) error {
+			text, _ := userfile.ReadAtMost(path, 1<<20)
 			texts = append(texts, string(text))
-		}
+			return nil
+		})
 	}
 	return texts
 }
 
 // possibleRoleNames returns the items of a YAML text's lists, and the values of its keys `role` and `name`.
 func possibleRoleNames(text string) (names []string) {
+	// A module's arguments may also stand in one line, as name=web.
+	text = strings.ReplaceAll(text, " name=", "\nname:")
 	endsItem := func(r rune) bool { return strings.ContainsRune("\r\n,[]{}#", r) }
 	for item := range strings.FieldsFuncSeq(text, endsItem) {
 		key, value, hasKey := strings.Cut(strings.TrimLeft(item, " -"), ":")
@@ -99,7 +103,8 @@ func possibleRoleNames(text string) (names []string) {
 		} else if !slices.Contains([]string{"role", "name"}, strings.Trim(key, `"'`)) {
 			continue
 		}
-		names = append(names, strings.Trim(value, ` "'`))
+		name, _, _ := strings.Cut(strings.TrimSpace(value), " ")
+		names = append(names, strings.Trim(name, `"'`))
 	}
 	return names
 }

@@ -133,7 +133,8 @@ func (j *jinja) hostKey(k *HostKey, args string) {
 	if k == nil {
 		return
 	}
-	j.code("{% set _words = ", args, ".replace(_quotes[0], ' ').replace(", jinjaString(`"`), ", ' ') %}",
+	j.code("{% set _words = ", args, ".replace(_quotes[0], ' ').replace(", jinjaString(`"`), ", ' ')",
+		".replace(", jinjaString(`\`), ", '') %}",
 		"{% set _file = ", firstValue("UserKnownHostsFile", "_words"), " %}")
 	if k.asksAddress {
 		last := len(k.options) - 1
@@ -144,7 +145,7 @@ func (j *jinja) hostKey(k *HostKey, args string) {
 		j.code("{% if ", firstValue("StrictHostKeyChecking", "_words"), ".lower() in ('yes', 'true') %}",
 			" -oStrictHostKeyChecking=yes{% endif %}")
 		j.textInQuotes(knownArgs)
-		j.code("{% if _file not in ('', '/dev/null') %} -oUserKnownHostsFile={{ _file }}{% endif %}'")
+		j.code("{% if _file not in ('', '/dev/null') %}", ` "-oUserKnownHostsFile={{_file}}"`, "{% endif %}'")
 	} else {
 		j.words(k.options...)
 	}
@@ -155,7 +156,8 @@ func (j *jinja) hostKey(k *HostKey, args string) {
 // words names the Jinja variable that has the arguments, with spaces in the place of their quotes.
 func firstValue(keyword, words string) string {
 	fromKeyword := words + "[" + words + ".lower().find('" + strings.ToLower(keyword) + "'):]"
-	return "''.join(" + fromKeyword + ".replace('=', ' ', 1).split()[1:2])"
+	// A value may have several words, and ends at the next option.
+	return "' '.join(" + fromKeyword + ".replace('=', ' ', 1).split()[1:]).partition(' -')[0]"
 }
 
 func (c Connection) usersOptions() []sshargs.Option {

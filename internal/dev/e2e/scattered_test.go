@@ -122,7 +122,7 @@ func TestARoleKeepsItsSSHArgs(t *testing.T) {
 		}
 		s.write("site.yml", `
 - {hosts: app, gather_facts: false, roles: [base, front], tasks: [{raw: not idle}]}
-- {hosts: app, gather_facts: false, collections: [acme.shop], tasks: [{include_role: {name: db}}]}`)
+- {hosts: app, gather_facts: false, collections: [acme.shop], tasks: [{include_role: name=db}]}`)
 		for _, dir := range []string{"defaults", "vars"} {
 			for name, role := range roles {
 				s.write(role+"/tasks/main.yml", "- raw: "+name)
@@ -219,8 +219,8 @@ func TestPinReadsAKnownHostsFileThatOnlyAnsibleSees(t *testing.T) {
 	eachAnsible(t, func(s *sandbox) {
 		servers := s.twoHops("key")
 		s.writeSite(servers, "bastion: {host: gate, key_file: key}\nhost_keys: pin\n")
-		const file = "ops@site=prod/known_hosts"
-		s.write("host_vars/app.yml", "ansible_ssh_common_args: -o UserKnownHostsFile="+s.path(file))
+		const file = "ops@site=prod/known hosts"
+		s.write("host_vars/app.yml", `ansible_ssh_common_args: -o 'UserKnownHostsFile="`+s.path(file)+`"' -4`)
 		s.encrypt("host_vars/app.yml")
 		app := servers.app
 		s.write(file, fmt.Sprintf("[%s]:%d %s", app.Address, app.Port, servers.bastion.HostKey))
