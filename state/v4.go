@@ -153,10 +153,5 @@ func (i *Instance) readAttributes(scanner *rawjson.Scanner) {
 		i.Attributes = unwrapDynamic(index.Raw())
 		return
 	}
-	i.Attributes = index.Raw()
-	// Only long attributes, such as a machine's, keep their index. Short ones are quickly indexed again.
-	const long = 1 << 10
-	if len(i.Attributes) >= long {
-		i.index = new(index)
-	}
+	i.Attributes, i.index = index.Raw(), new(index)
 }
