@@ -23,8 +23,11 @@ const hopScript = `w=$1 d=$2 s=$3 u=$4 p=$5 k=$6;shift 6;a="$1 $2 $3 $4";shift 4
 	// A default sshd drops logins past ten at once. So until the socket is there, one hop logs in and notes its process
 	// id, and the others wait. The next takes over if that process has ended, or has not logged in in three seconds.
 	`[ "$s" = none ]||set -- -S "$s" -o ControlMaster=auto "$@";` +
-	`until [ "$s" = none ]||[ -S "$s" ];do p=;read p <"$s.pid";[ "$p" = "$q" ]||n=0 q=$p;` +
-	`if [ "$p" ]&&kill -0 $p&&[ $((n+=1)) -lt 30 ];then sleep 0.1;else echo $$ >"$s.pid";break;fi;done 2>/dev/null;` +
+	`until [ "$s" = none ];do p=;read p <"$s.pid";[ "$p" = "$q" ]||n=0 q=$p;` +
+	`if [ "$p" ]&&kill -0 $p;then [ -S "$s" ]&&break;[ $((n+=1)) -lt 30 ]&&sleep 0.1&&continue;` +
+	// A socket whose noted hop has ended may be that of a killed run. Every hop that trusted it would log in.
+	`elif [ -S "$s" ];then ssh -F /dev/null -S "$s" -O check x||{ rm -f "$s"&&continue;};fi;` +
+	`echo $$ >"$s.pid";break;done 2>/dev/null;` +
 	// xargs takes quotes off as Ansible does. The shell would also run commands that it found in the arguments.
 	`set -f;case $a in *[![:alnum:][:blank:]=/.,:@_-]*)` +
 	`IFS=$(printf "\2");a=$(printf %s "$a"|xargs printf "%s\2");;esac;` +

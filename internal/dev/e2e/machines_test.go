@@ -111,7 +111,7 @@ func (s *sandbox) installSSH() (publicKey string) {
 	for _, name := range []string{"ssh", "scp", "sftp"} {
 		s.write(filepath.Join(s.bin, name), fmt.Sprintf(sshWrapper, shellwords.Quote(testenv.Tool(s, name))))
 	}
-	s.install("ssh-keygen", "mkdir", "sleep", "xargs", "printf")
+	s.install("ssh-keygen", "mkdir", "rm", "sleep", "xargs", "printf")
 	return s.newKey(dir + "/id_ed25519")
 }
 
