@@ -30,7 +30,8 @@ var (
 		`hooks\.slack\.com/services/`, `/api/webhooks/`, `api\.telegram\.org/bot`,
 	)
 	// otherPass is a setting such as ask_pass or proxy_pass, whose value is a switch, an address or a path.
-	otherPass = pattern(`_(pass|pw|psk)["']?\s*[=:]\s*["']?((true|false|yes|no)\b|\w+://|unix:|/[a-z]+/|[\w.]+:\d+\b)`)
+	otherPass = pattern(`_(pass|pw|psk)["']?\s*[=:]\s*["']?` +
+		`((true|false|yes|no|[\w.]+:\d+)($|[\s"';,])|\w+://|unix:|/[a-z]+/)`)
 	// urlWithPassword lets the password hold a slash, unless what stands before that slash is a port.
 	urlWithPassword = pattern(`://[^\s/:\[]*:(\d+|(\d+[^\s\d/?#@]|[^\s\d@\x00])[^\s@]*)@`)
 	// placeholder is what stands in the place of a password, in a template, a shell command or a help text.
@@ -98,7 +99,7 @@ func holdsPassword(text string) bool {
 		return true
 	}
 	if strings.Contains(text, "_p") {
-		text = otherPass().ReplaceAllString(text, " ")
+		text = otherPass().ReplaceAllString(text, " $2") // The value stays, since an address may hold a token.
 	}
 	return inline().MatchString(text)
 }

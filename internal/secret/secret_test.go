@@ -49,6 +49,7 @@ func TestSecretsAreWithheld(t *testing.T) {
 		{"hosts_ini", `"[web]\nweb ansible_host=10.0.0.1 ansible_ssh_pass=x\n"`},
 		{"hosts_yaml", `"all:\n  vars:\n    ansible_become_pass: x\n"`},
 		{"site", `"proxy_pass=http://ops:x@10.0.0.5"`}, {"dotenv", `"ASK_PASS=no\nPROXY_PASS=nope"`},
+		{"site", `"proxy_pass=https://abcdefghijklmnopqrstuvwx@git.test"`}, {"dotenv", `"DB_PASS=no-way-1"`},
 		{"dotenv", `"DB_PASS=x\n"`}, {"dotenv", `"VPN_PSK=x"`}, {"dotenv", `"KEY_PASSPHRASE=x"`},
 		{"db", `"jdbc:oracle:thin:scott/x@db:1521/app"`},
 		{"clone", `"https://` + strings.Repeat("x", 20) + `@a.test/b.git"`},
